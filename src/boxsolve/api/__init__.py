@@ -1,0 +1,1 @@
+"""Internal home of the functions that `boxsolve` exports. Each serves both games."""

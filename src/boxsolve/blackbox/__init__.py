@@ -1,0 +1,1 @@
+"""Internal: Black Box, where hidden atoms are deduced from what rays do."""

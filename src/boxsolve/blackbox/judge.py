@@ -1,0 +1,148 @@
+"""The verdict on a box, and on a player's answer to it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
+
+from boxsolve.blackbox.formats import read_answer
+from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.results import BoxAnswer, BoxCheck, BoxResult, WrongRay
+from boxsolve.blackbox.rules import fire, table_of
+from boxsolve.core.cells import Cell, cell_names
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
+from boxsolve.core.judging import Attempt, Turn
+from boxsolve.core.validation import grid_cells
+from boxsolve.core.verdict import Verdict
+
+ANSWER = BoxAnswer
+
+
+def fits(box: Box, atoms: Layout) -> bool:
+    """Whether a layout is a right answer, by the reference simulator."""
+    if not box.least_atoms <= len(atoms) <= box.most_atoms:
+        return False
+    return box.table.items() <= table_of(box.rows, box.cols, atoms).items()
+
+
+def check(box: Box, answer: str | Iterable[Cell], settings: Settings) -> BoxCheck:
+    """Fire every ray of the table through a player's atoms."""
+    cells = read_answer(box, answer) if isinstance(answer, str) else answer
+    atoms = tuple(sorted(grid_cells(cells, "the answer", box.rows, box.cols)))
+    placed = set(atoms)
+    wrong = []
+    for port, expected in box.table.items():
+        ray = fire(box.rows, box.cols, placed, port)
+        if ray.outcome != expected:
+            wrong.append(WrongRay(port, expected, ray.outcome, ray.path))
+    count_ok = box.least_atoms <= len(atoms) <= box.most_atoms
+    solved = count_ok and not wrong
+    return BoxCheck(
+        puzzle=box, solved=solved, atoms=atoms, count_ok=count_ok, wrong_rays=tuple(wrong)
+    )
+
+
+def decides(answer: BoxAnswer) -> bool:
+    """A whole list of solutions settles the verdict, and so do any two."""
+    return answer.complete or len(answer.solutions) > 1
+
+
+def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResult:
+    """Replay every solution, hold the engines against each other and the key, and decide."""
+    result = BoxResult(
+        puzzle=box,
+        verdict=Verdict.UNKNOWN,
+        engines=tuple([run for run, _ in attempts if run.stopped is None]),
+        unfinished=tuple([run for run, _ in attempts if run.stopped is not None]),
+    )
+    key_fits = box.atoms is not None and fits(box, box.atoms)
+    try:
+        claims = [(run.name, _replayed(box, run.name, answer)) for run, answer in attempts]
+        _compare(claims, box.atoms if key_fits else None)
+    except Disagreement as bug:
+        result.verdict, result.notes = Verdict.DISAGREEMENT, (str(bug),)
+        return result
+    best = max(
+        (claim for _, claim in claims), key=lambda claim: (decides(claim), claim.solutions != ())
+    )
+    result.solutions = best.solutions
+    if len(best.solutions) > 1:
+        # Two layouts that the simulator accepts are proof enough, whoever found them.
+        result.verdict = Verdict.AMBIGUOUS
+        result.complete = any(claim.complete for _, claim in claims) and all(
+            len(claim.solutions) <= len(best.solutions) for _, claim in claims
+        )
+        if best.stopped:
+            result.notes = (f"the list is cut short: {best.stopped}",)
+    elif len(result.engines) >= needed:
+        result.verdict = Verdict.UNIQUE if best.solutions else Verdict.IMPOSSIBLE
+        result.complete = True
+    elif result.engines:
+        found = "one solution and no other" if best.solutions else "that there is no solution"
+        result.notes = (f"{result.engines[0].name} found {found}, but no second engine finished",)
+    else:
+        result.notes = tuple(dict.fromkeys(f"{r.name}: {r.stopped}" for r in result.unfinished))
+    if box.atoms is not None and not key_fits:
+        result.notes += (_key_fault(box, box.atoms),)
+        if result.verdict in (Verdict.UNIQUE, Verdict.AMBIGUOUS):
+            result.verdict = Verdict.MISLABELLED
+    return result
+
+
+def _replayed(box: Box, engine: str, answer: BoxAnswer) -> BoxAnswer:
+    """An engine's claim with its layouts in order, once the simulator has accepted each."""
+    layouts = []
+    for solution in answer.solutions:
+        try:
+            layout = tuple(sorted(grid_cells(solution, "its answer", box.rows, box.cols)))
+        except InvalidInput as error:
+            raise Disagreement(f"{engine} gave no layout of this box: {error.cause}") from None
+        if not fits(box, layout):
+            raise Disagreement(f"{engine}'s answer fails its replay: {cell_names(layout)}")
+        layouts.append(layout)
+    if len(set(layouts)) < len(layouts):
+        raise Disagreement(f"{engine} gave the same solution twice")
+    return BoxAnswer(tuple(sorted(layouts)), answer.complete, stopped=answer.stopped)
+
+
+def _compare(claims: list[tuple[str, BoxAnswer]], key: Layout | None) -> None:
+    """Whoever claims to have listed every solution must have listed everyone else's."""
+    witnesses = claims if key is None else [*claims, ("the key", BoxAnswer((key,)))]
+    for (engine, claim), (other, witness) in permutations(witnesses, 2):
+        if claim.complete and (missed := set(witness.solutions).difference(claim.solutions)):
+            layout = cell_names(min(missed)) or "no atoms"
+            raise Disagreement(f"{engine} missed a solution that {other} has: {layout}")
+
+
+def _key_fault(box: Box, key: Layout) -> str:
+    judged = check(box, key, Settings())
+    faults = []
+    if not judged.count_ok:
+        faults.append(f"it has {len(key)} atoms")
+    if judged.wrong_ports:
+        faults.append(f"it disagrees at {', '.join(map(str, judged.wrong_ports))}")
+    return f"the file's key is wrong: {', and '.join(faults)}"
+
+
+def line_up(box: Box, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
+    """CP-SAT and the compiled search, which share no code. CaDiCaL stands in for either."""
+    yield Turn("cpsat", settings)
+    # The search is either quick or hopeless, so it is not kept waiting for.
+    yield Turn("search", settings, patience=2.0, share=1 / 3)
+    yield Turn("sat", settings, share=1.0)
+    yield Turn("search", settings, share=1.0)
+
+
+def diagnose(result: BoxResult, settings: Settings) -> None:
+    """Name the ports of an impossible box that contradict each other."""
+    if result.verdict is not Verdict.IMPOSSIBLE:
+        return
+    from boxsolve.blackbox.conflict import minimal_conflict
+
+    try:
+        result.conflict = minimal_conflict(result.puzzle, settings.allowance())
+    except LimitReached as limit:
+        result.notes += (f"the contradicting ports were not narrowed down: {limit}",)
+    except Disagreement as bug:
+        result.verdict = Verdict.DISAGREEMENT
+        result.notes += (str(bug),)

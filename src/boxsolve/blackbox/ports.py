@@ -1,0 +1,49 @@
+"""The ports round a box, and what a ray fired from one can do."""
+
+from functools import lru_cache
+from typing import Final, Literal, NamedTuple
+
+from boxsolve.core.cells import Cell
+
+SIDES = ("top", "right", "bottom", "left")
+
+HIT: Final = "H"
+REFLECTION: Final = "R"
+
+
+class Port(NamedTuple):
+    """One end of a row or column. `number` is that row or column."""
+
+    side: str
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.side} {self.number}"
+
+
+Outcome = Literal["H", "R"] | Port
+"""What a ray did: a hit, a reflection, or a detour to another port."""
+
+Mark = Literal["H", "R"] | int | None
+"""What is printed at a port: H, R, a detour's number, or nothing for an unfired port."""
+
+Layout = tuple[Cell, ...]
+"""The cells that hold atoms, in reading order."""
+
+
+@lru_cache(maxsize=64)
+def port_cells(rows: int, cols: int) -> dict[Port, Cell]:
+    """Every port in the order top, right, bottom, left, with its cell just outside the box."""
+    down, across = range(1, rows + 1), range(1, cols + 1)
+    return {
+        **{Port("top", col): (0, col) for col in across},
+        **{Port("right", row): (row, cols + 1) for row in down},
+        **{Port("bottom", col): (rows + 1, col) for col in across},
+        **{Port("left", row): (row, 0) for row in down},
+    }
+
+
+@lru_cache(maxsize=64)
+def ports_by_cell(rows: int, cols: int) -> dict[Cell, Port]:
+    """The port that stands on each cell just outside the box."""
+    return {cell: port for port, cell in port_cells(rows, cols).items()}

@@ -1,0 +1,1 @@
+"""Internal: the commands. This is the only code that prints or exits."""

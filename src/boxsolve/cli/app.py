@@ -1,0 +1,116 @@
+"""The `boxsolve` command: finding the subcommand, and turning errors into exit statuses."""
+
+import io
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Iterable
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated
+
+import typer
+
+from boxsolve import __version__
+from boxsolve.cli.batch import verdict_of
+from boxsolve.cli.console import complain, emit
+from boxsolve.core.errors import BoxsolveError
+from boxsolve.core.verdict import Verdict
+
+# Each is the function of that name, in the module of that name.
+COMMANDS = {
+    "Prove and answer": ("verify", "solve", "check"),
+    "Understand": ("show", "grade", "explain", "graph"),
+    "Make and share": ("generate", "hardest", "export", "play"),
+    "Research": ("census", "run", "report"),
+}
+_PANEL_OF = {name: panel for panel, names in COMMANDS.items() for name in names}
+
+_INTERRUPTED = 128 + signal.SIGINT
+_PIPE_CLOSED = 141
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        emit(f"boxsolve {__version__}")
+        raise typer.Exit
+
+
+def _overview(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Verify, solve, grade and generate Black Box and Nucleus puzzles.
+
+    Exit status: 0 fit or done, 1 not fit, 2 bad input, 3 a limit was reached, 4 a bug.
+    """
+
+
+def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
+    """The command, with the subcommands named."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode="markdown",
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_overview)
+    for name in names:
+        if find_spec(f"boxsolve.cli.{name}"):
+            command = getattr(import_module(f"boxsolve.cli.{name}"), name)
+            app.command(name, rich_help_panel=_PANEL_OF[name])(command)
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line and return its exit status."""
+    # Importing one command rather than all of them shortens every start.
+    names = arguments[:1] if arguments and arguments[0] in _PANEL_OF else _PANEL_OF
+    try:
+        try:
+            build_app(names)(arguments, prog_name="boxsolve")
+        finally:
+            sys.stdout.flush()
+    except SystemExit as done:
+        # Typer ends with 1 when a pipe closes, which here would mean "not fit".
+        return (
+            _PIPE_CLOSED if isinstance(done.__context__, BrokenPipeError) else int(done.code or 0)
+        )
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        return _PIPE_CLOSED
+    except BoxsolveError as error:
+        complain(str(error))
+        return verdict_of(error).exit_status
+    except MemoryError:
+        complain("the machine ran out of memory")
+        return Verdict.UNKNOWN.exit_status
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return Verdict.INVALID.exit_status
+    except Exception:
+        traceback.print_exc()
+        return Verdict.DISAGREEMENT.exit_status
+    return 0
+
+
+def main() -> None:
+    """The entry point."""
+    # Nothing here multiplies matrices, and starting their threads slows every worker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A redirected pack must be UTF-8 whatever the locale, and a terminal must never raise.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    status = run(sys.argv[1:])
+    if status == _PIPE_CLOSED:
+        os._exit(status)  # a last flush on the way out would only fail again
+    sys.exit(status)

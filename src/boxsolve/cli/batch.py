@@ -1,0 +1,107 @@
+"""Doing one job on every puzzle of the input, where one bad puzzle does not stop the rest."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
+from itertools import chain, islice
+from typing import NamedTuple, TypeVar
+
+from boxsolve.api.reading import Record, count_records, records
+from boxsolve.cli.console import complain, emit, json_line, progress_bar, say, warn
+from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached
+from boxsolve.core.puzzle import Puzzle, identity
+from boxsolve.core.verdict import Verdict
+from boxsolve.core.workers import parallel_map
+
+R = TypeVar("R")
+
+
+class _Fault(NamedTuple):
+    verdict: Verdict
+    message: str
+    identity: dict[str, object]
+
+
+class Batch:
+    """The puzzles of a command's input, and the exit status that they have earned so far."""
+
+    def __init__(self, inputs: list[str], atoms: str | None = None, as_json: bool = False) -> None:
+        self._inputs, self._atoms, self._as_json = inputs, atoms, as_json
+        found = records(inputs)
+        first = list(islice(found, 2))
+        self._records = chain(first, found)
+        self.single = len(first) < 2
+        """Whether there is only one puzzle, which earns a fuller report."""
+        self.status = 0
+        self.tally: Counter[str] = Counter()
+
+    def map(self, work: Callable[[Puzzle], R], label: str, jobs: int | None = 1) -> Iterator[R]:
+        """The results of `work`, in input order, under a progress bar.
+
+        A puzzle that cannot be read, or on which `work` raises one of our errors, is reported and
+        counted here and yields nothing. With several jobs, `work` and its results must pickle.
+        """
+        total = 1 if self.single else count_records(self._inputs)
+        outcomes = parallel_map(partial(_read_and, work, self._atoms), self._records, jobs)
+        with closing(outcomes), progress_bar(label) as progress:
+            for done, (outcome, warnings) in enumerate(outcomes, 1):
+                for warning in warnings:
+                    warn(warning)
+                if isinstance(outcome, _Fault):
+                    self._report(outcome)
+                else:
+                    yield outcome
+                progress(done, total)
+
+    def puzzles(self, label: str = "reading") -> Iterator[Puzzle]:
+        """The puzzles that can be read. The rest are reported and counted."""
+        return self.map(lambda puzzle: puzzle, label)
+
+    def count(self, outcome: str, status: int = 0) -> None:
+        """Note how one puzzle ended. The highest status counts."""
+        self.tally[outcome] += 1
+        self.status = max(self.status, status)
+
+    def summarise(self) -> None:
+        """Print the closing count, if there was more than one puzzle."""
+        if not self.single:
+            counts = ", ".join(f"{n:,} {outcome}" for outcome, n in self.tally.most_common())
+            say(f"{self.tally.total():,} puzzles: {counts}")
+
+    def _report(self, fault: _Fault) -> None:
+        self.count(fault.verdict, fault.verdict.exit_status)
+        complain(fault.message)
+        if self._as_json:
+            emit(json_line({**fault.identity, "verdict": fault.verdict, "error": fault.message}))
+
+
+def one_puzzle(source: str, atoms: str | None = None) -> Puzzle:
+    """The puzzle of a command that takes exactly one."""
+    found = list(islice(records([source]), 2))
+    puzzle, warnings = found[0].read(atoms)
+    if len(found) > 1:
+        raise InvalidInput("this command takes one puzzle, and there are more", source)
+    for warning in warnings:
+        warn(warning)
+    return puzzle
+
+
+def verdict_of(error: BoxsolveError) -> Verdict:
+    """The verdict, and so the exit status, that an error stands for."""
+    if isinstance(error, LimitReached):
+        return Verdict.UNKNOWN
+    return Verdict.DISAGREEMENT if isinstance(error, Disagreement) else Verdict.INVALID
+
+
+def _read_and(
+    work: Callable[[Puzzle], R], atoms: str | None, record: Record
+) -> tuple[R | _Fault, tuple[str, ...]]:
+    try:
+        puzzle, warnings = record.read(atoms)
+    except InvalidInput as error:
+        return _Fault(Verdict.INVALID, str(error), dict.fromkeys(("game", "name", "id"))), ()
+    try:
+        return work(puzzle), warnings
+    except BoxsolveError as error:
+        return _Fault(verdict_of(error), f"{record.place}: {error}", identity(puzzle)), warnings

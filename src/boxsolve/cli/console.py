@@ -1,0 +1,98 @@
+"""Results on standard output; messages and progress on standard error."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TextIO
+
+from boxsolve.core.limits import Progress
+from boxsolve.core.terminal import harmless, paint, unpainted
+
+_LOG_SECONDS = 10.0
+_REDRAW_SECONDS = 0.05
+_flushed_at = 0.0
+
+json_line = json.JSONEncoder(check_circular=False).encode
+"""An object as `--json` prints it: on one line, and in ASCII, which suits any terminal."""
+
+
+def emit(text: str) -> None:
+    """Print a result. Pass users' text through `harmless` first."""
+    global _flushed_at
+    sys.stdout.write((text if _shows_colour(sys.stdout) else unpainted(text)) + "\n")
+    # Flushing every line would slow a large pack, and never flushing would hide a slow one.
+    if (now := time.monotonic()) - _flushed_at > _REDRAW_SECONDS:
+        sys.stdout.flush()
+        _flushed_at = now
+
+
+def say(text: str) -> None:
+    """Print a message."""
+    sys.stdout.flush()
+    print(text if _shows_colour(sys.stderr) else unpainted(text), file=sys.stderr, flush=True)
+
+
+def warn(text: str) -> None:
+    """Print a warning, which may quote a user's text."""
+    say(f"{paint('warning:', 'yellow')} {harmless(text)}")
+
+
+def complain(text: str) -> None:
+    """Print an error, which may quote a user's text."""
+    say(f"{paint('error:', 'red')} {harmless(text)}")
+
+
+@cache
+def _shows_colour(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """A bar with the time left. Where there is no terminal, a line every ten seconds."""
+    if not sys.stderr.isatty():
+        yield _progress_log(label)
+        return
+    from rich import progress
+    from rich.console import Console
+
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    task = bar.add_task(label, total=None)
+    drawn_at = 0.0
+
+    def update(done: int, total: int | None) -> None:
+        nonlocal drawn_at
+        if (now := time.monotonic()) - drawn_at > _REDRAW_SECONDS:
+            bar.update(task, completed=done, total=total)
+            drawn_at = now
+
+    with bar:
+        yield update
+
+
+def _progress_log(label: str) -> Progress:
+    began = logged_at = time.monotonic()
+
+    def update(done: int, total: int | None) -> None:
+        nonlocal logged_at
+        if (now := time.monotonic()) - logged_at > _LOG_SECONDS:
+            logged_at = now
+            rest = ""
+            if total and done:
+                rest = f" of {total:,}, about {(now - began) * (total - done) / done:,.0f} s left"
+            say(f"{label}: {done:,}{rest}")
+
+    return update

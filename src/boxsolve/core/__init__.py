@@ -1,0 +1,1 @@
+"""Internal: what both games stand on. Nothing here knows a rule of either."""

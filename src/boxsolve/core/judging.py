@@ -1,0 +1,139 @@
+"""From engines' claims to a verdict: running one engine, and playing several against each other."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import isinf
+from time import perf_counter
+from typing import Any, NamedTuple, Protocol
+
+from boxsolve.core.engine import Answer, Settings, load_engine
+from boxsolve.core.errors import InvalidInput, LimitReached, quoted
+from boxsolve.core.game import Part
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.results import Check, EngineRun, Result
+
+
+class Attempt(NamedTuple):
+    """An engine's run and what it claimed."""
+
+    run: EngineRun
+    answer: Any
+
+
+class Turn(NamedTuple):
+    """An engine's place in `verify`'s line-up."""
+
+    engine: str
+    settings: Settings
+    patience: float | None = None
+    """The seconds after which the next engine gets its turn. None is no bound but the share."""
+    share: float = 0.5
+    """The most that it may use of the time left."""
+
+
+class Judge(Protocol):
+    """A game's `judge` module."""
+
+    @property
+    def ANSWER(self) -> type[Answer]:
+        """What the game's engines return."""
+
+    def decides(self, answer: Any) -> bool:
+        """Whether the claim, if true, settles the verdict."""
+
+    def conclude(self, puzzle: Any, attempts: Sequence[Attempt], needed: int = 1) -> Result:
+        """Replay and compare the claims. A verdict takes `needed` engines that finished."""
+
+    def line_up(self, puzzle: Any, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
+        """The engines that `verify` tries, in order. `so_far` grows as they run."""
+
+    def diagnose(self, result: Any, settings: Settings) -> None:
+        """Add to a result whatever helps to mend an unfit puzzle."""
+
+    def check(self, puzzle: Any, answer: Any, settings: Settings) -> Check:
+        """Judge a player's answer, typed as text or given as data."""
+
+
+JUDGE = Part[Judge]("judge")
+
+
+def attempt(puzzle: Puzzle, engine: str, settings: Settings) -> Attempt:
+    """Run one engine, which never sees the puzzle's key."""
+    solve = load_engine(puzzle.game, engine)
+    judge = JUDGE.of(puzzle.game)
+    blind = puzzle.without_key()
+    began = perf_counter()
+    try:
+        answer = solve(blind, settings)
+    except LimitReached as limit:
+        answer = judge.ANSWER(stopped=str(limit))
+    except MemoryError:
+        answer = judge.ANSWER(stopped="the machine ran out of memory")
+    seconds = perf_counter() - began
+    if not isinstance(answer, judge.ANSWER):
+        expected = judge.ANSWER.__name__
+        raise InvalidInput(f"engine {engine!r} must return a {expected}, not {quoted(answer)}")
+    seconds -= answer.statistics.pop("load_seconds", 0.0)
+    stopped = None if judge.decides(answer) else answer.stopped or "it was not asked to go further"
+    run = EngineRun(answer.engine or engine, seconds, answer.statistics, stopped, answer.log)
+    return Attempt(run, answer)
+
+
+def solve_with(puzzle: Puzzle, engine: str, settings: Settings) -> Result:
+    """One engine's answer, replayed on the simulator."""
+    return JUDGE.of(puzzle.game).conclude(puzzle, [attempt(puzzle, engine, settings)])
+
+
+def verify_with(puzzle: Puzzle, engines: Sequence[str], settings: Settings) -> Result:
+    """The verdict of the engines named, or with none named, of the first two to finish."""
+    judge = JUDGE.of(puzzle.game)
+    settings = replace(settings, limit=2, count_plans=True)
+    attempts: list[Attempt] = []
+    if engines:
+        names = list(dict.fromkeys(engines))
+        for name in names:
+            load_engine(puzzle.game, name)  # a misspelt name is refused before any work
+        for place, name in enumerate(names):
+            _take(Turn(name, settings, share=1 / (len(names) - place)), puzzle, attempts)
+    else:
+        for turn in judge.line_up(puzzle, settings, attempts):
+            _take(turn, puzzle, attempts)
+            if len(finished(attempts)) == 2:
+                break
+    result = judge.conclude(puzzle, attempts, needed=1 if engines else 2)
+    result.notes = (*_substitutions(attempts, chosen=bool(engines)), *result.notes)
+    judge.diagnose(result, settings)
+    return result
+
+
+def finished(attempts: Sequence[Attempt]) -> dict[str, Any]:
+    """The answers that settle the verdict, by engine."""
+    return {run.name: answer for run, answer in attempts if run.stopped is None}
+
+
+def _take(turn: Turn, puzzle: Puzzle, attempts: list[Attempt]) -> None:
+    """Run a turn in its part of the time that earlier ones left."""
+    if turn.engine in finished(attempts):
+        return
+    whole = turn.settings.time_limit or float("inf")
+    left = whole - sum(run.seconds for run, _ in attempts)
+    seconds = min(left * turn.share, turn.patience or whole)
+    if seconds <= 0:
+        if all(run.name != turn.engine for run, _ in attempts):
+            answer = JUDGE.of(puzzle.game).ANSWER(stopped="the time limit was reached")
+            attempts.append(Attempt(EngineRun(turn.engine, 0.0, {}, answer.stopped), answer))
+        return
+    settings = replace(turn.settings, time_limit=None if isinf(seconds) else seconds)
+    attempts.append(attempt(puzzle, turn.engine, settings))
+
+
+def _substitutions(attempts: Sequence[Attempt], chosen: bool) -> Iterator[str]:
+    """Say which engines gave up, and which took their places."""
+    done = list(finished(attempts))
+    gave_up = {run.name: run for run, _ in attempts if run.name not in done}
+    order = list(dict.fromkeys(run.name for run, _ in attempts))
+    for name, run in gave_up.items():
+        later = [other for other in done if order.index(other) > order.index(name)]
+        stand_in = f"; {later[0]} took its place" if later and not chosen else ""
+        if done:
+            yield f"{name} did not finish in {run.seconds:.2g} s ({run.stopped}){stand_in}"

@@ -1,0 +1,65 @@
+"""What a puzzle of any game offers."""
+
+from abc import ABC, abstractmethod
+from hashlib import sha256
+from typing import ClassVar, Self
+
+from boxsolve.core.cells import Symmetry
+from boxsolve.core.errors import InvalidInput, quoted
+
+
+class Puzzle(ABC):
+    """An immutable puzzle, checked when made: a `Box` or a `Chamber`."""
+
+    game: ClassVar[str]
+    symmetries: ClassVar[tuple[Symmetry, ...]]
+    """The ways to turn a puzzle that keep its answers."""
+
+    rows: int
+    cols: int
+    name: str | None
+
+    @property
+    @abstractmethod
+    def id(self) -> str:
+        """A stable digest of the puzzle alone: no name, key or way of writing changes it."""
+
+    @property
+    @abstractmethod
+    def twin_id(self) -> str:
+        """A digest that a puzzle shares with its symmetric twins, and with no other."""
+
+    @property
+    @abstractmethod
+    def summary(self) -> str:
+        """The game and its size, in a few words."""
+
+    @abstractmethod
+    def turned(self, symmetry: Symmetry) -> Self:
+        """The twin under one of `symmetries`."""
+
+    @abstractmethod
+    def without_key(self) -> Self:
+        """The puzzle as a player or an engine sees it, with no claim about its answer."""
+
+    @property
+    def label(self) -> str:
+        """What to call the puzzle: its name, or else its id."""
+        return self.name or self.id
+
+
+def digest(prefix: str, description: str) -> str:
+    """An id. The prefix stops a spreadsheet from reading one as a number."""
+    return f"{prefix}-{sha256(description.encode()).hexdigest()[:16]}"
+
+
+def identity(puzzle: Puzzle) -> dict[str, object]:
+    """The keys that open every JSON result."""
+    return {"game": puzzle.game, "name": puzzle.name, "id": puzzle.id}
+
+
+def require_puzzle(value: object) -> Puzzle:
+    """Catch a file name or a dict passed where a puzzle belongs."""
+    if not isinstance(value, Puzzle):
+        raise InvalidInput(f"expected a puzzle, such as `load` returns, not {quoted(value)}")
+    return value

@@ -1,0 +1,85 @@
+"""What `solve`, `verify` and `check` return. Each game adds its own fields."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from boxsolve.core.puzzle import Puzzle, identity
+from boxsolve.core.verdict import Verdict
+
+
+@dataclass(slots=True)
+class EngineRun:
+    """One engine's work on one puzzle."""
+
+    name: str
+    seconds: float
+    statistics: dict[str, float]
+    """The engine's own counts. Constraint models give `build_seconds` and `solve_seconds`."""
+    stopped: str | None = None
+    """Why it reached no verdict, if it did not."""
+    log: str = ""
+
+    def to_json(self) -> dict[str, object]:
+        """The run as `--json` prints it."""
+        data = {"name": self.name, "seconds": round(self.seconds, 6), "statistics": self.statistics}
+        if self.stopped:
+            data["stopped"] = self.stopped
+        if self.log:
+            data["log"] = self.log
+        return data
+
+
+@dataclass(kw_only=True, slots=True)
+class Result(ABC):
+    """A verdict with its evidence. Every answer in it has been replayed on the simulator."""
+
+    puzzle: Puzzle
+    verdict: Verdict
+    engines: tuple[EngineRun, ...] = ()
+    """The engines that finished."""
+    unfinished: tuple[EngineRun, ...] = ()
+    """The engines that gave up."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def seconds(self) -> float:
+        """The time spent in engines, without loading or compiling them."""
+        return sum([run.seconds for run in self.engines + self.unfinished])
+
+    @property
+    @abstractmethod
+    def answered(self) -> bool:
+        """Whether a solution or a plan was found."""
+
+    @abstractmethod
+    def _findings(self) -> dict[str, object]:
+        """The game's own JSON keys."""
+
+    def to_json(self) -> dict[str, object]:
+        """The result as `--json` prints it."""
+        return {
+            **identity(self.puzzle),
+            "verdict": self.verdict.value,
+            **self._findings(),
+            "seconds": round(self.seconds, 6),
+            "engines": [run.to_json() for run in self.engines],
+            "unfinished": [run.to_json() for run in self.unfinished],
+            "notes": list(self.notes),
+        }
+
+
+@dataclass(kw_only=True, slots=True)
+class Check(ABC):
+    """The judgement of a player's answer."""
+
+    puzzle: Puzzle
+    solved: bool | None
+    """None where a limit was reached before the answer could be judged."""
+
+    @abstractmethod
+    def _findings(self) -> dict[str, object]:
+        """The game's own JSON keys."""
+
+    def to_json(self) -> dict[str, object]:
+        """The judgement as `--json` prints it."""
+        return {**identity(self.puzzle), "solved": self.solved, **self._findings()}

@@ -1,0 +1,1 @@
+"""Internal: Nucleus, where each pulse moves every particle and all must end on rings."""

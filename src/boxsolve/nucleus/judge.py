@@ -1,0 +1,152 @@
+"""The verdict on a chamber, and on a player's pulses in it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import permutations
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import Disagreement, InvalidInput, quoted
+from boxsolve.core.judging import Attempt, Turn, attempt, finished
+from boxsolve.core.verdict import Verdict
+from boxsolve.nucleus.formats import read_answer
+from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
+from boxsolve.nucleus.results import ChamberAnswer, ChamberCheck, ChamberResult
+from boxsolve.nucleus.rules import is_won, replay
+
+ANSWER = ChamberAnswer
+
+_LONGEST_PAR_FOR_A_MODEL = 40
+_SPOT_CHECK_PULSES = 8
+
+
+def wins(chamber: Chamber, plan: str) -> bool:
+    """Whether a plan wins at its last pulse and no sooner, by the reference simulator."""
+    states = replay(chamber, plan)
+    return len(states) == len(plan) + 1 and is_won(chamber, states[-1])
+
+
+def check(chamber: Chamber, answer: str, settings: Settings) -> ChamberCheck:
+    """Replay a player's pulses against the budget, which comes from the true par."""
+    if not isinstance(answer, str):
+        raise InvalidInput(f"a plan is a string of emitters' letters, not {quoted(answer)}")
+    plan = read_answer(chamber, answer)
+    states = replay(chamber, plan)
+    won, pulses = is_won(chamber, states[-1]), len(states) - 1
+    result = conclude(chamber, [attempt(chamber, "auto", settings)])
+    fewest = result.par if result.answered else (result.no_plan_within or 0)
+    if result.verdict is Verdict.DISAGREEMENT:
+        raise Disagreement(result.notes[0])
+    if won and (result.verdict is Verdict.IMPOSSIBLE or pulses < (fewest or 0)):
+        raise Disagreement(f"the solver missed a plan that wins: {plan[:pulses]}")
+    solved: bool | None = won and pulses <= chamber.budget(fewest or 0)
+    if won and not solved and not result.answered:
+        solved = None
+    return ChamberCheck(
+        puzzle=chamber,
+        solved=solved,
+        plan=plan,
+        states=tuple(states),
+        won=won,
+        par=result.par,
+        budget=result.budget,
+    )
+
+
+def decides(answer: ChamberAnswer) -> bool:
+    """Only a proved shortest plan, or proof that there is none, settles the verdict."""
+    return answer.complete
+
+
+def conclude(chamber: Chamber, attempts: Sequence[Attempt], needed: int = 1) -> ChamberResult:
+    """Replay every plan, hold the engines against each other and the claimed par, and decide."""
+    result = ChamberResult(
+        puzzle=chamber,
+        verdict=Verdict.UNKNOWN,
+        engines=tuple([run for run, _ in attempts if run.stopped is None]),
+        unfinished=tuple([run for run, _ in attempts if run.stopped is not None]),
+    )
+    try:
+        _cross_check(chamber, attempts)
+    except Disagreement as bug:
+        result.verdict, result.notes = Verdict.DISAGREEMENT, (str(bug),)
+        return result
+    answers = [answer for run, answer in attempts if run.stopped is None]
+    if len(answers) < needed:
+        _leave_unknown(result, attempts)
+        return result
+    result.plan = plan = answers[0].plan
+    if plan is None:
+        result.verdict, result.shortest_plans = Verdict.IMPOSSIBLE, 0
+    else:
+        result.verdict = Verdict.FAIR if len(plan) >= LEAST_FAIR_PAR else Verdict.TRIVIAL
+        result.shortest_plans = max(answer.shortest_plans or 0 for answer in answers) or None
+    if chamber.par is not None and chamber.par != result.par:
+        truth = "no plan wins" if plan is None else f"it is {len(plan)}"
+        result.notes = (f"the file says that par is {chamber.par}, but {truth}",)
+        if plan is not None:
+            result.verdict = Verdict.MISLABELLED
+    return result
+
+
+def _cross_check(chamber: Chamber, attempts: Sequence[Attempt]) -> None:
+    for run, answer in attempts:
+        plan = answer.plan
+        if plan is None:
+            continue
+        if not (
+            isinstance(plan, str) and set(plan) <= set(chamber.letters) and wins(chamber, plan)
+        ):
+            raise Disagreement(f"{run.name}'s plan fails its replay: {quoted(plan, 200)}")
+    for (run, answer), (other_run, other) in permutations(attempts, 2):
+        if other.plan is not None and len(other.plan) <= _too_few(answer):
+            raise Disagreement(f"{run.name} missed {other_run.name}'s plan {other.plan!r}")
+        counts = answer.shortest_plans, other.shortest_plans
+        if answer.complete and other.complete and None not in counts and counts[0] != counts[1]:
+            raise Disagreement(
+                f"{run.name} counts {counts[0]} shortest plans, and {other_run.name} {counts[1]}"
+            )
+
+
+def _too_few(answer: ChamberAnswer) -> float:
+    """The most pulses that an engine claims cannot win."""
+    if answer.complete:
+        return float("inf") if answer.plan is None else len(answer.plan) - 1
+    return -1 if answer.no_plan_within is None else answer.no_plan_within
+
+
+def _leave_unknown(result: ChamberResult, attempts: Sequence[Attempt]) -> None:
+    bounds = [a.no_plan_within for _, a in attempts if a.no_plan_within is not None]
+    result.no_plan_within = max(bounds, default=None)
+    notes = []
+    for name, answer in finished(attempts).items():
+        found = "that no plan wins" if answer.plan is None else f"par {len(answer.plan)}"
+        plan = f" by {answer.plan}" if answer.plan else ""
+        notes.append(f"{name} found {found}{plan}, but no second engine finished")
+    reasons = dict.fromkeys(f"{run.name}: {run.stopped}" for run in result.unfinished)
+    result.notes = tuple(notes or reasons)
+
+
+def line_up(chamber: Chamber, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
+    """The reference BFS and CP-SAT. The compiled search, and then CaDiCaL, stand in for either."""
+    yield Turn("reference", settings, patience=5.0, share=1 / 4)
+    if not finished(so_far):
+        yield Turn("search", settings, share=1 / 3)
+    for_models = settings
+    for answer in finished(so_far).values():
+        # A model counts plans one by one, so that is left to a search that has done it already.
+        for_models = replace(settings, count_plans=False)
+        if answer.plan is None or len(answer.plan) > _LONGEST_PAR_FOR_A_MODEL:
+            # No model would finish, but it can still confirm that the first few pulses never win.
+            pulses = min(settings.max_pulses, _SPOT_CHECK_PULSES)
+            for_models = replace(for_models, max_pulses=pulses)
+    yield Turn("cpsat", for_models, patience=10.0 if "reference" in finished(so_far) else None)
+    if "reference" in finished(so_far):
+        yield Turn("search", settings)
+    yield Turn("sat", for_models)
+    yield Turn("reference" if "search" in finished(so_far) else "cpsat", for_models, share=1.0)
+
+
+def diagnose(result: ChamberResult, settings: Settings) -> None:
+    """Say so where the engines that found par did not get to count the plans."""
+    if result.answered and result.shortest_plans is None:
+        result.notes += ("the shortest plans were not counted within the limits",)

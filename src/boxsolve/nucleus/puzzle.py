@@ -1,0 +1,173 @@
+"""A Nucleus puzzle: a chamber with its particles, and the rule options that it is played under."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Literal, NamedTuple
+
+from boxsolve.core.cells import MIRRORS, Cell, Symmetry, cell_name
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.puzzle import Puzzle, digest
+from boxsolve.core.validation import grid_cells, listed, puzzle_name, whole_number
+
+MAX_SIDE = 32
+MAX_PARTICLES = 8
+EMITTER_LETTERS = "ABCDEFGHIJKL"
+MAX_EMITTERS = len(EMITTER_LETTERS)
+LEAST_FAIR_PAR = 3
+
+State = tuple[Cell, ...]
+"""Where the particles are, in list order."""
+
+
+class Particle(NamedTuple):
+    """A negative particle steps toward the fired emitter, and a positive one away from it."""
+
+    at: Cell
+    charge: Literal["-", "+"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """The two points that the game's description leaves open."""
+
+    emitters_block: bool = False
+    """Whether an emitter's cell stops a particle as a wall does."""
+    vacated_cells_free: bool = True
+    """Whether a particle may enter a cell that an earlier one left in the same pulse."""
+
+    def __post_init__(self) -> None:
+        for option, value in vars(self).items():
+            if not isinstance(value, bool):
+                raise InvalidInput(f"{option} must be true or false, not {quoted(value)}")
+
+
+DEFAULT_RULES = Rules()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chamber(Puzzle):
+    """A Nucleus puzzle.
+
+    Emitters are called A, B, C… in list order, and particles move in list order. `slack` is what
+    the budget allows over par; None takes the usual one for the size. `par` is a claim to check,
+    which no engine sees.
+    """
+
+    game: ClassVar[str] = "nucleus"
+    symmetries: ClassVar[tuple[Symmetry, ...]] = MIRRORS
+
+    rows: int
+    cols: int
+    walls: tuple[Cell, ...] = ()
+    emitters: tuple[Cell, ...]
+    rings: tuple[Cell, ...]
+    particles: tuple[Particle, ...]
+    rules: Rules = DEFAULT_RULES
+    slack: int | None = None
+    par: int | None = None
+    name: str | None = None
+
+    def __post_init__(self) -> None:
+        rows = whole_number(self.rows, "rows", 1, MAX_SIDE)
+        cols = whole_number(self.cols, "cols", 1, MAX_SIDE)
+        vars(self).update(
+            rows=rows,
+            cols=cols,
+            walls=tuple(sorted(grid_cells(self.walls, "walls", rows, cols))),
+            emitters=grid_cells(self.emitters, "emitters", rows, cols),
+            rings=tuple(sorted(grid_cells(self.rings, "rings", rows, cols))),
+            particles=_particles(self.particles, rows, cols),
+            slack=None if self.slack is None else whole_number(self.slack, "slack"),
+            par=None if self.par is None else whole_number(self.par, "par"),
+            name=puzzle_name(self.name),
+        )
+        if not isinstance(self.rules, Rules):
+            raise InvalidInput(f"rules must be a Rules, not {quoted(self.rules)}")
+        whole_number(len(self.emitters), "the number of emitters", 1, MAX_EMITTERS)
+        if len(self.rings) < len(self.particles):
+            counts = f"{len(self.rings)} for {len(self.particles)}"
+            raise InvalidInput(f"there are fewer rings than particles ({counts})")
+        walls = set(self.walls)
+        things = (("a particle", self.start), ("an emitter", self.emitters), ("a ring", self.rings))
+        for thing, cells in things:
+            if not walls.isdisjoint(cells):
+                wall = min(walls.intersection(cells))
+                raise InvalidInput(f"{thing} is on the wall at {cell_name(wall)}")
+
+    @property
+    def start(self) -> State:
+        """Where the particles stand before the first pulse."""
+        return tuple([particle.at for particle in self.particles])
+
+    @property
+    def letters(self) -> str:
+        """The emitters' names, in list order."""
+        return EMITTER_LETTERS[: len(self.emitters)]
+
+    def budget(self, par: int) -> int:
+        """The pulses that a player may use, given the chamber's par."""
+        if self.slack is not None:
+            return par + self.slack
+        return par + (3 if self.rows <= 5 and self.cols <= 5 else 4)
+
+    @cached_property
+    def id(self) -> str:
+        """A stable digest of the board, the rule options and the slack."""
+        cols, rules = self.cols, self.rules
+        places = [
+            [row * cols + col for row, col in cells]
+            for cells in (self.walls, self.emitters, self.rings, self.start)
+        ]
+        charges = "".join([particle.charge for particle in self.particles])
+        options = f"{rules.emitters_block:d}{rules.vacated_cells_free:d} {self.budget(0)}"
+        return digest("nu", f"{self.rows}x{cols} {places} {charges} {options}")
+
+    @cached_property
+    def twin_id(self) -> str:
+        """The least id among the four mirror images, whatever the emitters' order or the slack."""
+        twins = [self.turned(symmetry) for symmetry in MIRRORS]
+        return min(
+            replace(twin, emitters=tuple(sorted(twin.emitters)), slack=None).id for twin in twins
+        )
+
+    @property
+    def summary(self) -> str:
+        """Such as "Nucleus 5x5, 2 particles"."""
+        count = len(self.particles)
+        return f"Nucleus {self.rows}x{self.cols}, {count} particle{'' if count == 1 else 's'}"
+
+    def turned(self, symmetry: Symmetry) -> "Chamber":
+        """The mirror image, which the same plans win."""
+        if symmetry.transpose:
+            raise InvalidInput("a chamber cannot be transposed: the tie rule favours rows")
+
+        def moved(cell: Cell) -> Cell:
+            return symmetry.cell(cell, self.rows, self.cols)
+
+        return replace(
+            self,
+            walls=tuple(map(moved, self.walls)),
+            emitters=tuple(map(moved, self.emitters)),
+            rings=tuple(map(moved, self.rings)),
+            particles=tuple(Particle(moved(at), charge) for at, charge in self.particles),
+        )
+
+    def without_key(self) -> "Chamber":
+        """The chamber without its claimed par."""
+        return self if self.par is None else replace(self, par=None)
+
+
+def _particles(values: object, rows: int, cols: int) -> tuple[Particle, ...]:
+    pairs = listed(values, "particles")
+    whole_number(len(pairs), "the number of particles", 1, MAX_PARTICLES)
+    for number, pair in enumerate(pairs, 1):
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise InvalidInput(
+                f"expected a cell and a charge: {quoted(pair)}", f"particle {number}"
+            )
+        if pair[1] not in ("-", "+"):
+            raise InvalidInput(
+                f'a charge is "-" or "+", not {quoted(pair[1])}', f"particle {number}"
+            )
+    cells = grid_cells([pair[0] for pair in pairs], "particles", rows, cols)
+    return tuple([Particle(cell, pair[1]) for cell, pair in zip(cells, pairs, strict=True)])

@@ -1,0 +1,1 @@
+"""Internal: CP-SAT, CaDiCaL and numba plumbing that knows no game."""

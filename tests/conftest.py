@@ -1,0 +1,51 @@
+"""Fixtures for every test."""
+
+import json
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import boxsolve
+from boxsolve.cli.app import run
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def objects(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command line in this process: `cli("verify", path, "--json").objects`."""
+
+    def call(*arguments):
+        status = run([str(argument) for argument in arguments])
+        return Ran(status, *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def pack(tmp_path):
+    """Write puzzles to a pack and return its path."""
+
+    def write(*puzzles, name="pack.jsonl"):
+        boxsolve.save(puzzles, tmp_path / name)
+        return tmp_path / name
+
+    return write
