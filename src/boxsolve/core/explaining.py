@@ -1,0 +1,85 @@
+"""What `explain` and `hint` return, and what a game supplies to fill them."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.game import Part
+from boxsolve.core.puzzle import Puzzle, identity
+from boxsolve.core.verdict import Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """One step of a walkthrough. Each game adds its own fields."""
+
+    text: str
+
+    def to_json(self) -> dict[str, object]:
+        """The step as `--json` prints it."""
+        return {"text": self.text}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """A way through a puzzle that a person can follow."""
+
+    puzzle: Puzzle
+    verdict: Verdict
+    """What explaining found on its way: "unknown" where a limit cut the steps short."""
+    steps: tuple[Step, ...]
+    complete: bool
+    """Whether the steps reach the answer."""
+    summary: str
+    """Where the steps end, in a sentence or two."""
+    findings: dict[str, object] = field(default_factory=dict)
+    """The game's own JSON keys."""
+
+    def to_json(self) -> dict[str, object]:
+        """The explanation as `--json` prints it."""
+        return {
+            **identity(self.puzzle),
+            "verdict": self.verdict.value,
+            "complete": self.complete,
+            "summary": self.summary,
+            **self.findings,
+            "steps": [step.to_json() for step in self.steps],
+        }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hint:
+    """The answer to "what now?" from a player who is part of the way through."""
+
+    puzzle: Puzzle
+    kind: Literal["step", "mistake", "solved", "stuck"]
+    """There is a next step; the player went wrong; nothing is left; or the puzzle is at fault."""
+    text: str
+    """All that the player is told."""
+    step: Step | None = None
+    """The next step, where there is one."""
+    findings: dict[str, object] = field(default_factory=dict)
+    """The game's own JSON keys."""
+
+    def to_json(self) -> dict[str, object]:
+        """The hint as `--json` prints it."""
+        return {
+            **identity(self.puzzle),
+            "kind": self.kind,
+            "text": self.text,
+            **self.findings,
+            "steps": [] if self.step is None else [self.step.to_json()],
+        }
+
+
+class Explain(Protocol):
+    """A game's `explain` module."""
+
+    def explain(self, puzzle: Any, settings: Settings) -> Explanation:
+        """The walkthrough, as far as the puzzle allows one."""
+
+    def hint(self, puzzle: Any, progress: str, settings: Settings, /) -> Hint:
+        """One hint, given the player's marks or pulses so far as typed. There may be none yet."""
+
+
+EXPLAIN = Part[Explain]("explain")

@@ -1,0 +1,63 @@
+"""What `grade` returns, and what a game supplies to fill it."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.game import Part
+from boxsolve.core.puzzle import Puzzle, identity
+from boxsolve.core.verdict import Verdict
+
+GRADES = ("easy", "medium", "hard", "expert")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grading:
+    """How hard a puzzle is for a model of a player. The model is not validated on people."""
+
+    puzzle: Puzzle
+    verdict: Verdict
+    """What grading found on its way. It is one engine's word, where `verify` takes two."""
+    grade: str | None = None
+    """Easy, medium, hard or expert. An ambiguous, impossible or trivial puzzle has none."""
+    score: float | None = None
+    """Higher is harder. Scores compare across sizes of one game, and not between games."""
+    measures: dict[str, float] = field(default_factory=dict)
+    """What the score is made from, and more. A puzzle shares them with its symmetric twins."""
+    machine: dict[str, float] = field(default_factory=dict)
+    """A solver's effort, which plays no part in the score."""
+    reasons: tuple[str, ...] = ()
+    """A sentence or two on why it has this grade, or none."""
+
+    def to_json(self) -> dict[str, object]:
+        """The grading as `--json` prints it."""
+        return {
+            **identity(self.puzzle),
+            "verdict": self.verdict.value,
+            "grade": self.grade,
+            "score": self.score,
+            "measures": self.measures,
+            "machine": self.machine,
+            "reasons": list(self.reasons),
+        }
+
+
+class Difficulty(Protocol):
+    """A game's `difficulty` module."""
+
+    def grade(self, puzzle: Any, settings: Settings) -> Grading:
+        """Measure a puzzle, fit or not. Raises `LimitReached` where the allowance runs out."""
+
+
+DIFFICULTY = Part[Difficulty]("difficulty")
+
+
+def grade_of(score: float, boundaries: Sequence[float]) -> str:
+    """The grade of a score, given the least scores of medium, hard and expert.
+
+    >>> [grade_of(score, (10, 20, 30)) for score in (9.9, 10, 99)]
+    ['easy', 'medium', 'expert']
+    """
+    return GRADES[bisect_right(boundaries, score)]
