@@ -1,0 +1,43 @@
+"""The shapes of boxes, and random boxes of one shape."""
+
+from math import sqrt
+from random import Random
+
+from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.presets import PRESETS, Shape
+from boxsolve.blackbox.puzzle import MAX_SIDE, Box
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.sampling import ShapeOptions, preset_named, read_size, read_span
+
+OPTIONS = ("preset", "size", "atoms")
+
+
+def shape(options: ShapeOptions) -> Shape:
+    """The shape asked for. A size alone gets five atoms for every eight cells of its side."""
+    rows, cols, least, most = preset_named(options.get("preset", "classic5"), PRESETS)
+    if "size" in options:
+        rows, cols = read_size(options["size"], MAX_SIDE)
+        if "preset" not in options:
+            least = most = round(sqrt(rows * cols) * 5 / 8)
+    if "atoms" in options:
+        least, top = read_span(options["atoms"], "the atom count")
+        if top is None:
+            raise InvalidInput("a range of atom counts needs both ends, such as 3-6")
+        most = top
+    if most > rows * cols:
+        raise InvalidInput(f"{most} atoms do not fit in a {rows}x{cols} box")
+    return Shape(rows, cols, least, most)
+
+
+def random_layout(shape: Shape, rng: Random) -> Layout:
+    """The atoms of `random_puzzle`."""
+    # The count is drawn first: an even draw among layouts would nearly always take the highest.
+    count = rng.randint(shape.least_atoms, shape.most_atoms)
+    places = sorted(rng.sample(range(shape.rows * shape.cols), count))
+    return tuple([(place // shape.cols + 1, place % shape.cols + 1) for place in places])
+
+
+def random_puzzle(shape: Shape, rng: Random) -> Box:
+    """A full table with its key, unique or not. Layouts of one count are equally likely."""
+    layout = random_layout(shape, rng)
+    return Box.from_atoms(shape.rows, shape.cols, layout, atom_count=shape.atom_count)
