@@ -111,6 +111,7 @@ def main() -> None:
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     status = run(sys.argv[1:])
-    if status == _PIPE_CLOSED:
-        os._exit(status)  # a last flush on the way out would only fail again
+    if status in (_INTERRUPTED, _PIPE_CLOSED):
+        # A solver's thread may still be winding down, and a last flush would only fail again.
+        os._exit(status)
     sys.exit(status)

@@ -1,7 +1,7 @@
 """What an engine is given, what it gives back, and where engines are found by name."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any
 
@@ -47,6 +47,10 @@ class Settings:
     def allowance(self) -> Allowance:
         """Start the clock."""
         return Allowance(self.time_limit, self.memory_limit)
+
+    def within(self, allowance: Allowance) -> "Settings":
+        """These settings, with the time that a running clock has left."""
+        return replace(self, time_limit=max(allowance.seconds_left, 1e-9))
 
 
 @dataclass(kw_only=True, slots=True)

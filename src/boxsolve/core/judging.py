@@ -73,7 +73,6 @@ def attempt(puzzle: Puzzle, engine: str, settings: Settings) -> Attempt:
     if not isinstance(answer, judge.ANSWER):
         expected = judge.ANSWER.__name__
         raise InvalidInput(f"engine {engine!r} must return a {expected}, not {quoted(answer)}")
-    seconds -= answer.statistics.pop("load_seconds", 0.0)
     stopped = None if judge.decides(answer) else answer.stopped or "it was not asked to go further"
     run = EngineRun(answer.engine or engine, seconds, answer.statistics, stopped, answer.log)
     return Attempt(run, answer)

@@ -48,6 +48,11 @@ class Allowance:
         """Infinite where there is no limit, and negative once it has passed."""
         return self._seconds - (monotonic() - self._began)
 
+    @property
+    def bytes(self) -> float:
+        """The memory allowed, which is infinite where there is no limit."""
+        return self._gigabytes * GIGABYTE
+
     def check(self) -> None:
         """Raise `LimitReached` if the time has passed or the process has grown too much."""
         now = monotonic()
@@ -63,7 +68,7 @@ class Allowance:
 
     def require(self, size: float) -> None:
         """Raise `LimitReached` if `size` bytes are more than is allowed."""
-        if size > self._gigabytes * GIGABYTE:
+        if size > self.bytes:
             raise LimitReached(f"the memory limit of {self._gigabytes:g} GB was reached")
 
 

@@ -1,0 +1,245 @@
+"""Black Box as a Boolean formula. It shares nothing about movement with the simulator.
+
+There is no time axis. A *layer* has a variable for "a ray enters this cell with this heading", true
+at the ports, carried forward by what lies ahead, and forbidden from ending wrongly. Rays are
+reversible, so one from a port never loops, and a variable that is true without cause does no harm.
+docs/encodings.md gives the whole argument.
+
+Cells are numbered along the rows of a grid with a margin, so that a heading is a number to add.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Outcome, Port, port_cells
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.core.cells import Cell, all_cells
+from boxsolve.core.limits import Allowance
+from boxsolve.solvers.formula import FALSE, TRUE, Formula
+
+_MARGIN = 2
+
+
+@dataclass(frozen=True)
+class BoxEncoding:
+    """A formula whose solutions, read on `atom` alone, are the box's."""
+
+    formula: Formula
+    atom: dict[Cell, int]
+    switch: dict[Port, int]
+    """The literal under which each fired port binds: always true, unless switched."""
+
+    def layout(self, holds: Callable[[int], bool]) -> Layout:
+        """The atoms of a solver's solution."""
+        return tuple(cell for cell, atom in self.atom.items() if holds(atom))
+
+    def excluding(self, layout: Iterable[Cell]) -> list[int]:
+        """The clause that rules out one layout. The atoms do not determine the other variables."""
+        atoms = set(layout)
+        return [-atom if cell in atoms else atom for cell, atom in self.atom.items()]
+
+
+def encode(box: Box, encoding: str = "lean", allowance: Allowance | None = None) -> BoxEncoding:
+    """The box as a formula, in the "lean" or the "textbook" encoding."""
+    builder = _Builder(box, switched=False, allowance=allowance)
+    if encoding == "textbook":
+        for port, outcome in builder.table.items():
+            if isinstance(outcome, str) or port < outcome:
+                builder.add_layer([port], outcome)
+    else:
+        builder.clear_certain_cells()
+        builder.add_shared_layers()
+    return builder.finished()
+
+
+def encode_switched(box: Box) -> BoxEncoding:
+    """The lean encoding, in which each ray binds only while its `switch` is true."""
+    builder = _Builder(box, switched=True, allowance=None)
+    builder.add_shared_layers()
+    return builder.finished()
+
+
+class _Builder:
+    def __init__(self, box: Box, switched: bool, allowance: Allowance | None) -> None:
+        self.box, self.table, self.formula = box, box.table, Formula()
+        self.allowance = allowance or Allowance(None, None)
+        self.width = width = box.cols + 2 * _MARGIN
+        self.across = {1: width, -1: width, width: 1, -width: 1}
+        self.variables = {cell: self.formula.variable() for cell in all_cells(box.rows, box.cols)}
+        self.inside = {self.number(cell) for cell in self.variables}
+        self.atom = [FALSE] * (width * (box.rows + 2 * _MARGIN))
+        for cell, variable in self.variables.items():
+            self.atom[self.number(cell)] = variable
+        inward = {"top": width, "right": -1, "bottom": -width, "left": 1}
+        self.entry = {
+            port: (self.number(cell), inward[port.side])
+            for port, cell in port_cells(box.rows, box.cols).items()
+        }
+        self.switch: dict[Port, int] = {}
+        for port, outcome in self.table.items():
+            shared = None if isinstance(outcome, str) else self.switch.get(outcome)
+            self.switch[port] = shared or (self.formula.variable() if switched else TRUE)
+
+    def number(self, cell: Cell) -> int:
+        return (cell[0] + _MARGIN - 1) * self.width + cell[1] + _MARGIN - 1
+
+    def finished(self) -> BoxEncoding:
+        atoms = [self.atom[self.number(cell)] for cell in self.variables]
+        self.formula.count_between(atoms, self.box.least_atoms, self.box.most_atoms)
+        return BoxEncoding(self.formula, self.variables, self.switch)
+
+    def clear_certain_cells(self) -> None:
+        """Walk each ray for as long as it must go straight, and empty the cells that it requires.
+
+        An emptied cell is a constant to the layers, which drops most clauses near the edge.
+        """
+        atom = self.atom
+
+        def clear(*cells: int) -> None:
+            for at in cells:
+                if atom[at] != FALSE:
+                    self.formula.add(-atom[at])
+                    atom[at] = FALSE
+
+        clauses_before = 0
+        while clauses_before < len(self.formula.clauses):
+            clauses_before = len(self.formula.clauses)
+            for port, outcome in self.table.items():
+                at, step = self.entry[port]
+                side, ahead = self.across[step], at + step
+                if outcome != HIT:
+                    clear(ahead)
+                if outcome != REFLECTION and atom[ahead] == FALSE:
+                    clear(ahead - side, ahead + side)
+                while outcome != HIT and atom[ahead - side] == atom[ahead + side] == FALSE:
+                    if ahead not in self.inside:
+                        break
+                    ahead += step
+                    clear(ahead)
+
+    def add_shared_layers(self) -> None:
+        """One layer for all hits, one for all reflections, and labels for the detours."""
+        for outcome in (HIT, REFLECTION):
+            self.add_layer([port for port in self.table if self.table[port] == outcome], outcome)
+        self.add_detour_labels()
+
+    def add_layer(self, ports: list[Port], outcome: Outcome) -> None:
+        """The rays from `ports` all end in `outcome`."""
+        self.allowance.check()
+        atom, add, across = self.atom, self.formula.add, self.across
+        way_out = None if isinstance(outcome, str) else self.entry[outcome][0]
+        layer: dict[tuple[int, int], int] = {}
+        waiting: list[tuple[int, int]] = []
+
+        def enters(at: int, step: int, *unless: int) -> None:
+            if TRUE in unless:
+                return
+            if at not in self.inside:
+                # A reflection is not followed back, so it too may leave by no port.
+                add(TRUE if at == way_out else FALSE, *unless)
+            elif (at, step) in layer:
+                add(layer[at, step], *unless)
+            else:
+                waiting.append((at, step))
+                # No two rays share a heading in a cell, so a certain one needs no variable.
+                certain = unless.count(FALSE) == len(unless)
+                layer[at, step] = TRUE if certain else self.formula.variable()
+                add(layer[at, step], *unless)
+
+        for port in ports:
+            at, step = self.entry[port]
+            off, at, side = -self.switch[port], at + step, across[step]
+            ahead, one, other = atom[at], atom[at - side], atom[at + side]
+            if outcome != HIT:
+                add(off, -ahead)
+            if outcome != REFLECTION:
+                add(off, ahead, -one)
+                add(off, ahead, -other)
+            enters(at, step, off, ahead, one, other)
+        while waiting:
+            at, step = waiting.pop()
+            absent, side = -layer[at, step], across[step]
+            ahead, one, other = atom[at + step], atom[at + step - side], atom[at + step + side]
+            if outcome != HIT:
+                add(absent, -ahead)
+            if outcome != REFLECTION:
+                add(absent, ahead, -one, -other)
+            enters(at + step, step, absent, ahead, one, other)
+            # A ray that turns has already seen its next three cells empty, so it always advances.
+            enters(at + side, side, absent, ahead, -one, other)
+            enters(at - side, -side, absent, ahead, one, -other)
+
+    def add_detour_labels(self) -> None:
+        """Each detour carries its number, in binary, across every boundary between two cells.
+
+        A label's first literal says that some detour crosses the boundary, and the rest say which.
+        """
+        detours = [(a, b) for a, b in self.table.items() if not isinstance(b, str) and a < b]
+        if not detours:
+            return
+        atom, add, width = self.atom, self.formula.add, self.width
+        bits = (len(detours) - 1).bit_length()
+        joins = self._joins()
+        same = self._always_joined(joins)
+        labels: dict[int, list[int]] = {}
+
+        def label(boundary: int) -> list[int]:
+            if (run := same.get(boundary, boundary)) not in labels:
+                labels[run] = [self.formula.variable() for _ in range(1 + bits)]
+            return labels[run]
+
+        numbers = {port: number for number, ends in enumerate(detours) for port in ends}
+        for port, (at, step) in self.entry.items():
+            on = self.switch[port] if port in numbers else FALSE
+            boundary, number = self._boundary(at, step), numbers.get(port, 0)
+            code = [on, *(on if number >> bit & 1 else FALSE for bit in range(bits))]
+            known = labels.setdefault(same.get(boundary, boundary), code)
+            self._equate(TRUE, known, code)
+            for front in (at + step, at + step - self.across[step], at + step + self.across[step]):
+                add(-on, -atom[front])
+        for at in self.inside:
+            for step in (1, -1, width, -width):
+                crossed, side = label(self._boundary(at, -step))[0], self.across[step]
+                add(-crossed, -atom[at + step])
+                add(-crossed, -atom[at + step - side], -atom[at + step + side])
+        for when, one, other in joins:
+            self.allowance.check()
+            if when != TRUE:
+                self._equate(when, label(one), label(other))
+
+    def _boundary(self, at: int, step: int) -> int:
+        return 2 * min(at, at + step) + (abs(step) > 1)
+
+    def _joins(self) -> list[tuple[int, int, int]]:
+        """Each way through a cell: the literal under which it is taken, and its two boundaries."""
+        joins = []
+        for at in sorted(self.inside):
+            corners = []
+            for down in (self.width, -self.width):
+                for right in (1, -1):
+                    if (corner := self.atom[at + down + right]) != FALSE:
+                        corners.append(corner)
+                        joins.append(
+                            (corner, self._boundary(at, -down), self._boundary(at, -right))
+                        )
+            straight = self.formula.variable() if corners else TRUE
+            self.formula.add(straight, *corners)
+            for step in (1, self.width):
+                joins.append((straight, self._boundary(at, -step), self._boundary(at, step)))
+        return joins
+
+    @staticmethod
+    def _always_joined(joins: list[tuple[int, int, int]]) -> dict[int, int]:
+        """Boundaries along a certainly straight run share the label of the first."""
+        first: dict[int, int] = {}
+        for when, one, other in joins:
+            if when == TRUE:
+                first[other] = first.get(one, one)
+        return first
+
+    def _equate(self, when: int, one: list[int], other: list[int]) -> None:
+        add = self.formula.add
+        for left, right in zip(one, other, strict=True):
+            if left != right:
+                add(-when, -left, right)
+                add(-when, left, -right)

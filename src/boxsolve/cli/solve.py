@@ -1,0 +1,87 @@
+"""`boxsolve solve`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from boxsolve.cli import engines, options, verdicts
+from boxsolve.cli.batch import Batch
+from boxsolve.cli.console import emit, say
+from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
+from boxsolve.core.judging import solve_with
+from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.plugins import load_plugin
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.verdict import Verdict
+
+
+def solve(
+    inputs: options.Inputs,
+    engine: Annotated[
+        str, Option("--engine", metavar="NAME", help="auto, cpsat, sat, search or reference.")
+    ] = "auto",
+    find_all: Annotated[
+        bool,
+        Option("--all", help="List every solution of a box; count a chamber's shortest plans."),
+    ] = False,
+    limit: Annotated[
+        int | None, Option(min=1, metavar="N", help="Stop at N solutions of a box. Default: 2.")
+    ] = None,
+    time_limit: options.TimeLimit = DEFAULT_SECONDS,
+    memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
+    jobs: options.Jobs = None,
+    atoms: options.MissingAtoms = None,
+    as_json: options.Json = False,
+    encoding: engines.Encoding = "lean",
+    max_pulses: engines.MaxPulses = DEFAULT_MAX_PULSES,
+    parameters: engines.Parameters = None,
+    log: engines.Log = False,
+    stats: engines.Stats = False,
+    plugins: engines.Plugins = None,
+) -> None:
+    """Answer puzzles on one engine.
+
+    Every answer is replayed on the simulator. The exit status is 0 if every puzzle has one.
+    """
+    engines.require_engines([engine], plugins or [])
+    settings = Settings(
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        limit=limit or (None if find_all else 2),
+        count_plans=find_all,
+        max_pulses=max_pulses,
+        encoding=encoding,
+        parameters=engines.parameters_from(parameters),
+        log=log,
+    )
+    batch = Batch(inputs, atoms, as_json)
+    in_full = batch.single or find_all or (limit or 0) > 2
+    work = partial(_solved, engine, settings, plugins or [], as_json, in_full, stats)
+    for text, verdict, status, engine_log in batch.map(work, "solving", jobs):
+        if engine_log:
+            say(engine_log)
+        emit(text)
+        batch.count(verdict, status)
+    batch.summarise()
+    raise Exit(batch.status)
+
+
+def _solved(
+    engine: str,
+    settings: Settings,
+    plugins: list[Path],
+    as_json: bool,
+    in_full: bool,
+    stats: bool,
+    puzzle: Puzzle,
+) -> tuple[str, str, int, str]:
+    """The text, verdict, exit status and log: plain values, which cross processes cheaply."""
+    for plugin in plugins:  # a worker that was not forked has not seen them
+        load_plugin(plugin)
+    result = solve_with(puzzle, engine, settings)
+    found = result.answered and result.verdict is not Verdict.DISAGREEMENT
+    text = verdicts.written(result, as_json=as_json, in_full=in_full, stats=stats)
+    log = verdicts.logs(result) if settings.log and not as_json else ""
+    return text, result.verdict.value, 0 if found else result.verdict.exit_status, log

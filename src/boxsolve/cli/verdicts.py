@@ -1,0 +1,48 @@
+"""A result as `verify` and `solve` print it."""
+
+from textwrap import indent
+
+from boxsolve.cli.console import json_line
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.results import EngineRun, Result
+from boxsolve.core.terminal import TERMINAL, harmless, paint
+
+_STATUS_STYLES = {0: "green", 3: "yellow"}
+
+
+def title(puzzle: Puzzle) -> str:
+    """The puzzle's name or id, and its game and size."""
+    return f"{paint(harmless(puzzle.label), 'bold')} ({puzzle.summary})"
+
+
+def written(result: Result, *, as_json: bool, in_full: bool, stats: bool) -> str:
+    """A line of JSON; or a line of text, followed `in_full` by the evidence."""
+    if as_json:
+        return json_line(result.to_json())
+    terminal = TERMINAL.of(result.puzzle.game)
+    verdict = paint(result.verdict, _STATUS_STYLES.get(result.verdict.exit_status, "red"))
+    headline = terminal.headline(result)
+    answer = f"{verdict}, {headline}" if headline else verdict
+    notes = [f"Note: {harmless(note)}." for note in result.notes]
+    runs = result.engines + result.unfinished if stats else ()
+    notes += [_statistics(run) for run in runs]
+    if in_full:
+        timed = " and ".join(f"{run.name} ({run.seconds:.3f} s)" for run in result.engines)
+        lines = [answer, terminal.details(result), *notes, timed and paint(f"By {timed}.", "dim")]
+        return "\n".join([title(result.puzzle), *(indent(line, "  ") for line in lines if line)])
+    names = ", ".join([run.name for run in result.engines])
+    first = f"{harmless(result.puzzle.label)}: {answer}" + (names and paint(f" [{names}]", "dim"))
+    return "\n  ".join([first, *notes])
+
+
+def logs(result: Result) -> str:
+    """The engines' logs, which are messages and not results."""
+    return "".join([run.log for run in result.engines + result.unfinished])
+
+
+def _statistics(run: EngineRun) -> str:
+    figures = ", ".join(
+        f"{name} {value:.4g}" if isinstance(value, float) else f"{name} {value}"
+        for name, value in run.statistics.items()
+    )
+    return f"{run.name}: {figures}"

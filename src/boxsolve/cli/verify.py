@@ -1,0 +1,99 @@
+"""`boxsolve verify`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+from typer import Exit, Option
+
+from boxsolve.cli import engines, options, verdicts
+from boxsolve.cli.batch import Batch
+from boxsolve.cli.console import emit, json_line, say, warn
+from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
+from boxsolve.core.judging import verify_with
+from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.plugins import load_plugin
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.results import Result
+
+
+class _Seen(NamedTuple):
+    """An earlier puzzle of the input."""
+
+    number: int
+    name: str | None
+    id: str
+
+
+def verify(
+    inputs: options.Inputs,
+    chosen: Annotated[
+        list[str] | None,
+        Option(
+            "--engine",
+            metavar="NAME",
+            help="Use this engine and no stand-in: cpsat, sat, search or reference. Repeatable.",
+        ),
+    ] = None,
+    time_limit: options.TimeLimit = DEFAULT_SECONDS,
+    memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
+    jobs: options.Jobs = None,
+    atoms: options.MissingAtoms = None,
+    as_json: options.Json = False,
+    encoding: engines.Encoding = "lean",
+    max_pulses: engines.MaxPulses = DEFAULT_MAX_PULSES,
+    parameters: engines.Parameters = None,
+    log: engines.Log = False,
+    stats: engines.Stats = False,
+    plugins: engines.Plugins = None,
+) -> None:
+    """Prove puzzles fit to publish, on two independent engines.
+
+    A box is fit when it has one solution, and a chamber when its par is at least 3. Symmetric twins
+    within the input are pointed out. The exit status is 0 if all are fit, 1 if one is not, 2 for
+    bad input, 3 if a limit was reached and 4 if engines disagree; the highest counts.
+    """
+    engines.require_engines(chosen or [], plugins or [])
+    settings = Settings(
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        max_pulses=max_pulses,
+        encoding=encoding,
+        parameters=engines.parameters_from(parameters),
+        log=log,
+    )
+    batch = Batch(inputs, atoms, as_json)
+    seen: dict[str, _Seen] = {}
+    work = partial(_verified, chosen or [], settings, plugins or [])
+    for result, twin_id in batch.map(work, "verifying", jobs):
+        batch.count(result.verdict.value, result.verdict.exit_status)
+        this = _Seen(batch.tally.total(), result.puzzle.name, result.puzzle.id)
+        first = seen.setdefault(twin_id, this)
+        if as_json:
+            emit(
+                json_line(
+                    result.to_json() | {"twin_of": None if first is this else first._asdict()}
+                )
+            )
+        else:
+            if log:
+                say(verdicts.logs(result))
+            in_full = batch.single or not result.verdict.fit
+            emit(verdicts.written(result, as_json=False, in_full=in_full, stats=stats))
+        if first is not this:
+            relation = "the same as" if first.id == this.id else "a symmetric twin of"
+            warn(f"{_called(this)} is {relation} {_called(first)}")
+    batch.summarise()
+    raise Exit(batch.status)
+
+
+def _verified(
+    chosen: list[str], settings: Settings, plugins: list[Path], puzzle: Puzzle
+) -> tuple[Result, str]:
+    for plugin in plugins:  # a worker that was not forked has not seen them
+        load_plugin(plugin)
+    return verify_with(puzzle, chosen, settings), puzzle.twin_id
+
+
+def _called(puzzle: _Seen) -> str:
+    return f"puzzle {puzzle.number} ({puzzle.name or puzzle.id})"

@@ -1,0 +1,261 @@
+"""Compiled breadth-first search. It shares nothing about movement with simulator or model.
+
+Cells are numbered along the rows from 0. A state packs the particles' cells into the 16-bit lanes
+of two words, four to a word, so that one subtraction asks all of them whether a cell is taken.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boxsolve.solvers.compiled import kernel
+
+Ints = NDArray[np.int64]
+Moves = NDArray[np.int16]
+
+STOPPED, WON, NO_PLAN, OUT_OF_MEMORY = range(4)
+TOO_MANY = 2**61
+"""Counts of plans stop growing here."""
+BYTES_A_STATE = 96
+"""A row of `states`, with room for the copy made in growing and for the table."""
+
+# `board` holds these five numbers, each particle's pull (1 toward the emitter, -1 away), and then
+# the cells of the emitters, the particles, the rings, and whatever blocks a particle.
+_ROWS, _COLS, _EMITTERS, _PARTICLES, _RINGS, _HEADER = range(6)
+_LOW, _HIGH, _WAYS, _ORIGIN = range(4)  # the columns of `states`
+
+_LANE = 0x7FFF  # also the value of a lane with no particle
+_ONES = 0x0001_0001_0001_0001
+_LANES = _LANE * _ONES
+_CARRIES = 0x4000 * _ONES
+_DEAD = -1
+_MOST_DIRECT = 2**22
+
+
+@kernel()
+def _lay_out(board: Ints) -> tuple[Moves, Ints, Ints]:
+    """Where each emitter sends each lone particle from each cell; the start; the rings."""
+    rows, cols = board[_ROWS], board[_COLS]
+    emitters, particles = board[_EMITTERS], board[_PARTICLES]
+    starts = _HEADER + particles + emitters
+    rings = starts + particles
+    ring, solid = np.zeros(rows * cols, np.int64), np.zeros(rows * cols, np.int64)
+    for item in range(rings, len(board)):
+        (ring if item < rings + board[_RINGS] else solid)[board[item]] = 1
+    moves = np.zeros((particles, rows * cols, emitters), np.int16)
+    for emitter in range(emitters):
+        emitter_row, emitter_col = divmod(board[_HEADER + particles + emitter], cols)
+        for row in range(rows):
+            for col in range(cols):
+                down, right = emitter_row - row, emitter_col - col
+                vertical = down * down > right * right
+                down = (1 if down > 0 else -1) if vertical else 0
+                right = 0 if vertical or right == 0 else 1 if right > 0 else -1
+                for particle in range(particles):
+                    pull = board[_HEADER + particle]
+                    to_row, to_col = row + pull * down, col + pull * right
+                    to = to_row * cols + to_col
+                    free = 0 <= to_row < rows and 0 <= to_col < cols and not solid[to]
+                    moves[particle, row * cols + col, emitter] = to if free else row * cols + col
+    return moves, board[starts : starts + particles], ring
+
+
+@kernel()
+def _number_live_cells(moves: Moves, start: Ints, ring: Ints) -> tuple[Ints, float]:
+    """Each particle's share of a state's number in each cell, and how many numbers there are.
+
+    A cell is `_DEAD` to a particle that can never go on from it to a ring. There are no numbers if
+    a particle starts on one, or if too few rings can be reached.
+    """
+    particles, cells, emitters = moves.shape
+    share = np.zeros((particles, cells), np.int64)
+    order, reached_rings = np.zeros(cells, np.int64), np.zeros(cells, np.int64)
+    radix, numbers = 1, 1.0
+    for particle in range(particles):
+        live = np.zeros(cells, np.int64)  # 1 where it can come, and 2 where it can also go on
+        order[0], live[start[particle]], head, count = start[particle], 1, 0, 1
+        while head < count:
+            cell = order[head]
+            head += 1
+            live[cell] += ring[cell]
+            reached_rings[cell] |= ring[cell]
+            for emitter in range(emitters):
+                to = moves[particle, cell, emitter]
+                if not live[to]:
+                    order[count], live[to] = to, 1
+                    count += 1
+        growing = True
+        while growing:
+            growing = False
+            for item in range(count - 1, -1, -1):
+                cell = order[item]
+                for emitter in range(emitters if live[cell] == 1 else 0):
+                    if live[moves[particle, cell, emitter]] == 2:
+                        live[cell], growing = 2, True
+        rank = 0
+        for cell in range(cells):
+            share[particle, cell] = rank * radix & (2**59 - 1) if live[cell] == 2 else _DEAD
+            rank += live[cell] == 2
+        radix, numbers = radix * (rank | 1), numbers * (rank | 1)
+        if live[start[particle]] != 2:
+            numbers = 0.0
+    return share, numbers if reached_rings.sum() >= particles else 0.0
+
+
+@kernel(inline=True)
+def _holds(low: int, high: int, cell: int) -> bool:
+    """Whether some lane equals `cell`. Cells are below 0x4000, so only a zero lane borrows."""
+    lanes = cell * _ONES
+    low, high = (low ^ lanes) & ~_CARRIES, (high ^ lanes) & ~_CARRIES
+    return ((low - _ONES) | (high - _ONES)) & _CARRIES != 0
+
+
+@kernel(inline=True)
+def _slot(low: int, high: int, mask: int) -> int:
+    mixed = (low ^ high * 0x2545F4914F6CDD1D) * 0x1E3779B97F4A7C15
+    return (mixed ^ mixed >> 32) * 0x1E3779B97F4A7C15 >> 28 & mask
+
+
+@kernel(allocates=False)
+def _expand(
+    moves: Moves,
+    share: Ints,
+    ring: Ints,
+    vacated_free: bool,
+    states: Ints,
+    table: NDArray[np.int32],
+    direct: bool,
+    head: int,
+    stop: int,
+    next_depth: int,
+    count: int,
+) -> tuple[int, int, int]:
+    """Fire every emitter in `states[head:stop]`. Those from `next_depth` on are one pulse deeper.
+
+    Returns the new count of states, the first that is won, and the number of ways to a win.
+    """
+    particles, _, emitters = moves.shape
+    mask, winner, wins = len(table) - 1, 0, 0
+    for parent in range(head, stop):
+        was_low, was_high, ways = states[parent, _LOW], states[parent, _HIGH], states[parent, _WAYS]
+        for emitter in range(emitters):
+            low, high, number, dead, won = was_low, was_high, 0, 0, 1
+            for particle in range(particles):
+                shift = 16 * (particle & 3)
+                cell = (was_low if particle < 4 else was_high) >> shift & _LANE
+                to = np.int64(moves[particle, np.uint64(cell), emitter])
+                taken = _holds(low, high, to)
+                if not vacated_free:
+                    taken |= _holds(was_low, was_high, to)
+                to = cell if taken else to
+                low ^= (cell ^ to) << shift if particle < 4 else 0
+                high ^= 0 if particle < 4 else (cell ^ to) << shift
+                number += share[particle, np.uint64(to)]
+                dead |= share[particle, np.uint64(to)]
+                won &= ring[np.uint64(to)]
+            if dead < 0:
+                continue
+            slot = number if direct else _slot(low, high, mask)
+            known = np.int64(table[np.uint64(slot)])
+            while (
+                not direct
+                and known
+                and (states[known, _LOW] != low or states[known, _HIGH] != high)
+            ):
+                slot = slot + 1 & mask
+                known = np.int64(table[slot])
+            if not known:
+                known = table[slot] = count
+                states[known, _LOW], states[known, _HIGH], states[known, _WAYS] = low, high, ways
+                states[known, _ORIGIN] = parent << 4 | emitter
+                count += 1
+            elif known >= next_depth:
+                states[known, _WAYS] = min(states[known, _WAYS] + ways, TOO_MANY)
+            if won:
+                winner, wins = winner or known, min(wins + ways, TOO_MANY)
+    return count, winner, wins
+
+
+@kernel()
+def _grown(states: Ints, count: int, rows: int) -> Ints:
+    larger = np.empty((rows, 4), np.int64)
+    for state in range(count):
+        for column in range(4):
+            larger[state, column] = states[state, column]
+    return larger
+
+
+@kernel()
+def _hashed(states: Ints, count: int, fuel: Ints) -> NDArray[np.int32]:
+    """A table at most half full, however many rows of `states` come to be used."""
+    size = 2
+    while size < 2 * len(states):
+        size *= 2
+    table = np.zeros(size, np.int32)
+    for state in range(1, count):
+        slot = _slot(states[state, _LOW], states[state, _HIGH], size - 1)
+        while table[slot] and fuel[0]:
+            slot = slot + 1 & size - 1
+        table[slot] = state
+    return table
+
+
+@kernel("Tuple((i8, i8, i8, i8, i8[::1]))(i8[::1], b1, i8, i8[::1])")
+def search(
+    board: Ints, vacated_free: bool, most_states: int, fuel: Ints
+) -> tuple[int, int, int, int, Ints]:
+    """Search for a shortest plan, expanding `fuel[0]` states. Another thread may empty `fuel`.
+
+    Returns how the search ended, the depth searched in full, the states seen, the number of
+    shortest plans, and the emitters of the one that comes first in the alphabet.
+    """
+    moves, start, ring = _lay_out(board)
+    share, numbers = _number_live_cells(moves, start, ring)
+    no_plan = np.zeros(0, np.int64)
+    if numbers == 0:
+        return NO_PLAN, 0, 1, 0, no_plan
+    states = np.empty((2048, 4), np.int64)  # row 0 is unused, so that 0 in the table means "new"
+    states[1, _LOW], states[1, _HIGH], states[1, _WAYS] = _LANES, _LANES, 1
+    number, won = 0, 1
+    for particle in range(len(start)):
+        states[1, particle >> 2] ^= (_LANE ^ start[particle]) << 16 * (particle & 3)
+        number += share[particle, start[particle]]
+        won &= ring[start[particle]]
+    if won:
+        return WON, 0, 1, 1, no_plan
+    direct = numbers <= min(_MOST_DIRECT, 16 * most_states)
+    table = np.zeros(int(numbers), np.int32) if direct else _hashed(states, 2, fuel)
+    if direct:
+        table[number] = 1
+    head, count, depth, winner, wins = 1, 2, 0, 0, 0
+    while head < count and not winner:
+        next_depth = count
+        while head < next_depth:
+            stop = min(next_depth, head + 128)
+            if count + 128 * moves.shape[2] > len(states):
+                if len(states) >= most_states:
+                    return OUT_OF_MEMORY, depth, count - 1, 0, no_plan
+                states = _grown(states, count, min(2 * len(states), most_states + 2048))
+                table = table if direct else _hashed(states, count, fuel)
+            if head > fuel[0]:
+                return STOPPED, depth, count - 1, 0, no_plan
+            count, found, ways = _expand(
+                moves,
+                share,
+                ring,
+                vacated_free,
+                states,
+                table,
+                direct,
+                head,
+                stop,
+                next_depth,
+                count,
+            )
+            head, winner, wins = stop, winner or found, min(wins + ways, TOO_MANY)
+        depth += 1
+    if not winner:
+        return NO_PLAN, depth, count - 1, 0, no_plan
+    plan = np.zeros(depth, np.int64)
+    for pulse in range(depth - 1, -1, -1):
+        winner, plan[pulse] = states[winner, _ORIGIN] >> 4, states[winner, _ORIGIN] & 15
+    return WON, depth, count - 1, wins, plan

@@ -1,0 +1,184 @@
+"""OR-Tools' CP-SAT, behind the `Solver` protocol."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from time import perf_counter
+from typing import Any
+
+from ortools.sat.python import cp_model
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of, quoted
+from boxsolve.core.limits import Allowance
+from boxsolve.solvers.formula import FALSE, TRUE, Formula
+from boxsolve.solvers.watch import watched
+
+# One worker is repeatable, and `--jobs` is what uses the cores. CP-SAT's own Ctrl-C handler makes
+# an interrupt look like a time-out.
+_ALWAYS: Mapping[str, object] = {"num_workers": 1, "catch_sigint_signal": False}
+
+# Our formulas are already cut down and have no objective, so these cost more than they save.
+LEAN_PARAMETERS: Mapping[str, object] = {
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "linearization_level": 0,
+    "symmetry_level": 0,
+    "use_sat_inprocessing": False,
+}
+
+_CLAUSES_AT_ONCE = 20_000
+
+
+def index_of(literal: int) -> int:
+    """A literal as CP-SAT numbers it."""
+    return literal - 1 if literal > 0 else literal
+
+
+def to_model(formula: Formula, allowance: Allowance | None = None) -> cp_model.CpModel:
+    """The formula as a `CpModel`."""
+    model = cp_model.CpModel()
+    # Text is the only bulk input that the model takes, and it beats a call for each clause.
+    merge = model.proto.merge_text_format
+    count = formula.variable_count
+    merge("variables{domain:[0,1]}" * count)
+    written = ["", *map(str, range(count)), *map(str, range(-count, 0))].__getitem__
+    for start in range(0, len(formula.clauses), _CLAUSES_AT_ONCE):
+        if allowance:
+            allowance.check()
+        clauses = formula.clauses[start : start + _CLAUSES_AT_ONCE]
+        lists = [",".join(map(written, clause)) for clause in clauses]
+        opening, closing = "constraints{bool_or{literals:[", "]}}"
+        merge(opening + (closing + opening).join(lists) + closing)
+    for literals, least, most in formula.counts:
+        constraint = model.proto.constraints.add()
+        if most == 1:
+            kind = constraint.exactly_one if least else constraint.at_most_one
+            kind.literals.extend([index_of(literal) for literal in literals])
+        else:
+            negated = sum(literal < 0 for literal in literals)  # "not x" counts as 1 - x
+            constraint.linear.vars.extend([abs(literal) - 1 for literal in literals])
+            constraint.linear.coeffs.extend([1 if literal > 0 else -1 for literal in literals])
+            constraint.linear.domain.extend([least - negated, most - negated])
+    return model
+
+
+def named_variable(model: cp_model.CpModel, variable: int, name: str) -> cp_model.IntVar:
+    """A formula's variable, or one of its two constants, as the `IntVar` of its model."""
+    if variable in (TRUE, FALSE):
+        return model.new_constant(int(variable == TRUE))
+    model.proto.variables[index_of(variable)].name = name
+    return model.get_bool_var_from_proto_index(index_of(variable))
+
+
+def require_solution(solver: cp_model.CpSolver) -> None:
+    """Refuse to read a solver that found nothing: it would hand out garbage without raising."""
+    status = solver.response_proto.status
+    if status not in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        raise InvalidInput(f"the solver has no solution to read: its status is {status.name}")
+
+
+def configured_solver(parameters: Mapping[str, object]) -> cp_model.CpSolver:
+    """A solver with these parameters. A wrong name or value is refused by name."""
+    solver = cp_model.CpSolver()
+    known: Any = solver.parameters
+    for name, value in parameters.items():
+        current = getattr(known, name, None) if name[:1].islower() else None
+        if current is None or callable(current):
+            names = [n for n in dir(known) if n[0].islower() and not callable(getattr(known, n))]
+            raise not_one_of("CP-SAT parameter", name, names)
+        try:
+            setattr(known, name, _parameter_value(current, value))
+        except (TypeError, ValueError, KeyError, AttributeError):
+            choices = ", ".join(getattr(type(current), "__members__", ()))
+            kinds = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
+            wanted = choices or kinds.get(type(current), "nothing that can be given here")
+            cause = f"the CP-SAT parameter {name} takes {wanted}, not {quoted(value)}"
+            raise InvalidInput(cause) from None
+    return solver
+
+
+def _parameter_value(current: Any, value: Any) -> object:
+    """A value, perhaps typed on a command line, in the type of the parameter's current one."""
+    if members := getattr(type(current), "__members__", None):
+        by_number = {str(int(member)): member for member in members.values()}
+        return value if value in members.values() else {**members, **by_number}[str(value).upper()]
+    if isinstance(current, bool):
+        return {"true": True, "1": True, "false": False, "0": False}[str(value).lower()]
+    return type(current)(value) if isinstance(value, str) else value
+
+
+class CpSat:
+    """CP-SAT on one model at a time. Every `solve` starts from nothing."""
+
+    def __init__(self, model: cp_model.CpModel | None, settings: Settings) -> None:
+        self.model = model or cp_model.CpModel()
+        self.statistics: dict[str, float] = defaultdict(int)
+        self.log = ""
+        lean = LEAN_PARAMETERS if settings.encoding == "lean" else {}
+        logging = {"log_search_progress": True} if settings.log else {}
+        self._parameters = {**_ALWAYS, **lean, **logging, **settings.parameters}
+        self._solver = configured_solver(self._parameters)
+        self._values: Sequence[int] = ()
+
+    def load(self, formula: Formula, allowance: Allowance) -> None:
+        """Start again on another formula. Statistics add up."""
+        self.model = to_model(formula, allowance)
+
+    def add(self, clause: Sequence[int]) -> None:
+        """Add one clause to the model."""
+        self.model.proto.constraints.add().bool_or.literals.extend([index_of(n) for n in clause])
+
+    def solve(self, allowance: Allowance) -> bool:
+        """Whether the model has a solution. A limit raises `LimitReached`."""
+        self._values = ()  # after any other status the solver would hand out garbage
+        status = self._run(self._solver, allowance)
+        if status == cp_model.UNKNOWN:
+            raise LimitReached("a limit among the CP-SAT parameters was reached")
+        if status == cp_model.INFEASIBLE:
+            return False
+        self._values = self._solver.response_proto.solution
+        return True
+
+    def holds(self, literal: int) -> bool:
+        """A literal's value in the solution just found."""
+        return bool(self._values[abs(literal) - 1]) == (literal > 0)
+
+    def count(self, deciding: Sequence[int], allowance: Allowance) -> int:
+        """The number of solutions, where the `deciding` variables determine all others."""
+        # With several workers CP-SAT 9.15 skips solutions and still says that it found them all.
+        enumerating = {"enumerate_all_solutions": True, "num_workers": 1, "num_search_workers": 0}
+        counter = _Counter()
+        status = self._run(configured_solver(self._parameters | enumerating), allowance, counter)
+        if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+            raise LimitReached("a limit among the CP-SAT parameters was reached")
+        return counter.solutions
+
+    def _run(
+        self, solver: cp_model.CpSolver, allowance: Allowance, counter: "_Counter | None" = None
+    ) -> cp_model.CpSolverStatus:
+        allowance.check()
+        solver.parameters.log_to_stdout = False
+        lines: list[str] = []
+        solver.log_callback = lines.append
+        began = perf_counter()
+        try:
+            status = watched(
+                lambda: solver.solve(self.model, counter), solver.stop_search, allowance
+            )
+        finally:
+            self.statistics["solve_seconds"] += perf_counter() - began
+            self.log += "".join(line + "\n" for line in lines)
+        if status == cp_model.MODEL_INVALID:
+            raise InvalidInput(f"CP-SAT refuses the model or parameters: {solver.solution_info()}")
+        self.statistics["solves"] += 1
+        self.statistics["conflicts"] += solver.num_conflicts
+        self.statistics["branches"] += solver.num_branches
+        self.statistics["deterministic_time"] += solver.deterministic_time
+        return status
+
+
+class _Counter(cp_model.CpSolverSolutionCallback):
+    solutions = 0
+
+    def on_solution_callback(self) -> None:
+        self.solutions += 1

@@ -1,0 +1,100 @@
+"""A Boolean formula, written once and handed to either solver.
+
+Literals are DIMACS integers: variables count from 1, and a minus sign negates.
+"""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple, Protocol
+
+from boxsolve.core.limits import Allowance
+
+TRUE = 1
+FALSE = -TRUE
+
+_MOST_PAIRWISE = 6
+_LARGEST_COUNTER = 100_000
+
+
+class Count(NamedTuple):
+    """From `least` to `most` of the literals are true."""
+
+    literals: list[int]
+    least: int
+    most: int
+
+
+class Solver(Protocol):
+    """What the models' engines need of CP-SAT or CaDiCaL."""
+
+    statistics: dict[str, float]
+    log: str
+
+    def load(self, formula: "Formula", allowance: Allowance) -> None:
+        """Start again on another formula. Statistics add up."""
+
+    def add(self, clause: Sequence[int]) -> None:
+        """Add one clause to the formula."""
+
+    def solve(self, allowance: Allowance) -> bool:
+        """Whether the formula can be satisfied. A limit raises `LimitReached`."""
+
+    def holds(self, literal: int) -> bool:
+        """A literal's value in the solution just found."""
+
+    def count(self, deciding: Sequence[int], allowance: Allowance) -> int:
+        """The number of solutions, where the `deciding` variables determine all others."""
+
+
+class Formula:
+    """Clauses and counts. `TRUE` and `FALSE` may stand for literals, and are folded away."""
+
+    def __init__(self) -> None:
+        self.variable_count = TRUE
+        self.clauses: list[list[int]] = [[TRUE]]
+        self.counts: list[Count] = []
+
+    def variable(self) -> int:
+        """A new variable."""
+        self.variable_count += 1
+        return self.variable_count
+
+    def add(self, *literals: int) -> None:
+        """At least one of the literals is true."""
+        if TRUE not in literals:
+            self.clauses.append(
+                [each for each in literals if each != FALSE] if FALSE in literals else [*literals]
+            )
+
+    def count_between(self, literals: Iterable[int], least: int, most: int) -> None:
+        """From `least` to `most` of the literals are true."""
+        given = list(literals)
+        free = [literal for literal in given if literal not in (TRUE, FALSE)]
+        least, most = max(least - given.count(TRUE), 0), min(most - given.count(TRUE), len(free))
+        if least > most:
+            self.add()
+        elif most == 0 or least == len(free):
+            self.clauses += [[literal if most else -literal] for literal in free]
+        elif least > 0 or most < len(free):
+            self.counts.append(Count(free, least, most))
+
+    def as_cnf(self) -> tuple[int, list[list[int]]]:
+        """The number of variables and the clauses, with every count turned into clauses."""
+        from pysat.card import CardEnc, EncType
+
+        top, clauses = self.variable_count, list(self.clauses)
+        for literals, least, most in self.counts:
+            negated = [-literal for literal in literals]
+            for side, bound in ((literals, most), (negated, len(literals) - least)):
+                if bound == len(side) - 1:
+                    clauses.append([-literal for literal in side])
+                elif bound == 1 and len(side) <= _MOST_PAIRWISE:
+                    clauses += [[-one, -other] for one, other in combinations(side, 2)]
+                elif bound < len(side):
+                    # A counter propagates best, but grows with the product of these two.
+                    small = min(bound, len(side) - bound) * len(side) <= _LARGEST_COUNTER
+                    kind = EncType.seqcounter if small else EncType.kmtotalizer
+                    counter = CardEnc.atmost(side, bound, top_id=top, encoding=kind)
+                    top = max(top, counter.nv)
+                    clauses += counter.clauses
+        return top, clauses

@@ -1,0 +1,47 @@
+"""One engine run on a solver: its clock, and its statistics with building and solving apart."""
+
+from time import perf_counter
+from typing import TypeVar
+
+from boxsolve.core.engine import Answer, Settings
+from boxsolve.solvers.formula import Formula, Solver
+
+A = TypeVar("A", bound=Answer)
+
+
+class SolverRun:
+    """CP-SAT ("cpsat") or CaDiCaL ("sat"), imported only when chosen."""
+
+    def __init__(self, engine: str, settings: Settings) -> None:
+        self._began = perf_counter()
+        self._size: dict[str, float] = {}
+        self._clauses_loaded = 0
+        self.allowance = settings.allowance()
+        self.solver: Solver
+        if engine == "cpsat":
+            from boxsolve.solvers.cpsat import CpSat
+
+            self.solver = CpSat(None, settings)
+        else:
+            from boxsolve.solvers.sat import Sat
+
+            self.solver = Sat()
+
+    def load(self, formula: Formula) -> None:
+        """Hand the solver a formula in place of the last."""
+        self._size = {"variables": formula.variable_count, "clauses": len(formula.clauses)}
+        self._clauses_loaded += len(formula.clauses)
+        self.solver.load(formula, self.allowance)
+
+    @property
+    def effort(self) -> float:
+        """The work so far, in units of about a microsecond, but the same on every run."""
+        return 4 * self._clauses_loaded + 50 * self.solver.statistics["conflicts"]
+
+    def signed(self, answer: A) -> A:
+        """The answer with this run's log and statistics. The sizes are the last formula's."""
+        solving = self.solver.statistics["solve_seconds"]
+        building = perf_counter() - self._began - solving
+        answer.statistics |= {"build_seconds": building, **self.solver.statistics, **self._size}
+        answer.log = self.solver.log
+        return answer
