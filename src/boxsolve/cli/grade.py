@@ -1,0 +1,165 @@
+"""`boxsolve grade`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from boxsolve.api.grading import grade_with, require_table_path, table_of, write_table
+from boxsolve.cli.batch import Batch
+from boxsolve.cli.console import emit, json_line, say, warn
+from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.files import replacing
+from boxsolve.core.grading import Grading
+from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.terminal import counted, harmless, paint
+
+if TYPE_CHECKING:
+    from boxsolve.api.times import TimesReport
+
+_CAVEAT = "Grades come from a model of a player, and are not validated on people."
+_COLOURS = {
+    "easy": "green",
+    "medium": "cyan",
+    "hard": "blue",
+    "expert": "bold",
+    "unknown": "yellow",
+}
+
+
+def grade(
+    inputs: Inputs,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Write the table: .csv or .parquet."),
+    ] = None,
+    times: Annotated[
+        list[Path] | None,
+        Option(
+            "--times",
+            metavar="CSV",
+            help="Correlate each measure with your own solving times: a puzzle's id or name, "
+            "seconds, and optionally solved. May be repeated.",
+        ),
+    ] = None,
+    jobs: Jobs = None,
+    time_limit: TimeLimit = DEFAULT_SECONDS,
+    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
+    atoms: MissingAtoms = None,
+    as_json: Json = False,
+) -> None:
+    """Measure difficulty: easy, medium, hard or expert, with a score and the reasons.
+
+    Grades are model-based and not validated on people; `--times` tests them on yours. A puzzle
+    that is ambiguous, impossible or trivial gets no grade, and exit status 1.
+    """
+    from boxsolve.api.times_file import read_times
+
+    work = partial(grade_with, settings=Settings(time_limit=time_limit, memory_limit=memory_limit))
+    if output:
+        require_table_path(output)
+        for path in (*inputs, *(times or ())):
+            if Path(path).resolve() == output.resolve():
+                raise InvalidInput("this is an input, which the table would replace", str(output))
+    timed = [read_times(path) for path in times or ()]
+    for each in timed:
+        for warning in each.warnings:
+            warn(f"{each.source}: {warning}")
+    batch = Batch(inputs, atoms, as_json)
+    gradings = []
+    with replacing(output) if output else nullcontext() as scratch:
+        for grading in batch.map(work, "grading", jobs):
+            batch.count(grading.grade or grading.verdict, grading.verdict.exit_status)
+            if as_json:
+                emit(json_line(grading.to_json()))
+            else:
+                emit(_in_full(grading) if batch.single else _in_a_line(grading))
+            if output or timed:
+                gradings.append(grading)
+        batch.summarise()
+        if (output or timed) and not gradings:
+            raise Exit(batch.status)  # an earlier table is worth more than an empty one
+        if scratch:
+            write_table(table_of(gradings), scratch)
+    if output:
+        say(f"wrote {harmless(str(output))}")
+    if timed:
+        from boxsolve.api.times import compare
+
+        report = compare(table_of(gradings), timed)
+        if as_json:
+            emit(json_line({**dict.fromkeys(("game", "name", "id")), **report.to_json()}))
+        else:
+            emit("\n".join(_comparison(report)))
+        if not report.rows_used:
+            raise InvalidInput("no row of the times is a solve of one of these puzzles")
+    elif not as_json and batch.status < 2:
+        say(paint(_CAVEAT, "dim"))
+    raise Exit(batch.status)
+
+
+def _outcome(grading: Grading, width: int = 0) -> str:
+    word = grading.grade or grading.verdict.value
+    return paint(word.ljust(width), _COLOURS.get(word, "red"))
+
+
+def _in_a_line(grading: Grading) -> str:
+    score = "" if grading.score is None else f"{grading.score:.2f}"
+    reasons = grading.reasons[:1] if grading.verdict.fit else grading.reasons
+    label = harmless(grading.puzzle.label)
+    return f"{_outcome(grading, 10)} {score:>6}  {label}  {paint(' '.join(reasons), 'dim')}"
+
+
+def _in_full(grading: Grading) -> str:
+    puzzle = grading.puzzle
+    score = "no grade" if grading.score is None else f"score {grading.score:.2f}"
+    lines = [f"{harmless(puzzle.label)} ({puzzle.summary}): {_outcome(grading)}, {score}"]
+    lines += grading.reasons
+    width = max(map(len, [*grading.measures, *grading.machine]), default=0)
+    for title, numbers in (
+        ("Measures", grading.measures),
+        ("The machine's effort", grading.machine),
+    ):
+        if numbers:
+            lines += ["", paint(title, "bold")]
+            lines += [f"  {name:{width}}  {_number(value)}" for name, value in numbers.items()]
+    return "\n".join(lines)
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= value < 1e15 else f"{min(value, 1e308):.4g}"
+
+
+def _comparison(report: "TimesReport") -> Iterator[str]:
+    from boxsolve.api.times import FEWEST_PUZZLES
+
+    for game, rows in report.correlations.groupby("game"):
+        puzzles = int(rows["puzzles"].max())
+        yield ""
+        yield paint(
+            f"Rank correlation with your times: {game}, {counted(puzzles, 'puzzle')}", "bold"
+        )
+        if puzzles < FEWEST_PUZZLES:
+            yield f"  too few: it takes at least {FEWEST_PUZZLES}"
+            continue
+        width = max(map(len, rows["measure"]))
+        yield paint(f"  {'measure':{width}}    rho  95% interval", "dim")
+        for row in rows.to_dict("records"):
+            figures = "{rho:+.2f}  {low:+.2f} to {high:+.2f}".format_map(row)
+            if "nan" in figures:
+                figures = "    -  too few puzzles differ"
+            yield f"  {row['measure']:{width}}  {figures}"
+    reasons = Counter(row.reason for row in report.left_out)
+    left_out = ", ".join(f"{count:,} ({reason})" for reason, count in reasons.most_common())
+    yield ""
+    yield f"{counted(report.rows_used, 'row')} used{f'; left out: {left_out}' if left_out else ''}."
+    if report.unmatched:
+        yield paint(f"{counted(len(report.unmatched), 'row')} matched no puzzle:", "yellow")
+    for file, line, puzzle, reason in report.unmatched:
+        yield harmless(f"  {file}, line {line}: {puzzle or '(unnamed)'}: {reason}")

@@ -1,0 +1,70 @@
+"""`boxsolve graph`."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from boxsolve.api.graphs import require_chamber, require_graph_path, write_graph
+from boxsolve.cli.batch import one_puzzle
+from boxsolve.cli.console import emit, json_line, progress_bar, say
+from boxsolve.cli.options import Input, Json, MemoryLimit, TimeLimit
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import LimitReached
+from boxsolve.core.files import replacing
+from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.puzzle import identity
+from boxsolve.core.terminal import harmless
+from boxsolve.core.verdict import Verdict
+
+
+def graph(
+    source: Input,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write the whole graph (.graphml), or a picture of the shortest plans and "
+            "their surroundings (.svg, .png).",
+        ),
+    ] = None,
+    time_limit: TimeLimit = DEFAULT_SECONDS,
+    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
+    as_json: Json = False,
+) -> None:
+    """Map the states that a Nucleus chamber can reach."""
+    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
+    if output:
+        require_graph_path(output)
+    chamber = require_chamber(one_puzzle(source))
+
+    from boxsolve.nucleus.graph import summary
+    from boxsolve.nucleus.states import explore
+
+    allowance = settings.allowance()
+    try:
+        with replacing(output) if output else nullcontext() as scratch:
+            with progress_bar("states") as progress:
+                space = explore(chamber, allowance, progress)
+                facts = summary(space)
+            if scratch:
+                with progress_bar("writing") as progress:
+                    write_graph(space, scratch, allowance, progress)
+    except LimitReached as limit:
+        message = f"the state graph is too large: {limit}"
+        if as_json:
+            unknown = {"verdict": Verdict.UNKNOWN, "states": None, "edges": None, "error": message}
+            emit(json_line({**identity(chamber), **unknown}))
+        raise LimitReached(message) from None
+    if as_json:
+        emit(json_line({**identity(chamber), **facts}))
+    else:
+        emit(f"{harmless(chamber.label)} ({chamber.summary}): {facts.pop('verdict')}")
+        for name, count in facts.items():
+            if count is not None:
+                emit(f"  {name.replace('_', ' '):14}  {count:,}")
+    if output:
+        say(f"wrote {harmless(str(output))}")
