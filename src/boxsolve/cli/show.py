@@ -1,0 +1,185 @@
+"""`boxsolve show`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from boxsolve.api.printing import Design, misprints, prepare, solved, suffix_of, write
+from boxsolve.api.reading import count_records
+from boxsolve.cli.batch import Batch
+from boxsolve.cli.console import emit, json_line, progress_bar, say, warn
+from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.files import replacing
+from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.puzzle import identity
+from boxsolve.core.results import Result
+from boxsolve.core.terminal import TERMINAL, counted, harmless, paint, unpainted
+from boxsolve.drawing.picture import Entry
+
+_FILES = "Pictures and books (with -o)"
+
+
+def show(
+    inputs: Inputs,
+    solution: Annotated[
+        bool | None,
+        Option(
+            "--solution/--no-solution",
+            help="Solve, and draw the answer. A book has its answers at the back by default.",
+            show_default=False,
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output", "-o", metavar="FILE", help="Write a picture (.svg, .png) or a book (.pdf)."
+        ),
+    ] = None,
+    title: Annotated[
+        str | None, Option(metavar="TEXT", help="A title.", rich_help_panel=_FILES)
+    ] = None,
+    order: Annotated[
+        str | None,
+        Option(
+            "--order",
+            metavar="ORDER",
+            help="given (the default), or difficulty for the easiest first.",
+            rich_help_panel=_FILES,
+        ),
+    ] = None,
+    grades: Annotated[
+        bool | None,
+        Option(
+            "--grades/--no-grades",
+            help="Print grades, as a book does by default. They come from a model of a player, "
+            "and are not validated on people.",
+            show_default=False,
+            rich_help_panel=_FILES,
+        ),
+    ] = None,
+    paper: Annotated[
+        str | None,
+        Option(
+            "--paper",
+            metavar="SIZE",
+            help="A book's paper: a4 (the default) or letter.",
+            rich_help_panel=_FILES,
+        ),
+    ] = None,
+    per_page: Annotated[
+        int | None,
+        Option(
+            metavar="N",
+            help="Puzzles on a page: 1, 2, 4, 6, 9 or 12. Default: 6, or fewer if large.",
+            rich_help_panel=_FILES,
+        ),
+    ] = None,
+    no_check: Annotated[
+        bool,
+        Option(
+            "--no-check",
+            help="Solve nothing: no par, grades or answers, and no stamp on an unfit puzzle.",
+            rich_help_panel=_FILES,
+        ),
+    ] = False,
+    atoms: MissingAtoms = None,
+    time_limit: TimeLimit = DEFAULT_SECONDS,
+    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Draw puzzles in the terminal, as a picture, or as a book to print.
+
+    An answer is always solved for and replayed, never copied from the file. In a picture or a book,
+    a puzzle that is not fit to publish is stamped as such.
+    """
+    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
+    if output is None:
+        given = {"title": title, "order": order, "grades": grades, "paper": paper}
+        for flag, value in {**given, "per-page": per_page, "no-check": no_check or None}.items():
+            if value is not None:
+                raise InvalidInput(f"--{flag} applies to a picture or a book, so it needs -o")
+        batch = Batch(inputs, atoms, as_json)
+        _in_the_terminal(batch, bool(solution), settings, jobs, as_json)
+        raise Exit(batch.status)
+    design = Design(
+        suffix=suffix_of(output),
+        solution=solution,
+        grades=grades,
+        check=not no_check,
+        title=title,
+        order="given" if order is None else order,
+        paper=paper,
+        per_page=per_page,
+    )
+    if not design.is_book:
+        design.require_room(count_records(inputs) or 0)
+    batch = Batch(inputs, atoms, as_json)
+    with replacing(output) as scratch:
+        entries = _prepared(batch, design, settings, jobs, as_json)
+        if not entries:
+            raise Exit(batch.status)
+        for warning in misprints(entries, design):
+            warn(warning)
+        with progress_bar("drawing") as progress:
+            write(entries, design, scratch, progress)
+    batch.summarise()
+    say(f"wrote {counted(len(entries), 'puzzle')} to {harmless(str(output))}")
+    raise Exit(batch.status)
+
+
+def _in_the_terminal(
+    batch: Batch, solution: bool, settings: Settings, jobs: int | None, as_json: bool
+) -> None:
+    if solution:
+        results = batch.map(partial(solved, settings=settings), "solving", jobs)
+        entries = (Entry(result.puzzle, result) for result in results)
+    else:
+        entries = (Entry(puzzle) for puzzle in batch.puzzles())
+    for number, (puzzle, result, *_) in enumerate(entries):
+        terminal = TERMINAL.of(puzzle.game)
+        heading = f"{paint(harmless(puzzle.label), 'bold')}  {puzzle.summary}"
+        if result is None:
+            lines = [heading, terminal.draw(puzzle)]
+        else:
+            batch.count(result.verdict, _answer_status(result))
+            verdict = paint(result.verdict, "green" if result.verdict.fit else "red")
+            lines = [heading, f"{verdict}: {terminal.headline(result)}"]
+            lines += [terminal.details(result) if result.answered else terminal.draw(puzzle)]
+            lines += map(harmless, result.notes)
+        if as_json:
+            found = identity(puzzle) if result is None else result.to_json()
+            emit(json_line({**found, "text": unpainted(lines[1 if result is None else 2])}))
+        else:
+            emit("\n" * (number > 0) + "\n".join(lines))
+
+
+def _prepared(
+    batch: Batch, design: Design, settings: Settings, jobs: int | None, as_json: bool
+) -> list[Entry]:
+    entries = []
+    work = partial(prepare, design=design, settings=settings)
+    for entry in batch.map(work, "solving" if design.check else "reading", jobs):
+        entries.append(entry)
+        design.require_room(len(entries))
+        result = entry.result
+        if result is None:
+            batch.count("not checked")
+        elif design.is_book:
+            batch.count(result.verdict, result.verdict.exit_status)
+        else:
+            batch.count(result.verdict, _answer_status(result) if design.shows_answers else 0)
+        for warning in entry.warnings:
+            warn(warning)
+        if as_json:
+            found = identity(entry.puzzle) if result is None else result.to_json()
+            emit(json_line({**found, "grade": entry.grade, "score": entry.score}))
+    return entries
+
+
+def _answer_status(result: Result) -> int:
+    return 0 if result.answered else result.verdict.exit_status

@@ -1,0 +1,101 @@
+"""What each game draws, and what is known of a puzzle that is to be printed."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
+
+from boxsolve.core.game import Part
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.results import Result
+from boxsolve.core.verdict import Verdict
+from boxsolve.drawing.shapes import Drawing
+
+
+class Plate(NamedTuple):
+    """A board, in cells, with the words that go with it."""
+
+    board: Drawing
+    facts: str = ""
+    """What the player is told, such as the atom count."""
+    notes: tuple[str, ...] = ()
+    """Rules that differ from the usual ones."""
+    moves: str = ""
+    """An answer that is written rather than drawn."""
+
+
+Key = Sequence[tuple[Drawing, str]]
+"""Symbols, each one cell high, and what they mean."""
+
+
+class Picture(Protocol):
+    """A game's `picture` module."""
+
+    @property
+    def TITLE(self) -> str:
+        """The game's name in print."""
+
+    @property
+    def RULES(self) -> tuple[str, ...]:
+        """How to play, in a few paragraphs."""
+
+    @property
+    def LEAST_CELL(self) -> float:
+        """The smallest cell, in points, at which a puzzle can be read on paper."""
+
+    def question(self, puzzle: Any, result: Any | None) -> Plate:
+        """The puzzle as the player sees it. `result` adds what must be solved for, such as par."""
+
+    def answers(self, result: Any) -> list[Plate]:
+        """An answered result: one plate, or two where the answers differ."""
+
+    def storyboard(self, result: Any) -> list[Plate]:
+        """An answered result move by move, in a game that has moves."""
+
+    def example(self) -> Plate:
+        """The rules at work."""
+
+    def key(self, solution: bool) -> Key:
+        """The symbols of a puzzle, or of its answer."""
+
+    def steps(self, puzzle: Any, steps: Sequence[Any]) -> Iterator[Plate]:
+        """The start, and then each step of an explanation."""
+
+    def step_key(self) -> Key:
+        """The symbols of those steps."""
+
+
+PICTURE = Part[Picture]("picture")
+
+_FAULTS = {
+    Verdict.AMBIGUOUS: "Not fit to publish: it has more than one answer",
+    Verdict.TRIVIAL: "Not fit to publish: it is won too soon",
+    Verdict.IMPOSSIBLE: "Not fit to publish: it has no answer",
+    Verdict.MISLABELLED: "Not fit to publish: its file claims a wrong answer",
+    Verdict.UNKNOWN: "Not proved fit: a limit was reached first",
+}
+
+
+def fault_of(verdict: Verdict) -> str | None:
+    """What is stamped on a puzzle with this verdict."""
+    return None if verdict.fit else _FAULTS[verdict]
+
+
+class Entry(NamedTuple):
+    """A puzzle, and whatever has been worked out about it."""
+
+    puzzle: Puzzle
+    result: Result | None = None
+    grade: str | None = None
+    score: float | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def fault(self) -> str | None:
+        """What is stamped on a puzzle that was solved and not found fit."""
+        return None if self.result is None else fault_of(self.result.verdict)
+
+    def plates(self, solution: bool) -> list[Plate]:
+        """The answer, if it is wanted and there is one, and otherwise the question."""
+        picture = PICTURE.of(self.puzzle.game)
+        if solution and self.result is not None and self.result.answered:
+            return picture.answers(self.result)
+        return [picture.question(self.puzzle, self.result)]

@@ -1,0 +1,45 @@
+"""An explanation as one HTML page, which needs no other file, no script and no network."""
+
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined
+
+from boxsolve.core.explaining import Explanation
+from boxsolve.drawing.fonts import printable
+from boxsolve.drawing.picture import PICTURE, fault_of
+from boxsolve.drawing.shapes import Drawing, scaled
+from boxsolve.drawing.svg import as_svg
+
+_BOARD_POINTS = 250.0
+_SYMBOL_POINTS = 18.0
+_WIDEST_BESIDE_TEXT = 380.0
+
+
+def walkthrough(explanation: Explanation) -> str:
+    """The page: the puzzle, a picture and a sentence for each step, and where they end."""
+    puzzle = explanation.puzzle
+    picture = PICTURE.of(puzzle.game)
+    start, *plates = picture.steps(puzzle, explanation.steps)
+    longest = max(start.board.width, start.board.height)
+    cell = min(44.0, max(_BOARD_POINTS / longest, picture.LEAST_CELL * 1.8))
+
+    def drawn(board: Drawing, title: str, scale: float = cell) -> str:
+        return as_svg(scaled(board, scale), title)
+
+    source = files(__package__).joinpath("walkthrough.html").read_text(encoding="utf-8")
+    environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    return environment.from_string(source).render(
+        name=printable(puzzle.label),
+        game=picture.TITLE,
+        rules=picture.RULES,
+        fault=fault_of(explanation.verdict),
+        start=start,
+        start_picture=drawn(start.board, "The puzzle"),
+        wide=start.board.width * cell > _WIDEST_BESIDE_TEXT,
+        key=[(drawn(symbol, text, _SYMBOL_POINTS), text) for symbol, text in picture.step_key()],
+        steps=[
+            (step.text, plate.facts, drawn(plate.board, f"After step {number}"))
+            for number, (step, plate) in enumerate(zip(explanation.steps, plates, strict=True), 1)
+        ],
+        summary=explanation.summary,
+    )
