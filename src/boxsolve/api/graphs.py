@@ -39,10 +39,8 @@ def graph(
 def require_chamber(puzzle: Puzzle) -> Chamber:
     """Refuse a puzzle that has no states."""
     if not isinstance(puzzle, Chamber):
-        raise InvalidInput(
-            f"only a Nucleus chamber has a state graph, and this is {require_puzzle(puzzle).summary}"
-            "; `explain` shows its reasoning"
-        )
+        given = require_puzzle(puzzle).summary
+        raise InvalidInput(f"only a Nucleus chamber has a state graph; for {given}, try `explain`")
     return puzzle
 
 

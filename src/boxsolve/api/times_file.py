@@ -23,15 +23,13 @@ _HEADINGS = {
 _ROLE_OF = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _PLAY_PAGE_EXTRAS = {"game", "moves", "outcome"}
 
-_TICKS = {"x", "✓", "✔", "☑", "✅"}
-_YES = {
-    *"true t yes y 1 1.0 solved won done wahr ja vrai oui verdadero sí si vero".split(),
-    *_TICKS,
+_TICKS = set("x✓✔☑✅")
+_FLAGS = {
+    True: "true t yes y 1 1.0 solved won done wahr ja vrai oui verdadero sí si vero",
+    False: "false f no n 0 0.0 unsolved notsolved lost gaveup dnf falsch nein faux non falso",
 }
-_NO = {
-    *"false f no n 0 0.0 unsolved lost dnf falsch nein faux non falso ✗ ✘ ❌ ☐".split(),
-    "gave up",
-}
+_FLAG_OF = {word: flag for flag, words in _FLAGS.items() for word in words.split()}
+_FLAG_OF |= dict.fromkeys(_TICKS, True) | dict.fromkeys("✗✘❌☐", False)
 
 _SPACES = " "
 _DELIMITERS = ("\t", ";", ",", "|", _SPACES)
@@ -127,10 +125,10 @@ def _timing(row: _Row, columns: _Columns, mark: str | None, blank_is_solved: boo
 
 
 def _flag(cell: str, column: str, *, blank: bool) -> bool:
-    word = _word(cell)
-    if word and word not in _YES and word not in _NO:
+    word = _word(cell).replace(" ", "")
+    if word and word not in _FLAG_OF:
         raise InvalidInput(f"`{column}` is yes or no, not {quoted(cell)}")
-    return word in _YES if word else blank
+    return _FLAG_OF[word] if word else blank
 
 
 def _is_note(row: _Row, columns: _Columns) -> bool:

@@ -87,7 +87,7 @@ def measure(
 
 
 def _standard_twin(chamber: Chamber) -> Chamber:
-    """One stand-in for all mirror images and letterings, so that even rounding treats them alike."""
+    """One stand-in for all mirror images and letterings, so that even rounding is the same."""
     twins = [chamber.turned(symmetry) for symmetry in chamber.symmetries]
     twin = min(twins, key=lambda each: (sorted(each.emitters), each.start, each.walls, each.rings))
     return replace(twin, emitters=tuple(sorted(twin.emitters)))

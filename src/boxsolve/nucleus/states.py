@@ -1,4 +1,4 @@
-"""Every state that a chamber can reach, as arrays: networkx is too slow to hold them for grading."""
+"""Every state that a chamber can reach, as arrays, which are far quicker to fill than networkx."""
 
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,0 +1,58 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.nucleus.chambers import CORRIDOR
+from tests.samples import BOX, CHAMBER, SHIELDED
+
+
+def test_a_chamber_pulse_by_pulse(cli, pack):
+    ran = cli("explain", pack(CHAMBER))
+    assert ran.status == 0 and "5. Fire B." in ran.out and "DDDCB wins in 5" in ran.out
+    [told] = cli("explain", pack(CHAMBER), "--json").objects
+    assert "".join(step["letter"] for step in told["steps"]) == told["plan"] == "DDDCB"
+
+
+def test_a_box_step_by_step(cli, pack):
+    [told] = cli("explain", pack(BOX), "--json").objects
+    atoms = sorted(cell for step in told["steps"] for cell in step["atoms"])
+    assert atoms == [[1, 1], [2, 4], [4, 2]]
+    assert told["steps"][0]["text"] in cli("explain", pack(BOX)).out
+
+
+@pytest.mark.parametrize(
+    ("line", "pulses"),
+    [
+        ("INPUT --json --next", 0),
+        ("INPUT --next --json", 0),
+        ("--next INPUT --json", 0),
+        ("--time-limit 50 --next INPUT --json", 0),
+        ("INPUT --next DDD --json", 3),
+        ("--next ddd INPUT --json", 3),
+        ("--next=DDD INPUT --json", 3),
+    ],
+)
+def test_next_with_and_without_the_play_so_far(cli, pack, line, pulses):
+    path = pack(CHAMBER)
+    [hint] = cli("explain", *[path if word == "INPUT" else word for word in line.split()]).objects
+    assert (hint["pulses"], hint["steps"][0]["letter"]) == (pulses, "DDDCB"[pulses])
+
+
+def test_next_in_a_box(cli, pack):
+    assert cli("explain", pack(BOX), "--json", "--next").objects[0]["kind"] == "step"
+    ran = cli("explain", pack(BOX), "--next", "r1c1 r3c3")
+    assert ran.status == 0 and "r3c3" in ran.out
+
+
+def test_unfit_puzzles_exit_with_1(cli, pack):
+    walled = pack(replace(CORRIDOR, walls=[(1, 4)]))
+    assert cli("explain", walled).status == cli("explain", walled, "--next", "A").status == 1
+    assert cli("explain", pack(SHIELDED)).status == 1
+
+
+def test_the_page(cli, pack, tmp_path):
+    page = tmp_path / "walk.html"
+    assert cli("explain", pack(CHAMBER), "-o", page, "--next", "D").status == 2
+    assert cli("explain", pack(CHAMBER), "-o", tmp_path / "walk.txt").status == 2
+    assert cli("explain", pack(CHAMBER), "-o", page).status == 0
+    assert "Fire B." in page.read_text()
