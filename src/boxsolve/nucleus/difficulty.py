@@ -16,7 +16,7 @@ from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.states import DEAD, Numbers, StateSpace, explore, ring_flags
 
-BOUNDARIES = (8.0, 13.0, 20.0)
+BOUNDARIES = (7.5, 13.0, 21.0)
 """The least scores of medium, hard and expert, from experiments/calibration/nucleus.py."""
 
 _POINTS_A_PULSE = 0.5
