@@ -111,7 +111,8 @@ def _way_on(
         settings, time_limit=None if isinf(share) else share, max_pulses=min(left, 10**9)
     )
     result = _solve(resumed, limits)
-    if result.verdict is Verdict.UNKNOWN and (result.no_plan_within or 0) < left:
+    ruled_out = result.no_plan_within is not None and result.no_plan_within >= left
+    if result.verdict is Verdict.UNKNOWN and not ruled_out:
         reasons = "; ".join(result.notes)
         raise LimitReached(f"whether the board can still be won is not known ({reasons})")
     return result.plan

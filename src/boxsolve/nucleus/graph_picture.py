@@ -110,7 +110,7 @@ def _band(space: StateSpace, layers: Sequence[list[int]]) -> Drawing:
     width = len(layers) * (wide + _GAP) - _GAP
     shapes: list[Shape] = [Lines([[(0, 13), (width, 13)]], GREY, 0.4)]
     for layer in layers:
-        at = corners[layer[0]][0] + wide / 2, 9
+        at = corners[layer[0]][0] + wide / 2, 9.0
         shapes.append(Text(at, _heading(space, layer), 10, "serif", SLATE, "middle"))
     letters: list[Shape] = []
     for state, (x, y) in corners.items():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,7 +114,7 @@ def explore(chamber: Chamber, allowance: Allowance, progress: Progress = no_prog
             won = is_ring[states].all(axis=1)
             moved[won] = states[won, None]
             moved = moved.reshape(-1, particles)
-            keys = moved.view(as_key).ravel().tolist()
+            keys: list[Any] = moved.view(as_key).ravel().tolist()
             after = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
             afters.append(after)
             fresh = np.empty((len(numbers) - known, particles), np.int16)
