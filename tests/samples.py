@@ -49,3 +49,20 @@ def random_chamber(rng: random.Random, shape=PRESETS["small"], rules=ALL_RULES[0
         ],
         rules=rules,
     )
+
+
+def crowded_box():
+    """Far beyond every engine."""
+    return random_box(random.Random(1), 50, 50, 130).without_key()
+
+
+def vast_chamber():
+    """Far beyond every engine: eight particles, with their rings across the largest grid."""
+    rng = random.Random(1)
+    return Chamber(
+        rows=32,
+        cols=32,
+        emitters=[*rng.sample(all_cells(32, 32), 8), (1, 1), (1, 32), (32, 1), (32, 32)],
+        rings=[(28 - 2 * n, 20 + n) for n in range(8)],
+        particles=[Particle((3 + 2 * n, 4 + n), "-+"[n % 2]) for n in range(8)],
+    )

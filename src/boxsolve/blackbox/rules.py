@@ -57,5 +57,10 @@ def table_of(rows: int, cols: int, atoms: Collection[Cell]) -> Mapping[Port, Out
 # One layout is often fired at twice running: as a file's key, and then as an engine's answer.
 @lru_cache(maxsize=16)
 def _table_of(rows: int, cols: int, atoms: frozenset[Cell]) -> Mapping[Port, Outcome]:
-    ports = port_cells(rows, cols)
-    return MappingProxyType({port: fire(rows, cols, atoms, port).outcome for port in ports})
+    table: dict[Port, Outcome] = dict.fromkeys(port_cells(rows, cols), HIT)
+    for port, outcome in table.items():
+        if isinstance(outcome, str):
+            table[port] = outcome = fire(rows, cols, atoms, port).outcome
+        if isinstance(outcome, Port):
+            table[outcome] = port  # a ray can be run backwards, so a detour is fired only once
+    return MappingProxyType(table)

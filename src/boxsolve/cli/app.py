@@ -1,5 +1,6 @@
 """The `boxsolve` command: finding the subcommand, and turning errors into exit statuses."""
 
+import gc
 import io
 import os
 import signal
@@ -18,7 +19,7 @@ from boxsolve.cli.console import complain, emit
 from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.verdict import Verdict
 
-# Each is the function of that name, in the module of that name.
+# Each is the function of that name, in the module of that name, which may bring its own `Command`.
 COMMANDS = {
     "Prove and answer": ("verify", "solve", "check"),
     "Understand": ("show", "grade", "explain", "graph"),
@@ -63,8 +64,9 @@ def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
     app.callback()(_overview)
     for name in names:
         if find_spec(f"boxsolve.cli.{name}"):
-            command = getattr(import_module(f"boxsolve.cli.{name}"), name)
-            app.command(name, rich_help_panel=_PANEL_OF[name])(command)
+            module = import_module(f"boxsolve.cli.{name}")
+            parser = getattr(module, "Command", None)
+            app.command(name, cls=parser, rich_help_panel=_PANEL_OF[name])(getattr(module, name))
     return app
 
 
@@ -105,6 +107,8 @@ def main() -> None:
     """The entry point."""
     # Nothing here multiplies matrices, and starting their threads slows every worker.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The default has the collector walk the libraries' objects over and over as a pack streams by.
+    gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirected pack must be UTF-8 whatever the locale, and a terminal must never raise.

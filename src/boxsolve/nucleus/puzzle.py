@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from typing import ClassVar, Literal, NamedTuple
 
 from boxsolve.core.cells import MIRRORS, Cell, Symmetry, cell_name
@@ -113,14 +114,11 @@ class Chamber(Puzzle):
     @cached_property
     def id(self) -> str:
         """A stable digest of the board, the rule options and the slack."""
-        cols, rules = self.cols, self.rules
-        places = [
-            [row * cols + col for row, col in cells]
-            for cells in (self.walls, self.emitters, self.rings, self.start)
-        ]
-        charges = "".join([particle.charge for particle in self.particles])
+        rules = self.rules
+        cells = chain(*self.walls, [0], *self.emitters, [0], *self.rings, [0], *self.start)
+        charges = "".join([charge for _, charge in self.particles])
         options = f"{rules.emitters_block:d}{rules.vacated_cells_free:d} {self.budget(0)}"
-        return digest("nu", f"{self.rows}x{cols} {places} {charges} {options}")
+        return digest("nu", f"{self.rows}x{self.cols} {bytes(cells).hex()} {charges} {options}")
 
     @cached_property
     def twin_id(self) -> str:

@@ -1,0 +1,43 @@
+# Needs only python3 (3.11 or later) and make. The first target that is run makes .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: demo test test-slow lint extras bench reports clean
+
+# One example is ambiguous on purpose, so "not fit" (1) is the right status here.
+demo: .venv/.installed
+	$(BIN)/boxsolve verify examples; test $$? -eq 1
+
+test: .venv/.installed-test
+	$(BIN)/pytest -q -n auto
+
+test-slow: .venv/.installed-test
+	$(BIN)/pytest -q -n auto -m slow
+
+lint: .venv/.installed-lint .venv/.installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Playwright and Fast Downward, without which some tests skip.
+extras: .venv/.installed-browser .venv/.installed-planner
+
+bench: .venv/.installed-test .venv/.installed-planner
+	$(BIN)/python -m experiments.benchmark
+
+reports: .venv/.installed
+	$(BIN)/python -m experiments.studies
+
+clean:
+	rm -rf .venv build dist
+
+.venv/.installed: pyproject.toml constraints.txt
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) -e .
+	touch $@
+
+.venv/.installed-%: .venv/.installed
+	$(INSTALL) -e ".[$*]"
+	touch $@

@@ -1,0 +1,88 @@
+"""What only a real process shows: its imports, its terminal and its signals."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+from boxsolve.cli.app import COMMANDS
+from boxsolve.core.engine import load_engine
+from tests.samples import BOX, crowded_box, vast_chamber
+
+COMMAND = [sys.executable, "-m", "boxsolve"]
+HEAVY = {"ortools", "numba", "pysat", "numpy", "pandas", "matplotlib", "networkx", "distributed"}
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and terminals")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [(["--help"], 0), (["verify", "missing.json"], 2), (["solve", "a", "--engine", "b"], 2)],
+)
+def test_help_and_errors_load_no_solver(arguments, status):
+    command = [sys.executable, "-X", "importtime", "-m", "boxsolve", *arguments]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    assert ran.returncode == status
+    assert "typer" in loaded
+    assert not loaded & HEAVY
+    assert "Traceback" not in ran.stderr
+
+
+@pytest.mark.parametrize("name", [name for names in COMMANDS.values() for name in names])
+def test_every_command_has_help(cli, name):
+    ran = cli(name, "--help")
+    assert ran.status == 0
+    assert f"boxsolve {name}" in ran.out
+
+
+@pytest.mark.parametrize(("no_colour", "coloured"), [("", True), ("1", False)])
+def test_colour_in_a_terminal(pack, no_colour, coloured):
+    ours, theirs = os.openpty()
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": no_colour}
+    command = [*COMMAND, "solve", pack(BOX), "--engine", "sat"]
+    subprocess.run(command, stdout=theirs, env=environment, check=True)
+    assert (b"\x1b[32munique" in os.read(ours, 4096)) == coloured
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_a_closed_pipe_is_no_verdict_and_no_traceback(pack):
+    command = [*COMMAND, "solve", pack(*[BOX] * 3000), "--engine", "sat", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("puzzle", "engine", "jobs", "stop"),
+    [
+        (crowded_box(), "cpsat", 1, signal.SIGINT),
+        (crowded_box(), "sat", 1, signal.SIGINT),
+        (crowded_box(), "search", 1, signal.SIGINT),
+        (vast_chamber(), "search", 1, signal.SIGINT),
+        (crowded_box(), "cpsat", 2, signal.SIGINT),
+        (crowded_box(), "search", 2, signal.SIGTERM),
+        (crowded_box(), "sat", 2, signal.SIGKILL),
+    ],
+)
+def test_a_signal_stops_the_solver_and_leaves_no_worker(pack, puzzle, engine, jobs, stop):
+    load_engine(puzzle.game, engine)  # so that the signal meets the solver and not the compiler
+    command = [*COMMAND, "solve", pack(puzzle, puzzle), "--engine", engine, "--jobs", str(jobs)]
+    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        family = [process]
+        while family[-1].cpu_times().user < 3:
+            time.sleep(0.05)
+            family = [process, *process.children()]
+        process.send_signal(stop)
+        # Workers hold the pipes too, so this ends only when all have gone. Left alone they would
+        # run for a minute.
+        assert process.communicate(timeout=15) == (b"", b"")
+    assert len(family) == (1 if jobs == 1 else 3)
+    assert process.returncode == (-stop if stop == signal.SIGKILL else 130)

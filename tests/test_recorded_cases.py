@@ -1,0 +1,62 @@
+"""Puzzles whose answers come from other programs. They lie beside the checkout, if at all."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import boxsolve
+
+CASES = Path(__file__).parents[2] / "shared" / "cases"
+
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CASES.is_dir(), reason="no recorded cases beside the checkout"),
+]
+
+
+def cases(name):
+    lines = (CASES / f"{name}.jsonl").read_text().splitlines()
+    found = [json.loads(line) for line in lines]
+    assert found
+    return [(boxsolve.loads(json.dumps(case["puzzle"])), case) for case in found]
+
+
+def verified(cli, pack, puzzles, flags):
+    ran = cli("verify", pack(*puzzles), "--json", "--jobs", 1, *flags)
+    assert all(len(result["engines"]) == (1 if flags else 2) for result in ran.objects)
+    return ran.objects
+
+
+@pytest.mark.parametrize("flags", [(), ("--engine", "cpsat")], ids=["default", "cpsat"])
+@pytest.mark.parametrize("name", ["blackbox-public", "blackbox-tatham", "blackbox-dense"])
+def test_boxes(cli, pack, name, flags):
+    boxes, recorded = zip(*cases(name), strict=True)
+    for result, case in zip(verified(cli, pack, boxes, flags), recorded, strict=True):
+        assert result["verdict"] == case["verdict"]
+        assert len(result["solutions"]) == ["impossible", "unique", "ambiguous"].index(
+            case["verdict"]
+        )
+        if "solutions" in case:
+            assert all(solution in case["solutions"] for solution in result["solutions"])
+        elif case["verdict"] == "unique":
+            assert result["solutions"] == [sorted(case["hidden"])]
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "sat", "search"])
+def test_every_solution_of_the_published_boxes(engine):
+    for box, case in cases("blackbox-public"):
+        result = boxsolve.solve(box, engine=engine, limit=None).to_json()
+        assert result["complete"]
+        assert sorted(result["solutions"]) == sorted(case["solutions"])
+
+
+@pytest.mark.parametrize(
+    ("name", "flags"), [("nucleus", ()), ("nucleus-long", ()), ("nucleus", ("--engine", "cpsat"))]
+)
+def test_chambers(cli, pack, name, flags):
+    chosen = [each for each in cases(name) if not flags or each[1]["par"] is not None]
+    chambers, recorded = zip(*chosen, strict=True)
+    for result, case in zip(verified(cli, pack, chambers, flags), recorded, strict=True):
+        for key in case.keys() & {"verdict", "par", "shortest_plans", "budget"}:
+            assert result[key] == case[key]
