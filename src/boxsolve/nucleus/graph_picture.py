@@ -127,9 +127,7 @@ def _band(space: StateSpace, layers: Sequence[list[int]]) -> Drawing:
             share = (parents.index(state) + 1) / (len(parents) + 1)
             tip = corners[after][0] - 6, corners[after][1] + high * share
             shapes += _arrow(tail, tip)
-            letters.append(
-                Text((tail[0] + 2, tail[1] - 3), names, min(10, 60 / len(names)), "sans-bold")
-            )
+            letters.append(_letters(names, tail, tip))
         others = list(_other_pulses(space, state, "".join(routes.values())))
         left = x + (wide - min(len(others), _TAGS_A_ROW) * (_TAG_WIDTH + 2) + 2) / 2
         for place, (letter, cost) in enumerate(others):
@@ -192,6 +190,14 @@ def _arrow(tail: Point, tip: Point) -> list[Shape]:
         for t in shares
     ]
     return [Lines([[tail, *curve]], INK, 1.0), arrowhead(curve[-1], tip, 7, INK)]
+
+
+def _letters(names: str, tail: Point, tip: Point) -> Text:
+    """An arrow's emitters, with commas so that they do not read as a plan."""
+    size = min(10, 50 / len(names))
+    in_the_way = len(names) > 1 and tip[1] < tail[1]
+    at = tail[0] + 2, tail[1] + (size if in_the_way else -3)
+    return Text(at, ",".join(names), size, "sans-bold")
 
 
 def _tag(letter: str, cost: str) -> Drawing:
