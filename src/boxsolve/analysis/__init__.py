@@ -1,0 +1,1 @@
+"""Internal: from a run's store to tables, figures and a report. Nothing here solves a puzzle."""

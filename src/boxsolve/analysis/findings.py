@@ -1,0 +1,250 @@
+"""The sections of a report that tell what was found about the boards."""
+
+from collections.abc import Callable, Iterator, Sequence
+from math import inf, nan
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
+
+from boxsolve.analysis import plots
+from boxsolve.analysis.blocks import Cell, Chart, Section, Table
+from boxsolve.analysis.figures import COLOURS, GREY, panels
+from boxsolve.analysis.numbers import MISSING, number, percent
+from boxsolve.analysis.statistics import correlations, shares, summary
+from boxsolve.analysis.sweep import GROUP, Sweep, label
+from boxsolve.core.grading import GRADES
+from boxsolve.core.terminal import counted
+from boxsolve.core.verdict import Verdict
+
+_COLOUR_OF: dict[str, str] = {
+    Verdict.UNIQUE: COLOURS[0],
+    Verdict.FAIR: COLOURS[0],
+    Verdict.AMBIGUOUS: COLOURS[1],
+    Verdict.TRIVIAL: COLOURS[5],
+    Verdict.IMPOSSIBLE: "#f2d59b",
+    Verdict.MISLABELLED: COLOURS[3],
+    Verdict.INVALID: COLOURS[6],
+    Verdict.UNKNOWN: GREY,
+    Verdict.DISAGREEMENT: COLOURS[4],
+    **dict(zip(GRADES, ("#c6dbef", "#6baed6", "#2171b5", "#08306b"), strict=True)),
+}
+_BOOKKEEPING = ("complete", "plan", "budget", "no_plan_within", "finished_by")
+_HEADLINE_MEASURES = ("score", "par", "shortest_plans", "solutions")
+_ANSWER = ("verdict", "par", "grade")
+_MOST_BARS = 48
+_MOST_HISTOGRAMS = 12
+_MOST_SECTIONS = 12
+_MOST_CORRELATED = 24
+
+
+def finding_sections(sweep: Sweep) -> Iterator[Section]:
+    """Whichever sections the task's columns call for."""
+    boards = sweep.boards
+    names = [name for name in sweep.findings if sweep.own_task or name not in _BOOKKEEPING]
+    flags = [name for name in names if is_bool_dtype(boards[name])]
+    measures = [name for name in names if is_numeric_dtype(boards[name]) and name not in flags]
+    measures = [name for name in measures if _finite(boards[name]).size]
+    if boards["verdict"][boards["status"] == "ok"].notna().any():
+        yield _verdicts(sweep)
+    yield from _changes(sweep)
+    for name in [name for name in names if name not in (*flags, *measures)][:_MOST_SECTIONS]:
+        if 0 < boards[name].nunique() <= len(COLOURS):
+            yield _categories(sweep, name, _title(name))
+    for name in flags[:_MOST_SECTIONS]:
+        yield _flag(sweep, name)
+    shown = measures[:_MOST_SECTIONS]
+    if not sweep.own_task:
+        shown = [name for name in _HEADLINE_MEASURES if name in measures]
+        # Where the search stops at two solutions, their number only repeats the verdict.
+        shown = [name for name in shown if name != "solutions" or boards[name].max() > 2]
+    for name in shown:
+        yield _distribution(sweep, name)
+    if sweep.own_task or sweep.task == "grade":
+        yield from _relations(sweep, measures)
+
+
+def _verdicts(sweep: Sweep) -> Section:
+    section = _categories(sweep, "verdict", "Verdicts")
+    section.text += " A board that no trial settled counts as unknown."
+    fit = sweep.boards["verdict"].isin([verdict.value for verdict in Verdict if verdict.fit])
+    if fit.nunique() > 1:
+        section.blocks += _heat(sweep, fit, "mean", "The share that is fit to publish", _rounded)
+    return section
+
+
+def _categories(sweep: Sweep, name: str, title: str) -> Section:
+    boards = sweep.boards[sweep.boards[name].notna()]
+    present = set(boards[name])
+    values = [*(str(value) for value in _COLOUR_OF if value in present)]
+    values += sorted(present.difference(values))
+    found = {value: shares(boards, GROUP, boards[name] == value) for value in values}
+    first = found[values[0]]
+    parts = pd.DataFrame({label(value): table["share"] for value, table in found.items()})
+    parts = parts.set_axis(list(first[GROUP])).head(_MOST_BARS)
+    figure, [axes] = panels(height=0.5 + 0.3 * len(parts))
+    plots.share_bars(axes, parts, _COLOUR_OF)
+    rows = [
+        [group, f"{total:,}", *(_share(table.iloc[place]) for table in found.values())]
+        for place, (group, total) in enumerate(zip(first[GROUP], first["total"], strict=True))
+    ]
+    overall = ", ".join(f"{percent((boards[name] == value).mean())} {value}" for value in values)
+    return Section(
+        title,
+        f"Of {counted(len(boards), 'board')}: {overall}.",
+        [
+            Chart(f"The share of each {name}{_cut(len(first))}.", figure),
+            Table("Shares, with 95% intervals", ["boards", "n", *values], rows),
+        ],
+    )
+
+
+def _flag(sweep: Sweep, name: str) -> Section:
+    holds = sweep.boards[name]
+    text = f"True for {int(holds.sum()):,} of {counted(int(holds.count()), 'board')}."
+    blocks = _share_blocks(shares(sweep.boards, GROUP, name), name)
+    heat = _heat(sweep, holds, "mean", f"The share of {name}", _rounded)
+    return Section(_title(name), text, [*blocks, *heat])
+
+
+def _share_blocks(found: pd.DataFrame, what: str) -> list[Table | Chart]:
+    figure, [axes] = panels(height=0.4 + 0.27 * min(len(found), _MOST_BARS))
+    plots.interval_dots(axes, found.head(_MOST_BARS), GROUP)
+    rows = [[row[GROUP], f"{row['total']:,}", _share(row)] for _, row in found.iterrows()]
+    return [
+        Chart(f"The share of {what}, with its 95% interval{_cut(len(found))}.", figure),
+        Table("Shares, with 95% intervals", ["boards", "n", what], rows),
+    ]
+
+
+def _changes(sweep: Sweep) -> Iterator[Section]:
+    """How often the same board has another answer under other rules or in another order."""
+    answer = [name for name in _ANSWER if name in ("verdict", *sweep.findings)]
+    boards = sweep.boards[(sweep.boards["status"] == "ok") & sweep.boards["verdict"].notna()]
+    if not sweep.variations or boards.empty:
+        return
+    variant = pd.Series(sweep.labels(boards, sweep.variations), boards.index)
+    usual = variant == variant.iloc[0]
+    # The same boards may come from [vary], or from shapes that differ only in their rules.
+    keys = ["board_id" if (boards["source"] == boards["file"]).all() else "number"]
+    keys += [key for key in sweep.board_axes if key not in sweep.variations]
+    drawn = boards["draws"].fillna(0).rename("draw")
+    table = pd.concat([boards[[*keys, GROUP, *answer]], drawn], axis="columns")
+    keys.append("draw")
+    before = table[usual].drop_duplicates(keys).drop(columns=GROUP)
+    pairs = table[~usual].merge(before, on=keys, suffixes=("", "\0before"))
+    if pairs.empty:
+        return
+    old = pairs[[f"{name}\0before" for name in answer]].astype(object).fillna("").to_numpy()
+    changed = pd.Series((pairs[answer].astype(object).fillna("").to_numpy() != old).any(axis=1))
+    text = (
+        f"Each board is held against itself under {variant.iloc[0]}. Its {' or '.join(answer)} "
+        f"changed in {int(changed.sum()):,} of {counted(len(pairs), 'comparison')}."
+    )
+    blocks = _share_blocks(shares(pairs, GROUP, changed), "changed answers")
+    yield Section("What the variations change", text, blocks)
+
+
+def _distribution(sweep: Sweep, name: str) -> Section:
+    values = _finite(sweep.boards[name])
+    boards = sweep.boards.loc[values.index]
+    samples = {str(group): each for group, each in values.groupby(boards[GROUP], observed=True)}
+    if len(samples) <= _MOST_HISTOGRAMS:
+        longest = max(map(len, samples))
+        across = 3 if longest <= 32 else 2 if longest <= 50 else 1
+        figure, grid = panels(len(samples), height=1.7 if len(samples) > 1 else 2.6, across=across)
+        plots.histograms(grid, samples)
+        figure.supxlabel(label(name), size="medium")
+        caption = f"The distribution of {name}."
+    else:
+        figure, [axes] = panels(height=0.5 + 0.25 * min(len(samples), _MOST_BARS))
+        plots.boxes(axes, dict(list(samples.items())[:_MOST_BARS]))
+        axes.set_xlabel(label(name))
+        caption = f"The range, quartiles and median of {name}{_cut(len(samples))}."
+    rows = [[row[GROUP], *_spread(row)] for _, row in summary(boards, GROUP, name).iterrows()]
+    text = (
+        f"Over the {counted(len(values), 'board')} with a value, the median is "
+        f"{number(values.median())} and the range {number(values.min())} to {number(values.max())}."
+    )
+    table = Table("Means, with 95% intervals", ["boards", *_SPREAD_HEADER], rows)
+    heat = _heat(sweep, values, "median", f"The median of {name}", number)
+    return Section(_title(name), text, [Chart(caption, figure), table, *heat])
+
+
+def _relations(sweep: Sweep, measures: Sequence[str]) -> Iterator[Section]:
+    boards = sweep.boards[sweep.boards["status"] == "ok"]
+    if sweep.task == "grade":
+        boards = boards[boards["score"].notna()] if "score" in boards else boards[:0]
+    effort = [name for name in boards if str(name).startswith("stat_")]
+    names = [str(name) for name in (*measures, *effort) if is_numeric_dtype(boards[name])]
+    names = [name for name in dict.fromkeys(names) if boards[name].nunique() > 1]
+    if len(names) < 2 or len(boards) < 3:
+        return
+    grid = correlations(boards, names[:_MOST_CORRELATED]).rename(index=label, columns=label)
+    figure, [axes] = panels(height=1.2 + 0.36 * len(grid), width=min(8.6, 2.5 + 0.8 * len(grid)))
+    plots.heat_map(axes, grid, "{:.2f}".format, colours="RdBu", span=(-1, 1))
+    whole = boards.assign(**{GROUP: ""})
+    rows = [[name, *_spread(summary(whole, GROUP, name).iloc[0])] for name in names]
+    text = f"Over {counted(len(boards), 'board')}, with all groups pooled."
+    if sweep.task == "grade":
+        text += " Grades come from a model of a player, and are not validated on people."
+        text += " The stat_ columns are a solver's effort."
+    yield Section(
+        "How the measures relate",
+        text,
+        [
+            Chart("Spearman's rank correlation of each pair of measures.", figure),
+            Table("Every measure", ["measure", *_SPREAD_HEADER], rows),
+        ],
+    )
+
+
+def _heat(
+    sweep: Sweep, values: "pd.Series[Any]", how: str, what: str, text: Callable[[float], str]
+) -> list[Table | Chart]:
+    """A heat map, where the sweep has two axes or more. The last one runs across."""
+    if len(sweep.free_axes) < 2:
+        return []
+    *down, across = sweep.free_axes
+    boards = sweep.boards.loc[values.index]
+    keys = [sweep.labels(boards, down), sweep.labels(boards, [across])]
+    grid = values.astype(float).groupby(keys, observed=True).agg(how).unstack()  # type: ignore[call-overload]
+    if not 1 < min(grid.shape) <= max(grid.shape) <= _MOST_BARS:
+        return []
+    margin = 0.08 * max(len(str(name)) for name in grid.index)
+    figure, [axes] = panels(
+        height=0.5 + 0.36 * len(grid), width=min(8.6, 1 + margin + 1.3 * grid.shape[1])
+    )
+    plots.heat_map(axes, grid, text)
+    return [Chart(f"{what}, by {', '.join(down)} and {across}.", figure)]
+
+
+_SPREAD_HEADER = ("n", "mean", "least", "median", "most")
+
+
+def _spread(row: "pd.Series[Any]") -> list[Cell | str]:
+    interval = f"{number(row['low'])} to {number(row['high'])}" if row["total"] > 1 else ""
+    ends = [number(row[key]) for key in ("min", "median", "max")]
+    return [f"{row['total']:,}", Cell(number(row["mean"]), interval), *ends]
+
+
+def _share(row: "pd.Series[Any]") -> Cell:
+    if not row["total"]:
+        return Cell(MISSING)
+    return Cell(percent(row["share"]), f"{100 * row['low']:.1f} to {100 * row['high']:.1f}")
+
+
+def _finite(column: "pd.Series[Any]") -> "pd.Series[float]":
+    return column.astype(float).replace([inf, -inf], nan).dropna()
+
+
+def _rounded(share: float) -> str:
+    return f"{share:.0%}"
+
+
+def _title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _cut(groups: int) -> str:
+    return f", for the first {_MOST_BARS} of {groups:,} groups" if groups > _MOST_BARS else ""

@@ -1,0 +1,214 @@
+"""Charts. Each draws on the axes given, so that it can be one panel of several."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
+from math import inf
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+
+from boxsolve.analysis.figures import COLOURS, GREY, styled
+from boxsolve.analysis.numbers import duration, number
+
+_MARKERS = "osD^vPX"
+_DASHES = ("-", "--", ":", "-.")
+_MOST_STEPS = 400
+_MOST_BARS = 40
+_SHORTEST_SECONDS = 1e-6
+
+
+@styled()
+def share_bars(axes: Axes, shares: pd.DataFrame, colours: Mapping[str, str] | None = None) -> None:
+    """One stacked bar for each row of a table whose columns are shares that add up to 1."""
+    left, labels = np.zeros(len(shares)), list(map(str, shares.index))
+    for part, usual in zip(shares.columns, cycle(COLOURS)):
+        widths, colour = shares[part].to_numpy(float), (colours or {}).get(part, usual)
+        bars = axes.barh(labels, widths, 0.72, left, color=colour, label=part)
+        texts = [f"{width:.0%}" if width >= 0.06 else "" for width in widths]
+        axes.bar_label(bars, texts, label_type="center", color=_ink(to_rgb(colour)), size=8.5)
+        left += widths
+    axes.set(xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.grid(visible=False)
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=5, borderaxespad=0.2)
+
+
+@styled()
+def interval_dots(axes: Axes, table: pd.DataFrame, label: str, value: str = "share") -> None:
+    """A dot on a line from `low` to `high` for each row of `shares` or `summary`."""
+    places = np.arange(len(table))
+    axes.hlines(places, table["low"], table["high"], color=COLOURS[0], alpha=0.45, linewidth=3)
+    axes.plot(table[value], places, "o", color=COLOURS[0], clip_on=False)
+    axes.set_yticks(places, list(map(str, table[label])))
+    axes.set_ylim(len(table) - 0.5, -0.5)
+    if value == "share":
+        axes.set_xlim(left=0, right=min(axes.get_xlim()[1], 1))
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+@styled()
+def interval_lines(
+    axes: Axes, table: pd.DataFrame, x: str, series: str, value: str = "share"
+) -> None:
+    """A line in a band from `low` to `high` for each series of `shares` or `summary`."""
+    for place, (name, rows) in enumerate(table.groupby(series, observed=True, sort=False)):
+        style = _line_style(place)
+        axes.plot(rows[x], rows[value], marker=_MARKERS[place % 7], ms=4, label=str(name), **style)
+        axes.fill_between(
+            rows[x], rows["low"], rows["high"], color=style["color"], alpha=0.15, lw=0
+        )
+    axes.set_xlabel(x)
+    if value == "share":
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+@styled()
+def histograms(panels: Sequence[Axes], samples: Mapping[str, "pd.Series[float]"]) -> None:
+    """One panel for each sample, all with the same bins, in shares of the sample."""
+    every = np.concatenate([sample.to_numpy(float) for sample in samples.values()])
+    least, most = every.min(), every.max()
+    whole = bool((every == every.round()).all())
+    long_tailed = least > 0 and most > 30 * np.median(every)
+    if long_tailed:
+        bins = np.geomspace(least, most, 21)
+    elif whole:
+        step = (most - least) // _MOST_BARS + 1
+        bins = least - 0.5 + step * np.arange((most - least) // step + 2)
+    else:
+        bins = np.histogram_bin_edges(every, 24)
+    for axes, (name, sample) in zip(panels, samples.items(), strict=True):
+        heights = np.histogram(sample, bins)[0] / max(len(sample), 1)
+        axes.bar(bins[:-1], heights, np.diff(bins), align="edge", edgecolor="white", linewidth=0.4)
+        axes.set_title(name)
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.grid(visible=False, axis="x")
+        if long_tailed:
+            axes.set_xscale("log")
+            _label(axes.xaxis, number)
+        else:
+            axes.xaxis.set_major_locator(MaxNLocator(6, integer=whole, steps=[1, 2, 5, 10]))
+
+
+@styled()
+def boxes(axes: Axes, samples: Mapping[str, "pd.Series[float]"]) -> None:
+    """Each sample's range, quartiles and median, for more samples than histograms have room for."""
+    ends = np.array([sample.quantile([0, 0.25, 0.5, 0.75, 1]) for sample in samples.values()])
+    places = np.arange(len(samples))
+    axes.hlines(places, ends[:, 0], ends[:, 4], color=GREY, linewidth=1)
+    axes.hlines(places, ends[:, 1], ends[:, 3], color=COLOURS[5], linewidth=8)
+    axes.plot(ends[:, 2], places, "o", color=COLOURS[0], ms=5)
+    axes.set_yticks(places, list(samples))
+    axes.set_ylim(len(samples) - 0.5, -0.5)
+
+
+@styled()
+def heat_map(
+    axes: Axes,
+    grid: pd.DataFrame,
+    text: Callable[[float], str] = number,
+    *,
+    colours: str = "Blues",
+    span: tuple[float, float] | None = None,
+) -> None:
+    """A table with each cell shaded by its value, which is written in it."""
+    values = grid.to_numpy(float, na_value=np.nan)
+    least, most = span or (None, None)
+    mesh = axes.pcolormesh(values, cmap=colours, vmin=least, vmax=most, edgecolor="white", lw=1)
+    size = min(9.5, 150 / max(grid.shape))
+    for (row, col), value in np.ndenumerate(values):
+        if not np.isnan(value):
+            ink = _ink(mesh.cmap(mesh.norm(value)))
+            axes.text(col + 0.5, row + 0.5, text(value), ha="center", va="center", c=ink, size=size)
+    names = list(map(str, grid.columns))
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
+    axes.set_xticks(np.arange(len(names)) + 0.5, names, **slant if _crowded(names, 70) else {})
+    axes.set_yticks(np.arange(len(grid)) + 0.5, list(map(str, grid.index)))
+    axes.set(ylim=(len(grid), 0), xlabel=grid.columns.name, ylabel=grid.index.name)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+    axes.grid(visible=False)
+
+
+@styled()
+def cactus(axes: Axes, times: Mapping[str, "pd.Series[float]"], time_limit: float | None) -> None:
+    """How many trials each engine solves within a time. `times` come from `solving_times`."""
+    for place, (name, each) in enumerate(times.items()):
+        solved = np.sort(each[each < inf].to_numpy(float)).clip(_SHORTEST_SECONDS)
+        kept = np.unique(np.linspace(0, len(solved) - 1, min(len(solved), _MOST_STEPS)).astype(int))
+        marker = "." if len(solved) < 30 else ""
+        axes.plot(kept + 1, solved[kept], label=name, marker=marker, **_line_style(place))
+    axes.set(xlabel="trials solved", xlim=(0, 1.02 * max(map(len, times.values()))))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    failed = any((each == inf).any() for each in times.values())
+    _time_axis(axes, time_limit if failed else None)
+
+
+@styled()
+def scaling(
+    axes: Axes, timings: pd.DataFrame, x: str, series: str, time_limit: float | None
+) -> None:
+    """Median times with their quartiles, from `timings`. One past the limit is drawn hollow, on it.
+
+    Categorical columns keep their places and colours from one panel to the next.
+    """
+    steps, names = pd.Categorical(timings[x]), pd.Categorical(timings[series])
+    top = time_limit or np.nan
+    for place, name in enumerate(names.categories):
+        rows, at, style = timings[names == name], steps.codes[names == name], _line_style(place)
+        low, median, high = (
+            rows[key].replace(inf, top).clip(_SHORTEST_SECONDS) for key in ("low", "median", "high")
+        )
+        marker, past = _MARKERS[place % 7], (rows["median"] == inf).to_numpy()
+        axes.plot(at, median, marker=marker, ms=4.5, label=str(name), **style)
+        axes.plot(at[past], median[past], marker, ms=7, color=style["color"], mfc="white")
+        axes.fill_between(at, low, high, color=style["color"], alpha=0.13, linewidth=0)
+    labels = list(map(str, steps.categories))
+    room = 90 // axes.get_gridspec().ncols  # type: ignore[union-attr]
+    axes.set_xticks(range(len(labels)), labels, rotation=45 if _crowded(labels, room) else 0)
+    axes.set_xlabel(x)
+    _time_axis(axes, time_limit if (timings["high"] == inf).any() else None)
+
+
+@styled()
+def legend_above(panels: Sequence[Axes]) -> None:
+    """One legend for panels that show the same series."""
+    handles, labels = panels[0].get_legend_handles_labels()
+    across = max(1, 90 // (max(map(len, labels), default=0) + 8))
+    panels[0].figure.legend(handles, labels, loc="outside upper center", ncols=across)
+
+
+def _time_axis(axes: Axes, time_limit: float | None) -> None:
+    if time_limit:
+        axes.axhline(time_limit, color=GREY, linestyle=(0, (4, 3)), linewidth=1, zorder=1)
+    axes.set_yscale("log")
+    _label(axes.yaxis, duration)
+
+
+def _label(axis: Any, text: Callable[[float], str]) -> None:
+    """Plain labels for a logarithmic axis, between the powers of ten too if it spans few."""
+
+    def minor(value: float, _: object) -> str:
+        least, most = axis.get_view_interval()
+        span = most / least
+        return text(value) if span < 4 or (span < 50 and f"{value:e}"[0] in "25") else ""
+
+    axis.set_major_formatter(FuncFormatter(lambda value, _: text(value)))
+    axis.set_minor_formatter(FuncFormatter(minor))
+
+
+def _line_style(place: int) -> dict[str, Any]:
+    turn, colour = divmod(place, len(COLOURS))
+    return {"color": COLOURS[colour], "linestyle": _DASHES[turn % len(_DASHES)], "linewidth": 1.7}
+
+
+def _crowded(labels: Sequence[str], room: int) -> bool:
+    return (max(map(len, labels), default=0) + 1) * len(labels) > room
+
+
+def _ink(colour: Any) -> str:
+    """Black or white, whichever reads better on a colour."""
+    return "black" if np.dot(colour[:3], (0.3, 0.59, 0.11)) > 0.5 else "white"

@@ -1,0 +1,217 @@
+"""A run as a pandas table."""
+
+import json
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from boxsolve.core.cells import parse_size
+from boxsolve.core.errors import InputWarning
+from boxsolve.lab.games import variations
+from boxsolve.lab.store import Store, reading
+from boxsolve.lab.tasks import ENGINE_KEYS
+
+_TRIALS = """
+    SELECT puzzle_id, boards.name, source, number, board_id, draws, traits_json, configuration,
+        repeat, status, verdict, seconds, cpu_seconds, findings_json, statistics_json, message,
+        host, session, coalesce(trials.puzzle_json, boards.puzzle_json) AS puzzle
+    FROM trials LEFT JOIN boards USING (source, number)
+    ORDER BY source, number, configuration, repeat
+"""
+_LAST = ("disputed", "message", "host", "session", "puzzle")
+_LARGEST_INTEGER = 2**63 - 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """A run's table, with what is needed to make sense of it."""
+
+    trials: pd.DataFrame
+    meaning: dict[str, Any]
+    """The task, seed, time_limit and memory_limit."""
+    sessions: list[dict[str, Any]]
+    done: int
+    """How many of the latest spec's trials are stored."""
+    traits: list[str]
+    """The columns that describe a board."""
+    options: list[str]
+    """The columns of the task's own options."""
+    findings: list[str]
+    """The columns that the task returned."""
+
+    @property
+    def planned(self) -> int:
+        """The trials of the latest spec."""
+        return int(self.sessions[-1]["planned"])
+
+    @property
+    def shortfall(self) -> str | None:
+        """A sentence that says so, if the run is unfinished."""
+        if self.done >= self.planned:
+            return None
+        return f"the run is unfinished: {self.done:,} of {self.planned:,} trials are stored"
+
+
+def read_results(folder: str | os.PathLike[str]) -> pd.DataFrame:
+    """The trials of a run, one a row. An unfinished run gives those so far, and a warning.
+
+    The table's `attrs` hold `name`, `task`, `seed`, `time_limit`, `memory_limit`, `planned`,
+    `finished`, `versions` and `hardware`.
+    """
+    run = read_run(folder)
+    if run.shortfall:
+        warnings.warn(run.shortfall, InputWarning, stacklevel=2)
+    return described(run)
+
+
+def described(run: Run) -> pd.DataFrame:
+    """A run's table, with the facts of the run as its `attrs`."""
+    table, latest = run.trials.copy(deep=False), run.sessions[-1]
+    table.attrs = {
+        **{key: latest[key] for key in ("name", "planned", "versions", "hardware")},
+        **run.meaning,
+        "finished": run.shortfall is None,
+    }
+    return table
+
+
+def read_run(folder: str | os.PathLike[str]) -> Run:
+    """All that a folder's store holds."""
+    with reading(folder) as store:
+        found = store.rows(_TRIALS)
+        names = [column[0] for column in found.description]
+        rows = found.fetchall()
+        stored = {name: [row[place] for row in rows] for place, name in enumerate(names)}
+        boards, traits = _board_columns(store, stored)
+        configurations = store.definitions("configurations")
+        disputes, meaning, sessions = set(store.disputes()), store.meaning(), store.sessions()
+    columns = {"puzzle_id": stored["puzzle_id"], "name": stored["name"], **boards}
+    puzzles = zip(stored["source"], stored["number"], stored["puzzle_id"], strict=True)
+    stored["disputed"] = [puzzle in disputes for puzzle in puzzles]
+    chosen = [configurations[number] for number in stored["configuration"]]
+    keys = list(dict.fromkeys(key for each in configurations.values() for key in each))
+    traits += _apply_variations(columns, chosen)
+    for key in ENGINE_KEYS:
+        columns[key] = [each.get(key) for each in chosen]
+    columns["parameters"] = [_assignments(each or {}) for each in columns["parameters"]]
+    own = [key for key in keys if key not in (*ENGINE_KEYS, *variations())]
+    measured = ("repeat", "status", "verdict", "seconds", "cpu_seconds")
+    options = _add(columns, {key: [each.get(key) for each in chosen] for key in own}, measured)
+    columns |= {key: stored[key] for key in measured}
+    findings = _add(columns, _spread(stored["findings_json"]))
+    _add(columns, _spread(stored["statistics_json"], "stat_"))
+    columns |= {key: stored[key] for key in _LAST}
+    trials = pd.DataFrame({name: _series(values) for name, values in columns.items()})
+    trials = trials.astype({"seconds": float, "cpu_seconds": float, "disputed": bool})
+    return Run(
+        trials=trials,
+        meaning=meaning,
+        sessions=sessions,
+        done=sessions[-1]["kept"] + stored["session"].count(sessions[-1]["id"]),
+        traits=traits,
+        options=options,
+        findings=findings,
+    )
+
+
+def _board_columns(
+    store: Store, stored: Mapping[str, list[Any]]
+) -> tuple[dict[str, list[Any]], list[str]]:
+    """Where each trial's board came from and what shape it has; and the names of its traits."""
+    definitions = store.definitions("sources")
+    named = {row[0]: row[1:] for row in store.rows("SELECT id, label, preset FROM sources")}
+    pairs = list(zip(stored["source"], stored["traits_json"], strict=True))
+    kinds: dict[tuple[int, str | None], dict[str, Any]] = {}
+    for source, text in dict.fromkeys(pairs):
+        definition = definitions[source]
+        # A board that could not be drawn still has its source's shape.
+        known = json.loads(text) if text else definition.get("shape", {})
+        rows, cols = parse_size(known["size"]) if known else (None, None)
+        kinds[source, text] = {
+            "game": definition.get("game"),
+            "source": named[source][0],
+            "file": definition.get("file"),
+            "preset": named[source][1],
+            "size": None,
+            "rows": rows,
+            "cols": cols,
+            **known,
+            "fit_only": definition.get("fit_only", False),
+        }
+    keys = list(dict.fromkeys(["game", "source", *(k for kind in kinds.values() for k in kind)]))
+    columns = {key: [kinds[pair].get(key) for pair in pairs] for key in keys}
+    columns |= {key: stored[key] for key in ("number", "board_id", "draws")}
+    return columns, [key for key in keys if key not in ("game", "source", "rows", "cols")]
+
+
+def _apply_variations(columns: dict[str, list[Any]], chosen: Sequence[Any]) -> list[str]:
+    """Make the columns tell of each puzzle as it was tried, and return those that are new."""
+    new = []
+    for key in variations():
+        if any(each.get(key) is not None for each in chosen):
+            new += [] if key in columns else [key]
+            given = zip(chosen, columns.get(key) or [None] * len(chosen), strict=True)
+            columns[key] = [old if each.get(key) is None else each[key] for each, old in given]
+    return new
+
+
+def _add(
+    columns: dict[str, list[Any]], more: Mapping[str, list[Any]], taken: Iterable[str] = ()
+) -> list[str]:
+    """Add a task's columns, and return their names. One of our names gets "task_" before it."""
+    names = []
+    for name, values in more.items():
+        while name in columns or name in (*taken, *_LAST):
+            name = f"task_{name}"
+        columns[name] = values
+        names.append(name)
+    return names
+
+
+def _spread(texts: Sequence[str], prefix: str = "") -> dict[str, list[Any]]:
+    """JSON objects as columns."""
+    columns: dict[str, list[Any]] = {}
+    for place, text in enumerate(texts):
+        for key, value in _flat(json.loads(text), prefix):
+            if key not in columns:
+                columns[key] = [None] * len(texts)
+            columns[key][place] = value
+    return columns
+
+
+def _flat(data: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in data.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{key}_")
+        else:
+            yield prefix + key, value
+
+
+def _assignments(parameters: Mapping[str, object]) -> str:
+    return " ".join(f"{name}={_text(value)}" for name, value in parameters.items())
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _series(values: list[Any]) -> "pd.Series[Any]":
+    """A column of one type, as Parquet needs. Whole numbers stay whole beside missing ones."""
+    kinds = set(map(type, values))
+    gaps = type(None) in kinds
+    kinds.discard(type(None))
+    if kinds == {bool}:
+        return pd.Series(values, dtype="boolean" if gaps else bool)
+    if kinds and kinds <= {int, float}:
+        largest = max(abs(value) for value in values if value is not None)
+        if kinds == {int} and largest <= _LARGEST_INTEGER:
+            return pd.Series(values, dtype="Int64" if gaps else "int64")
+        if largest < 10**308 or float in kinds:
+            return pd.Series(values, dtype=float)
+    if kinds - {str}:
+        values = [None if value is None else _text(value) for value in values]
+    return pd.Series(values, dtype=None if kinds else object)

@@ -1,0 +1,132 @@
+"""One game's part of a run, arranged by what its spec varied."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from boxsolve.analysis.results import Run
+from boxsolve.core.engine import Settings
+from boxsolve.core.terminal import harmless
+from boxsolve.lab.games import variations
+from boxsolve.lab.tasks import ENGINE_KEYS
+
+GROUP, SETUP = "\0group", "\0setup"
+"""Columns of labels, under names that no task's column is likely to have."""
+
+_BUILT_IN_TASKS = ("solve", "verify", "grade")
+_SET_BY_A_PRESET = ("size", "particles", "emitters", "atoms")
+_LONGEST_LABEL = 48
+
+
+class Sweep:
+    """The trials of one game. Each has a `GROUP` of like boards and the `SETUP` that tried it."""
+
+    def __init__(self, run: Run, trials: pd.DataFrame) -> None:
+        self.task: str = run.meaning["task"]
+        self.time_limit: float | None = run.meaning["time_limit"]
+        self.own_task = self.task not in _BUILT_IN_TASKS
+        self.findings = [name for name in run.findings if trials[name].notna().any()]
+        self.trials = trials = trials.copy()
+        self.engine_axes = _varying(trials, ENGINE_KEYS)
+        self.board_axes = _varying(trials, [*run.traits, *run.options])
+        """The columns by which boards are grouped."""
+        if "preset" in self.board_axes and trials["preset"].isna().any():
+            self.board_axes.remove("preset")
+        elif "preset" in self.board_axes:
+            implied = [key for key in _SET_BY_A_PRESET if _follows(trials, key, ["preset"])]
+            self.board_axes = [key for key in self.board_axes if key not in implied]
+        self.variations = [key for key in self.board_axes if key in variations()]
+        for key in self.board_axes:
+            trials[key] = _in_order(trials, key)
+        trials[GROUP] = self.labels(trials, self.board_axes)
+        trials[SETUP] = _setups(trials, self.engine_axes)
+        # Engines agree on what a built-in task finds, but a user's task may measure the engine.
+        apart = self.own_task and bool(self.engine_axes)
+        self.instance = ["source", "number", *self.variations, *run.options]
+        """The columns that tell one puzzle of the run from another."""
+        keys = [*self.instance, SETUP] if apart else self.instance
+        best_first = trials.sort_values("status", key=lambda status: status != "ok", kind="stable")
+        self.boards = best_first.drop_duplicates(keys).sort_index()
+        """One trial for each puzzle, a finished one if there is any, so that none counts twice."""
+        if apart:
+            self.boards[GROUP] = self.labels(self.boards, [*self.board_axes, SETUP])
+
+    @property
+    def free_axes(self) -> list[str]:
+        """The board axes, less those whose value follows from the ones before."""
+        free: list[str] = []
+        for key in self.board_axes:
+            if not (free and _follows(self.trials, key, free)):
+                free.append(key)
+        return free
+
+    @staticmethod
+    def labels(table: pd.DataFrame, axes: Sequence[str]) -> "pd.Categorical[Any]":
+        """A name for each row's combination of some axes, with the names in order."""
+        if not axes:
+            return pd.Categorical(["all boards"] * len(table))
+        groups = table.groupby(list(axes), observed=True, dropna=False).ngroup()
+        first = ~groups.duplicated()
+        names = {
+            group: ", ".join(filter(None, map(_words, axes, values))) or "other boards"
+            for group, *values in zip(groups[first], *(table[k][first] for k in axes), strict=True)
+        }
+        order = dict.fromkeys(names[group] for group in sorted(names))
+        return pd.Categorical(groups.map(names), categories=list(order))
+
+
+def label(text: object) -> str:
+    """A user's text, fit to stand in a figure. A long one loses its middle."""
+    safe, half = harmless(str(text)).lstrip("_"), _LONGEST_LABEL // 2
+    return safe if len(safe) <= _LONGEST_LABEL else f"{safe[:half]}…{safe[-half:]}"
+
+
+def _varying(trials: pd.DataFrame, keys: Sequence[str]) -> list[str]:
+    return [key for key in keys if trials[key].nunique(dropna=False) > 1]
+
+
+def _follows(trials: pd.DataFrame, key: str, others: list[str]) -> bool:
+    if key not in trials:
+        return False
+    groups = trials.groupby(others, observed=True, dropna=False)[key]
+    return bool(groups.nunique().max() <= 1)
+
+
+def _in_order(trials: pd.DataFrame, key: str) -> "pd.Categorical[Any]":
+    """An axis with its values in order: sizes by area, numbers by size, the rest as they came."""
+    column = trials[key]
+    if key in ("size", "preset"):
+        column = column.loc[(trials["rows"] * trials["cols"]).sort_values(kind="stable").index]
+    elif pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
+        column = column.sort_values()
+    return pd.Categorical(trials[key], categories=column.dropna().unique())
+
+
+def _words(key: str, value: Any) -> str:
+    """One axis's value in a group's name."""
+    if pd.isna(value):
+        return ""
+    if key == "fit_only":
+        return "fit only" if value else ""
+    if key in ("file", "preset", "size", SETUP):
+        return label(value)
+    if key in ("atoms", "walls", "particles", "emitters"):
+        return f"{value} {key.removesuffix('s') if str(value) == '1' else key}"
+    return label(f"{key}={str(value).lower() if pd.api.types.is_bool(value) else value}")
+
+
+def _setups(trials: pd.DataFrame, axes: Sequence[str]) -> "pd.Categorical[Any]":
+    """Each trial's engine, with those of its settings that are not the usual ones."""
+    usual = vars(Settings())
+    groups = trials.groupby(["engine", *(k for k in axes if k != "engine")], dropna=False).ngroup()
+    names = {}
+    for index, group in groups.drop_duplicates().items():
+        row = trials.loc[index]  # type: ignore[call-overload]
+        words = [row["engine"]]
+        for key in axes:
+            value = "all" if pd.isna(row[key]) else row[key]
+            if key != "engine" and value not in ("", usual[key]):
+                words.append(value if key in ("encoding", "parameters") else f"{key}={value}")
+        names[group] = harmless(" ".join(words)).lstrip("_")
+    return pd.Categorical(groups.map(names), categories=list(dict.fromkeys(names.values())))

@@ -1,0 +1,59 @@
+"""The boards of an experiment: drawn from its seed, or read back from its store."""
+
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from random import Random
+
+from boxsolve.api.writing import dumps
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.formats import FORMATS
+from boxsolve.core.judging import solve_with
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.sampling import SAMPLING, Shape, shape_of
+from boxsolve.core.verdict import Verdict
+from boxsolve.lab.games import TRIALS
+
+Traits = tuple[tuple[str, object], ...]
+
+
+def stored_puzzle(text: str) -> Puzzle:
+    """The puzzle of a store's `puzzle_json`."""
+    data = json.loads(text)
+    return FORMATS.of(data["game"]).from_json(data)
+
+
+def random_boards(seed: int, game: str, traits: Traits, number: int) -> Iterator[Puzzle]:
+    """Endless boards for one place in a sample.
+
+    Each place has a stream of its own, so no board depends on the sample's size, on the rest of the
+    sweep or on which worker draws it.
+    """
+    shape, name = _shape(game, traits)
+    rng = Random(f"{seed} {game} {name} {number}")
+    while True:
+        yield SAMPLING.of(game).random_puzzle(shape, rng)
+
+
+@lru_cache(maxsize=4096)
+def _shape(game: str, traits: Traits) -> tuple[Shape, str]:
+    """A shape, and a name that leaves out its rule options: they get the same boards."""
+    varying = TRIALS.of(game).VARIATIONS
+    name = " ".join(f"{key}={value}" for key, value in sorted(traits) if key not in varying)
+    return shape_of(game, dict(traits)), name
+
+
+def first_fit(boards: Iterator[Puzzle], settings: Settings) -> tuple[Puzzle, int]:
+    """The first board that is fit to publish, and how many were drawn to reach it."""
+    allowance = settings.allowance()
+    for draws, puzzle in enumerate(boards, 1):
+        result = solve_with(puzzle, "auto", settings)
+        if result.verdict.fit:
+            return puzzle, draws
+        if result.verdict is Verdict.DISAGREEMENT:
+            raise Disagreement(f"while drawing a fit board, {result.notes[0]}: {dumps(puzzle)}")
+        # Skipping an undecided board would make the sample depend on the machine's speed.
+        if result.verdict is Verdict.UNKNOWN or allowance.seconds_left <= 0:
+            break
+    raise LimitReached("no fit board was found within the limits")

@@ -1,0 +1,218 @@
+"""Running batches on a Dask cluster.
+
+Each Dask task hands its batch to a worker process like a local one. So a crash or a hang costs one
+trial and never a Dask worker, and no two trials share an interpreter, which would slow both.
+"""
+
+import logging
+import queue
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from time import monotonic
+from typing import Any
+from uuid import uuid4
+
+from boxsolve import __version__
+from boxsolve.core.errors import BoxsolveError, InvalidInput, LimitReached
+from boxsolve.lab.bench import Brief
+from boxsolve.lab.machine import hardware
+from boxsolve.lab.pool import WAIT_SECONDS, wait_for
+from boxsolve.lab.rows import Done, Ended, Order, crashed
+from boxsolve.lab.worker import Worker
+
+_CONNECT_SECONDS = 10
+_LOOK_SECONDS = 1.0
+_BATCHES_A_THREAD = 2
+_IDLE_SECONDS = 120.0
+
+
+class ClusterPool:
+    """The workers of a Dask scheduler. They may come and go while the run lasts."""
+
+    def __init__(self, brief: Brief, address: str, warn: Callable[[str], None]) -> None:
+        try:
+            from distributed import Client
+        except ImportError:
+            advice = "pip install 'boxsolve[cluster]'"
+            raise InvalidInput(f"a scheduler needs the cluster extra: {advice}") from None
+        # Dask logs pages of tracebacks for a lost connection, which is reported here in a line.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
+        try:
+            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError) as error:
+            raise InvalidInput(f"cannot reach a Dask scheduler: {error}", address) from None
+        self._brief, self._address, self._warn = brief, address, warn
+        self._token = uuid4().hex
+        self._batches: dict[Any, list[Order]] = {}
+        self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._machines: dict[str, dict[str, Any]] = {}
+        self._threads: dict[str, int] = {}
+        self._looked_at: float | None = None
+        try:
+            self._look()
+        except BaseException:
+            self._client.close()
+            raise
+
+    @property
+    def busy(self) -> bool:
+        """Whether any batch is under way."""
+        return bool(self._batches)
+
+    @property
+    def has_room(self) -> bool:
+        """Whether a thread lacks a batch to run or one to go on with."""
+        return len(self._batches) < _BATCHES_A_THREAD * sum(self._threads.values())
+
+    def submit(self, batch: list[Order]) -> None:
+        """Send a batch to the scheduler."""
+        # Dask would search every tuple of a bare list for tasks of its own.
+        work = _Work(self._token, self._brief, batch)
+        future = self._client.submit(work, key=f"boxsolve-{uuid4().hex}")
+        self._batches[future] = batch
+        future.add_done_callback(self._finished.put)
+
+    def collect(self) -> list[Done | Ended]:
+        """The batches that have come back."""
+        if monotonic() - (self._looked_at or 0) > _LOOK_SECONDS:
+            self._look()
+        news = []
+        with suppress(queue.Empty):
+            news += self._news(self._finished.get(timeout=WAIT_SECONDS))
+            while True:
+                news += self._news(self._finished.get_nowait())
+        return news
+
+    def hardware(self) -> list[dict[str, Any]]:
+        """Every machine that has had a worker."""
+        by_host: dict[str, dict[str, Any]] = {}
+        for machine in self._machines.values():
+            host = by_host.setdefault(machine["host"], machine | {"jobs": 0})
+            host["jobs"] += machine["jobs"]
+        return list(by_host.values())
+
+    def close(self) -> None:
+        """Stop this run's processes, and leave the cluster as it was."""
+        with suppress(Exception):  # the scheduler may be what was lost
+            if self._client.status == "running":
+                self._client.cancel(list(self._batches))
+                self._client.run(_release, self._token, on_error="ignore", callback_timeout=2)
+        self._client.close()
+
+    def _news(self, future: Any) -> list[Done | Ended]:
+        from distributed import KilledWorker
+
+        batch = self._batches.pop(future)
+        try:
+            # A result that was lost with its worker would otherwise be waited for without end.
+            return list(future.result(timeout=_CONNECT_SECONDS))
+        except BoxsolveError:
+            raise
+        except KilledWorker:
+            if len(batch) == 1:
+                cause = "Dask gave the trial up, after several of its workers died on it"
+                return [Done(crashed(batch[0], cause)), Ended(0, 0.0, [])]
+        except Exception as error:
+            if future.status == "error":
+                raise InvalidInput(f"a Dask worker failed: {error!r}", self._address) from None
+            self._look()
+        finally:
+            future.release()
+        return [Ended(0, 0.0, batch)]
+
+    def _look(self) -> None:
+        """Count the workers, and check any new ones."""
+        had_workers = self._looked_at is None or bool(self._threads)
+        try:
+            if self._client.status != "running":
+                raise ConnectionError
+            self._threads = self._client.nthreads()
+            new = [address for address in self._threads if address not in self._machines]
+            found = self._client.run(_describe, workers=new, on_error="return") if new else {}
+        except (OSError, RuntimeError):
+            advice = "the same command resumes the run"
+            raise LimitReached(f"the scheduler at {self._address} was lost; {advice}") from None
+        for address, reply in found.items():
+            if isinstance(reply, OSError):
+                continue  # it left as it was asked
+            if isinstance(reply, Exception) or reply[0] != __version__:
+                has = repr(reply) if isinstance(reply, Exception) else f"version {reply[0]}"
+                raise InvalidInput(f"this worker needs boxsolve {__version__}: {has}", address)
+            self._machines[address] = reply[1] | {"jobs": self._threads[address]}
+        if had_workers and not self._threads:
+            self._warn(f"waiting for a worker: start one with `dask worker {self._address}`")
+        self._looked_at = monotonic()
+
+
+# The rest runs inside Dask's workers.
+
+_idle: dict[Worker, tuple[str, float]] = {}
+"""Processes that wait for their run's next batch, with its token and when they last worked."""
+_released: set[str] = set()
+_folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
+_guard = threading.Lock()
+
+
+class _Work:
+    """One batch, as a Dask task."""
+
+    def __init__(self, token: str, brief: Brief, batch: list[Order]) -> None:
+        self.token, self.brief, self.batch = token, brief, batch
+
+    def __call__(self) -> tuple[Done | Ended, ...]:
+        with _guard:
+            # A client that was killed never releases its processes.
+            _stop_idle(lambda token, since: monotonic() - since > _IDLE_SECONDS)
+            worker = next((each for each, (token, _) in _idle.items() if token == self.token), None)
+            worker = worker or Worker(self._with_plugins_here(), apart=True)
+            _idle.pop(worker, None)
+        news: list[Done | Ended] = []
+        try:
+            worker.give(self.batch)
+            while worker.busy and self.token not in _released:
+                wait_for([worker])
+                news += worker.poll()
+        finally:
+            with _guard:
+                if worker.busy or self.token in _released:
+                    worker.stop()
+                else:
+                    _idle[worker] = self.token, monotonic()
+        return tuple(news)
+
+    def _with_plugins_here(self) -> Brief:
+        """The brief, with a copy of any plugin that this machine lacks."""
+        plugins = []
+        for place, (name, code) in enumerate(self.brief.plugins):
+            path = Path(name)
+            if not (path.is_file() and path.read_bytes() == code):
+                if self.token not in _folders:
+                    _folders[self.token] = tempfile.TemporaryDirectory(prefix="boxsolve-")
+                path = Path(_folders[self.token].name, str(place), path.name)
+                if not path.exists():
+                    path.parent.mkdir()
+                    path.write_bytes(code)
+            plugins.append((str(path), code))
+        return replace(self.brief, plugins=tuple(plugins))
+
+
+def _describe() -> tuple[str, dict[str, Any]]:
+    return __version__, hardware()
+
+
+def _release(released: str) -> None:
+    with _guard:
+        _released.add(released)
+        _stop_idle(lambda token, since: token == released)
+        if released in _folders:
+            _folders.pop(released).cleanup()
+
+
+def _stop_idle(is_due: Callable[[str, float], bool]) -> None:
+    for worker in [worker for worker, state in _idle.items() if is_due(*state)]:
+        del _idle[worker]
+        worker.stop()

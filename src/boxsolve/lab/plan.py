@@ -1,0 +1,170 @@
+"""A spec held against a store: which trials are done, and which are still to run."""
+
+import ast
+import json
+from collections.abc import Collection, Iterator
+from heapq import merge
+from itertools import chain, islice, repeat
+from operator import itemgetter
+from typing import NamedTuple
+
+from boxsolve.api.reading import Record, records
+from boxsolve.core.errors import InvalidInput
+from boxsolve.lab.boards import stored_puzzle
+from boxsolve.lab.configurations import canonical, defaults
+from boxsolve.lab.rows import OK, Order
+from boxsolve.lab.spec import Source, Spec
+from boxsolve.lab.store import Store
+from boxsolve.lab.tasks import task_named
+
+_LOOKED_UP_AT_ONCE = 256
+_NEW_FOLDER = "use a new folder"
+
+
+class Share(NamedTuple):
+    """One source's trials."""
+
+    id: int
+    source: Source
+    counts: dict[int, int]
+    """How many boards each configuration gets, by the configuration's id."""
+
+    @property
+    def boards(self) -> int:
+        """The boards that any configuration gets."""
+        return max(self.counts.values())
+
+
+class Plan:
+    """The trials of a spec. Making one refuses a spec that would change what stored rows mean.
+
+    Trials whose status is among `retried` count as not done.
+    """
+
+    def __init__(
+        self, spec: Spec, store: Store, retried: Collection[str], allow_plugin_changes: bool
+    ) -> None:
+        self.spec, self._store, self._retried = spec, store, retried
+        statuses = store.statuses()
+        if statuses:
+            self._require_same_meaning()
+        if statuses[OK] and not allow_plugin_changes:
+            self._require_same_plugins()
+        # A configuration stored before some key existed had that key's default.
+        usual = defaults(task_named(spec.task))
+        stored = store.definitions("configurations").items()
+        self.configurations = {canonical(usual | each): number for number, each in stored}
+        sources = {canonical(each): number for number, each in store.definitions("sources").items()}
+        self.shares = []
+        for source in spec.sources:
+            number = _id_of(canonical(source.definition), sources)
+            length = max(source.counts.values())
+            if source.path:
+                length = self._checked_length(number, source, length)
+            counts = {
+                _id_of(text, self.configurations): min(count, length)
+                for text, count in source.counts.items()
+            }
+            self.shares.append(Share(number, source, counts))
+        self.planned = spec.repeats * sum(sum(share.counts.values()) for share in self.shares)
+        found = [pair for share in self.shares for pair in self._stored(share)]
+        self.kept = sum(count for status, count in found if status not in retried)
+        self.outside = statuses.total() - sum(count for _, count in found)
+        """Stored trials that this spec does not ask for."""
+
+    def orders(self) -> Iterator[Order]:
+        """The trials still to run, as a stream.
+
+        Shapes take turns, so that the time left can be judged early, and an unfinished run covers
+        the whole sweep.
+        """
+        shapes = [self._orders(share) for share in self.shares if not share.source.path]
+        files = [self._orders(share) for share in self.shares if share.source.path]
+        return map(itemgetter(1), chain(merge(*shapes, key=itemgetter(0)), *files))
+
+    def _orders(self, share: Share) -> Iterator[tuple[float, Order]]:
+        """A source's trials, each with how far through the source it is."""
+        path, total = share.source.path, share.boards
+        found: Iterator[Record | None] = records([path]) if path else repeat(None)
+        repeats = range(1, self.spec.repeats + 1)
+        for numbers in _stretches(total):
+            settled = self._store.settled(share.id, numbers, self._retried)
+            boards = self._store.boards(share.id, numbers)
+            for number, record in zip(numbers, found, strict=False):
+                board = boards.get(number, record)
+                for again in repeats:
+                    for configuration, count in share.counts.items():
+                        key = (share.id, number, configuration, again)
+                        if number <= count and key not in settled:
+                            yield number / total, (key, board, None)
+
+    def _stored(self, share: Share) -> Iterator[tuple[str, int]]:
+        """How many of a source's planned trials are stored with each status."""
+        for count in set(share.counts.values()):
+            ids = ", ".join(str(each) for each, boards in share.counts.items() if boards == count)
+            yield from self._store.rows(
+                "SELECT status, count(*) FROM trials WHERE source = ? AND number <= ?"
+                f" AND repeat <= ? AND configuration IN ({ids}) GROUP BY status",
+                *(share.id, count, self.spec.repeats),
+            )
+
+    def _checked_length(self, number: int, source: Source, most: int) -> int:
+        """The number of a file's puzzles. Those that have been run must not have changed."""
+        assert source.path
+        found, length = records([source.path]), 0
+        for numbers in _stretches(most):
+            boards = self._store.boards(number, numbers)
+            for record in islice(found, len(numbers)):
+                length += 1
+                if length in boards and not _is_same(record, boards[length]):
+                    cause = (
+                        "this is not the puzzle that was run from this place in the file; "
+                        f"add new puzzles at the end, or {_NEW_FOLDER}"
+                    )
+                    raise InvalidInput(cause, record.place)
+            if length < numbers[-1]:
+                break
+        return length
+
+    def _require_same_meaning(self) -> None:
+        for key, stored in self._store.meaning().items():
+            if (given := self.spec.meaning[key]) != stored:
+                old, new = (_shown(value) for value in (stored, given))
+                raise InvalidInput(
+                    f"the stored trials were run with {key} = {old}, and the spec says {new}; "
+                    f"change it back, or {_NEW_FOLDER}"
+                )
+
+    def _require_same_plugins(self) -> None:
+        stored = {
+            name: code for each in self._store.sessions() for name, code in each["plugins"].items()
+        }
+        for name, (_, code) in self.spec.plugins.items():
+            if name in stored and ast.dump(ast.parse(stored[name])) != ast.dump(ast.parse(code)):
+                raise InvalidInput(
+                    f"the code of {name} has changed since the stored trials were run; "
+                    f"{_NEW_FOLDER}, or pass --allow-plugin-changes if their results still hold"
+                )
+
+
+def _id_of(text: str, ids: dict[str, int]) -> int:
+    """A definition's id, which is the next free one if it is new."""
+    if text not in ids:
+        ids[text] = max(ids.values(), default=0) + 1
+    return ids[text]
+
+
+def _stretches(count: int) -> Iterator[range]:
+    for start in range(1, count + 1, _LOOKED_UP_AT_ONCE):
+        yield range(start, min(start + _LOOKED_UP_AT_ONCE, count + 1))
+
+
+def _is_same(record: Record, stored: str) -> bool:
+    try:
+        return record.text.strip() == stored or record.read().puzzle == stored_puzzle(stored)
+    except InvalidInput:
+        return False
+
+
+def _shown(value: object) -> str:
+    return "inf" if value is None else json.dumps(value).removesuffix(".0")

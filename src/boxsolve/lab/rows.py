@@ -1,0 +1,73 @@
+"""What goes to a worker, and what comes back to be stored."""
+
+from typing import NamedTuple
+
+from boxsolve.api.reading import Record
+from boxsolve.core.verdict import Verdict
+
+OK, TIMEOUT, ERROR, CRASHED, DISAGREEMENT = STATUSES = (
+    "ok",
+    "timeout",
+    "error",
+    "crashed",
+    "disagreement",
+)
+
+Key = tuple[int, int, int, int]
+"""A trial's source, the board's number in it, its configuration and its repeat."""
+
+Board = tuple[int, int, str, str | None, int | None, str, str]
+"""A row of the `boards` table."""
+
+
+class Row(NamedTuple):
+    """A row of the `trials` table, but for its session."""
+
+    source: int
+    number: int
+    configuration: int
+    repeat: int
+    status: str
+    verdict: str | None
+    message: str | None
+    seconds: float | None = None
+    cpu_seconds: float | None = None
+    puzzle_id: str | None = None
+    puzzle_json: str | None = None
+    findings_json: str = "{}"
+    statistics_json: str = "{}"
+    claim_least: int | None = None
+    claim_most: int | None = None
+    claim_detail: str | None = None
+    host: str = ""
+
+
+Order = tuple[Key, Record | str | None, Row | None]
+"""A trial to run, its board, and perhaps its crash.
+
+The board is a file's record, stored JSON, or None for one yet to be drawn. A trial that crashed is
+not run again: it is ordered once more only to add its puzzle to its row.
+"""
+
+
+class Done(NamedTuple):
+    """A trial that has ended."""
+
+    row: Row
+    board: Board | None = None
+    """Its board, unless that is stored already."""
+    warnings: tuple[str, ...] = ()
+
+
+class Ended(NamedTuple):
+    """A batch that a worker has finished with."""
+
+    ran: int
+    seconds: float
+    unrun: list[Order]
+    """What it hands back, because it crashed or its trials turned out slow."""
+
+
+def crashed(order: Order, cause: str, seconds: float | None = None, host: str = "") -> Row:
+    """The row of a trial that took its worker with it."""
+    return Row(*order[0], CRASHED, Verdict.UNKNOWN.value, cause, seconds, host=host)

@@ -1,0 +1,208 @@
+"""A run's SQLite database. schema.sql describes its tables."""
+
+import json
+import os
+import sqlite3
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from boxsolve.core.errors import InvalidInput
+from boxsolve.lab.rows import DISAGREEMENT, Done, Key, Row
+
+FILE_NAME = "run.sqlite"
+SCHEMA_VERSION = 1
+
+_APPLICATION_ID = int.from_bytes(b"BoxS")
+_LOCK_NAME = "run.lock"
+_SAVE_TRIAL = f"INSERT OR REPLACE INTO trials VALUES ({'?, ' * len(Row._fields)}?)"
+_DISPUTES = f"""
+    SELECT source, number, puzzle_id FROM trials WHERE puzzle_id IS NOT NULL
+    GROUP BY source, number, puzzle_id
+    HAVING max(status = '{DISAGREEMENT}')
+        OR max(claim_least) > min(claim_most) OR min(claim_detail) < max(claim_detail)
+"""
+
+
+class Store:
+    """The rows of one run. What `save` is given is on disk when it returns."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self.connection = connection
+
+    def rows(self, query: str, *values: object) -> sqlite3.Cursor:
+        """The result of a query."""
+        return self.connection.execute(query, values)
+
+    def meaning(self) -> dict[str, Any]:
+        """What every trial shares."""
+        return {key: json.loads(value) for key, value in self.rows("SELECT * FROM experiment")}
+
+    def sessions(self) -> list[dict[str, Any]]:
+        """Every session in order, with its JSON decoded."""
+        found = self.rows("SELECT * FROM sessions ORDER BY id")
+        columns = [column[0] for column in found.description]
+        return [
+            {
+                column.removesuffix("_json"): json.loads(value) if "_json" in column else value
+                for column, value in zip(columns, row, strict=True)
+            }
+            for row in found
+        ]
+
+    def definitions(self, table: str) -> dict[int, dict[str, Any]]:
+        """The `sources` or the `configurations`, by id."""
+        found = self.rows(f"SELECT id, definition_json FROM {table} ORDER BY id")
+        return {number: json.loads(text) for number, text in found}
+
+    def statuses(self) -> Counter[str]:
+        """How many trials ended in each way."""
+        return Counter(dict(self.rows("SELECT status, count(*) FROM trials GROUP BY status")))
+
+    def settled(self, source: int, numbers: range, retried: Collection[str]) -> set[Key]:
+        """The trials of some boards that need not be run again."""
+        found = self.rows(
+            "SELECT source, number, configuration, repeat, status FROM trials"
+            " WHERE source = ? AND number >= ? AND number < ?",
+            *(source, numbers.start, numbers.stop),
+        )
+        return {row[:4] for row in found if row[4] not in retried}
+
+    def boards(self, source: int, numbers: range) -> dict[int, str]:
+        """The JSON of those of some boards that are stored."""
+        query = "SELECT number, puzzle_json FROM boards WHERE source = ? AND number BETWEEN ? AND ?"
+        return dict(self.rows(query, source, numbers.start, numbers.stop - 1))
+
+    def disputes(self) -> list[tuple[int, int, str]]:
+        """The source, number and id of each puzzle on which answers cannot all be right."""
+        return self.rows(_DISPUTES).fetchall()
+
+    def begin(
+        self,
+        meaning: Mapping[str, Any],
+        sources: Sequence[tuple[int, str, str, str | None]],
+        configurations: Sequence[tuple[int, str]],
+        session: Mapping[str, Any],
+    ) -> int:
+        """Record a new session and what it will run, and return its id."""
+        values = {"started": _now()} | {
+            key: json.dumps(value) if key.endswith("_json") else value
+            for key, value in session.items()
+        }
+        shared = [(key, json.dumps(value)) for key, value in meaning.items()]
+        with self.connection as database:
+            database.executemany("INSERT OR REPLACE INTO experiment VALUES (?, ?)", shared)
+            database.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?, ?, ?)", sources)
+            database.executemany(
+                "INSERT OR IGNORE INTO configurations VALUES (?, ?)", configurations
+            )
+            marks = ", ".join("?" * len(values))
+            query = f"INSERT INTO sessions ({', '.join(values)}) VALUES ({marks})"
+            return self.rows(query, *values.values()).lastrowid or 0
+
+    def save(self, session: int, ended: Sequence[Done]) -> None:
+        """Store trials with their boards, all or none."""
+        with self.connection as database:
+            boards = [done.board for done in ended if done.board]
+            database.executemany("INSERT OR IGNORE INTO boards VALUES (?,?,?,?,?,?,?)", boards)
+            database.executemany(_SAVE_TRIAL, [(*done.row, session) for done in ended])
+
+    def finish(self, session: int, hardware: object) -> None:
+        """Record that a session ran all of its trials, and on which machines."""
+        with self.connection:
+            query = "UPDATE sessions SET finished = ?, hardware_json = ? WHERE id = ?"
+            self.rows(query, _now(), json.dumps(hardware), session)
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[Store]:
+    """The store of a folder, made if need be, for this run alone."""
+    if folder.exists() and not folder.is_dir():
+        raise InvalidInput("this is a file, and a folder is needed", str(folder))
+    folder.mkdir(parents=True, exist_ok=True)
+    path = folder / FILE_NAME
+    with _explained(path), _locked(folder), closing(sqlite3.connect(path, timeout=60)) as database:
+        if not _has_tables(database, path):
+            _create(database)
+        # With a write-ahead log, `report` can read while the run goes on.
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("PRAGMA synchronous = FULL")
+        try:
+            yield Store(database)
+        finally:
+            # A run at rest is one file, which can be copied and read where nothing may be written.
+            with suppress(sqlite3.OperationalError):
+                database.execute("PRAGMA busy_timeout = 0")
+                database.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def reading(folder: str | os.PathLike[str] | None, *, or_empty: bool = False) -> Iterator[Store]:
+    """A folder's store as it stands at this moment, whether or not a run is writing to it."""
+    if folder is not None and (path := Path(folder) / FILE_NAME).is_file():
+        with _explained(path), closing(sqlite3.connect(path, timeout=60)) as database:
+            database.execute("PRAGMA query_only = ON")
+            database.execute("BEGIN")
+            if _has_tables(database, path) and Store(database).sessions():
+                yield Store(database)
+                return
+    if not or_empty:
+        raise InvalidInput("there is no run here; give the folder that `run` wrote", str(folder))
+    with closing(sqlite3.connect(":memory:")) as database:
+        _create(database)
+        yield Store(database)
+
+
+def _create(database: sqlite3.Connection) -> None:
+    schema = files("boxsolve.lab").joinpath("schema.sql").read_text("utf-8")
+    marks = f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {SCHEMA_VERSION};"
+    database.executescript(f"BEGIN; {schema} {marks} COMMIT;")
+
+
+def _has_tables(database: sqlite3.Connection, path: Path) -> bool:
+    """Whether the database has been made. One that this version cannot read is refused."""
+    if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
+        return False
+    if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        raise InvalidInput("this database was not written by boxsolve", str(path))
+    version = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > SCHEMA_VERSION:
+        cause = (
+            f"this run has schema version {version}, and this boxsolve reads up to "
+            f"{SCHEMA_VERSION}; upgrade boxsolve"
+        )
+        raise InvalidInput(cause, str(path))
+    return True
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    # SQLite's lock works on every system, dies with its process, and is not handed to the workers.
+    with closing(sqlite3.connect(folder / _LOCK_NAME, timeout=0.2)) as lock:
+        try:
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            raise InvalidInput("another run is using this folder", str(folder)) from None
+        yield
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    """Turn a full disk or a damaged file into a message."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if type(error) not in (sqlite3.DatabaseError, sqlite3.OperationalError):
+            raise
+        raise InvalidInput(f"the database cannot be used: {error}", str(path)) from None
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

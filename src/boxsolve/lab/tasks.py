@@ -1,0 +1,188 @@
+"""What is done to each puzzle of an experiment: `solve`, `verify`, `grade`, or a user's task."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from hashlib import sha256
+from random import Random
+from typing import Any, Literal, NamedTuple
+
+from boxsolve.core.engine import Settings, load_engine
+from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.grading import DIFFICULTY, Grading
+from boxsolve.core.judging import solve_with, verify_with
+from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.results import Result
+from boxsolve.core.sampling import SAMPLING, shape_of
+from boxsolve.core.verdict import Verdict
+from boxsolve.lab.games import TRIALS, variations
+
+ENGINE_KEYS = ("engine", "encoding", "parameters", "limit", "count_plans", "max_pulses")
+"""The keys of `[vary]` that say how a puzzle is solved."""
+
+
+@dataclass(slots=True)
+class Trial:
+    """One puzzle under one configuration, as a task receives it."""
+
+    puzzle: Puzzle
+    engine: str
+    settings: Settings
+    """The spec's limits, and the engine settings that it varies."""
+    options: Mapping[str, Any]
+    """The task's own options, with the values that the spec gives them."""
+    repeat: int
+    """Counted from 1."""
+    _origin: object = field(default=None, repr=False)
+
+    @property
+    def seed(self) -> int:
+        """A number fixed by the spec's seed, the board and the repeat, for a task that draws."""
+        return int.from_bytes(sha256(f"{self._origin} {self.repeat}".encode()).digest()[:4])
+
+    def solve(self, puzzle: Puzzle | None = None) -> Result:
+        """Solve the trial's puzzle, or another, with the trial's engine and settings."""
+        chosen = self.puzzle if puzzle is None else require_puzzle(puzzle)
+        return solve_with(chosen, self.engine, self.settings)
+
+
+class Outcome(NamedTuple):
+    """What a task found, in the form in which it is stored."""
+
+    verdict: str | None = None
+    findings: Mapping[str, object] = {}
+    statistics: Mapping[str, object] = {}
+    message: str | None = None
+    seconds: float | None = None
+    """The time in engines, where the task knows it."""
+    claim: tuple[int | None, int | None, str | None] = (None, None, None)
+
+
+@dataclass(frozen=True)
+class Task:
+    """A task, and what a spec may ask of it."""
+
+    perform: Callable[[Trial], Outcome]
+    prepare: Callable[[str, str], object]
+    """Imports and compiles what a game and an engine need, before the clock starts."""
+    engines: Literal["none", "one", "several"] = "one"
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+def register_task(
+    name: str,
+    task: Callable[[Trial], Mapping[str, object] | Result | Grading],
+    *,
+    options: Mapping[str, object] | None = None,
+    prepare: Callable[[str], object] | None = None,
+) -> None:
+    """Make `task(trial)` available to a spec as `task = name`.
+
+    It returns a dict, whose keys become columns, or a result of `solve`, `verify` or `grade`.
+    `options` maps the task's own `[vary]` keys to their defaults. `prepare(game)` runs untimed in
+    each worker, before its first trial of that game. Registering a name again replaces it.
+    """
+    if not isinstance(name, str) or not name or name in _BUILT_IN:
+        raise InvalidInput(f"a task needs a name of its own, not {quoted(name)}")
+    if not callable(task) or not (prepare is None or callable(prepare)):
+        raise InvalidInput(f"the task {name!r} and its `prepare` must be functions")
+    try:
+        defaults = json.loads(json.dumps(dict(options or {})))
+    except (TypeError, ValueError):
+        raise InvalidInput(f"options are names with plain values, not {quoted(options)}") from None
+    for taken in defaults.keys() & {*ENGINE_KEYS, *variations()}:
+        raise InvalidInput(f"the option {taken!r} is built in; choose another name")
+    _registered[name] = Task(partial(_own, task), partial(_prepare_own, prepare), options=defaults)
+
+
+def task_named(name: object) -> Task:
+    """A built-in or registered task."""
+    tasks = _BUILT_IN | _registered
+    if not isinstance(name, str) or name not in tasks:
+        raise not_one_of("task", name, tasks)
+    return tasks[name]
+
+
+def line_up(engine: str) -> list[str]:
+    """The engines that `verify` is given: "cpsat+search" names two, and "auto" lets it choose."""
+    return [] if engine == "auto" else engine.split("+")
+
+
+def _solve(trial: Trial) -> Outcome:
+    return _from_result(solve_with(trial.puzzle, trial.engine, trial.settings))
+
+
+def _verify(trial: Trial) -> Outcome:
+    return _from_result(verify_with(trial.puzzle, line_up(trial.engine), trial.settings))
+
+
+def _grade(trial: Trial) -> Outcome:
+    return _from_grading(DIFFICULTY.of(trial.puzzle.game).grade(trial.puzzle, trial.settings))
+
+
+def _own(task: Callable[[Trial], object], trial: Trial) -> Outcome:
+    found = task(trial)
+    if isinstance(found, Grading):
+        return _from_grading(found)
+    if isinstance(found, Result):
+        outcome = _from_result(found)
+        # An answer to some other puzzle says nothing against an answer to this one.
+        return (
+            outcome if found.puzzle == trial.puzzle else outcome._replace(claim=(None, None, None))
+        )
+    if not isinstance(found, Mapping) or not all(isinstance(key, str) for key in found):
+        raise InvalidInput(f"a task returns a dict with text keys, not {quoted(found)}")
+    findings = dict(found)
+    verdict = findings.pop("verdict", None)
+    if verdict is not None and verdict not in list(Verdict):
+        raise not_one_of("verdict", verdict, Verdict)
+    return Outcome(None if verdict is None else str(verdict), findings)
+
+
+def _from_result(result: Result) -> Outcome:
+    game = TRIALS.of(result.puzzle.game)
+    findings = game.findings(result)
+    findings["finished_by"] = "+".join([run.name for run in result.engines]) or None
+    runs = result.unfinished + result.engines
+    statistics: Mapping[str, object]
+    if len(runs) == 1:
+        statistics = runs[0].statistics
+    else:
+        statistics = {run.name: {"seconds": run.seconds, **run.statistics} for run in runs}
+    message = "; ".join(result.notes) or None
+    verdict = result.verdict.value
+    return Outcome(verdict, findings, statistics, message, result.seconds, game.claim(result))
+
+
+def _from_grading(grading: Grading) -> Outcome:
+    findings = {"grade": grading.grade, "score": grading.score, **grading.measures}
+    return Outcome(grading.verdict.value, findings, grading.machine)
+
+
+def _prepare_verify(game: str, engine: str) -> None:
+    for name in line_up(engine) or ("cpsat", "search", "sat", "reference"):
+        load_engine(game, name)
+
+
+def _prepare_grade(game: str, engine: str) -> None:
+    # Grading loads its parts as it needs them, and only a fit puzzle needs them all.
+    shape, rng = shape_of(game, {"size": 5}), Random(0)
+    while True:
+        puzzle = SAMPLING.of(game).random_puzzle(shape, rng)
+        if DIFFICULTY.of(game).grade(puzzle, Settings(time_limit=None)).grade:
+            return
+
+
+def _prepare_own(prepare: Callable[[str], object] | None, game: str, engine: str) -> None:
+    load_engine(game, engine)
+    if prepare:
+        prepare(game)
+
+
+_BUILT_IN = {
+    "solve": Task(_solve, load_engine),
+    "verify": Task(_verify, _prepare_verify, engines="several"),
+    "grade": Task(_grade, _prepare_grade, engines="none"),
+}
+_registered: dict[str, Task] = {}

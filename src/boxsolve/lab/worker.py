@@ -1,0 +1,185 @@
+"""A process that runs trials, and the handle by which it is watched.
+
+A worker sends each row as its trial ends. So when it dies or falls silent, the first trial without
+a row is the guilty one, and nothing finished is lost with it.
+"""
+
+import os
+import pickle
+import signal
+import socket
+import subprocess
+import sys
+from collections import deque
+from collections.abc import Iterator
+from contextlib import suppress
+from multiprocessing.process import BaseProcess
+from time import monotonic
+
+from boxsolve.core.errors import BoxsolveError, InvalidInput
+from boxsolve.core.workers import CONTEXT, become_worker
+from boxsolve.lab.bench import LOADING_SECONDS, Bench, Brief
+from boxsolve.lab.machine import HOST
+from boxsolve.lab.rows import Done, Ended, Order, Row, crashed
+
+_LONGEST_BATCH_SECONDS = 0.5
+_LONGEST_TICK_SECONDS = 1.0
+_HEADER_BYTES = 4
+_COMMAND = "import sys; from boxsolve.lab.worker import main; main(*map(int, sys.argv[1:]))"
+
+
+def main(descriptor: int, parent: int) -> None:
+    """The entry point of a worker that is a program of its own."""
+    serve(socket.socket(fileno=descriptor), parent)
+
+
+def serve(line: socket.socket, parent: int) -> None:
+    """Take a brief, and then run batches until the line closes.
+
+    What it sends is a trial's row, the seconds that the next step may take, None at the end of a
+    batch, or the error that stops it from starting.
+    """
+    become_worker(parent)
+    line.setblocking(True)
+    inbox = line.makefile("rb")
+
+    def send(message: object) -> None:
+        data = pickle.dumps(message)
+        line.sendall(len(data).to_bytes(_HEADER_BYTES) + data)
+
+    with suppress(EOFError, ConnectionError):
+        brief = pickle.load(inbox)
+        try:
+            bench = Bench(brief, send)
+        except BoxsolveError as error:
+            send(error)
+            inbox.read()  # leaving at once would look like a crash
+            return
+        send(brief.patience)
+        while True:
+            batch, began = pickle.load(inbox), monotonic()
+            for order in batch:
+                row, board, warnings = bench.run(order)
+                send((tuple(row), board, warnings))  # plain tuples pickle several times faster
+                # Trials that turn out slow go back, so that other workers can share them.
+                if monotonic() - began > _LONGEST_BATCH_SECONDS:
+                    break
+            send(None)
+
+
+class Worker:
+    """One worker process. With `apart` it is a new program, which even a daemon may start."""
+
+    def __init__(self, brief: Brief, *, apart: bool = False) -> None:
+        self._brief, self._apart = brief, apart
+        self._orders: deque[Order] = deque()
+        self.busy = False
+        self._start()
+
+    def fileno(self) -> int:
+        """What to wait on for news."""
+        return self._line.fileno()
+
+    def give(self, batch: list[Order]) -> None:
+        """Start a batch."""
+        if self._has_ended():  # on the last batch, or since: no new trial is to blame
+            self.stop()
+            self._start()
+        self._orders, self._ran, self.busy = deque(batch), 0, True
+        self._given_at = self._polled_at = monotonic()
+        self._silence = 0.0
+        self._send(batch)
+
+    def poll(self) -> Iterator[Done | Ended]:
+        """Whatever has happened since the last call. It never waits."""
+        now = monotonic()
+        # Time in which this process was suspended too is not held against the worker.
+        self._silence += min(now - self._polled_at, _LONGEST_TICK_SECONDS)
+        self._polled_at = now
+        dead = self._has_ended()  # asked first, so that all that it sent is read below
+        for message in self._received():
+            self._silence = 0.0
+            if isinstance(message, tuple):
+                self._orders.popleft()
+                self._ran += 1
+                yield Done(Row._make(message[0]), *message[1:])
+            elif message is None:
+                yield self._end()
+            elif isinstance(message, float):
+                self._patience, self._ready = message, True
+            else:
+                raise InvalidInput(f"a worker on {HOST} cannot start: {message}")
+        if self.busy and (dead or self._silence > self._patience):
+            yield from self._bury(self._fate() if dead else None)
+
+    def stop(self) -> None:
+        """Kill the process, whatever it is doing."""
+        self._process.kill()
+        if isinstance(self._process, subprocess.Popen):
+            self._process.wait()
+        else:
+            self._process.join()
+        self._line.close()
+
+    def _start(self) -> None:
+        self._line, far_end = socket.socketpair()
+        with far_end:
+            if self._apart:
+                command = [sys.executable, "-c", _COMMAND, str(far_end.fileno()), str(os.getpid())]
+                process = subprocess.Popen(command, pass_fds=[far_end.fileno()])
+            else:
+                process = CONTEXT.Process(target=serve, args=(far_end, os.getpid()))  # type: ignore[attr-defined]
+                process.start()
+        self._process: subprocess.Popen[bytes] | BaseProcess = process
+        self._unread = bytearray()
+        self._patience, self._ready = LOADING_SECONDS, False
+        self._send(self._brief)
+
+    def _send(self, message: object) -> None:
+        self._line.setblocking(True)
+        with suppress(ConnectionError):  # it has died, which the next poll will find
+            self._line.sendall(pickle.dumps(message))
+        self._line.setblocking(False)
+
+    def _received(self) -> Iterator[object]:
+        unread = self._unread
+        with suppress(BlockingIOError, ConnectionError):
+            while chunk := self._line.recv(2**18):
+                unread += chunk
+        while len(unread) >= (end := _HEADER_BYTES + int.from_bytes(unread[:_HEADER_BYTES])):
+            message = pickle.loads(unread[_HEADER_BYTES:end])
+            del unread[:end]
+            yield message
+
+    def _exit_code(self) -> int | None:
+        process = self._process
+        return process.poll() if isinstance(process, subprocess.Popen) else process.exitcode
+
+    def _has_ended(self) -> bool:
+        return self._exit_code() is not None
+
+    def _fate(self) -> str:
+        code = self._exit_code() or 0
+        if code >= 0:
+            return f"the worker exited with status {code}"
+        return f"the worker was ended by signal {-code} ({signal.strsignal(-code)})"
+
+    def _bury(self, fate: str | None) -> Iterator[Done | Ended]:
+        """Blame the trial under way, and hand back the rest."""
+        cause = (
+            fate or f"the trial ignored its time limit for {self._silence:.0f} s, and was killed"
+        )
+        self.stop()
+        if not self._ready:
+            raise InvalidInput(f"a worker on {HOST} cannot start: {cause}")
+        if self._orders:
+            key, board, earlier = order = self._orders.popleft()
+            if earlier:
+                yield Done(earlier)  # even its board cannot be had
+            else:
+                self._orders.appendleft((key, board, crashed(order, cause, self._silence, HOST)))
+        yield self._end()
+
+    def _end(self) -> Ended:
+        self.busy = False
+        return Ended(self._ran, monotonic() - self._given_at, list(self._orders))

@@ -1,0 +1,59 @@
+"""A chamber and its result, as an experiment records them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from boxsolve.core.verdict import Verdict
+from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.nucleus.results import ChamberResult
+
+VARIATIONS: dict[str, tuple[object, ...]] = {
+    "emitters_block": (False, True),
+    "vacated_cells_free": (True, False),
+    "particle_order": ("listed", "reversed"),
+}
+
+_NEVER = 2**62
+"""The par of a chamber that no plan wins."""
+
+
+def traits(chamber: Chamber) -> dict[str, Any]:
+    """The size, the counts and the rule options."""
+    return {
+        "size": f"{chamber.rows}x{chamber.cols}",
+        "particles": len(chamber.particles),
+        "emitters": len(chamber.emitters),
+        "walls": len(chamber.walls),
+        **vars(chamber.rules),
+    }
+
+
+def varied(chamber: Chamber, changes: Mapping[str, Any]) -> Chamber:
+    """The same board under other rules or in another order, where a claimed par no longer holds."""
+    options = dict(changes)
+    step = -1 if options.pop("particle_order", None) == "reversed" else 1
+    rules, particles = replace(chamber.rules, **options), chamber.particles[::step]
+    if (rules, particles) == (chamber.rules, chamber.particles):
+        return chamber
+    return replace(chamber, rules=rules, particles=particles, par=None)
+
+
+def findings(result: ChamberResult) -> dict[str, object]:
+    """Par and what goes with it."""
+    return {
+        "par": result.par,
+        "plan": result.plan,
+        "budget": result.budget,
+        "shortest_plans": result.shortest_plans,
+        "no_plan_within": result.no_plan_within,
+    }
+
+
+def claim(result: ChamberResult) -> tuple[int, int | None, str | None]:
+    """Bounds on par, and the number of shortest plans where they were counted."""
+    if result.verdict is Verdict.IMPOSSIBLE:
+        return _NEVER, None, None
+    if (par := result.par) is not None:
+        return par, par, None if result.shortest_plans is None else str(result.shortest_plans)
+    return 0 if result.no_plan_within is None else result.no_plan_within + 1, None, None
