@@ -1,0 +1,154 @@
+"""Making boxes to order."""
+
+from collections.abc import Hashable
+from random import Random
+from typing import Any
+
+from boxsolve.blackbox.loose import Inspector
+from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.presets import PRESETS
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.rays import fewest_rays, minimal_rays, sat_effort
+from boxsolve.blackbox.repair import Repairer
+from boxsolve.blackbox.sampling import random_layout
+from boxsolve.core.climbing import toward_grade
+from boxsolve.core.engine import load_engine
+from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.generating import Find, Lot, Order, settings_within
+from boxsolve.core.grading import DIFFICULTY, Grading
+from boxsolve.core.judging import solve_with
+from boxsolve.core.limits import Allowance
+from boxsolve.core.verdict import Verdict
+
+OPTIONS = ("minimal", "fewest")
+TITLE = "Black Box"
+
+_EFFORT_A_DRAW = 0.02
+_EFFORT_A_REGRADING = 4.0
+
+# Nominal seconds, beside what the kernel and the solvers count.
+_A_LAYOUT, _A_CELL_FIRED_AT, _A_GUESS = 2e-5, 6e-6, 3e-7
+_A_CELL_GRADED = 3e-4
+
+
+def prepare(order: Order, searching: bool) -> None:
+    """Load and compile."""
+    load_engine("blackbox", "auto")
+    if order.fewest:
+        load_engine("blackbox", "cpsat")
+    Inspector(PRESETS["small"]).inspect((), enough=1)
+
+
+def likeness(box: Box) -> Hashable:
+    """Boxes that hide the same atoms are alike, however turned and whichever ports are fired."""
+    if box.atoms is None:
+        return box.twin_id
+    rows, cols = box.rows, box.cols
+    turns = []
+    for symmetry in box.symmetries:
+        atoms = sorted([symmetry.cell(at, rows, cols) for at in box.atoms])
+        turns.append((*symmetry.shape(rows, cols), *atoms))
+    return min(turns)
+
+
+def draw(order: Order, rng: Random, allowance: Allowance, lot: Lot) -> None:
+    """Judge layouts drawn evenly. Those that pass are an even draw from all that would."""
+    maker = _Maker(order, rng, allowance, lot)
+    while maker.effort < _EFFORT_A_DRAW:
+        lot.effort += _A_LAYOUT
+        box = maker.unique_box(random_layout(order.shape, rng))
+        lot.outcomes.append("ambiguous" if box is None else maker.judged(*maker.finished(box)))
+    lot.effort = maker.effort
+
+
+def search(order: Order, rng: Random, allowance: Allowance, lot: Lot) -> None:
+    """Repair a layout until it is the only one with its table, then move toward the grade."""
+    maker = _Maker(order, rng, allowance, lot)
+    lot.outcomes.append(maker.searched())
+    lot.effort = maker.effort
+
+
+def is_unique(box: Box, allowance: Allowance) -> tuple[bool, float]:
+    """Whether an engine proves a box's key to be its one solution, and the effort that it took."""
+    result = solve_with(box, "auto", settings_within(allowance))
+    if result.verdict is Verdict.UNKNOWN:
+        raise LimitReached(result.unfinished[0].stopped)
+    if result.verdict not in (Verdict.UNIQUE, Verdict.AMBIGUOUS):
+        raise Disagreement(f"a generated box is judged {result.verdict}: {result.notes}: {box}")
+    counts = result.engines[0].statistics
+    effort = _A_CELL_FIRED_AT * box.rows * box.cols + _A_GUESS * counts.get("nodes", 0)
+    effort += sat_effort(int(counts.get("clauses", 0)), counts.get("conflicts", 0))
+    return result.verdict is Verdict.UNIQUE, effort
+
+
+Finished = tuple[Box, dict[str, Any], Grading | None]
+"""A box with its ports unfired as ordered, its facts, and its grading if a grade is ordered."""
+
+
+class _Maker:
+    """The work on one lot."""
+
+    def __init__(self, order: Order, rng: Random, allowance: Allowance, lot: Lot) -> None:
+        self.order, self.rng, self.allowance, self.lot = order, rng, allowance, lot
+        self.repairer = Repairer(order.shape, rng, allowance)
+
+    @property
+    def effort(self) -> float:
+        return self.lot.effort + self.repairer.effort
+
+    def unique_box(self, layout: Layout) -> Box | None:
+        """The box of a layout, if no other layout has its table."""
+        if self.repairer.is_loose(layout):
+            return None
+        box = self.repairer.box(layout)
+        return box if self.is_unique(box) else None
+
+    def is_unique(self, box: Box) -> bool:
+        unique, effort = is_unique(box, self.allowance)
+        self.lot.effort += effort
+        return unique
+
+    def finished(self, box: Box) -> Finished:
+        order, facts = self.order, {}
+        if order.minimal or order.fewest:
+            if order.fewest:
+                thinned = fewest_rays(box, self.rng, self.allowance, order.patience)
+                facts = {"rays_at_least": thinned.least, "proved": thinned.least == thinned.rays}
+            else:
+                thinned = minimal_rays(box, self.rng, self.allowance)
+            self.lot.effort += thinned.effort
+            box, facts = thinned.box, {"rays": thinned.rays, **facts}
+        if not order.grade:
+            return box, facts, None
+        self.lot.effort += _A_CELL_GRADED * box.rows * box.cols
+        return box, facts, DIFFICULTY.of("blackbox").grade(box, settings_within(self.allowance))
+
+    def judged(self, box: Box, facts: dict[str, Any], grading: Grading | None) -> Find | str:
+        if grading:
+            if grading.grade != self.order.grade:
+                return "grade"
+            facts = {**facts, "grade": grading.grade, "score": grading.score}
+        if "rays" in facts and not self.is_unique(box):
+            raise Disagreement(f"a box has a second solution after its ports were unfired: {box}")
+        return Find(box, likeness(box), facts)
+
+    def searched(self) -> Find | str:
+        box = self.repairer.repaired(random_layout(self.order.shape, self.rng))
+        if isinstance(box, str):
+            return box
+        finished = self.finished(box)
+        if self.order.grade and finished[2]:
+            until, grading = self.effort + _EFFORT_A_REGRADING, finished[2]
+            steps = toward_grade(self.order.grade, finished, grading, self.neighbour, self.rng)
+            while grading.grade != self.order.grade and self.effort < until:
+                finished, grading = next(steps)
+        return self.judged(*finished)
+
+    def neighbour(self, finished: Finished) -> tuple[Finished, Grading] | None:
+        self.allowance.check()
+        self.lot.effort += _A_LAYOUT
+        box = self.unique_box(self.repairer.moved(finished[0].atoms or ()))
+        if box is None:
+            return None
+        after = self.finished(box)
+        return None if after[2] is None else (after, after[2])
