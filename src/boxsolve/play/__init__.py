@@ -1,0 +1,1 @@
+"""Internal: the page on which a pack is played in a browser."""

@@ -1,0 +1,103 @@
+"""`play_page`, and the choice of the puzzles that go on a page."""
+
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, nullcontext
+from functools import partial
+from pathlib import Path
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import Disagreement, InputWarning, InvalidInput, LimitReached
+from boxsolve.core.files import replacing
+from boxsolve.core.judging import solve_with
+from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
+from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.results import Result
+from boxsolve.core.validation import puzzle_name
+from boxsolve.core.verdict import Verdict
+from boxsolve.core.workers import parallel_map
+from boxsolve.play.assembly import assemble
+
+NOTHING_TO_PLAY = "there is no fit puzzle to play, so no page was written"
+
+
+def play_page(
+    puzzles: Puzzle | Iterable[Puzzle],
+    path: str | os.PathLike[str] | None = None,
+    *,
+    title: str | None = None,
+    jobs: int | None = 1,
+    time_limit: float | None = DEFAULT_SECONDS,
+    memory_limit: float | None = DEFAULT_GIGABYTES,
+    progress: Progress = no_progress,
+) -> str | None:
+    """Write one self-contained page on which the puzzles can be played. With no path, return it.
+
+    Every puzzle is solved first. One that is not fit, or that repeats an earlier one, is left out
+    and named in an `InputWarning`.
+
+    >>> from boxsolve import Box
+    >>> play_page(Box.from_atoms(3, 3, [(1, 2)]))[:15]
+    '<!doctype html>'
+    """
+    title = page_title(title)
+    work = partial(judged, settings=Settings(time_limit=time_limit, memory_limit=memory_limit))
+    if isinstance(puzzles, Iterable) and not isinstance(puzzles, str | Mapping):
+        given = [require_puzzle(puzzle) for puzzle in puzzles]
+    else:
+        given = [require_puzzle(puzzles)]
+    with nullcontext() if path is None else replacing(page_path(path)) as scratch:
+        fit, out_of_reach = [], False
+        with closing(parallel_map(work, given, jobs)) as results:
+            for done, (result, objection) in enumerate(screened(results), 1):
+                if result.verdict is Verdict.DISAGREEMENT:
+                    raise Disagreement(objection)
+                out_of_reach |= result.verdict is Verdict.UNKNOWN
+                if objection:
+                    warnings.warn(objection, InputWarning, stacklevel=2)
+                else:
+                    fit.append(result)
+                progress(done, len(given))
+        if not fit:
+            raise (LimitReached if out_of_reach else InvalidInput)(NOTHING_TO_PLAY)
+        page = assemble(fit, title)
+        if scratch is None:
+            return page
+        scratch.write_text(page, encoding="utf-8")
+    return None
+
+
+def judged(puzzle: Puzzle, settings: Settings) -> Result:
+    """The verdict and answer that the page relies on, replayed on the simulator."""
+    return solve_with(puzzle, "auto", settings)
+
+
+def screened(results: Iterable[Result]) -> Iterator[tuple[Result, str | None]]:
+    """Each result, with a sentence that says why its puzzle is left out, if it is."""
+    # Scores are kept by id, so a page could not tell a puzzle from its repeat.
+    first_with: dict[str, str] = {}
+    for result in results:
+        puzzle, cause = result.puzzle, None
+        if not result.verdict.fit:
+            cause = "; ".join([result.verdict.value, *result.notes])
+        elif puzzle.id in first_with:
+            cause = f"it repeats {first_with[puzzle.id]}"
+        else:
+            first_with[puzzle.id] = puzzle.label
+        yield result, cause and f"left out {puzzle.label}: {cause}"
+
+
+def page_path(path: str | os.PathLike[str]) -> Path:
+    """A page's path. Asking for the suffix keeps a slip from overwriting a pack."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise InvalidInput("this is to be a web page, so its name must end in .html", str(path))
+    return Path(path)
+
+
+def page_title(title: object) -> str | None:
+    """A title is any text that could be a puzzle's name."""
+    try:
+        return puzzle_name(title)
+    except InvalidInput as error:
+        raise error.within("the title") from None

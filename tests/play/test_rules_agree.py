@@ -1,0 +1,80 @@
+"""The page's scripts are another statement of the rules, so they are held against the reference."""
+
+import json
+import random
+
+from boxsolve import Box, check
+from boxsolve.blackbox import formats as box_formats
+from boxsolve.blackbox.ports import port_cells
+from boxsolve.blackbox.rules import fire
+from boxsolve.core.cells import all_cells
+from boxsolve.nucleus import formats as chamber_formats
+from boxsolve.nucleus.presets import PRESETS, Shape
+from boxsolve.nucleus.rules import is_won, pulse
+from tests.samples import ALL_RULES, BOX, CHAMBER, random_box, random_chamber
+
+# Crowded and thin chambers are where the order of moves and the edges matter.
+SHAPES = [*PRESETS.values(), Shape(4, 4, 8, 3, 1), Shape(1, 9, 3, 2, 0), Shape(9, 3, 5, 12, 2)]
+
+PLAY_CHAMBERS = """text => JSON.stringify(JSON.parse(text).map(([chamber, plan]) =>
+    [...plan].map((_, last) => {
+        const state = stateAfter(chamber, plan.slice(0, last + 1));
+        return [state, isWon(chamber, state)];
+    })))"""
+
+FIRE_RAYS = """text => JSON.stringify(JSON.parse(text).map(([box, layout]) => {
+    const [ports, atoms] = [portsOf(box), new Set(layout.map(cellKey))];
+    const rays = [...ports.values()].map((port) => fireRay(ports, atoms, port));
+    const play = new BoxPlay({ puzzle: box, answer: { atoms: [] } });
+    play.atoms = atoms;
+    return [
+        rays.map(({ outcome, path }) => [outcome.name ?? outcome, path]),
+        wrongPorts(ports, atoms).map((port) => port.name),
+        play.outcome === "solved",
+    ];
+}))"""
+
+
+def test_pulses_agree_under_every_rule_option(play):
+    rng = random.Random(8)
+    cases, expected = [], []
+    for rules in ALL_RULES:
+        for shape in SHAPES * 50:
+            chamber = random_chamber(rng, shape, rules)
+            plan = "".join(rng.choices(chamber.letters, k=20))
+            state, steps = chamber.start, []
+            for letter in plan:
+                state = pulse(chamber, state, letter)
+                steps.append([state, is_won(chamber, state)])
+            cases.append([chamber_formats.to_json(chamber), plan])
+            expected.append(steps)
+    assert any(won for steps in expected for _, won in steps)
+    assert_agrees(play(CHAMBER), PLAY_CHAMBERS, cases, expected)
+
+
+def test_rays_and_judgements_agree(play):
+    rng = random.Random(8)
+    cases, expected, rivals = [], [], 0
+    for _ in range(500):
+        rows, cols = rng.randint(1, 10), rng.randint(1, 10)
+        count = rng.randint(0, min(rows * cols, 12))
+        full = random_box(rng, rows, cols, count)
+        share = rng.choice([1, 1, 0.6, 0.1])
+        table = {port: outcome for port, outcome in full.table.items() if rng.random() < share}
+        box = Box.from_table(rows, cols, (rng.randint(0, count), count), table)
+        atoms = set(full.atoms) ^ set(rng.choices(all_cells(rows, cols), k=rng.randint(0, 2)))
+        rays = [fire(rows, cols, atoms, port) for port in port_cells(rows, cols)]
+        judged = check(box, atoms)
+        rivals += judged.solved and atoms != set(full.atoms)
+        cases.append([box_formats.to_json(box), sorted(atoms)])
+        wrong = list(map(str, judged.wrong_ports))
+        expected.append([[[str(ray.outcome), ray.path] for ray in rays], wrong, judged.solved])
+    assert rivals > 10, "right layouts other than the key must be among the cases"
+    assert_agrees(play(BOX), FIRE_RAYS, cases, expected)
+
+
+def assert_agrees(tab, script, cases, expected):
+    # JSON text crosses to the browser far faster than Playwright's own encoding.
+    found = json.loads(tab.page.evaluate(script, json.dumps(cases)))
+    for case, theirs, ours in zip(cases, found, json.loads(json.dumps(expected)), strict=True):
+        assert theirs == ours, case

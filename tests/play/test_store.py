@@ -1,0 +1,194 @@
+"""What the page keeps in the browser, and the times that it hands back."""
+
+import json
+import re
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from boxsolve import load_all
+from boxsolve.core.cells import MIRRORS
+from boxsolve.core.spreadsheet import as_text
+from tests.samples import BOX, CHAMBER
+
+TWINS = [CHAMBER.turned(mirror) for mirror in MIRRORS]
+
+# Players' browsers hold stores like this one. Never edit it: add a file for a new version.
+VERSION_1 = json.loads((Path(__file__).parent / "store-version-1.json").read_text())
+
+HIDE = """hidden => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def stocked(store):
+    """A script that fills the browser's storage before the page first starts."""
+    empty = "location.protocol === 'file:' && !localStorage.length"
+    return f"if ({empty}) Object.assign(localStorage, {json.dumps(store)})"
+
+
+def test_a_version_1_store_is_read(play):
+    tab = play(CHAMBER, TWINS[1], BOX, before=stocked(VERSION_1), fake_clock=True)
+    assert tab.page.locator("html").get_attribute("data-theme") == "dark"
+    assert tab.figures("atoms", "best", "time") == ["1 of 3", "0:48", "0:45"]
+    assert tab.labels('[data-mark="ruled out"]') == ["row 5, column 5: ruled out"]
+    assert tab.ports("ticked") == {"top 2"}
+    assert tab.download("Times as CSV").read_text().splitlines() == [
+        "id,name,game,seconds,moves,outcome,solved,saw_solution",
+        f"{CHAMBER.id},,nucleus,20.5,8,lost,false,false",
+        f"{CHAMBER.id},,nucleus,31,7,solved,true,false",
+        f"{CHAMBER.id},,nucleus,12,2,unfinished,false,false",
+        f"{TWINS[1].id},,nucleus,4,1,restarted,false,true",
+        f"{BOX.id},,blackbox,48.2,3,solved,true,false",
+        f"{BOX.id},,blackbox,45,1,unfinished,false,false",
+    ]
+    tab.keys("n")
+    assert tab.page.locator("#seen-note").is_visible()
+    tab.page.goto(f"{tab.address}#{CHAMBER.id}")
+    tab.until("figure-used", "2")
+    assert tab.figures("best", "time") == ["5", "0:12"]
+    assert tab.storage() == VERSION_1
+
+
+def test_a_version_1_store_is_written(play):
+    tab = play(CHAMBER, fake_clock=True)
+    tab.page.clock.run_for(2500)
+    tab.keys("DDDCB")
+    [(key, text)] = tab.storage().items()
+    assert key.startswith(f"boxsolve:1:attempt:{CHAMBER.id}:")
+    assert json.loads(text) == {
+        "version": 1,
+        "id": CHAMBER.id,
+        "started": "1970-01-01T01:00:00.000Z",
+        "updated": "1970-01-01T01:00:02.500Z",
+        "seconds": 2.5,
+        "moves": 5,
+        "outcome": "solved",
+        "score": 5,
+        "saw_solution": False,
+        "position": {"plan": "DDDCB"},
+    }
+
+
+def test_what_cannot_be_read_is_never_overwritten_or_erased(play):
+    start = f"boxsolve:1:attempt:{CHAMBER.id}:"
+    won = json.loads(VERSION_1[start + "2-77"])
+    foreign = {
+        start + "cut": '{"version":1,"id"',
+        start + "null": "null",
+        start + "newer": json.dumps(won | {"version": 2, "score": 1}),
+        start + "odd": json.dumps(won | {"score": "1"}),
+        f"boxsolve:2:attempt:{CHAMBER.id}:1": json.dumps(won),
+        f"boxsolve:1:attempt:{BOX.id}:5-77": VERSION_1[f"boxsolve:1:attempt:{BOX.id}:5-77"],
+        "boxsolve:1:theme": "sepia",
+        "another page": "1",
+    }
+    lost_position = json.loads(VERSION_1[start + "3-77"]) | {"position": {"plan": "Z"}}
+    before = foreign | {start + "3-77": json.dumps(lost_position)}
+    tab = play(CHAMBER, before=stocked(before))
+    assert tab.figures("used", "best") == ["0", "–"]
+    tab.button("Dark theme").click()
+    tab.keys("DD")
+    [ours] = tab.storage().keys() - before.keys()
+    tab.page.evaluate("key => localStorage.setItem(key, 'from a newer page')", ours)
+    tab.keys("DCB")
+    assert tab.figures("best") == ["5"]
+    assert before.items() < tab.storage().items()
+
+    tab.button("Times").click()
+    tab.button("Erase").click()
+    tab.button("Erase them").click()
+    tab.until("figure-best", "–")
+    assert tab.storage() == foreign | {ours: "from a newer page"}
+
+
+def test_two_tabs_lose_nothing(play):
+    one = play(CHAMBER, TWINS[1], fake_clock=True)
+    two = one.another()
+    one.keys("DD")
+    two.keys("A" * 8)
+    one.keys("DCB")
+    two.until("figure-best", "5")
+
+    one.page.clock.run_for(1000)
+    one.keys("nDD")
+    three = one.another()
+    three.until("figure-used", "2")
+    three.keys("D")
+    one.until("figure-used", "3")
+    one.keys("CB")
+    assert sorted(one.times("id", "moves", "outcome")) == sorted(
+        [(CHAMBER.id, "5", "solved"), (CHAMBER.id, "8", "lost"), (TWINS[1].id, "5", "solved")]
+    )
+
+
+def test_only_the_seconds_with_the_board_in_sight_count(play):
+    tab = play(CHAMBER, TWINS[1], fake_clock=True)
+    clock = tab.page.clock
+    clock.run_for(3000)
+    tab.page.evaluate(HIDE, True)
+    clock.run_for(8000)
+    tab.page.evaluate(HIDE, False)
+    clock.run_for(1000)
+    tab.keys("D?")
+    clock.run_for(8000)
+    tab.keys(["Escape", "D"])
+    clock.fast_forward(600_000)  # as when a laptop's lid is shut
+    tab.keys("n")
+    clock.run_for(2000)
+    tab.keys("n")
+    clock.run_for(1000)
+    tab.keys("DCB")
+    clock.run_for(8000)
+    assert tab.times("id", "seconds") == [(CHAMBER.id, "5")], "and a glance is no attempt"
+
+
+def test_the_page_plays_where_storage_is_blocked_or_full(play):
+    refuse = "() => { throw new DOMException('refused', 'SecurityError'); }"
+    for before in (
+        f"Object.defineProperty(window, 'localStorage', {{ get: {refuse} }})",
+        f"Storage.prototype.setItem = {refuse}",
+    ):
+        tab = play(CHAMBER, before=before)
+        tab.keys("DDDCBr")
+        assert tab.figures("used", "best") == ["0", "5"]
+        assert tab.page.locator("#storage-note").is_visible()
+        assert tab.times("outcome") == [("solved",)]
+
+
+def test_names_stay_text_in_the_page_and_the_times(play):
+    names = ["</script><b>x</b><!--", "=1+1", 'Zoë, "two";\nlines {{ 1 }}', "'@SUM(A1)"]
+    puzzles = [replace(twin, name=name) for twin, name in zip(TWINS, names, strict=True)]
+    tab = play(*puzzles, title="</title><b>y</b>")
+    assert tab.text("pack-title") == "</title><b>y</b>"
+    for name in names:
+        assert tab.text("name") == name
+        tab.keys("DDDCBn")
+    tab.button("Puzzles").click()
+    assert tab.page.locator(".card strong").all_text_contents() == names
+    tab.keys(["Escape"])
+    assert tab.times("name") == [(as_text(name),) for name in names]
+    assert tab.page.locator("#times bdi").all_text_contents() == names[::-1]
+    assert tab.page.locator("b", has_text=re.compile("^[xy]$")).count() == 0
+
+
+def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
+    chambers = [replace(CHAMBER, slack=slack, name=f"=slack, {slack}") for slack in range(5)]
+    tab = play(*chambers, BOX, fake_clock=True)
+    for _ in chambers[:4]:
+        tab.page.clock.run_for(2000)
+        tab.keys("DDDCBn")
+    tab.show_solution()
+    tab.keys("sDDDCBn")
+    tab.page.clock.run_for(2000)
+    tab.place(BOX.atoms)
+    times = shutil.copy(tab.download("Times as CSV"), tmp_path / "times.csv")
+    pack = shutil.copy(tab.download("Puzzles"), tmp_path / "puzzles.jsonl")
+    assert list(load_all(pack)) == [*chambers, BOX]
+
+    ran = cli("grade", pack, "--times", times, "--json", "--jobs", 1)
+    report = ran.objects[-1]
+    assert ran.status == 0
+    assert (report["rows_used"], report["unmatched"]) == (5, [])
+    assert [(row["line"], row["reason"]) for row in report["left_out"]] == [(6, "saw the solution")]
