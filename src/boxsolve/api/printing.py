@@ -102,14 +102,16 @@ def prepare(puzzle: Puzzle, design: Design, settings: Settings) -> Entry:
     result = solved(puzzle, settings)
     entry = Entry(puzzle, result)
     if entry.fault:
-        warning = f"{puzzle.label} is {result.verdict}, and is marked “{entry.fault}”"
+        warning = (
+            f"{quoted(puzzle.label, 60)} is {result.verdict}, so it is stamped {entry.fault!r}"
+        )
         return entry._replace(warnings=("; ".join([warning, *result.notes]),))
     if not design.shows_grades and design.order == "given":
         return entry
     try:
         grading = DIFFICULTY.of(puzzle.game).grade(puzzle.without_key(), settings)
     except LimitReached as limit:
-        return entry._replace(warnings=(f"{puzzle.label} has no grade: {limit}",))
+        return entry._replace(warnings=(f"{quoted(puzzle.label, 60)} has no grade: {limit}",))
     if grading.verdict not in (result.verdict, Verdict.UNKNOWN):
         raise Disagreement(f"solving finds it {result.verdict}, and grading {grading.verdict}")
     return entry._replace(grade=grading.grade, score=grading.score)

@@ -8,15 +8,17 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.blackbox.rules import INWARD, Ray, fire
 from boxsolve.blackbox.steps import BoxStep
-from boxsolve.core.cells import Cell, all_cells
+from boxsolve.core.cells import Cell, all_cells, cell_names
 from boxsolve.core.terminal import counted
 from boxsolve.drawing.picture import Key, Plate
 from boxsolve.drawing.shapes import (
     BLUE,
     CREAM,
+    GREY,
     INK,
     MIST,
     RUST,
+    SILVER,
     SLATE,
     WHITE,
     Disc,
@@ -65,16 +67,18 @@ def question(box: Box, result: BoxResult | None = None) -> Plate:
     return Plate(_board(box, grid(box.rows, box.cols)), _facts(box))
 
 
-def answers(result: BoxResult) -> list[Plate]:
-    """The atoms and every fired ray. Where there are two answers, their differences are ringed."""
+def answers(result: BoxResult, brief: bool) -> list[Plate]:
+    """The atoms, with every fired ray or, in brief, with their cells' names.
+
+    Where there are two answers, the cells in which they differ are marked.
+    """
     box, layouts = result.puzzle, result.solutions[:2]
-    if len(layouts) == 1:
-        return [Plate(_solved(box, layouts[0]), _facts(box))]
-    first, second = layouts
-    return [
-        Plate(_solved(box, layout, set(layout) - set(other)), f"{_facts(box)}: {which} answer")
-        for layout, other, which in ((first, second, "one"), (second, first, "another"))
-    ]
+    plates = []
+    for layout, other, which in zip(layouts, layouts[::-1], ("one", "another"), strict=False):
+        facts = _facts(box) if layout == other else f"{_facts(box)}: {which} answer"
+        board = _solved(box, layout, other, with_rays=not brief)
+        plates.append(Plate(board, facts, moves=cell_names(layout) if brief else ""))
+    return plates
 
 
 def storyboard(result: BoxResult) -> list[Plate]:
@@ -85,9 +89,10 @@ def storyboard(result: BoxResult) -> list[Plate]:
 def example() -> Plate:
     """A ray of each kind, and both ways to be reflected."""
     fired = [Port("left", 2), Port("top", 3), Port("right", 4), Port("bottom", 1), Port("left", 1)]
-    box = Box.from_atoms(6, 6, [(3, 3), (5, 3), (6, 2)]).with_ports(fired)
+    atoms = (3, 3), (5, 3), (6, 2)
+    box = Box.from_atoms(6, 6, atoms).with_ports(fired)
     caption = "Three atoms, with two detours, a hit and both kinds of reflection."
-    return Plate(_solved(box, box.atoms or ()), caption)
+    return Plate(_solved(box, atoms, atoms), caption)
 
 
 def key(solution: bool) -> Key:
@@ -161,16 +166,22 @@ def _board(
 
 
 def _mark(cell: Cell, mark: str, cited: bool) -> list[Shape]:
-    size = min(0.56, 1.15 / len(mark))
+    size = min(0.54, 1.05 / len(mark))
     if cited:
         text = label(centre(cell), mark, size * 0.85, "sans-bold", WHITE)
         return [Lines([square(cell, 0.78)], fill=INK), text]
     return [label(centre(cell), mark, size, "sans" if mark.isalpha() else "sans-bold")]
 
 
-def _solved(box: Box, atoms: Layout, ringed: Collection[Cell] = ()) -> Drawing:
-    rays = _rays(box, set(atoms), box.table)
-    return _board(box, [*grid(box.rows, box.cols), *rays, *_atoms(atoms, ringed)])
+def _solved(box: Box, atoms: Layout, rival: Layout, with_rays: bool = True) -> Drawing:
+    shapes = [
+        # Rays run along rows and columns, and in grey print would be lost in a darker grid.
+        *grid(box.rows, box.cols, SILVER if with_rays else GREY),
+        *_rays(box, set(atoms), box.table if with_rays else ()),
+        *_atoms(atoms, ringed=set(atoms) - set(rival)),
+        _crosses(sorted(set(rival) - set(atoms))),
+    ]
+    return _board(box, shapes)
 
 
 def _atoms(cells: Iterable[Cell], ringed: Collection[Cell] = ()) -> list[Shape]:
@@ -241,8 +252,8 @@ def _ray(ray: Ray, port: Port, whole: bool, style: Lines) -> list[Shape]:
     points[0] = toward(points[0], points[1], 0.5)
     ending: list[Shape] = []
     if not whole:
-        ending = [arrowhead(points[-2], points[-1], 0.24, colour)]
-        points[-1] = toward(points[-1], points[-2], 0.2)
+        ending = [arrowhead(points[-2], toward(points[-1], points[-2], 0.15), 0.22, colour)]
+        points[-1] = toward(points[-1], points[-2], 0.33)
     elif ray.outcome == HIT:
         tip = toward(points[-1], points[-2], _ATOM)
         ending = [arrowhead(points[-2], tip, 0.2, colour)]

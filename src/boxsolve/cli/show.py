@@ -8,6 +8,7 @@ from typer import Exit, Option
 
 from boxsolve.api.printing import Design, misprints, prepare, solved, suffix_of, write
 from boxsolve.api.reading import count_records
+from boxsolve.cli import verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, json_line, progress_bar, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
@@ -17,7 +18,7 @@ from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import identity
 from boxsolve.core.results import Result
-from boxsolve.core.terminal import TERMINAL, counted, harmless, paint, unpainted
+from boxsolve.core.terminal import TERMINAL, counted, harmless, unpainted
 from boxsolve.drawing.picture import Entry
 
 _FILES = "Pictures and books (with -o)"
@@ -140,22 +141,20 @@ def _in_the_terminal(
         entries = (Entry(result.puzzle, result) for result in results)
     else:
         entries = (Entry(puzzle) for puzzle in batch.puzzles())
-    for number, (puzzle, result, *_) in enumerate(entries):
+    for number, entry in enumerate(entries):
+        puzzle, result = entry.puzzle, entry.result
         terminal = TERMINAL.of(puzzle.game)
-        heading = f"{paint(harmless(puzzle.label), 'bold')}  {puzzle.summary}"
-        if result is None:
-            lines = [heading, terminal.draw(puzzle)]
-        else:
+        lines = [verdicts.title(puzzle)]
+        if result is not None:
             batch.count(result.verdict, _answer_status(result))
-            verdict = paint(result.verdict, "green" if result.verdict.fit else "red")
-            lines = [heading, f"{verdict}: {terminal.headline(result)}"]
-            lines += [terminal.details(result) if result.answered else terminal.draw(puzzle)]
-            lines += map(harmless, result.notes)
+            headline = terminal.headline(result)
+            lines.append(", ".join(filter(None, [result.verdict, headline])))
+            lines += [f"Note: {harmless(note)}." for note in result.notes]
+        drawn = terminal.details(result) if result and result.answered else terminal.draw(puzzle)
         if as_json:
-            found = identity(puzzle) if result is None else result.to_json()
-            emit(json_line({**found, "text": unpainted(lines[1 if result is None else 2])}))
+            emit(json_line({**_findings(entry), "text": unpainted(drawn)}))
         else:
-            emit("\n" * (number > 0) + "\n".join(lines))
+            emit("\n" * (number > 0) + "\n".join([*lines, drawn]))
 
 
 def _prepared(
@@ -176,9 +175,12 @@ def _prepared(
         for warning in entry.warnings:
             warn(warning)
         if as_json:
-            found = identity(entry.puzzle) if result is None else result.to_json()
-            emit(json_line({**found, "grade": entry.grade, "score": entry.score}))
+            emit(json_line({**_findings(entry), "grade": entry.grade, "score": entry.score}))
     return entries
+
+
+def _findings(entry: Entry) -> dict[str, object]:
+    return identity(entry.puzzle) if entry.result is None else entry.result.to_json()
 
 
 def _answer_status(result: Result) -> int:

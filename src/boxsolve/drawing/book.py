@@ -29,10 +29,11 @@ _MARGIN = 48.0
 _TOP = 62.0
 _BOTTOM = 56.0
 _GUTTER = 26.0
-_LEADING = 16.0
+_LEADING = 24.0
 _USUAL_PER_PAGE = 6
 _ANSWERS_PER_PAGE = 12
-_EXAMPLE_WIDTH = 165.0
+_EXAMPLE_WIDTH = 190.0
+_EXAMPLE_HEIGHT = 160.0
 
 
 class _Spacing(NamedTuple):
@@ -62,18 +63,21 @@ def book(
     heading = book_title(entries, title)
     # A number that was asked for is kept to for as long as the boards can be read at all.
     count = per_page or min(n for n in GRIDS if n >= min(len(entries), _USUAL_PER_PAGE))
-    spacing = _Spacing(count, 1.0 if per_page else 1.4, 52.0 if count <= 2 else 36.0)
+    spacing = _Spacing(count, 1.0 if per_page else 1.35, 52.0 if count <= 2 else 36.0)
     type_size = 10.0 if count <= _USUAL_PER_PAGE else 8.5
     numbered = list(enumerate(entries, 1))
-    cards = [Card(entry, entry.plates(False)[0], number, type_size) for number, entry in numbered]
+    cards = [
+        Card(entry, entry.plates(solution=False)[0], number, type_size)
+        for number, entry in numbered
+    ]
     sections = {"Puzzles": _pages(cards, spacing, body)}
     if answers:
         cards = [
-            Card(entry._replace(grade=None), plate._replace(notes=()), number, 8.5)
+            Card(entry._replace(grade=None), plate, number, 8.5)
             for number, entry in numbered
-            for plate in entry.plates(True)
+            for plate in entry.plates(solution=True, brief=True)
         ]
-        sections["Answers"] = _pages(cards, _Spacing(_ANSWERS_PER_PAGE, 0.8, 22.0), body)
+        sections["Answers"] = _pages(cards, _Spacing(_ANSWERS_PER_PAGE, 0.75, 22.0), body)
     contents = ["Puzzles from page 2"]
     if answers:
         contents.append(f"answers from page {2 + len(sections['Puzzles'])}")
@@ -123,8 +127,9 @@ def _how_to_play(picture: Picture, width: float) -> Drawing:
     column = width - _EXAMPLE_WIDTH - _GUTTER
     words = stacked([paragraph(text, "serif", 10.5, column) for text in picture.RULES], 5)
     example = picture.example()
+    board = example.board
     figure = [
-        scaled(example.board, _EXAMPLE_WIDTH / example.board.width),
+        scaled(board, min(_EXAMPLE_WIDTH / board.width, _EXAMPLE_HEIGHT / board.height)),
         paragraph(example.facts, "serif-italic", 9, _EXAMPLE_WIDTH, SLATE),
     ]
     middle = in_a_row([words, stacked(figure, 4)], _GUTTER)

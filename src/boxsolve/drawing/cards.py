@@ -6,6 +6,7 @@ from boxsolve.core.grading import GRADES
 from boxsolve.drawing.fonts import paragraph, printable, width_of
 from boxsolve.drawing.picture import PICTURE, Entry, Key, Plate
 from boxsolve.drawing.shapes import (
+    GREY,
     INK,
     RUST,
     SLATE,
@@ -70,6 +71,11 @@ class Card(NamedTuple):
         if number:
             shapes.insert(0, Text((0, baseline), number, size * 1.2, "sans-bold"))
         facts = f"{game} {self.plate.facts}" if named else self.plate.facts
+        # With no name, only the id leads from a printed puzzle back to its file.
+        spare = width - width_of(facts + "  ", "serif", size)
+        if not named and width_of(puzzle.id, "sans", size * 0.55) < spare:
+            at = width, rule + 2 + size * 0.9
+            shapes.append(Text(at, puzzle.id, size * 0.55, "sans", GREY, "end"))
         parts = [Drawing(width, rule, shapes), paragraph(facts, "serif", size, width)]
         parts += [paragraph(note, "serif-italic", size, width) for note in self.plate.notes]
         if self.entry.fault:
@@ -80,7 +86,7 @@ class Card(NamedTuple):
         moves = self.plate.moves
         if not moves:
             return []
-        return [paragraph(moves, "sans-bold", self.size * 0.9, width, centred=True)]
+        return [paragraph(moves, "sans", self.size * 0.95, width, centred=True)]
 
 
 def _grade(grade: str | None, size: float) -> Drawing:

@@ -44,8 +44,8 @@ class Picture(Protocol):
     def question(self, puzzle: Any, result: Any | None) -> Plate:
         """The puzzle as the player sees it. `result` adds what must be solved for, such as par."""
 
-    def answers(self, result: Any) -> list[Plate]:
-        """An answered result: one plate, or two where the answers differ."""
+    def answers(self, result: Any, brief: bool) -> list[Plate]:
+        """An answered result: one plate, or two that differ. A brief one suits small print."""
 
     def storyboard(self, result: Any) -> list[Plate]:
         """An answered result move by move, in a game that has moves."""
@@ -93,9 +93,9 @@ class Entry(NamedTuple):
         """What is stamped on a puzzle that was solved and not found fit."""
         return None if self.result is None else fault_of(self.result.verdict)
 
-    def plates(self, solution: bool) -> list[Plate]:
+    def plates(self, solution: bool, brief: bool = False) -> list[Plate]:
         """The answer, if it is wanted and there is one, and otherwise the question."""
         picture = PICTURE.of(self.puzzle.game)
         if solution and self.result is not None and self.result.answered:
-            return picture.answers(self.result)
+            return picture.answers(self.result, brief)
         return [picture.question(self.puzzle, self.result)]

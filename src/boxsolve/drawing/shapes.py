@@ -14,6 +14,7 @@ Face = Literal["sans", "sans-bold", "serif", "serif-bold", "serif-italic"]
 INK = "#1b1f24"
 SLATE = "#555d66"
 GREY = "#9aa1a9"
+SILVER = "#cdd2d8"
 MIST = "#e4e7eb"
 WHITE = "#ffffff"
 BLUE = "#1d5a9e"
@@ -21,6 +22,7 @@ RUST = "#b5411a"
 GREEN = "#63a884"
 CREAM = "#fdf0cb"
 
+_LARGE_GRID = 15
 _HAIRLINE = 0.3
 _HALF_CAPITAL = 0.365
 
@@ -120,12 +122,16 @@ def label(at: Point, text: str, size: float, face: Face = "sans", fill: str = IN
     return Text((at[0], at[1] + size * _HALF_CAPITAL), text, size, face, fill, "middle")
 
 
-def grid(rows: int, cols: int) -> list[Shape]:
-    """The lines between cells, and the frame."""
-    across = [[(0, row), (cols, row)] for row in range(1, rows)]
-    down = [[(col, 0), (col, rows)] for col in range(1, cols)]
+def grid(rows: int, cols: int, colour: str = GREY) -> list[Shape]:
+    """The lines between cells, and the frame. Every fifth line of a large grid guides the eye."""
+
+    def every(step: int) -> list[list[Point]]:
+        across: list[list[Point]] = [[(0, row), (cols, row)] for row in range(step, rows, step)]
+        return across + [[(col, 0), (col, rows)] for col in range(step, cols, step)]
+
+    guides = every(5) if min(rows, cols) >= _LARGE_GRID else []
     frame = [*rectangle(0, 0, cols, rows), (0, 0)]
-    return [Lines(across + down, GREY, 0.02), Lines([frame], INK, 0.06)]
+    return [Lines(every(1), colour, 0.02), Lines(guides, GREY, 0.06), Lines([frame], INK, 0.06)]
 
 
 def rulers(rows: int, cols: int, distance: float, size: float) -> list[Shape]:

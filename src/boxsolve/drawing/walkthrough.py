@@ -29,8 +29,8 @@ def walkthrough(explanation: Explanation) -> str:
     source = files(__package__).joinpath("walkthrough.html").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
     return environment.from_string(source).render(
-        name=printable(puzzle.label),
-        game=picture.TITLE,
+        name=printable(puzzle.name or picture.TITLE),
+        subject=picture.TITLE if puzzle.name else puzzle.id,
         rules=picture.RULES,
         fault=fault_of(explanation.verdict),
         start=start,

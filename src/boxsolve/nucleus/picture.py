@@ -53,6 +53,7 @@ _PARTICLE = 0.335
 _COLOURS = {"-": BLUE, "+": RUST}
 _LONGEST_TRAIL = 12
 """Over more pulses than this, routes double back too often to be followed."""
+_LONGEST_UNSPACED = 7
 _MOST_FRAMES = 200
 _MOST_FRAME_CELLS = 12_000
 
@@ -62,13 +63,13 @@ def question(chamber: Chamber, result: ChamberResult | None = None) -> Plate:
     return Plate(_board(chamber, [chamber.start]), _facts(chamber, result), _options(chamber))
 
 
-def answers(result: ChamberResult) -> list[Plate]:
+def answers(result: ChamberResult, brief: bool) -> list[Plate]:
     """Where the particles end, with the plan and, if it is short, their routes."""
     chamber, plan = result.puzzle, result.plan or ""
     states = replay(chamber, plan)
     board = _board(chamber, states if len(plan) <= _LONGEST_TRAIL else states[-1:])
     moves = _in_fives(plan) or "won at the start"
-    return [Plate(board, _facts(chamber, result), _options(chamber), moves)]
+    return [Plate(board, _facts(chamber, result), () if brief else _options(chamber), moves)]
 
 
 def storyboard(result: ChamberResult) -> list[Plate]:
@@ -116,13 +117,14 @@ def key(solution: bool) -> Key:
     """What stands in a chamber."""
     cell = (1, 1)
     symbols: dict[str, list[Shape]] = {
-        "pulled, moves first": _particle(cell, "-", 1),
-        "pushed, moves second": _particle(cell, "+", 2),
+        "pulled": _particle(cell, "-", 1),
+        "pushed": _particle(cell, "+", 2),
         "ring": [_ring(cell)],
         "emitter": _emitter(cell, "A"),
         "wall": [Lines([square(cell, 0.8)], fill=SLATE)],
     }
-    return [(Drawing(1, 1, shapes), meaning) for meaning, shapes in symbols.items()]
+    items = [(Drawing(1, 1, shapes), meaning) for meaning, shapes in symbols.items()]
+    return [*items, (Drawing(0.01, 1, []), "Particles move in the order of their numbers.")]
 
 
 def steps(chamber: Chamber, pulses: Sequence[PulseStep]) -> Iterator[Plate]:
@@ -135,17 +137,19 @@ def steps(chamber: Chamber, pulses: Sequence[PulseStep]) -> Iterator[Plate]:
     for step in pulses:
         stops = [shape for move in step.moves if move.blocked_by for shape in _stop(move)]
         board = _board(chamber, [step.before, step.after], step.letter, stops, ruled=True)
-        yield Plate(board, f"fire {step.letter}")
+        yield Plate(board)
 
 
 def step_key() -> Key:
     """The symbols of a pulse."""
+    *symbols, order = key(solution=True)
     blocked = Move(particle=1, before=(1, 0), aim=(1, 1), after=(1, 0))
     return [
-        *key(solution=True),
+        *symbols,
         (Drawing(1, 1, _emitter((1, 1), "A", fired=True)), "emitter fired"),
         (Drawing(1.3, 1, _trail([(1, 1), (1, 2)], BLUE, 0)), "moved"),
         (Drawing(0.3, 1, _stop(blocked)), "blocked"),
+        order,
     ]
 
 
@@ -166,6 +170,8 @@ def _options(chamber: Chamber) -> tuple[str, ...]:
 
 
 def _in_fives(plan: str) -> str:
+    if len(plan) <= _LONGEST_UNSPACED:
+        return plan
     return " ".join(plan[first : first + 5] for first in range(0, len(plan), 5))
 
 
@@ -218,7 +224,7 @@ def _emitter(cell: Cell, letter: str, fired: bool = False, aside: bool = False) 
     x, y = centre(cell)
     reach, size = (0.25, 0.28) if aside else (0.38, 0.38)
     if aside:
-        x, y = x - 0.31, y - 0.31
+        x, y = x - 0.32, y - 0.34
     corners = [(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)]
     return [
         Lines([corners], INK, 0.025, INK if fired else CREAM),
