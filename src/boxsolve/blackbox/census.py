@@ -102,12 +102,26 @@ def part_count(shape: Shape, memory: float) -> int:
     return max(1, ceil(key_count(shape) * KEY_BYTES * unevenness / (memory * STORE_SHARE)))
 
 
+def keys_at_once(shape: Shape, memory: float) -> int:
+    """The keys that all jobs may have in hand. Each takes a table and some rows of findings."""
+    ports = 2 * (shape.rows + shape.cols)
+    return int(min(memory, 2**60) * (1 - STORE_SHARE)) // (ports + 16 * KEY_BYTES)
+
+
+def layout_effort(shape: Shape) -> int:
+    """Roughly the nanoseconds to set up one layout and trace all of its rays."""
+    return 30 * (shape.rows + shape.cols + shape.most_atoms)
+
+
 def effort(shape: Shape, memory: float) -> int:
     """Roughly how many nanoseconds one core would need."""
-    ports, cells = 2 * (shape.rows + shape.cols), shape.rows * shape.cols
-    # The rays are traced in full once for all the places of the last atom, which crowding narrows.
-    tracing = 60 + ports + 25 * ports * shape.most_atoms // cells
-    return key_count(shape) * (tracing * part_count(shape, memory) + 50)
+    parts, keys = part_count(shape, memory), key_count(shape)
+    # Crowding leaves the last atom fewer places to share one tracing, and makes more twins.
+    crowding = shape.most_atoms / (shape.rows * shape.cols)
+    keying = 100 + layout_effort(shape) * min(1, 2 * crowding)
+    comparing = 30 + layout_effort(shape) * min(1, 3 * crowding)
+    calls = population(shape) / keys_at_once(shape, memory)
+    return round((keys * keying + calls * 100_000) * parts + keys * comparing)
 
 
 def take(shape: Shape, request: Request) -> BoxCensus:

@@ -19,7 +19,9 @@ from boxsolve.blackbox.census import (
     KEY_BYTES,
     STORE_SHARE,
     key_count,
+    keys_at_once,
     layout_counts,
+    layout_effort,
     part_count,
     population,
 )
@@ -36,9 +38,9 @@ from boxsolve.core.limits import GIGABYTE
 from boxsolve.core.threads import thread_map
 
 _KEY_BITS = 63
-_RAYS_A_CALL = 2**23
-_LEAST_KEYS_A_CALL = 32
-_GATHERING_SHARE = 0.8
+_CALL_NANOSECONDS = 2 * 10**8
+_LEAST_KEYS_A_CALL = 1024
+_GATHERING_SHARE = 0.6
 """About how much of a part's time its first pass takes."""
 
 
@@ -73,13 +75,10 @@ class _Count:
         self._hashes = 1 << _KEY_BITS - self._grid.hash_shift
         self._done = 0
 
-        ports = len(self._grid.entries)
-        memory = min(request.memory, 2**60)
-        # In a job, a key takes up to a table, a row of findings and some copies of both.
-        keys_at_once = int(memory * (1 - STORE_SHARE)) // (ports + 16 * KEY_BYTES)
-        self._jobs = max(1, min(request.jobs, keys_at_once // _LEAST_KEYS_A_CALL))
-        self._keys_a_call = max(1, min(_RAYS_A_CALL // ports, keys_at_once // self._jobs))
-        self._capacity = min(self._layouts, int(memory * STORE_SHARE) // KEY_BYTES)
+        in_hand = keys_at_once(shape, request.memory)
+        self._jobs = max(1, min(request.jobs, in_hand // _LEAST_KEYS_A_CALL))
+        self._keys_a_call = min(_CALL_NANOSECONDS // layout_effort(shape), in_hand // self._jobs)
+        self._capacity = int(min(self._layouts, request.memory * STORE_SHARE / KEY_BYTES))
 
     def run(self) -> _Tally:
         tally = _Tally(self._request.examples)

@@ -105,10 +105,8 @@ def _turned(shape: Shape, cells: list[Cell]) -> Array:
 def _hashes(turned_outcomes: Array) -> Array:
     outcomes = turned_outcomes.shape[1]
     words = random_words((outcomes - 1) * outcomes).reshape(outcomes - 1, outcomes)
-    hashes = np.zeros((*words.shape, TURNS), np.uint64)
-    for turn, turned in enumerate(turned_outcomes):
-        hashes[:, :, turn] = words[np.ix_(turned[:-1], turned)]
-    return hashes
+    turned = [words[np.ix_(images[:-1], images)] for images in turned_outcomes]
+    return np.stack(turned * (TURNS // len(turned)), axis=2)
 
 
 def _ways(shape: Shape) -> Array:

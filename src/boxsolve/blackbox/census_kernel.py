@@ -47,7 +47,8 @@ class Grid(NamedTuple):
     unturned_ports: Array
     """[turn, port]: the port that the turn brings there."""
     hashes: Array
-    """[port, outcome, turn]: a random number for what that ray becomes under that turn."""
+    """[port, outcome, turn]: a random number for what that ray becomes under that turn. A
+    rectangle's four turns are there twice, as loops of a fixed length are much quicker."""
     ways: Array
     """[atoms, empty cells]: the layouts of so many of each."""
     firsts: Array
@@ -101,7 +102,10 @@ def _trace(grid: Grid, lanes: Array, port: Any) -> tuple[Any, Any]:
 
 @kernel(allocates=False)
 def _first_difference(turned: Array, turn: int, atoms: Array, marks: Array) -> int:
-    """The first cell that is in a layout or in its image but not in both; -1 if in the image."""
+    """The first cell that is in a layout and not in its image, or the number of cells for none.
+
+    It is -1 where the image comes first, by having an earlier cell that the layout lacks.
+    """
     for cell in atoms:
         marks[cell] += 1
         marks[turned[cell, turn]] += 2
@@ -142,13 +146,14 @@ def _comes_first(grid: Grid, atoms: Array, depth: int, differences: Array, marks
 @kernel(inline=True, allocates=False)
 def _key(grid: Grid, sums: Array, rank: int) -> int:
     """The key of a layout, from the hashes of its table's images."""
-    least, ties = sums[0], 0
-    for turn in range(1, grid.turned_cells.shape[1]):
+    least, ties = sums[0], 1
+    for turn in range(1, TURNS):
         least = min(least, sums[turn])
-        ties |= sums[turn] == sums[0]
+        ties += sums[turn] == sums[0]
+    symmetric = ties * len(grid.unturned_ports) > TURNS
     # The least of eight numbers is usually small, and multiplying spreads it out again.
     spread = np.int64(least * u64(0x9E3779B97F4A7C15) >> u64(1))
-    return spread >> grid.hash_shift << grid.hash_shift | rank << 1 | ties  # type: ignore[return-value]
+    return int(spread >> grid.hash_shift << grid.hash_shift | rank << 1 | symmetric)
 
 
 @kernel(allocates=False)
@@ -203,7 +208,8 @@ def list_keys(grid: Grid, work: Scratch, count: int, first: int, stop: int, keys
     for a box's worth more than the ranks.
     """
     atoms, cells = work.atoms, len(grid.spots)
-    rank, depth, cell, made = grid.firsts[count], 0, 0, 0
+    rank, depth, made = grid.firsts[count], 0, 0
+    cell = cells - cells  # numba would compile `_finish` a second time for a literal 0
     for turn in range(TURNS):
         work.differences[0, turn] = cells
     while rank < stop:
@@ -222,7 +228,7 @@ def list_keys(grid: Grid, work: Scratch, count: int, first: int, stop: int, keys
             continue
         if not left:
             if rank >= first:
-                made += _finish(grid, work, depth, cell, rank, keys[made:])
+                made += _finish(grid, work, count - 1, cell, rank, keys[made:])
             rank += cells - cell
         if not depth:
             break
@@ -232,7 +238,7 @@ def list_keys(grid: Grid, work: Scratch, count: int, first: int, stop: int, keys
     return made
 
 
-@kernel(allocates=False)
+@kernel(inline=True, allocates=False)
 def lay_out(grid: Grid, work: Scratch, rank: int) -> int:
     """Put the layout of a rank in `work.atoms`, and its outcomes in `work.table`.
 

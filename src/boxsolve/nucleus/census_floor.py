@@ -58,7 +58,7 @@ class Floor:
         self._won = _aligned_bits(len(self._states))
 
     def search(self, charges: int, blocks: range, images: Array) -> tuple[Array, Array]:
-        """The boards of each par, where room i counts `images[i]` times, and each room's longest."""
+        """The boards of each par, counting room i `images[i]` times, and each room's longest."""
         self._charge(charges)
         par_counts = np.zeros(len(self._states), np.int64)
         longest = np.zeros(len(self._rooms), np.int64)
@@ -82,10 +82,10 @@ class Floor:
                 before, after = after, before
                 compiled.sweep(self._moves, self._emitters[room], self._starts, before, after)
             after ^= before
-            for state in np.flatnonzero(after.any(axis=1) & self._starts):
+            for state in np.flatnonzero(after.any(axis=1) & self._starts).tolist():
                 bits = np.unpackbits(after[state].astype("<u8").view(np.uint8), bitorder="little")
                 for number in block * RING_SETS_A_BLOCK + np.flatnonzero(bits):
-                    rings = tuple(free[place] for place in self._ring_set(number))
+                    rings = tuple(free[place] for place in self._ring_set(int(number)))
                     yield self._chamber(self._rooms[room], rings, state, charges, par)
 
     def _charge(self, charges: int) -> None:

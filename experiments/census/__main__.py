@@ -1,24 +1,22 @@
 """Take the published censuses, and write their counts, packs and tables under reports/.
 
-python experiments/census/run.py                  # those that have no stored result yet
-python experiments/census/run.py --again 8x8-6    # these, or all, once more
+python -m experiments.census                  # those that have no stored result yet
+python -m experiments.census --again 8x8-6    # these, or all, once more
 """
 
 import argparse
 import json
 import os
-import platform
-import re
 import subprocess
 import sys
-from pathlib import Path
 from typing import NamedTuple
 
-REPORTS = Path(__file__).parents[2] / "reports"
-DATA = REPORTS / "census"
-PAGE = REPORTS / "census.md"
+from experiments import pages
+from experiments.census.tables import tables
 
-MOST_ATOMS = {4: 16, 5: 25, 6: 8, 7: 6, 8: 7, 9: 5, 10: 6}
+DATA = pages.REPORTS / "census"
+
+MOST_ATOMS = {4: 16, 5: 25, 6: 8, 7: 7, 8: 7, 9: 6, 10: 6}
 """For each side of a square box."""
 
 WITH_PACKS = {"8x8-4", "8x8-5", "8x8-6", "8x8-7", "10x10-5", "10x10-6"}
@@ -45,19 +43,11 @@ RUNS = [
     for atoms in range(1, most + 1)
     for name in [f"{side}x{side}-{atoms}"]
 ] + [
-    Run("nucleus", f"small-{walls}{suffix}", f"--preset small --walls {walls}{flags}", not flags)
+    Run("nucleus", f"small-{walls}{suffix}", f"--preset small --walls {walls}{flags}", has_pack)
     for suffix, flags in RULE_FLAGS.items()
-    for walls in range(2 if flags else 3)
+    for walls in range(3)
+    for has_pack in [walls == 2 or not flags]
 ]
-
-
-def machine():
-    """The processor, the cores and the system."""
-    info = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.+)", info.read_text()) if info.exists() else None
-    processor = model[1] if model else platform.processor()
-    python = f"Python {platform.python_version()}"
-    return f"{processor}, {os.cpu_count()} cores, {platform.system()}, {python}"
 
 
 def take(run):
@@ -77,7 +67,7 @@ def take(run):
         "command": " ".join(["boxsolve", *arguments]),
         "cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1),
         "peak_megabytes": usage.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10),
-        "machine": machine(),
+        "machine": pages.machine(),
     }
 
 
@@ -108,7 +98,8 @@ def main():
             found = take(run)
             store(run, found)
             print(f"{run.game} {run.name}: {found['cpu_seconds']} CPU seconds", flush=True)
-    # PAGE
+    for name, text in tables(stored("blackbox"), stored("nucleus")).items():
+        pages.fill(pages.REPORTS / "census.md", name, text)
 
 
 if __name__ == "__main__":
