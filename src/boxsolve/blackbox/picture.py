@@ -55,6 +55,7 @@ RULES = (
 
 _ATOM = 0.33
 _MARGIN = 0.95
+_LARGEST_NUMBER = 999
 _RAY_STYLES = {
     HIT: Lines([], SLATE, 0.045, dashes=(0.13, 0.14)),
     REFLECTION: Lines([], RUST, 0.085, dashes=(0.005, 0.16)),
@@ -157,6 +158,8 @@ def _board(
 ) -> Drawing:
     shapes = list(inside)
     cells = port_cells(box.rows, box.cols)
+    if any(isinstance(mark, int) and mark > _LARGEST_NUMBER for mark in box.marks.values()):
+        box = box.with_ports(box.table)  # which numbers the detours afresh, from 1
     for port, mark in box.marks.items():
         if mark is not None:
             shapes += _mark(cells[port], str(mark), port in cited)

@@ -1,7 +1,10 @@
 """Measuring and wrapping text, in the fonts that come with matplotlib."""
 
+import logging
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -73,6 +76,21 @@ def paragraph(
     return Drawing(width, size * _LEADING * len(lines), shapes)
 
 
+@contextmanager
+def any_weight() -> Iterator[None]:
+    """Keep matplotlib from logging that a font which stands in for ours has no bold."""
+
+    def worth_logging(record: logging.LogRecord) -> bool:
+        return "font weight" not in record.getMessage()
+
+    log = logging.getLogger("matplotlib.font_manager")
+    log.addFilter(worth_logging)
+    try:
+        yield
+    finally:
+        log.removeFilter(worth_logging)
+
+
 def _home(face: Face) -> str:
     return _SANS if face.startswith("sans") else _SERIF
 
@@ -94,7 +112,8 @@ def _properties(families: tuple[str, ...], face: Face, size: float = 10) -> Font
 
 
 def _font(family: str, face: Face) -> FT2Font:
-    return get_font(findfont(_properties((family,), face)))
+    with any_weight():
+        return get_font(findfont(_properties((family,), face)))
 
 
 @cache

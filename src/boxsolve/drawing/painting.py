@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path as FilePath
+from typing import cast
 
 import matplotlib.style
 from matplotlib.artist import Artist
@@ -18,7 +19,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from boxsolve.core.limits import Progress
-from boxsolve.drawing.fonts import font_for, width_of
+from boxsolve.drawing.fonts import any_weight, font_for, width_of
 from boxsolve.drawing.shapes import Disc, Drawing, Lines, Text, flattened
 
 _POINTS_AN_INCH = 72
@@ -55,7 +56,7 @@ def write_pdf(pages: Sequence[Drawing], path: FilePath, title: str, progress: Pr
 def _own_style() -> Iterator[None]:
     """Set aside the user's matplotlib settings, and its warnings, which callers word better."""
     style = {"pdf.fonttype": 42, "text.hinting": "no_hinting", "path.simplify": False}
-    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings(), any_weight():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
@@ -72,7 +73,7 @@ class _Page(Artist):
         self._drawing = drawing
 
     def draw(self, renderer: RendererBase) -> None:
-        dots = float(renderer.points_to_pixels(1.0))
+        dots = cast(float, renderer.points_to_pixels(1.0))
         from_top = Affine2D().scale(dots)
         from_bottom = Affine2D().translate(0, -self._drawing.height).scale(dots, -dots)
         for shape in flattened(self._drawing):

@@ -131,7 +131,7 @@ def grid(rows: int, cols: int, colour: str = GREY) -> list[Shape]:
 
     guides = every(5) if min(rows, cols) >= _LARGE_GRID else []
     frame = [*rectangle(0, 0, cols, rows), (0, 0)]
-    return [Lines(every(1), colour, 0.02), Lines(guides, GREY, 0.06), Lines([frame], INK, 0.06)]
+    return [Lines(every(1), colour, 0.02), Lines(guides, SLATE, 0.05), Lines([frame], INK, 0.06)]
 
 
 def rulers(rows: int, cols: int, distance: float, size: float) -> list[Shape]:
