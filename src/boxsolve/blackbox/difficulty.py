@@ -5,14 +5,13 @@ from dataclasses import replace
 from math import log2
 from statistics import fmean
 
-from boxsolve.blackbox.judge import fits
 from boxsolve.blackbox.oracle import Oracle
 from boxsolve.blackbox.player import play
 from boxsolve.blackbox.proof import Deduction, Prover
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.routes import EMPTY
 from boxsolve.blackbox.sheet import Sheet, canonical
-from boxsolve.blackbox.solving import solved
+from boxsolve.blackbox.solving import against_key, solved
 from boxsolve.blackbox.tips import tip_records
 from boxsolve.core.engine import Settings
 from boxsolve.core.grading import Grading, grade_of
@@ -50,10 +49,7 @@ def grade(box: Box, settings: Settings) -> Grading:
     result = solved(twin, settings)
     counts = [item for run in result.engines for item in run.statistics.items()]
     machine = {name: count for name, count in counts if name in ("nodes", "conflicts", "branches")}
-    verdict = result.verdict
-    if box.atoms is not None and result.solutions and not fits(box, box.atoms):
-        verdict = Verdict.MISLABELLED
-    graded = Grading(puzzle=box, verdict=verdict, machine=machine)
+    graded = Grading(puzzle=box, verdict=against_key(box, result.verdict), machine=machine)
     if result.verdict in _UNFIT:
         return replace(graded, reasons=(_UNFIT[result.verdict],))
 
@@ -107,7 +103,8 @@ def _proof_reason(steps: Sequence[Deduction], measures: dict[str, float]) -> str
     else:
         kind = "it only follows one ray at a time"
     if measures["bottlenecks"]:
-        offer = f"at {counted(int(measures['bottlenecks']), 'point')} at most one ray offers a cheap step"
+        points = counted(int(measures["bottlenecks"]), "point")
+        offer = f"at {points} at most one ray offers a cheap step"
     elif measures["steps_on_offer"]:
         offer = f"about {measures['steps_on_offer']:.0f} rays offer a cheap step at each point"
     else:

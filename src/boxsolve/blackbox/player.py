@@ -59,7 +59,7 @@ class _Game:
         self.backups = 0
 
     def play(self, grid: Grid, answer: Grid) -> Play:
-        """Keep to the right marks, and at each ray count what the guesses before the right one cost.
+        """Keep to the right marks, and at each ray count the cost of the wrong guesses.
 
         On a box with one solution every wrong guess fails in the end, so this is the game that a
         player with no answer would play. The answer only lets one out of patience carry on.
@@ -95,9 +95,7 @@ class _Game:
     def _guesses(self, grid: Grid, ray: int) -> Iterator[Grid]:
         sheet = self.sheet
         for atoms in range(min(sheet.spare(grid)[0], MOST_NEW_ATOMS) + 1):
-            routes, _ = sheet.routes(
-                grid, [ray], 2 * PATIENCE, _STRETCHES, atoms=atoms, exactly=True
-            )
+            routes, _ = sheet.routes(grid, [ray], 2 * PATIENCE, _STRETCHES, exactly=atoms)
             if len(routes) > 1:
                 yield from sorted(routes, key=self._length)
             elif len(routes):

@@ -14,7 +14,6 @@ from boxsolve.blackbox.routes import (
     UNPROVED,
     Grid,
     Numbers,
-    chain,
     survey,
     walk,
 )
@@ -27,6 +26,8 @@ COMPARING = 1
 """The work of holding routes side by side."""
 COUNTING = 2
 """The work of keeping the atom count in mind."""
+CHAIN_BUDGETS = (2, 8, 64)
+"""The stretches that each link may take, in a plain, a hard and a very hard chain."""
 MOST_WORK = 1000
 """Past this, a step is beyond a person, and how far beyond does not matter."""
 
@@ -61,14 +62,14 @@ class Prover:
         self._live = sorted({end for ray in rays for end in (ray, self.sheet.partner[ray])})
         self._open = np.zeros(len(grid), np.bool_)
 
-    def steps(self) -> Iterator[Deduction]:
-        """Every step, until the cells left are those on which solutions differ."""
-        while (step := self._next()) is not None:
+    def steps(self, *, plain_only: bool = False) -> Iterator[Deduction]:
+        """The steps, until only cells on which solutions differ are left, or no plain step is."""
+        while (step := self._next(plain_only)) is not None:
             places = list(step.places)
             self.grid[places] = self.answer[places]
             yield step._replace(open_rays=len(self._distinct()))
 
-    def _next(self) -> Deduction | None:
+    def _next(self, plain_only: bool) -> Deduction | None:
         self.allowance.check()
         sheet, grid = self.sheet, self.grid
         unknown = np.flatnonzero(grid == UNKNOWN)
@@ -78,18 +79,18 @@ class Prover:
             return Deduction("count", (), tuple(unknown.tolist()), 1)
         self._live = [r for r in self._live if walk(grid, sheet.rays[r], sheet.width)[0] == OPEN]
         step = self._entry() or self._follow() or self._routes(4) or self._routes(18)
-        if step:
+        if step or plain_only:
             return step
         # The dearer searches would be spent in vain on an ambiguous box that has no step left.
         if not self._some_cell_is_settled():
             return None
         return (
             self._pair(8)
-            or self._chain(2)
+            or self._chain(CHAIN_BUDGETS[0])
             or self._routes(66)
-            or self._chain(8)
+            or self._chain(CHAIN_BUDGETS[1])
             or self._pair(64)
-            or self._chain(64)
+            or self._chain(CHAIN_BUDGETS[2])
             or self._routes(MOST_WORK)
             or self._by_cases()
         )
@@ -181,10 +182,8 @@ class Prover:
 
     def _chained(self, place: int, rays: list[int], budget: int) -> list[int]:
         """The rays that take part in a chain that refutes the wrong mark, if there is one."""
-        links = np.empty((len(self.grid), 2), np.int64)
-        chosen = self.sheet.rays.take(np.array(rays, np.int64), 0)
-        length = chain(self._denied(place), chosen, self.sheet.rules, budget, links)
-        return [rays[link] for link in dict.fromkeys(links[:length, 0].tolist())]
+        links = self.sheet.chain(self._denied(place), rays, budget)
+        return list(dict.fromkeys(ray for ray, _ in links))
 
     def _by_cases(self) -> Deduction:
         """The last resort, which always works: a solver finds the rays that settle a cell."""

@@ -58,7 +58,7 @@ def explore(
 
     A route marks up to `atoms` atoms and `empty` empty cells, and counts if it leaves at most
     `most_unused` of those atoms. The search stops when `found` is full or the stretches pass
-    `budget`. At a fork the mark in `guide` is tried first, which changes the order and nothing else.
+    `budget`. At a fork the mark in `guide` is tried first, which changes only the order.
     """
     count = stretches = bends = depth = ray = 0
     at, step, forked = rays[0, 0], rays[0, 1], 0

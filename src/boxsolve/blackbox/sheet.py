@@ -16,6 +16,8 @@ from boxsolve.blackbox.routes import (
     UNKNOWN,
     UNPROVED,
     Grid,
+    Numbers,
+    chain,
     explore,
     spare,
     walk,
@@ -88,7 +90,7 @@ class Sheet:
         return [place for place in places if grid[place] == UNKNOWN]
 
     def facing(self, grid: Grid, ray: int) -> list[int]:
-        """The unmarked places in front of a ray, where the marks stop leading it. Ahead is first."""
+        """The unmarked places that a ray faces where the marks stop leading it, ahead first."""
         state, at, step = walk(grid, self.rays[ray], self.width)
         ahead, side = at + step, self.width + 1 - abs(step)
         places = (ahead, ahead - side, ahead + side) if state == OPEN else ()
@@ -120,26 +122,42 @@ class Sheet:
         limit: int,
         budget: int,
         *,
-        atoms: int | None = None,
-        exactly: bool = False,
+        rules: Numbers | None = None,
+        exactly: int | None = None,
     ) -> tuple[Grid, int]:
         """Up to `limit` grids that route `rays`, and the stretches spent, which may pass `budget`.
 
-        A route adds up to `atoms` atoms, or `exactly` so many. The default is all that are left.
+        A route adds `exactly` so many atoms, or by default any number that the rules allow.
         """
-        left, empty = self.spare(grid)
-        atoms = left if atoms is None else atoms
+        atoms, empty = spare(grid, self.rules if rules is None else rules)
+        atoms, unused = (atoms, atoms) if exactly is None else (exactly, 0)
         found = np.empty((limit, len(grid)), np.int8)
         if min(atoms, empty) < 0:
             return found[:0], 0
         if not rays:
             found[0] = grid
             return found[:1], 0
-        chosen, unused = self.rays.take(rays, 0), 0 if exactly else atoms
+        chosen = self.rays.take(rays, 0)
         count, stretches, _ = explore(
             grid, grid, chosen, self.width, atoms, empty, unused, budget, found, self._stack
         )
         return found[:count], stretches
+
+    def is_refuted(
+        self, grid: Grid, rays: Sequence[int], budget: int, rules: Numbers | None = None
+    ) -> bool:
+        """Whether `budget` stretches show that rays have no route."""
+        found, stretches = self.routes(grid, rays, 1, budget, rules=rules)
+        return not len(found) and stretches <= budget
+
+    def chain(self, grid: Grid, rays: Sequence[int], budget: int) -> list[tuple[int, int]]:
+        """Mark on `grid` what rays force, up to a contradiction: each ray with the place it marks.
+
+        The last is the ray that fails. The list is empty if none does.
+        """
+        links = np.empty((len(grid), 2), np.int64)
+        length = chain(grid, self.rays.take(np.array(rays, np.int64), 0), self.rules, budget, links)
+        return [(rays[link], place) for link, place in links[:length].tolist()]
 
 
 def canonical(box: Box) -> tuple[Box, Symmetry]:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
+from boxsolve.blackbox.judge import fits
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.engine import Settings
@@ -19,3 +20,10 @@ def solved(box: Box, settings: Settings) -> BoxResult:
     if result.verdict is Verdict.DISAGREEMENT:
         raise Disagreement("; ".join(result.notes))
     return cast(BoxResult, result)
+
+
+def against_key(box: Box, verdict: Verdict) -> Verdict:
+    """The verdict, or "mislabelled" if the box has a solution and its key is not one."""
+    has_solution = verdict in (Verdict.UNIQUE, Verdict.AMBIGUOUS)
+    wrong_key = has_solution and box.atoms is not None and not fits(box, box.atoms)
+    return Verdict.MISLABELLED if wrong_key else verdict

@@ -16,7 +16,7 @@ TIPS = {
     "hit_straight": "A hit was stopped on its line, without turning first.",
     "knight": "Two atoms a knight's move apart return some ray to its port between them.",
 }
-"""The tips that can be wrong. Those that only order the work, or are sound, have nothing to count."""
+"""The tips that can be wrong. The others are sound, or only put the work in order."""
 
 
 class Record(NamedTuple):
