@@ -12,7 +12,7 @@ from boxsolve.analysis.blocks import Cell, Chart, Section, Table
 from boxsolve.analysis.figures import COLOURS, GREY, panels
 from boxsolve.analysis.numbers import MISSING, number, percent
 from boxsolve.analysis.statistics import correlations, shares, summary
-from boxsolve.analysis.sweep import GROUP, Sweep, label
+from boxsolve.analysis.sweep import GROUP, USUAL_RULES, Sweep, label
 from boxsolve.core.grading import GRADES
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
@@ -45,7 +45,8 @@ def finding_sections(sweep: Sweep) -> Iterator[Section]:
     flags = [name for name in names if is_bool_dtype(boards[name])]
     measures = [name for name in names if is_numeric_dtype(boards[name]) and name not in flags]
     measures = [name for name in measures if _finite(boards[name]).size]
-    if boards["verdict"][boards["status"] == "ok"].notna().any():
+    foregone = boards["fit_only"].astype(bool).all() and boards["verdict"].nunique() == 1
+    if boards["verdict"][boards["status"] == "ok"].notna().any() and not foregone:
         yield _verdicts(sweep)
     yield from _changes(sweep)
     for name in [name for name in names if name not in (*flags, *measures)][:_MOST_SECTIONS]:
@@ -59,14 +60,19 @@ def finding_sections(sweep: Sweep) -> Iterator[Section]:
         # Where the search stops at two solutions, their number only repeats the verdict.
         shown = [name for name in shown if name != "solutions" or boards[name].max() > 2]
     for name in shown:
-        yield _distribution(sweep, name)
+        values = _finite(boards[name])
+        if name == "shortest_plans" and not sweep.own_task:
+            values = values[values > 0]  # the rest are impossible, which the verdicts show
+        if values.size:
+            yield _distribution(sweep, name, values)
     if sweep.own_task or sweep.task == "grade":
         yield from _relations(sweep, measures)
 
 
 def _verdicts(sweep: Sweep) -> Section:
     section = _categories(sweep, "verdict", "Verdicts")
-    section.text += " A board that no trial settled counts as unknown."
+    if (sweep.boards["verdict"] == Verdict.UNKNOWN).any():
+        section.text += " A board that no trial settled counts as unknown."
     fit = sweep.boards["verdict"].isin([verdict.value for verdict in Verdict if verdict.fit])
     if fit.nunique() > 1:
         section.blocks += _heat(sweep, fit, "mean", "The share that is fit to publish", _rounded)
@@ -124,13 +130,12 @@ def _changes(sweep: Sweep) -> Iterator[Section]:
     if not sweep.variations or boards.empty:
         return
     variant = pd.Series(sweep.labels(boards, sweep.variations), boards.index)
-    usual = variant == variant.iloc[0]
-    # The same boards may come from [vary], or from shapes that differ only in their rules.
-    keys = ["board_id" if (boards["source"] == boards["file"]).all() else "number"]
-    keys += [key for key in sweep.board_axes if key not in sweep.variations]
-    drawn = boards["draws"].fillna(0).rename("draw")
-    table = pd.concat([boards[[*keys, GROUP, *answer]], drawn], axis="columns")
-    keys.append("draw")
+    baseline = USUAL_RULES if (variant == USUAL_RULES).any() else variant.iloc[0]
+    usual = variant == baseline
+    # Shapes that differ only in their rules draw the same boards, unless only fit ones are kept.
+    apart = boards["fit_only"].astype(bool) | boards["file"].notna()
+    keys = ["source", "number", *(key for key in sweep.board_axes if key not in sweep.variations)]
+    table = boards[[*keys, GROUP, *answer]].assign(source=boards["source"].where(apart, ""))
     before = table[usual].drop_duplicates(keys).drop(columns=GROUP)
     pairs = table[~usual].merge(before, on=keys, suffixes=("", "\0before"))
     if pairs.empty:
@@ -138,15 +143,14 @@ def _changes(sweep: Sweep) -> Iterator[Section]:
     old = pairs[[f"{name}\0before" for name in answer]].astype(object).fillna("").to_numpy()
     changed = pd.Series((pairs[answer].astype(object).fillna("").to_numpy() != old).any(axis=1))
     text = (
-        f"Each board is held against itself under {variant.iloc[0]}. Its {' or '.join(answer)} "
+        f"Each board is held against itself under {baseline}. Its {' or '.join(answer)} "
         f"changed in {int(changed.sum()):,} of {counted(len(pairs), 'comparison')}."
     )
     blocks = _share_blocks(shares(pairs, GROUP, changed), "changed answers")
     yield Section("What the variations change", text, blocks)
 
 
-def _distribution(sweep: Sweep, name: str) -> Section:
-    values = _finite(sweep.boards[name])
+def _distribution(sweep: Sweep, name: str, values: "pd.Series[float]") -> Section:
     boards = sweep.boards.loc[values.index]
     samples = {str(group): each for group, each in values.groupby(boards[GROUP], observed=True)}
     if len(samples) <= _MOST_HISTOGRAMS:

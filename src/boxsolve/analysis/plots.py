@@ -177,7 +177,8 @@ def scaling(
 def legend_above(panels: Sequence[Axes]) -> None:
     """One legend for panels that show the same series."""
     handles, labels = panels[0].get_legend_handles_labels()
-    across = max(1, 90 // (max(map(len, labels), default=0) + 8))
+    widths = [len(label) + 8 for label in labels]
+    across = max(1, len(labels) if sum(widths) <= 110 else 110 // max(widths))
     panels[0].figure.legend(handles, labels, loc="outside upper center", ncols=across)
 
 

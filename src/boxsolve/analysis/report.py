@@ -88,7 +88,10 @@ def _sections(run: Run) -> Iterator[Section]:
     games = run.trials.groupby("game", sort=False)
     for game, trials in games:
         sweep = Sweep(run, trials)
-        for section in (*finding_sections(sweep), speed_section(sweep), *_notable(sweep)):
+        sections = list(finding_sections(sweep))
+        is_a_race = sweep.engine_axes and not sweep.own_task
+        sections.insert(0 if is_a_race else len(sections), speed_section(sweep))
+        for section in (*sections, *_notable(sweep)):
             section.title += f" ({game})" if games.ngroups > 1 else ""
             yield section
 
@@ -102,7 +105,10 @@ def _notable(sweep: Sweep) -> Iterator[Section]:
     ranked = trials[trials[name].notna()].sort_values(name, ascending=False, kind="stable")
     top = ranked.drop_duplicates("puzzle_id").head(_MOST_NOTABLE)
     text = "The puzzle column of results.csv holds each one in full."
-    table = _listing(f"The highest {name}", top, ["verdict", name], text_columns=4)
+    caption, beside = (
+        ("The slowest", "engine") if name == "seconds" else (f"The highest {name}", "verdict")
+    )
+    table = _listing(caption, top, [beside, name], text_columns=4)
     yield Section("Boards that stand out", text, [table])
 
 

@@ -11,7 +11,8 @@ import pandas as pd
 
 from boxsolve.core.cells import parse_size
 from boxsolve.core.errors import InputWarning
-from boxsolve.lab.games import variations
+from boxsolve.core.game import GAMES
+from boxsolve.lab.games import TRIALS, variations
 from boxsolve.lab.store import Store, reading
 from boxsolve.lab.tasks import ENGINE_KEYS
 
@@ -151,10 +152,13 @@ def _board_columns(
 def _apply_variations(columns: dict[str, list[Any]], chosen: Sequence[Any]) -> list[str]:
     """Make the columns tell of each puzzle as it was tried, and return those that are new."""
     new = []
-    for key in variations():
+    for key, values in variations().items():
         if any(each.get(key) is not None for each in chosen):
-            new += [] if key in columns else [key]
-            given = zip(chosen, columns.get(key) or [None] * len(chosen), strict=True)
+            if key not in columns:
+                new.append(key)
+                games = [game for game in GAMES if key in TRIALS.of(game).VARIATIONS]
+                columns[key] = [values[0] if game in games else None for game in columns["game"]]
+            given = zip(chosen, columns[key], strict=True)
             columns[key] = [old if each.get(key) is None else each[key] for each, old in given]
     return new
 

@@ -35,10 +35,10 @@ def speed_section(sweep: Sweep) -> Section:
     elif len(common) < len(trials):
         shared = counted(len(common) // setups, "trial")
         text += f" The first table and plot cover the {shared} that every engine had."
-    section = Section("Engines" if setups > 1 else "Time", text + _agreement(sweep, setups))
+    section = Section("Engines" if setups > 1 else "Time", text + _agreement(sweep))
     section.blocks.append(_overall(common, limit))
     times = solving_times(common, limit)
-    if (times < inf).any():
+    if (times < inf).any() and (setups > 1 or sweep.task in ("solve", "verify")):
         figure, grid = panels()
         by_setup = times.groupby(common[SETUP], observed=True)
         plots.cactus(grid[0], {str(name): each for name, each in by_setup}, limit)
@@ -50,7 +50,7 @@ def speed_section(sweep: Sweep) -> Section:
     return section
 
 
-def _agreement(sweep: Sweep, setups: int) -> str:
+def _agreement(sweep: Sweep) -> str:
     """How many puzzles two engines settled, and on how many they differ."""
     if sweep.task not in ("solve", "verify") or "finished_by" not in sweep.findings:
         return ""

@@ -14,8 +14,10 @@ from boxsolve.lab.tasks import ENGINE_KEYS
 GROUP, SETUP = "\0group", "\0setup"
 """Columns of labels, under names that no task's column is likely to have."""
 
+USUAL_RULES = "usual rules"
+
 _BUILT_IN_TASKS = ("solve", "verify", "grade")
-_SET_BY_A_PRESET = ("size", "particles", "emitters", "atoms")
+_SET_BY_A_PRESET = ("size", "particles", "emitters", "walls", "atoms")
 _LONGEST_LABEL = 48
 
 
@@ -67,9 +69,10 @@ class Sweep:
         if not axes:
             return pd.Categorical(["all boards"] * len(table))
         groups = table.groupby(list(axes), observed=True, dropna=False).ngroup()
+        plain = USUAL_RULES if variations().keys() & axes else "any boards"
         first = ~groups.duplicated()
         names = {
-            group: ", ".join(filter(None, map(_words, axes, values))) or "other boards"
+            group: ", ".join(filter(None, map(_words, axes, values))) or plain
             for group, *values in zip(groups[first], *(table[k][first] for k in axes), strict=True)
         }
         order = dict.fromkeys(names[group] for group in sorted(names))
@@ -98,14 +101,16 @@ def _in_order(trials: pd.DataFrame, key: str) -> "pd.Categorical[Any]":
     column = trials[key]
     if key in ("size", "preset"):
         column = column.loc[(trials["rows"] * trials["cols"]).sort_values(kind="stable").index]
-    elif pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column):
+    elif key in variations():
+        return pd.Categorical(column, categories=variations()[key])
+    elif pd.api.types.is_numeric_dtype(column):
         column = column.sort_values()
     return pd.Categorical(trials[key], categories=column.dropna().unique())
 
 
 def _words(key: str, value: Any) -> str:
     """One axis's value in a group's name."""
-    if pd.isna(value):
+    if pd.isna(value) or value in variations().get(key, ())[:1]:
         return ""
     if key == "fit_only":
         return "fit only" if value else ""

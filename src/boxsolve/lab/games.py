@@ -12,7 +12,7 @@ class Trials(Protocol):
 
     @property
     def VARIATIONS(self) -> Mapping[str, tuple[object, ...]]:
-        """The ways in which `[vary]` can change a board, and the values that each takes."""
+        """The ways in which `[vary]` can change a board, and their values, the usual first."""
 
     def traits(self, puzzle: Any) -> dict[str, Any]:
         """The `ShapeOptions` that describe a puzzle's shape in full."""

@@ -16,7 +16,7 @@ from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, positive_li
 from boxsolve.core.plugins import load_plugin
 from boxsolve.core.sampling import SAMPLING, ShapeOptions, shape_of
 from boxsolve.core.validation import whole_number
-from boxsolve.lab.configurations import canonical, combinations, read_configurations
+from boxsolve.lab.configurations import Configuration, canonical, combinations, read_configurations
 from boxsolve.lab.games import TRIALS, variations
 from boxsolve.lab.spec_text import axis, parse, table, truth, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, Task, task_named
@@ -145,17 +145,32 @@ def _add_block(
         found = list(_files(given, path) if "files" in given else _shapes(given))
     except InvalidInput as error:
         raise error.within("[instances]") from None
-    by_game: dict[str | None, list[str]] = {}
+    by_game: dict[str | None, list[Configuration]] = {}
     for source in found:
         game = source.definition.get("game")
         if game not in by_game:
             try:
-                by_game[game] = list(map(canonical, read_configurations(vary, task, game, _HOMES)))
+                by_game[game] = read_configurations(vary, task, game, _HOMES)
             except InvalidInput as error:
                 raise error.within("[vary]") from None
         counts = sources.setdefault(canonical(source.definition), source).counts
         for configuration in by_game[game]:
-            counts[configuration] = max(counts.get(configuration, 0), min(count, cap))
+            text = canonical(_only_changes(configuration, source))
+            counts[text] = max(counts.get(text, 0), min(count, cap))
+
+
+def _only_changes(configuration: Configuration, source: Source) -> Configuration:
+    """A configuration less the variations that change no board of the source.
+
+    So a spec that gains `emitters_block = [false, true]` has half of those trials stored already.
+    """
+    as_drawn = {
+        key: values[0]
+        for key, values in variations().items()
+        if key not in ShapeOptions.__annotations__
+    } | source.definition.get("shape", {})
+    same = [key for key in variations() if configuration[key] == as_drawn.get(key)]
+    return configuration | dict.fromkeys(same)
 
 
 def _files(given: dict[str, Any], spec: Path) -> Iterator[Source]:

@@ -166,9 +166,7 @@ class Worker:
 
     def _bury(self, fate: str | None) -> Iterator[Done | Ended]:
         """Blame the trial under way, and hand back the rest."""
-        cause = (
-            fate or f"the trial ignored its time limit for {self._silence:.0f} s, and was killed"
-        )
+        cause = fate or "the trial ran far past its time limit, and its worker was killed"
         self.stop()
         if not self._ready:
             raise InvalidInput(f"a worker on {HOST} cannot start: {cause}")

@@ -1,0 +1,119 @@
+"""The files that `report` writes."""
+
+import csv
+import re
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import boxsolve
+from tests.experiments import BOXES, query, scripted, written
+from tests.samples import BOX, CHAMBER
+
+
+def headings(page):
+    return re.findall("<h2>(.*)</h2>", page)
+
+
+def page_of(spec, out):
+    boxsolve.run(spec, out, jobs=1)
+    return boxsolve.report(out).read_text()
+
+
+def test_the_three_files_agree_and_nothing_is_solved(cli, tmp_path, monkeypatch):
+    spec = BOXES.replace('"reference"', '["reference", "sat"]').replace("s = 2", "s = [2, 6]")
+    boxsolve.run(written(tmp_path, spec), tmp_path)
+    monkeypatch.delattr("boxsolve.core.judging.attempt")
+    assert cli("report", tmp_path).status == 0
+    table = boxsolve.read_results(tmp_path)
+    fixed = ["puzzle_id", "engine", "verdict", "seconds"]
+    for saved in (
+        pd.read_csv(tmp_path / "results.csv"),
+        pd.read_parquet(tmp_path / "results.parquet"),
+    ):
+        assert list(saved) == list(table)
+        pd.testing.assert_frame_equal(saved[fixed], table[fixed])
+    page = (tmp_path / "report.html").read_text()
+    unique = (table["verdict"] == "unique").mean()
+    assert f"Of 20 boards: {unique:.1%} unique" in page  # each once, though two engines had it
+    assert f"settled {table['puzzle_id'].nunique()} distinct puzzles, and there were 0" in page
+    for part in ("Cactus plot", "Median time by size", "by size and atoms", "PAR2 by group"):
+        assert part in page
+    assert "unfinished" not in page
+    assert all(link.startswith(("data:", "#")) for link in re.findall('(?:src|href)="(.*?)"', page))
+
+
+def test_a_name_stays_text(pack, tmp_path):
+    names = ["<script>alert(1)</script>", "=1+1", "-2\r+3", 'Café, "x"']
+    path = pack(*(replace(CHAMBER, name=name, slack=n) for n, name in enumerate(names)))
+    instances = {"files": [path, pack(CHAMBER, name="$<b>^$.jsonl")]}
+    page = page_of(
+        {"name": "<i>", "instances": instances, "vary": {"engine": "reference"}}, tmp_path
+    )
+    assert "&lt;script&gt;alert(1)" in page
+    assert not re.search("<(script|i|b)>", page)
+    with (tmp_path / "results.csv").open(newline="", encoding="utf-8") as file:
+        cells = [row["name"] for row in csv.DictReader(file)]
+    assert cells == [names[0], "'=1+1", "'-2\r+3", names[3], ""]
+    assert list(pd.read_parquet(tmp_path / "results.parquet")["name"][:4]) == names
+
+
+@pytest.mark.parametrize("kept", [0, 2])
+def test_an_unfinished_run_is_reported_as_one(cli, tmp_path, kept):
+    boxsolve.run(written(tmp_path, BOXES), tmp_path)
+    query(tmp_path, f"DELETE FROM trials WHERE number > {kept}")
+    ran = cli("report", tmp_path)
+    assert (ran.status, f"unfinished: {2 * kept} of 10" in ran.err) == (0, True)
+    assert "This run is unfinished" in (tmp_path / "report.html").read_text()
+    saved = pd.read_csv(tmp_path / "results.csv")
+    assert len(saved[["puzzle_id", "engine", "verdict", "seconds"]]) == 2 * kept
+
+
+@pytest.mark.parametrize("names", [["raises"], ["raises", "gives up", "exits", "a", "bb"]])
+def test_failures_are_listed(tmp_path, names):
+    page = page_of(scripted(tmp_path, names), tmp_path)
+    assert "ValueError: no luck" in page
+    assert ("Letters" in headings(page)) == ("a" in names)
+
+
+def test_a_grading_has_its_scores_and_correlations(tmp_path):
+    instances = {"game": "nucleus", "fit_only": True, "count": 6}
+    page = page_of({"task": "grade", "instances": instances}, tmp_path)
+    assert {"Grade", "Score", "Par", "How the measures relate"} <= set(headings(page))
+    row = boxsolve.read_results(tmp_path).iloc[0]
+    assert row["score"] == boxsolve.grade(boxsolve.loads(row["puzzle"])).score
+
+
+def test_variations_are_held_against_the_usual_rules(tmp_path):
+    spec = {
+        "task": "verify",
+        "instances": {"game": "nucleus", "fit_only": True, "count": 10},
+        "vary": {"engine": "search+reference", "emitters_block": [True, False]},
+    }
+    page = page_of(spec, tmp_path)
+    table = boxsolve.read_results(tmp_path)
+    pars = table.pivot(index="number", columns="emitters_block", values="par").fillna(-1)
+    assert f"changed in {(pars[True] != pars[False]).sum()} of 10 comparisons" in page
+    assert set(table["finished_by"]) == {"search+reference"}
+
+
+def test_each_game_of_a_pack_has_its_own_sections(pack, tmp_path):
+    spec = {"instances": {"files": pack(BOX, CHAMBER)}, "vary": {"engine": "reference"}}
+    found = headings(page_of(spec, tmp_path))
+    assert {"Verdicts (blackbox)", "Verdicts (nucleus)", "Par (nucleus)"} <= set(found)
+
+
+def test_any_values_of_a_task_can_be_saved(tmp_path):
+    def odd(trial):
+        mixed = "text" if trial.repeat == 1 else 1.5
+        return {"mixed": mixed, "huge": 10**30, "vast": 10**400, "nan": float("nan"), "=A1": None}
+
+    boxsolve.register_task("odd values", odd)
+    instances = {"game": "blackbox", "size": 3, "atoms": [1, "1-2"], "count": 1}
+    spec = {"task": "odd values", "repeats": 2, "time_limit": float("inf"), "instances": instances}
+    page_of(spec | {"vary": {"engine": "reference"}}, tmp_path)
+    saved = pd.read_parquet(tmp_path / "results.parquet")
+    assert list(saved["mixed"][:2]) == ["text", "1.5"]
+    assert (saved["huge"][0], saved["vast"][0]) == (1e30, str(10**400))
+    assert "'=A1" in pd.read_csv(tmp_path / "results.csv")

@@ -1,0 +1,102 @@
+"""Runs that are killed, and trials that fail, crash or hang."""
+
+import signal
+import sqlite3
+from collections import Counter
+
+import psutil
+import pytest
+
+import boxsolve
+from tests.experiments import (
+    SCRIPTED,
+    attempts,
+    eventually,
+    has_ended,
+    outcomes,
+    query,
+    scripted,
+    started,
+    written,
+)
+
+QUICK = [f"quick {number}" for number in range(300)]
+
+
+def stored(out):
+    try:
+        return len(outcomes(out))
+    except sqlite3.OperationalError:
+        return 0
+
+
+def test_only_the_guilty_trials_become_errors_and_they_can_be_retried(cli, tmp_path):
+    guilty = ["raises", "exits", "dies", "gives up"]
+    names = [*QUICK[:200], *guilty, *QUICK[200:]]
+    command = ("run", scripted(tmp_path, names), "--out", tmp_path / "out", "--json", "-j", 2)
+    ran = cli(*command)
+    found = outcomes(tmp_path / "out")
+    assert ran.status == 0
+    assert {found[name] for name in QUICK} == {("ok", None)}
+    assert [found[name][0] for name in guilty] == ["error", "crashed", "crashed", "timeout"]
+    for cause in ("ValueError: no luck", "scripted.py:", "status 7", "signal 9"):
+        assert cause in ran.err
+    assert cli(*command, "--strict").status == 3
+    assert sorted(attempts(tmp_path)) == sorted(names)
+    (tmp_path / "mended").touch()
+    assert cli(*command, "--retry-errors").objects[0]["ran"] == 3
+    assert cli(*command, "--retry", "--strict").objects[0]["statuses"]["ok"] == len(names)
+    assert Counter(attempts(tmp_path)) == Counter(names + guilty)
+
+
+@pytest.mark.slow
+def test_a_trial_that_hangs_is_killed(tmp_path):
+    names = [*QUICK[:200], "hangs", *QUICK[200:]]
+    summary = boxsolve.run(scripted(tmp_path, names, time_limit=1), tmp_path / "out", jobs=1)
+    status, message = outcomes(tmp_path / "out")["hangs"]
+    assert (status, "far past its time limit" in message) == ("crashed", True)
+    assert summary.statuses["ok"] == len(QUICK)
+    assert attempts(tmp_path) == names
+
+
+def test_a_board_that_crashes_its_worker_is_a_row(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        "boxsolve.lab.bench.random_boards", lambda *_: signal.raise_signal(signal.SIGKILL)
+    )
+    summary = boxsolve.run({"instances": {"game": "nucleus", "count": 2}}, tmp_path)
+    assert summary.statuses["crashed"] == 2
+
+
+@pytest.mark.parametrize(
+    ("blow", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)]
+)
+def test_a_killed_run_resumes_with_nothing_lost_or_repeated(cli, tmp_path, blow, status):
+    names, out = [*QUICK[:200], "waits", *QUICK[200:]], tmp_path / "out"
+    command = ("run", scripted(tmp_path, names), "--out", out, "--jobs", 1)
+    with started("boxsolve", *command) as first:
+        # The quick trials share a batch with the one that waits, and are stored all the same.
+        eventually(lambda: (tmp_path / "waiting").exists() and stored(out) == 200)
+        second = cli(*command)
+        assert (second.status, "another run is using this folder" in second.err) == (2, True)
+        with pytest.warns(boxsolve.InputWarning, match="unfinished: 200 of 301"):
+            assert not boxsolve.read_results(out).attrs["finished"]
+        [worker] = psutil.Process(first.pid).children()
+        first.send_signal(blow)
+        assert first.wait() == status
+    eventually(lambda: has_ended(worker))
+    (tmp_path / "mended").touch()
+    assert cli(*command).status == 0
+    assert Counter(attempts(tmp_path)) == Counter([*names, "waits"])
+    assert query(out, "SELECT session, count(*) FROM trials GROUP BY 1") == [(1, 200), (2, 101)]
+
+
+def test_changed_plugin_code_is_refused_unless_allowed(cli, tmp_path):
+    command = ("run", scripted(tmp_path, ["quick"]), "--out", tmp_path / "out")
+    cli(*command)
+    written(tmp_path, SCRIPTED + "# a comment changes nothing\n", "scripted.py")
+    assert cli(*command).status == 0
+    written(tmp_path, SCRIPTED.replace("len(name)", "0"), "scripted.py")
+    ran = cli(*command)
+    assert (ran.status, "the code of scripted.py has changed" in ran.err) == (2, True)
+    assert cli(*command, "--allow-plugin-changes").status == 0
+    assert cli(*command).status == 0

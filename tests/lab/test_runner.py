@@ -1,0 +1,238 @@
+"""Running, resuming and widening."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import boxsolve
+from boxsolve import Box, BoxAnswer, ChamberAnswer
+from boxsolve.lab.boards import stored_puzzle
+from tests.experiments import BOXES, answers, query, written
+from tests.samples import BOX, CHAMBER, SHIELDED
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def run(cli, tmp_path, out):
+    return lambda text, *flags: cli("run", written(tmp_path, text), "-o", out, "--json", *flags)
+
+
+@pytest.fixture(autouse=True)
+def own_registry(monkeypatch):
+    monkeypatch.setattr("boxsolve.core.engine._registered", {"blackbox": {}, "nucleus": {}})
+
+
+def on_pack(path, engine="reference", **top):
+    return {"instances": {"files": [path]}, "vary": {"engine": engine}, **top}
+
+
+def test_a_row_holds_its_puzzle_and_the_right_answer(run, out):
+    assert run(BOXES).status == 0
+    table = boxsolve.read_results(out)
+    assert table["puzzle_id"].nunique() > 5
+    for row in table.itertuples():
+        puzzle = boxsolve.loads(row.puzzle)
+        assert (puzzle.id, puzzle.atom_count, puzzle.rows) == (row.puzzle_id, 2, row.rows)
+        assert row.verdict == boxsolve.solve(puzzle, engine="reference").verdict
+        assert row.seconds > 0 < row.stat_layouts
+    assert table.attrs["versions"]["boxsolve"] == boxsolve.__version__
+    assert table.attrs["hardware"][0]["cores"] >= 1
+
+
+def test_answers_depend_on_the_seed_and_not_on_the_jobs(tmp_path):
+    def found(name, jobs, seed):
+        instances = {"game": "nucleus", "walls": [0, 2], "count": 100}
+        spec = {"seed": seed, "instances": instances, "vary": {"engine": "reference"}}
+        boxsolve.run(spec, tmp_path / name, jobs=jobs)
+        return answers(tmp_path / name)
+
+    assert found("a", 1, 1) == found("b", 3, 1) != found("c", 1, 2)
+
+
+def test_a_widened_spec_runs_only_what_is_new_and_equals_a_fresh_run(run, out, tmp_path):
+    run(BOXES)
+    before = query(out, "SELECT * FROM trials")
+    assert run(BOXES).objects[0]["ran"] == 0
+    wider = "repeats = 2" + BOXES.replace("count = 5", "count = 6") + "limit = [1000, 2]"
+    wider = wider.replace('["3x3", "4x4"]', '["2x3", 4, 3]')
+    [summary] = run(wider).objects
+    assert (summary["planned"], summary["kept"], summary["ran"]) == (72, 10, 62)
+    assert query(out, "SELECT * FROM trials WHERE session = 1") == before
+    boxsolve.run(tmp_path / "spec.toml", tmp_path / "fresh")
+    assert answers(out) == answers(tmp_path / "fresh")
+
+
+def test_a_narrowed_spec_keeps_the_rows_and_says_so(run, out):
+    run(BOXES)
+    ran = run(BOXES, "--count", 2)
+    assert "keeps 6 trials that this spec leaves out" in ran.err
+    assert len(answers(out)) == 10
+
+
+@pytest.mark.parametrize(
+    ("changed", "cause"),
+    [
+        (BOXES.replace("seed = 1", "seed = 2"), "seed = 1, and the spec says 2"),
+        ("time_limit = 5" + BOXES, "time_limit = 60, and the spec says 5"),
+        ("memory_limit = inf" + BOXES, "memory_limit = 4, and the spec says inf"),
+        ('task = "verify"' + BOXES, 'task = "solve", and the spec says "verify"'),
+    ],
+)
+def test_a_spec_that_changes_what_rows_mean_is_refused(run, out, changed, cause):
+    run(BOXES)
+    ran = run(changed)
+    assert (ran.status, cause in ran.err) == (2, True)
+    assert query(out, "SELECT count(*) FROM sessions") == [(1,)]
+
+
+def test_a_pack_may_grow_or_be_saved_again_but_not_change(pack, out):
+    other = Box.from_atoms(3, 3, [(1, 1)])
+    path = pack(BOX, CHAMBER)
+    boxsolve.run(on_pack(path), out)
+    path.write_text(pack(BOX, CHAMBER, other).read_text().replace(", ", ","))
+    assert boxsolve.run(on_pack(path), out).ran == 1
+    with pytest.raises(boxsolve.InvalidInput, match="line 2: this is not the puzzle that was run"):
+        boxsolve.run(on_pack(pack(BOX, other, CHAMBER)), out)
+
+
+def test_a_bad_line_is_a_row_that_can_be_mended(run, pack, out):
+    path = pack(BOX, CHAMBER, BOX)
+    whole = path.read_text()
+    path.write_text(whole.replace('"walls": [[1, 3]', '"walls": [[9, 3]'))
+    spec = '[instances]\nfiles = "pack.jsonl"\n[vary]\nengine = "reference"'
+    ran = run(spec)
+    assert (ran.status, "line 2" in ran.err) == (2, True)
+    assert query(out, "SELECT verdict FROM trials") == [("unique",), ("invalid",), ("unique",)]
+    path.write_text(whole)
+    assert run(spec, "--retry").status == 0
+    assert query(out, "SELECT verdict FROM trials") == [("unique",), ("fair",), ("unique",)]
+
+
+def test_an_engine_out_of_time_is_a_row(pack, out):
+    summary = boxsolve.run(on_pack(pack(SHIELDED), time_limit=0.01), out)
+    assert summary.statuses["timeout"] == 1
+    assert query(out, "SELECT verdict FROM trials") == [("unknown",)]
+
+
+def test_variations_try_the_same_fit_boards_under_other_rules(out):
+    spec = {"instances": {"game": "nucleus", "fit_only": True, "count": 12}}
+    boxsolve.run(spec, out, jobs=1)
+    vary = {"emitters_block": [False, True], "particle_order": ["listed", "reversed"]}
+    assert boxsolve.run(spec | {"vary": vary}, out, jobs=1).kept == 12
+    table = boxsolve.read_results(out)
+    assert table["draws"].max() > 1
+    for _, rows in table.groupby("number"):
+        first = stored_puzzle(rows["puzzle"].iloc[0])
+        assert rows["verdict"].iloc[0] == "fair"
+        assert rows["puzzle_id"].nunique() == 4
+        for row in rows.itertuples():
+            order = first.particles[:: -1 if row.particle_order == "reversed" else 1]
+            rules = boxsolve.Rules(emitters_block=row.emitters_block)
+            meant = replace(first, particles=order, rules=rules)
+            assert stored_puzzle(row.puzzle) == meant
+            assert row.verdict == boxsolve.solve(meant, engine="reference").verdict
+
+
+def test_shapes_that_differ_in_their_rules_alone_get_the_same_boards(out):
+    instances = {"game": "nucleus", "vacated_cells_free": [True, False], "count": 3}
+    boxsolve.run({"instances": instances, "vary": {"engine": "reference"}}, out)
+    boards = [stored_puzzle(text) for (text,) in query(out, "SELECT puzzle_json FROM boards")]
+    rules = boxsolve.Rules(vacated_cells_free=False)
+    assert [replace(board, rules=rules) for board in boards[:3]] == boards[3:]
+
+
+def test_a_task_gets_its_options_and_a_repeatable_seed(pack, tmp_path):
+    import numpy as np
+
+    prepared = []
+
+    def echo(trial):
+        nested = {"depth": np.int64(trial.options["depth"]), "prepared": len(prepared)}
+        return {"seed": trial.seed, "got": nested, "name": "mine", "list": [1, 2]}
+
+    boxsolve.register_task("echo", echo, options={"depth": 1}, prepare=prepared.append)
+    spec = on_pack(pack(BOX), task="echo", repeats=2)
+    spec["vary"]["depth"] = [1, 5]
+    for name in "ab":
+        boxsolve.run(spec, tmp_path / name)
+    first, second = (boxsolve.read_results(tmp_path / name) for name in "ab")
+    assert list(first["got_depth"]) == list(first["depth"]) == [1, 1, 5, 5]
+    assert set(first["got_prepared"]) == {1}
+    assert list(first["seed"]) == list(second["seed"])
+    assert first["seed"].nunique() == 2
+    assert (first["task_name"][0], first["list"][0]) == ("mine", "[1, 2]")
+
+
+@pytest.mark.parametrize(
+    ("returned", "cause"),
+    [(5, "returns a dict"), ({"x": {1}}, "numbers, text"), ({"verdict": "uniq"}, "'unique'")],
+)
+def test_what_a_task_cannot_return_is_an_error_row(pack, out, returned, cause):
+    boxsolve.register_task("odd", lambda trial: returned)
+    [message] = boxsolve.run(on_pack(pack(BOX), task="odd"), out).messages
+    assert cause in message
+
+
+def test_preparation_stays_out_of_the_timings(pack, out, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("boxsolve.lab.bench.perf_counter", lambda: clock[0])
+
+    def spend(seconds):
+        clock[0] += seconds
+        return {}
+
+    boxsolve.register_task("timed", lambda trial: spend(1), prepare=lambda game: spend(100))
+    boxsolve.run(on_pack(pack(BOX), task="timed"), out)
+    assert query(out, "SELECT seconds FROM trials") == [(1,)]
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "claim"),
+    [
+        (BOX, BoxAnswer((), complete=True)),
+        (BOX, BoxAnswer((((1, 1), (1, 2), (1, 3)),), complete=True)),
+        (CHAMBER, ChamberAnswer(None, complete=True)),
+        (CHAMBER, ChamberAnswer(no_plan_within=5, stopped="tired")),
+    ],
+)
+def test_engines_that_disagree_fail_the_run_and_the_puzzle_is_saved(run, pack, out, puzzle, claim):
+    pack(puzzle.without_key())
+    boxsolve.register_engine(puzzle.game, "wrong", lambda puzzle, settings: claim)
+    spec = '[instances]\nfiles = "pack.jsonl"\n[vary]\nengine = ["reference", "wrong"]'
+    for ran in (run(spec), run(spec, "--retry-errors")):
+        assert (ran.status, "disagree on 1 puzzle" in ran.err) == (4, True)
+    saved = out / "disagreements" / f"{puzzle.id}.json"
+    assert boxsolve.load(saved).id == puzzle.id
+    assert [trial["engine"] for trial in json.loads(saved.read_text())["trials"]] == [
+        "reference",
+        "wrong",
+    ]
+    assert "The answers disagree on 1 puzzle" in boxsolve.report(out).read_text()
+
+
+def test_two_different_only_solutions_disagree(pack, out):
+    layouts = boxsolve.solve(SHIELDED, engine="search").solutions
+    for name, layout in zip("ab", layouts, strict=True):
+        answer = BoxAnswer((layout,), complete=True)
+        boxsolve.register_engine("blackbox", name, lambda box, settings, answer=answer: answer)
+    with pytest.raises(boxsolve.Disagreement):
+        boxsolve.run(on_pack(pack(SHIELDED.without_key()), ["a", "b"]), out)
+
+
+def test_an_engine_that_gives_up_disagrees_with_none(pack, out):
+    answer = ChamberAnswer(no_plan_within=4, stopped="tired")
+    boxsolve.register_engine("nucleus", "tired", lambda chamber, settings: answer)
+    summary = boxsolve.run(on_pack(pack(CHAMBER), ["reference", "tired"]), out)
+    assert (summary.statuses["ok"], summary.statuses["timeout"]) == (1, 1)
+
+
+def test_progress_counts_what_is_left(run, tmp_path, out):
+    run(BOXES, "--count", 2)
+    seen = []
+    boxsolve.run(tmp_path / "spec.toml", out, progress=lambda *counts: seen.append(counts))
+    assert seen[-1] == (6, 6)
