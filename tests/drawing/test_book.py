@@ -106,6 +106,13 @@ def test_the_front_page_points_to_the_answers():
     assert "How to play Nucleus" not in words(pages[0])
 
 
+def test_a_serial_name_does_not_compete_with_the_number():
+    entries = [Entry(replace(CHAMBER, name=name)) for name in ("Nucleus 11", "Nucleus 11 again")]
+    page = book(entries, "Mine", "a4", None, answers=False)[1]
+    sizes = {text.text: text.size for text in texts(page)}
+    assert sizes["Nucleus 11"] < sizes["Nucleus"] == sizes["Nucleus 11 again"]
+
+
 @pytest.mark.parametrize("pulses", [126, 9000])
 def test_a_long_plan_is_printed_whole(pulses):
     plan = "".join(random.Random(2).choices("ABCD", k=pulses))

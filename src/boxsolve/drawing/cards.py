@@ -1,5 +1,6 @@
 """A card is one puzzle on a page: its heading, its board and the words around it."""
 
+import re
 from typing import NamedTuple
 
 from boxsolve.core.grading import GRADES
@@ -56,7 +57,11 @@ class Card(NamedTuple):
         puzzle, size = self.entry.puzzle, self.size
         game = PICTURE.of(puzzle.game).TITLE
         name = printable(puzzle.name or "")
-        named = bool(name.strip())
+        spare = width - width_of(self.plate.facts + "  ", "serif", size)
+        # As a heading, a name such as "Nucleus 11" would be taken for the puzzle's number.
+        serial = self.number is not None and re.fullmatch(rf"{game} \d+", name)
+        aside = bool(serial) and width_of(name, "serif", size * 0.8) < spare
+        named = bool(name.strip()) and not aside
         number = "" if self.number is None else str(self.number)
         indent = width_of(number, "sans-bold", size * 1.2) + size * 0.7 if number else 0
         grade = _grade(self.entry.grade, size)
@@ -71,11 +76,12 @@ class Card(NamedTuple):
         if number:
             shapes.insert(0, Text((0, baseline), number, size * 1.2, "sans-bold"))
         facts = f"{game} {self.plate.facts}" if named else self.plate.facts
-        # With no name, only the id leads from a printed puzzle back to its file.
-        spare = width - width_of(facts + "  ", "serif", size)
-        if not named and width_of(puzzle.id, "sans", size * 0.55) < spare:
-            at = width, rule + 2 + size * 0.9
-            shapes.append(Text(at, puzzle.id, size * 0.55, "sans", GREY, "end"))
+        corner = width, rule + 2 + size * 0.9
+        if aside:
+            shapes.append(Text(corner, name, size * 0.8, "serif", SLATE, "end"))
+        elif not named and width_of(puzzle.id, "sans", size * 0.55) < spare:
+            # With no name, only the id leads from a printed puzzle back to its file.
+            shapes.append(Text(corner, puzzle.id, size * 0.55, "sans", GREY, "end"))
         parts = [Drawing(width, rule, shapes), paragraph(facts, "serif", size, width)]
         parts += [paragraph(note, "serif-italic", size, width) for note in self.plate.notes]
         if self.entry.fault:
