@@ -1,17 +1,28 @@
-"""Finding the puzzles in files, folders and standard input."""
+"""Finding the puzzles in files, folders, standard input and game IDs."""
 
-import json
+import io
 import os
+import sys
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
-from boxsolve.core.errors import InputWarning, InvalidInput
-from boxsolve.core.formats import FORMATS
+from boxsolve.api.parsing import from_json, from_text, game_of_id
+from boxsolve.api.splitting import PUZZLE_LIMIT, pieces
+from boxsolve.core.decoding import MEGABYTE, text_stream, unreadable
+from boxsolve.core.errors import InputWarning, InvalidInput, quoted
+from boxsolve.core.formats import TEXT
+from boxsolve.core.json_text import parse_json
 from boxsolve.core.puzzle import Puzzle
 
 Source = str | os.PathLike[str]
+
+_PACK_SUFFIXES = (".jsonl", ".ndjson")
+_SUFFIXES = (".json", *_PACK_SUFFIXES, ".txt", ".csv", ".tsv")
 
 
 class Reading(NamedTuple):
@@ -27,54 +38,171 @@ class Record(NamedTuple):
     source: str
     line: int | None
     text: str
+    form: str = "json"
+    """ "json", "id" or "text", or "fault" where `text` says why nothing could be read."""
+    item: int | None = None
+    """Its place in a JSON list."""
 
     @property
     def place(self) -> str:
-        """The file, and the line where the file holds more than one puzzle."""
-        return self.source if self.line is None else f"{self.source}, line {self.line}"
+        """The file, and where in it the puzzle starts."""
+        place = self.source if self.item is None else f"{self.source}, puzzle {self.item}"
+        return place if self.line is None else f"{place}, line {self.line}"
 
     def read(self, atoms: str | None = None) -> Reading:
         """Parse the record. `atoms`, such as "5" or "3-6", is the count of a box without one."""
+        _, line, text, form, _ = self
+        notes: list[str] = []
         try:
-            data = json.loads(self.text)
-            return Reading(FORMATS.of(data["game"]).from_json(data))
+            if form == "json":
+                puzzle = from_json(parse_json(text, line or 1), atoms, notes.append)
+            elif form == "text":
+                puzzle = from_text(text, line or 1, atoms, notes.append)
+            elif form == "id" and (game := game_of_id(text)):
+                puzzle = TEXT.of(game).from_id(text, notes.append)
+            else:
+                raise InvalidInput(text)
         except InvalidInput as error:
-            raise error.within(self.place) from None
+            exact = (error.place or "").startswith("line ")
+            raise error.within((self._replace(line=None) if exact else self).place) from None
+        return Reading(puzzle, tuple([f"{self.place}: {note}" for note in notes]) if notes else ())
 
 
 def records(sources: Iterable[Source]) -> Iterator[Record]:
     """Every record of every source, as a stream. A fault is raised by its record's `read`."""
-    for source in map(Path, sources):
-        if source.is_dir():
-            yield from records(sorted(source.iterdir()))
-        elif source.suffix == ".jsonl":
-            with source.open() as lines:
-                for number, line in enumerate(lines, 1):
-                    yield Record(str(source), number, line)
+    for source in sources:
+        if not isinstance(source, str | os.PathLike):
+            yield Record(quoted(source), None, "a source is a path, - or a game ID", "fault")
+        elif source == "-":
+            yield from _records_of("standard input", None)
+        elif os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on a long game ID)
+            yield from _folder(Path(source))
+        elif _is_id(source):
+            name = os.fspath(source)
+            yield Record(name if len(name) < 80 else name[:79] + "…", None, name, "id")
         else:
-            yield Record(str(source), None, source.read_text())
+            yield from _records_of(os.fspath(source), Path(source))
 
 
 def count_records(sources: Iterable[Source]) -> int | None:
     """The total for a progress bar, or None where counting would use up the input."""
-    return sum(1 for _ in records(sources))
+    total = 0
+    for source in sources:
+        is_file = os.path.isfile(source)  # noqa: PTH113
+        if source == "-" or (os.path.exists(source) and not is_file and not Path(source).is_dir()):  # noqa: PTH110
+            return None
+        total += (is_file and _clean_pack_lines(Path(source))) or sum(1 for _ in records([source]))
+    return total
 
 
-def load_all(*sources: Source, atoms: str | None = None) -> Iterator[Puzzle]:
-    """Every puzzle of the files and folders named, as a stream."""
+def load_all(*sources: Source, atoms: str | int | None = None) -> Iterator[Puzzle]:
+    """Every puzzle of the files, folders and game IDs named, as a stream.
+
+    `atoms`, such as 5 or "3-6", is the count of any box that states none.
+    """
     for record in records(sources):
-        puzzle, notes = record.read(atoms)
-        for note in notes:
-            warnings.warn(note, InputWarning, stacklevel=2)
-        yield puzzle
+        yield _read_aloud(record, atoms)
 
 
-def load(source: Source, *, atoms: str | None = None) -> Puzzle:
-    """The one puzzle of a file."""
-    [puzzle] = load_all(source, atoms=atoms)
+def load(source: Source, *, atoms: str | int | None = None) -> Puzzle:
+    """The one puzzle of a file or a game ID."""
+    return _read_aloud(_only(records([source]), "use load_all"), atoms)
+
+
+def loads(text: str, *, atoms: str | int | None = None) -> Puzzle:
+    """The one puzzle of a text: JSON, a text form or a game ID.
+
+    >>> loads("O . .\\n. . .").summary
+    'Black Box 2x3, 1 atom'
+    """
+    if not isinstance(text, str):
+        raise InvalidInput(f"loads takes text, not {quoted(text)}; load takes a file")
+    found = _records_of("the text", io.StringIO(text, newline=None))
+    return _read_aloud(_only(found, "save it and use load_all"), atoms)
+
+
+def _read_aloud(record: Record, atoms: str | int | None) -> Puzzle:
+    puzzle, notes = record.read(None if atoms is None else str(atoms))
+    for note in notes:
+        warnings.warn(note, InputWarning, stacklevel=3)
     return puzzle
 
 
-def loads(text: str, *, atoms: str | None = None) -> Puzzle:
-    """The one puzzle of a text."""
-    return Record("the text", None, text).read(atoms).puzzle
+def _only(found: Iterator[Record], advice: str) -> Record:
+    first, *others = islice(found, 2)
+    if others:
+        for record in (first, *others):
+            if record.form == "fault":
+                return record
+        raise InvalidInput(f"there is more than one puzzle; {advice}", first.source)
+    return first
+
+
+def _is_id(source: Source) -> bool:
+    return isinstance(source, str) and not os.path.lexists(source) and bool(game_of_id(source))
+
+
+def _folder(folder: Path) -> Iterator[Record]:
+    """The puzzle files in and below a folder. Links to folders are not followed."""
+    faults: list[OSError] = []
+    paths = []
+    for parent, folders, names in os.walk(folder, onerror=faults.append):
+        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
+        paths += [
+            Path(parent, name)
+            for name in names
+            if name.lower().endswith(_SUFFIXES)
+            and not name.lower().startswith((".", "~$", "readme"))
+            and not Path(parent, name).is_fifo()
+        ]
+    for fault in faults:
+        yield Record(str(fault.filename), None, unreadable(fault), "fault")
+    for path in sorted(paths):
+        yield from _records_of(str(path), path)
+    if not paths and not faults:
+        cause = f"the folder holds no puzzle file ({', '.join(_SUFFIXES)})"
+        yield Record(str(folder), None, cause, "fault")
+
+
+def _records_of(name: str, source: Path | TextIO | None) -> Iterator[Record]:
+    make, empty = partial(tuple.__new__, Record), True
+    try:
+        with _opened(source) as stream:
+            lines = iter(partial(stream.readline, PUZZLE_LIMIT + 1), "")
+            for piece in pieces(lines, name.lower().endswith(_PACK_SUFFIXES)):
+                empty = False
+                yield make((name, *piece))
+        if empty:
+            raise InvalidInput("there is no puzzle: the list is empty")
+    except InvalidInput as error:
+        yield Record(f"{name}, {error.place}" if error.place else name, None, error.cause, "fault")
+    except (OSError, ValueError) as error:
+        yield Record(name, None, unreadable(error), "fault")
+
+
+@contextmanager
+def _opened(source: Path | TextIO | None) -> Iterator[TextIO]:
+    """A file, a text already in hand, or with None, standard input, which is left open."""
+    if isinstance(source, Path):
+        with source.open("rb") as file, text_stream(file) as stream:
+            yield stream
+    elif source is None and hasattr(sys.stdin, "buffer"):
+        with text_stream(sys.stdin.buffer) as stream:
+            yield stream
+    else:
+        yield source or sys.stdin or io.StringIO()
+
+
+def _clean_pack_lines(path: Path) -> int:
+    """The lines of a file in which every one is an object from end to end, and otherwise 0."""
+    total = 0
+    try:
+        with path.open("rb") as file:
+            while block := (file.read(MEGABYTE // 4) + file.readline(MEGABYTE)).rstrip(b"\n"):
+                breaks = block.count(b"\n")
+                if block[:1] + block[-1:] != b"{}" or block.count(b"}\n{") != breaks:
+                    return 0
+                total += breaks + 1
+    except OSError:
+        return 0
+    return total if total > 1 else 0

@@ -6,15 +6,25 @@ from collections.abc import Iterable
 
 from boxsolve.core.files import replacing
 from boxsolve.core.formats import FORMATS
-from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.puzzle import Puzzle, require_puzzle
+
+_readable = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_escaped = json.JSONEncoder(check_circular=False).encode
+
+
+def json_line(data: dict[str, object]) -> str:
+    """An object on one line. A name stays legible unless it could break the line or a terminal."""
+    line = _readable(data)
+    return line if line.isprintable() else _escaped(data)
 
 
 def dumps(puzzle: Puzzle) -> str:
     """The whole puzzle as one line of JSON, key included."""
-    return json.dumps(FORMATS.of(puzzle.game).to_json(puzzle), ensure_ascii=False)
+    return json_line(FORMATS.of(require_puzzle(puzzle).game).to_json(puzzle))
 
 
-def save(puzzles: Iterable[Puzzle], path: str | os.PathLike[str]) -> None:
+def save(puzzles: Puzzle | Iterable[Puzzle], path: str | os.PathLike[str]) -> None:
     """Write a pack, keys included. An existing file is replaced whole or not at all."""
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as pack:
-        pack.writelines(dumps(puzzle) + "\n" for puzzle in puzzles)
+    several = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as pack:
+        pack.writelines(dumps(puzzle) + "\n" for puzzle in several)

@@ -1,9 +1,13 @@
 """From the bytes of a file, as any editor saves them, to text."""
 
 import codecs
+import io
 import os
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, TextIO
 
 from boxsolve.core.errors import InvalidInput
 
@@ -17,6 +21,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_AS_WINDOWS = "boxsolve.windows-1252"
 _SIGNATURES = {
     b"PK\x03\x04": "a zip archive or an Office file; save it as CSV or plain text",
     b"\xd0\xcf\x11\xe0": "an Office file; save it as CSV or plain text",
@@ -70,10 +75,36 @@ def decode(data: bytes) -> str:
         except UnicodeDecodeError:
             raise InvalidInput(f"its {wide.upper()} text is damaged or cut off") from None
     else:
-        text = narrow_text(data)
+        text = data.decode("utf-8", _AS_WINDOWS)
     if "\0" in text:
         raise InvalidInput("this is not a text file")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+@contextmanager
+def text_stream(file: Any) -> Iterator[TextIO]:
+    """An open binary file as text, decoded as it is read. The file is left open."""
+    buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
+    wide = wide_encoding(buffered.peek(256))
+    errors = "replace" if wide else _AS_WINDOWS
+    stream = io.TextIOWrapper(buffered, encoding=wide or "utf-8-sig", errors=errors)
+    try:
+        yield stream
+    finally:
+        with suppress(ValueError):  # already closed, on the way out of the program
+            stream.detach()
+            if buffered is not file:
+                buffered.detach()
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    """A stream cannot start again, so each byte that is no UTF-8 is taken as Windows-1252."""
+    if not isinstance(error, UnicodeDecodeError):
+        raise error
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(_AS_WINDOWS, _as_windows)
 
 
 def wide_encoding(start: bytes) -> str | None:
@@ -90,14 +121,6 @@ def wide_encoding(start: bytes) -> str | None:
         if 2 * zeros.count(0) > len(zeros) > 4 * letters.count(0):
             return encoding
     return None
-
-
-def narrow_text(data: bytes) -> str:
-    """UTF-8, or failing that Windows-1252, which few other bytes are mistaken for."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
 def plain(text: str) -> str:

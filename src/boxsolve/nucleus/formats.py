@@ -1,27 +1,106 @@
 """Chambers as JSON, and plans as players type them."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
-from boxsolve.core.errors import not_one_of
-from boxsolve.nucleus.puzzle import DEFAULT_RULES, Chamber, Particle, Rules
+from boxsolve.core.decoding import plain
+from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.fields import (
+    Keys,
+    as_cell,
+    as_cells,
+    as_name,
+    as_number,
+    as_truth,
+    bare_answer,
+    required,
+)
+from boxsolve.core.formats import unheeded
+from boxsolve.core.tokens import Warn
+from boxsolve.core.validation import listed
+from boxsolve.nucleus.puzzle import DEFAULT_RULES, Chamber, Rules
+
+OPTIONS = tuple(option.name for option in fields(Rules))
+OPTION_SIGNS = {"emit.*block|block.*emit": "emitters_block", "vacate": "vacated_cells_free"}
+"""A rule option that went unread would change the verdict, so anything like one is refused."""
+
+OWN_KEYS = frozenset({"walls", "emitters", "rings", "particles"})
+_CLEAN = OWN_KEYS | {"game", "name", "rows", "cols", "rules", "slack", "par"}
+_KEYS = Keys(
+    sorted({*_CLEAN, *OPTIONS}),
+    mistaken={**OPTION_SIGNS, "^(?:rule)?options?$": "rules", "^(?:obstacles|blocks)$": "walls"},
+)
+_OPTION_KEYS = Keys(OPTIONS)
+_PARTICLE_KEYS = Keys(("at", "charge"))
+_CHARGES = {"negative": "-", "minus": "-", -1: "-", "positive": "+", "plus": "+", 1: "+"}
 
 
-def from_json(data: Mapping[str, Any]) -> Chamber:
+def from_json(data: Mapping[str, Any], atoms: str | None = None, warn: Warn = unheeded) -> Chamber:
     """The chamber that a JSON object describes."""
+    if not data.keys() <= _CLEAN:
+        data = _KEYS.tidied(data)
+    try:
+        return _chamber(data, [(each["at"], each["charge"]) for each in data["particles"]])
+    except (InvalidInput, LookupError, TypeError):
+        pass  # a clean pack never gets here, so only other files pay for tolerance
+    tidy = _KEYS.tidied(data)
+    required(tidy, "rows", "cols", "emitters", "rings", "particles")
+    tidy |= {key: as_number(tidy[key]) for key in ("rows", "cols", "slack", "par") if key in tidy}
+    tidy |= {key: as_cells(tidy[key]) for key in ("walls", "emitters", "rings") if key in tidy}
+    tidy["name"] = as_name(tidy.get("name"))
+    particles = listed(tidy["particles"], "particles")
+    return _chamber(tidy, [_particle(each, number) for number, each in enumerate(particles, 1)])
+
+
+def _chamber(data: Mapping[str, Any], particles: Any) -> Chamber:
+    usual = "rules" not in data and data.keys().isdisjoint(OPTIONS)
     return Chamber(
         rows=data["rows"],
         cols=data["cols"],
         walls=data.get("walls", ()),
         emitters=data["emitters"],
         rings=data["rings"],
-        particles=tuple([Particle(each["at"], each["charge"]) for each in data["particles"]]),
-        rules=Rules(**data["rules"]) if "rules" in data else DEFAULT_RULES,
+        particles=particles,
+        rules=DEFAULT_RULES if usual else _rules(data),
         slack=data.get("slack"),
         par=data.get("par"),
         name=data.get("name"),
     )
+
+
+def _rules(data: Mapping[str, Any]) -> Rules:
+    """The options under `rules`, and any that stand beside it."""
+    given = data.get("rules", {})
+    if not isinstance(given, Mapping):
+        raise InvalidInput(f'rules is like {{"emitters_block": true}}, not {quoted(given)}')
+    options: dict[str, bool] = {}
+    for key, value in [*given.items(), *((key, data[key]) for key in OPTIONS if key in data)]:
+        option = _OPTION_KEYS.exact(key)
+        if option is None:
+            raise not_one_of("rule option", key, OPTIONS)
+        truth = value if type(value) is bool else as_truth(value, option)
+        if options.setdefault(option, truth) != truth:
+            raise InvalidInput(f"{option} is given twice, as true and as false")
+    return Rules(**options)
+
+
+def _particle(value: Any, number: int) -> tuple[Any, Any]:
+    try:
+        if not isinstance(value, Mapping):
+            raise InvalidInput(f'expected {{"at": [1, 2], "charge": "-"}}, not {quoted(value)}')
+        data = _PARTICLE_KEYS.tidied(value)
+        required(data, "at", "charge")
+    except InvalidInput as error:
+        raise error.within(f"particle {number}") from None
+    charge = as_number(data["charge"])
+    if isinstance(charge, str):
+        charge = plain(charge).strip().lower()
+    return as_cell(data["at"]), _CHARGES.get(charge, charge) if type(charge) in (
+        str,
+        int,
+    ) else charge
 
 
 def to_json(chamber: Chamber) -> dict[str, object]:
@@ -43,9 +122,13 @@ def to_json(chamber: Chamber) -> dict[str, object]:
 
 
 def read_answer(chamber: Chamber, text: str) -> str:
-    """The plan in a text such as "DDDCB"."""
-    plan = "".join(text.split()).upper()
-    for letter in plan:
+    """The plan in a text such as "DDDCB", "d, d, d, c, b" or "D → D → D → C → B"."""
+    plan = re.sub(r"""\b(?:then|and)\b|[\s,;.>→⇒/|()\[\]'"`-]""", "", bare_answer(text)).upper()
+    for number, letter in enumerate(plan, 1):
         if letter not in chamber.letters:
-            raise not_one_of("emitter", letter, chamber.letters)
+            raise InvalidInput(
+                f"unknown emitter {quoted(letter)} at pulse {number}; "
+                f"write one letter for each pulse, from {', '.join(chamber.letters)}",
+                "the answer",
+            )
     return plan

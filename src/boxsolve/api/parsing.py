@@ -1,0 +1,70 @@
+"""From the text of one puzzle, in any form, to the puzzle."""
+
+from typing import Any
+
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.formats import FORMATS, TEXT
+from boxsolve.core.game import GAMES, game_named
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.tokens import Warn, stated_game, tokenise
+
+_MOST_LINES = 5000
+
+
+def from_json(data: Any, atoms: str | None, warn: Warn) -> Puzzle:
+    """The puzzle of a JSON value. One that names no game is known by its keys."""
+    if not isinstance(data, dict):
+        raise InvalidInput(f"a puzzle is a JSON object, not {quoted(data)}")
+    game = data.get("game")
+    if game not in GAMES or "rows" not in data:
+        if isinstance(inner := data.get("puzzle"), dict) and "rows" not in data:
+            data = {key: data[key] for key in ("game", "name") if key in data} | inner
+        game = _game_of({key.strip().lower(): value for key, value in data.items()})
+    return FORMATS.of(game).from_json(data, atoms, warn)
+
+
+def _game_of(data: dict[str, Any]) -> str:
+    if data.get("game") is not None:
+        return game_named(data["game"])
+    games = [game for game in GAMES if not FORMATS.of(game).OWN_KEYS.isdisjoint(data)]
+    if len(games) != 1:
+        names = " or ".join(f'"{game}"' for game in GAMES)
+        raise InvalidInput(f'"game" is missing, and the keys do not show it; give {names}')
+    return games[0]
+
+
+def game_of_id(text: str) -> str | None:
+    """The game for which a line is another program's ID, if it is one."""
+    return next((game for game in GAMES if TEXT.of(game).is_id(text)), None)
+
+
+def from_text(text: str, first_line: int, atoms: str | None, warn: Warn) -> Puzzle:
+    """The puzzle of a text form. One that names no game is read as the game that it fits."""
+    lines = tokenise(text, first_line)
+    if not any(line.filled for line in lines):
+        raise InvalidInput("there is no puzzle: it is empty")
+    if len(lines) > _MOST_LINES:
+        raise InvalidInput(f"one puzzle's text is past the limit of {_MOST_LINES:,} lines")
+    if game := stated_game(lines):
+        return TEXT.of(game).from_text(lines, atoms, warn)
+    readings, faults = [], {}
+    for game in GAMES:
+        warnings: list[str] = []
+        try:
+            readings.append((TEXT.of(game).from_text(lines, atoms, warnings.append), warnings))
+        except InvalidInput as fault:
+            faults[game] = fault
+    if len(readings) > 1:
+        raise InvalidInput("this could be a puzzle of either game; add a `game:` line")
+    if readings:
+        puzzle, warnings = readings[0]
+        for warning in warnings:
+            warn(warning)
+        return puzzle
+    signs = {game: TEXT.of(game).resemblance(lines) for game in GAMES}
+    likeliest = max(signs, key=signs.__getitem__)
+    if not signs[likeliest]:
+        raise InvalidInput(
+            f"there is no puzzle: {quoted(lines[0].words)} starts no JSON, grid or Tatham ID"
+        )
+    raise faults[likeliest]

@@ -1,0 +1,111 @@
+"""The atom count, wherever and however a text states it."""
+
+import re
+from typing import Any
+
+from boxsolve.blackbox.puzzle import AtomCount
+from boxsolve.core.decoding import plain
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.fields import as_number
+from boxsolve.core.tokens import Line, Warn
+
+_NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBER = rf"(?:[0-9]{{1,9}}(?:\.0)?|{'|'.join(_NAMES)}|eleven|twelve)"
+_VALUES = {name: value for value, name in enumerate((*_NAMES, "eleven", "twelve"))}
+_SPAN = rf"(?:between |from )?({_NUMBER})(?:( ?(?:-|\.\.\.?|to|and|or) ?)({_NUMBER}))?"
+_NOUN = r"(?:atoms?|balls?|marbles?)"
+_MENTIONS = (
+    re.compile(rf"(?<![\w#]){_SPAN}[ -]?(?:hidden )?{_NOUN}\b(?! ?[:=]| \d)"),
+    re.compile(rf"\b(?:{_NOUN}(?: count| hidden)?(?: ?[:=] ?| is | )|k ?[:=] ?|^k ){_SPAN}(?!\w)"),
+)
+# What turns "5 atoms" into something other than a count of five.
+_HEDGE_BEFORE = re.compile(
+    r"(?:\b(?:least|most|than|to|or|of|not|max\w*|min\w*|about|over|under|\w+ty|hundred)\.?[ -]"
+    r"|[<>≤≥~]=? ?|\d[./]|(?<!\S)-)$"
+)
+_HEDGE_AFTER = re.compile(r"\+|[./]\d| ?(?:- ?\d|or\b|at (?:least|most)|max|min|to \d)")
+
+
+def parse_count(value: Any) -> Any:
+    """A count from 5, "5", "3-6" or "3 to 6 atoms". Other values are left to be refused.
+
+    >>> parse_count("5"), parse_count("3 to 6 atoms"), parse_count(["3", 6.0])
+    (5, (3, 6), (3, 6))
+    """
+    if isinstance(value, list | tuple):
+        return tuple(map(as_number, value))
+    if not isinstance(value, str):
+        return as_number(value)
+    text = " ".join(plain(value).lower().split())
+    text = re.sub(r"^\[ ?(\d+),? (\d+) ?\]$", r"\1-\2", text.replace(",", ", ").replace("  ", " "))
+    match = re.fullmatch(rf"{_SPAN}(?: {_NOUN})?\.?", text)
+    if not match or not _is_range(match):
+        raise InvalidInput(f"an atom count is a number or a range such as 3-6, not {quoted(value)}")
+    return _count(match)
+
+
+def mentioned_counts(lines: list[Line]) -> list[tuple[Line, AtomCount | None]]:
+    """Each count that prose such as "There are 3 balls" states, or None where it is unclear."""
+    found = []
+    for line in lines:
+        text = line.words.lower()
+        for match in (match for pattern in _MENTIONS for match in pattern.finditer(text)):
+            before = text[: match.start()]
+            # "Puzzle 2 - 3 atoms" is more likely a number and a count than a range.
+            numbered = match[2] and re.search(r"\d $", before)
+            dashed = match[2] == " - " and match.re is _MENTIONS[0] and before
+            hedged = _HEDGE_BEFORE.search(before[-20:]) or _HEDGE_AFTER.match(text, match.end())
+            if before.endswith("number of "):
+                hedged = _HEDGE_AFTER.match(text, match.end())
+            clear = _is_range(match) and not (numbered or dashed or hedged)
+            found.append((line, _count(match) if clear else None))
+    return found
+
+
+def count_in_text(
+    stated: AtomCount | None, prose: list[Line], given: str | None, warn: Warn
+) -> AtomCount | None:
+    """The count of an `atoms:` line, or failing that the one count that the prose agrees on."""
+    mentions = mentioned_counts(prose)
+    for line, count in mentions:
+        if stated is not None:
+            if count not in (None, stated):
+                warn(f"line {line.number} speaks of another atom count, which was not used")
+        elif count is None or count != mentions[0][1]:
+            if given is not None:
+                return None
+            doubt = "is unclear" if count is None else f"differs from line {mentions[0][0].number}"
+            raise line.fault(
+                f"the atom count in {quoted(line.words)} {doubt}; "
+                "add a line such as `atoms: 3` or `atoms: 3-6`, or give --atoms"
+            )
+    return mentions[0][1] if stated is None and mentions else stated
+
+
+def missing_count(given: str | None, key: Any, warn: Warn) -> Any:
+    """The count of a table that states none: the one given, or else that of its key."""
+    if given is not None:
+        return parse_count(given)
+    if not isinstance(key, list):
+        raise InvalidInput(
+            "the atom count is missing; give it with --atoms, or add `atoms: 3` to a text or "
+            '"atom_count": 3 to JSON'
+        )
+    warn(f"no atom count is stated, so it was taken from the key: {len(key)}")
+    return len(key)
+
+
+def _count(match: re.Match[str]) -> AtomCount:
+    least, most = (
+        _VALUES[word] if word in _VALUES else int(float(word))
+        for word in (match[1], match[3] or match[1])
+    )
+    return least if least == most else (least, most)
+
+
+def _is_range(match: re.Match[str]) -> bool:
+    """ "3 or 4" is a range, and "3 or 5" is not."""
+    joint, count = (match[2] or "").strip(), _count(match)
+    if joint == "and":
+        return "between" in match[0]
+    return joint != "or" or (isinstance(count, tuple) and count[1] == count[0] + 1)
