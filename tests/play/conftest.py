@@ -63,7 +63,7 @@ def visit():
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("console", lambda message: trouble.append(message.text))
 
-    def open_file(path, *, before="", fake_clock=False, **options):
+    def open_file(path, *, before="", real_clock=False, **options):
         options = {"reduced_motion": "reduce", **options}
         profile = profiles.enter_context(browser.new_context(offline=True, **options))
         profile.set_default_timeout(_PATIENCE_MS)
@@ -71,7 +71,7 @@ def visit():
         profile.on("request", lambda it: it.is_navigation_request() or trouble.append(it.url))
         if before:
             profile.add_init_script(before)
-        if fake_clock:
+        if not real_clock:  # time passes only when a test says so, however slow the machine
             profile.clock.install(time=0)
             profile.clock.pause_at(3600)
         return Tab(profile, path.as_uri(), trouble)

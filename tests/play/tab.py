@@ -16,6 +16,8 @@ class Tab:
 
     def keys(self, keys):
         for key in keys:
+            if key in ("r", "n"):
+                self.page.clock.run_for(1)  # attempts are put in order by when they began
             self.page.keyboard.press(key)
 
     def button(self, name):
@@ -49,7 +51,7 @@ class Tab:
         return [self.text(f"figure-{name}") for name in names]
 
     def until(self, element, text):
-        """Wait for what does not happen at once: an answered question, or another tab's news."""
+        """Wait for what does not happen at once, such as another tab's news."""
         from playwright.sync_api import expect
 
         expect(self.page.locator(f"#{element}")).to_have_text(text)

@@ -10,7 +10,7 @@ WRONG = [(1, 1), (2, 4), (4, 3)]
 
 
 def test_a_box_is_solved_after_a_red_port_has_shown_what_was_wrong(play):
-    tab = play(BOX, fake_clock=True)
+    tab = play(BOX)
     tab.place(WRONG[:2])
     assert (tab.figures("atoms"), tab.ports("wrong")) == (["2 of 3"], set())
     tab.place(WRONG[2:])
@@ -133,3 +133,9 @@ def test_the_solution_is_shown_beside_the_players_atoms_and_earns_nothing(play):
     tab.place([(4, 3), (4, 2)])
     assert (tab.text("headline"), tab.figures("best")) == ("Solved!", ["–"])
     assert tab.times("moves", "solved", "saw_solution") == [("5", "true", "true")]
+
+
+def test_a_box_with_no_atom_is_solved_at_sight(play):
+    tab = play(Box.from_atoms(3, 3, []))
+    assert tab.text("headline") == "Solved!"
+    assert tab.times("moves", "outcome") == [("0", "solved")]

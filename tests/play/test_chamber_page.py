@@ -80,7 +80,7 @@ def test_rule_options_come_from_the_puzzle(play):
 
 
 def test_seeing_the_solution_marks_every_later_attempt(play):
-    tab = play(CHAMBER, fake_clock=True)
+    tab = play(CHAMBER)
     tab.keys("A" * 8 + "rA")
     tab.button("Solution").click()
     tab.button("Cancel").click()
@@ -115,6 +115,8 @@ def test_new_game_and_the_choice_of_size(play):
     assert tab.text("name") == "wide", "an unsolved puzzle comes before a solved one"
     tab.page.get_by_label("Size").select_option("Small, 5×5")
     assert (tab.text("name"), tab.figures("used")) == ("second", ["2"])
+    tab.page.get_by_label("Size").press("d")
+    assert tab.figures("used") == ["3"], "the menu does not swallow an emitter's letter"
     tab.button("Puzzles").click()
     tab.button("first Best: 5 pulses").click()
     tab.page.reload()

@@ -1,15 +1,16 @@
 """`boxsolve play` and `play_page`, as far as no browser is needed."""
 
 import json
+import random
 import re
 import webbrowser
 from dataclasses import replace
 
 import pytest
 
-from boxsolve import Chamber, InputWarning, InvalidInput, LimitReached, loads, play_page, solve
+from boxsolve import InputWarning, InvalidInput, LimitReached, loads, play_page, solve
 from boxsolve.blackbox.presets import PRESETS as BOX_PRESETS
-from tests.samples import BOX, CHAMBER, SHIELDED
+from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 UNFIT = [
     replace(SHIELDED, name="shielded\x1b[2J"),
@@ -131,14 +132,8 @@ def test_play_page_names_what_it_leaves_out():
         assert len(entries(play_page([UNFIT[1], BOX]))) == 1
     with pytest.warns(InputWarning), pytest.raises(InvalidInput, match="no fit puzzle"):
         play_page(SHIELDED)
-    vast = Chamber(
-        rows=32,
-        cols=32,
-        emitters=[(1, 1), (1, 32), (32, 1), (32, 32), (16, 16)],
-        rings=[(2 * n, 31 - n) for n in range(1, 9)],
-        particles=[((10 + n, 3 * n), "-+"[n % 2]) for n in range(1, 9)],
-    )
+    crowded = random_box(random.Random(1), 30, 30, 80)
     with pytest.warns(InputWarning, match="unknown"), pytest.raises(LimitReached):
-        play_page(vast, time_limit=1e-6)
+        play_page(crowded, time_limit=1e-6)
     with pytest.raises(InvalidInput, match="expected a puzzle"):
         play_page("pack.jsonl")

@@ -29,7 +29,7 @@ def stocked(store):
 
 
 def test_a_version_1_store_is_read(play):
-    tab = play(CHAMBER, TWINS[1], BOX, before=stocked(VERSION_1), fake_clock=True)
+    tab = play(CHAMBER, TWINS[1], BOX, before=stocked(VERSION_1))
     assert tab.page.locator("html").get_attribute("data-theme") == "dark"
     assert tab.figures("atoms", "best", "time") == ["1 of 3", "0:48", "0:45"]
     assert tab.labels('[data-mark="ruled out"]') == ["row 5, column 5: ruled out"]
@@ -52,7 +52,7 @@ def test_a_version_1_store_is_read(play):
 
 
 def test_a_version_1_store_is_written(play):
-    tab = play(CHAMBER, fake_clock=True)
+    tab = play(CHAMBER)
     tab.page.clock.run_for(2500)
     tab.keys("DDDCB")
     [(key, text)] = tab.storage().items()
@@ -104,14 +104,13 @@ def test_what_cannot_be_read_is_never_overwritten_or_erased(play):
 
 
 def test_two_tabs_lose_nothing(play):
-    one = play(CHAMBER, TWINS[1], fake_clock=True)
+    one = play(CHAMBER, TWINS[1])
     two = one.another()
     one.keys("DD")
     two.keys("A" * 8)
     one.keys("DCB")
     two.until("figure-best", "5")
 
-    one.page.clock.run_for(1000)
     one.keys("nDD")
     three = one.another()
     three.until("figure-used", "2")
@@ -124,7 +123,7 @@ def test_two_tabs_lose_nothing(play):
 
 
 def test_only_the_seconds_with_the_board_in_sight_count(play):
-    tab = play(CHAMBER, TWINS[1], fake_clock=True)
+    tab = play(CHAMBER, TWINS[1])
     clock = tab.page.clock
     clock.run_for(3000)
     tab.page.evaluate(HIDE, True)
@@ -175,7 +174,7 @@ def test_names_stay_text_in_the_page_and_the_times(play):
 
 def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
     chambers = [replace(CHAMBER, slack=slack, name=f"=slack, {slack}") for slack in range(5)]
-    tab = play(*chambers, BOX, fake_clock=True)
+    tab = play(*chambers, BOX)
     for _ in chambers[:4]:
         tab.page.clock.run_for(2000)
         tab.keys("DDDCBn")

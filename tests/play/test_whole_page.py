@@ -10,7 +10,7 @@ OVERFLOWS = "node => node.scrollWidth > node.clientWidth"
 
 
 def test_the_policy_forbids_requests_and_foreign_scripts(play):
-    tab = play(CHAMBER, BOX)
+    tab = play(CHAMBER, BOX, real_clock=True)
     assert tab.page.evaluate("performance.getEntriesByType('resource').length") == 0
     assert tab.trouble == []
     refused = tab.page.evaluate("""() => new Promise((resolve) => {

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from string import digits
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -132,7 +133,7 @@ def _generated(
                 preset=preset,
                 count=count,
                 seed=seed,
-                name=preset.capitalize(),
+                name=preset.capitalize().rstrip(digits),  # a number follows
                 time_limit=settings.time_limit,
                 jobs=jobs,
                 progress=progress,

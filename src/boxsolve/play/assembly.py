@@ -11,7 +11,7 @@ from boxsolve.core.formats import FORMATS
 from boxsolve.core.playing import PLAY
 from boxsolve.core.results import Result
 
-_STYLES = ("theme.css", "layout.css", "dialogs.css")
+_STYLES = ("theme.css", "layout.css", "wide.css", "dialogs.css")
 _SCRIPTS = ("dom.js", "store.js", "clock.js", "attempt.js", "pack.js", "downloads.js", "dialogs.js")
 _GAME_SCRIPTS = ("rules.js", "play.js", "pieces.js", "board.js")
 

@@ -48,7 +48,12 @@ function listTimes(pack, attempts) {
       html("td", {}, html("bdi", {}, pack.byId.get(record.id).label)),
       html("td", {}, clockText(record.seconds)),
       html("td", {}, String(record.moves)),
-      html("td", {}, record.outcome, record.saw_solution ? html("small", {}, " saw the solution") : ""),
+      html(
+        "td",
+        {},
+        record.outcome,
+        record.saw_solution ? html("small", {}, " saw the solution") : "",
+      ),
     ),
   );
   fill(byId("times-rows"), rows);
@@ -59,17 +64,16 @@ function listTimes(pack, attempts) {
   byId("times-table").hidden = byId("download-times").disabled = !attempts.length;
 }
 
-/** Resolves to whether the player agreed. */
-function ask(heading, text, yes) {
-  const dialog = byId("question");
+/** Call `agreed` if the player presses the button called `yes`. */
+function ask(heading, text, yes, agreed) {
   byId("question-heading").textContent = heading;
   byId("question-text").textContent = text;
   byId("question-yes").textContent = yes;
-  dialog.returnValue = "no";
-  dialog.showModal();
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
-  });
+  byId("question-yes").onclick = () => {
+    byId("question").close();
+    agreed();
+  };
+  byId("question").showModal();
 }
 
 // A press on the backdrop reaches the dialog itself, which its content otherwise covers.

@@ -26,6 +26,8 @@ function lay(next) {
   const { entry, play } = attempt;
   const Board = BOARDS[entry.puzzle.game];
   board = new Board(play, { changed, redraw: render });
+  // A box that hides no atom is solved at sight.
+  if (play.outcome) attempt.changed({ isMove: false });
   beatBest = false;
   readBest();
 
@@ -116,23 +118,25 @@ function undo() {
   changed({ isMove: false });
 }
 
-async function restart() {
+function restart() {
+  const again = () => {
+    attempt.giveUp();
+    lay(new Attempt(attempt.entry, store));
+  };
   const warning = attempt.play.restartWarning;
-  if (warning && !(await ask("Start again?", warning, "Restart"))) return;
-  attempt.giveUp();
-  lay(new Attempt(attempt.entry, store));
+  if (warning) ask("Start again?", warning, "Restart", again);
+  else again();
 }
 
-async function toggleSolution() {
-  const { entry, play } = attempt;
-  if (!board.revealed) {
-    const costsNothing = store.sawSolution(entry.id) || play.outcome === "solved";
-    const cost = "From then on, your attempts at this puzzle are marked and earn no best score.";
-    if (!costsNothing && !(await ask("Show the solution?", cost, "Show it"))) return;
-    attempt.seeSolution();
-  }
-  board.reveal(!board.revealed);
-  render();
+function toggleSolution() {
+  const toggle = () => {
+    if (!board.revealed) attempt.seeSolution();
+    board.reveal(!board.revealed);
+    render();
+  };
+  const cost = "From then on, your attempts at this puzzle are marked and earn no best score.";
+  if (board.revealed || store.sawSolution(attempt.entry.id)) toggle();
+  else ask("Show the solution?", cost, "Show it", toggle);
 }
 
 function newGame() {
@@ -158,26 +162,31 @@ function showTimes() {
   listTimes(pack, allAttempts());
 }
 
-async function forget() {
+function forget() {
   const loss = "This erases every attempt and best score for this page's puzzles, for good.";
-  if (!(await ask("Erase your times?", loss, "Erase them"))) return;
-  store.erase(pack.ids);
-  lay(new Attempt(attempt.entry, store));
-  listTimes(pack, allAttempts());
+  ask("Erase your times?", loss, "Erase them", () => {
+    store.erase(pack.ids);
+    lay(new Attempt(attempt.entry, store));
+    listTimes(pack, allAttempts());
+  });
 }
 
 /** Another tab has written. If it played on in this very attempt, follow it. */
 function follow({ key, newValue }) {
   const theirs = key === attempt.key ? store.attempt(key) : null;
-  const same = (part) => JSON.stringify(theirs.record[part]) === JSON.stringify(attempt.record[part]);
+  const same = (part) =>
+    JSON.stringify(theirs.record[part]) === JSON.stringify(attempt.record[part]);
   if (theirs && same("position") && same("outcome")) attempt.adopt(theirs);
-  else if (theirs || (key === attempt.key && newValue === null)) lay(Attempt.at(attempt.entry, store));
+  else if (theirs || (key === attempt.key && newValue === null))
+    lay(Attempt.at(attempt.entry, store));
   readBest();
   render();
 }
 
 function onKey(event) {
-  if (event.altKey || event.target.closest("select") || document.querySelector("dialog[open]")) return;
+  // The size menu keeps the focus once it has been used, but it needs no letters.
+  const forMenu = event.target === byId("size") && !/^\S$/.test(event.key);
+  if (event.altKey || forMenu || document.querySelector("dialog[open]")) return;
   const key = event.key.toLowerCase();
   const chord = event.ctrlKey || event.metaKey;
   const shortcuts = chord

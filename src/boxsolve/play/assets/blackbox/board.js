@@ -44,7 +44,12 @@ BOARDS.blackbox = class BoxBoard {
     this.element.addEventListener("contextmenu", (event) => event.preventDefault());
 
     const tool = (noting, sample, text) =>
-      html("button", { onclick: () => this.#chooseTool(noting) }, html("i", { class: sample }), text);
+      html(
+        "button",
+        { onclick: () => this.#chooseTool(noting) },
+        html("i", { class: sample }),
+        text,
+      );
     this.tools = html(
       "div",
       { class: "switch", role: "group", "aria-label": "What a press does" },
@@ -65,7 +70,11 @@ BOARDS.blackbox = class BoxBoard {
     const { atoms, least, most, wrong } = this.play;
     const say = (tone, headline, detail) => ({ tone, headline, detail: this.#rayStory ?? detail });
     if (this.revealed) {
-      return say("solution", "The solution.", "Press a port to see its ray, or Solution to go back.");
+      return say(
+        "solution",
+        "The solution.",
+        "Press a port to see its ray, or Solution to go back.",
+      );
     }
     if (wrong?.length === 0) return say("won", "Solved!", "Every ray agrees with your atoms.");
     if (wrong) {
@@ -158,24 +167,23 @@ BOARDS.blackbox = class BoxBoard {
     const key = cellKey(cell);
     // A mouse makes its note as it goes down, so that it can be dragged. A finger, a key or a
     // screen reader makes it with the click, and a finger held down with the context menu.
-    let byMouse = false;
+    let [byMouse, noted] = [false, false];
     set(button, {
       onpointerdown: (event) => {
         byMouse = event.pointerType === "mouse";
         const aside = event.button === 2 || (event.button === 0 && (this.#noting || event.ctrlKey));
-        this.#stroke = byMouse && aside ? this.#note(key) : null;
+        noted = byMouse && aside;
+        this.#stroke = noted ? this.#note(key) : null;
       },
+      onkeydown: () => (byMouse = noted = false),
       onpointerenter: (event) => {
         if (!event.buttons) this.#stroke = null;
         if (this.#stroke !== null && !port) this.#dot(key, this.#stroke);
         this.#light(port);
       },
-      onclick: (event) => {
-        const noted = byMouse && event.detail > 0 && (this.#noting || event.ctrlKey);
-        if (port && (!this.#noting || this.#locked)) this.#trace(port === this.#traced ? null : port);
-        else if (noted) return;
-        else if (this.#noting) this.#note(key);
-        else this.#toggleAtom(key);
+      onclick: () => {
+        if (!noted || this.#locked) this.#press(key, port);
+        noted = false;
       },
       oncontextmenu: () => byMouse || this.#note(key),
       onpointerleave: () => this.#light(null),
@@ -220,6 +228,12 @@ BOARDS.blackbox = class BoxBoard {
   #chooseTool(noting) {
     this.#noting = noting;
     this.table.redraw();
+  }
+
+  #press(key, port) {
+    if (this.#noting && !this.#locked) this.#note(key);
+    else if (port) this.#trace(port === this.#traced ? null : port);
+    else this.#toggleAtom(key);
   }
 
   #trace(port) {

@@ -43,7 +43,8 @@ class BoxPlay {
 
   /** Take up a stored position, if it is an unfinished one of this box. */
   restore(position) {
-    const all = (list, test) => Array.isArray(list) && list.every((x) => Array.isArray(x) && test(x));
+    const all = (list, test) =>
+      Array.isArray(list) && list.every((x) => Array.isArray(x) && test(x));
     const isCell = (cell) => cell.every(Number.isInteger) && isInside(this.box, cell);
     const readable =
       all(position?.atoms, isCell) &&

@@ -60,7 +60,8 @@ BOARDS.nucleus = class ChamberBoard {
       return say("won", headline, `It can be done in ${par}.`);
     }
     if (outcome === "lost") return say("lost", "Out of pulses.", "Restart to try again.");
-    if (!plan) return say("plain", "Put every particle on a ring.", "Press an emitter to fire a pulse.");
+    if (!plan)
+      return say("plain", "Put every particle on a ring.", "Press an emitter to fire a pulse.");
     const left = budget - plan.length;
     const seated = this.#state.filter((cell) => holds(this.play.chamber.rings, cell)).length;
     const detail = `On a ring: ${seated} of ${counted(this.#state.length, "particle")}.`;

@@ -60,7 +60,11 @@ class ChamberPieces {
     const source = EMITTER_LETTERS.indexOf(letter);
     const emitter = emitters[source];
     const reach = 0.7 * Math.max(rows, cols);
-    const spread = { padding: ["0em", `${reach}em`], margin: ["0em", `${-reach}em`], opacity: [1, 0] };
+    const spread = {
+      padding: ["0em", `${reach}em`],
+      margin: ["0em", `${-reach}em`],
+      opacity: [1, 0],
+    };
     set(this.wave, { "--row": emitter[0], "--col": emitter[1] });
     animate(this.wave, spread, { duration: 550, easing: "ease-out" });
     animate(this.emitters[source].firstChild, { scale: [1, 0.85, 1] }, 220);
