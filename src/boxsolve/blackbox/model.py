@@ -131,9 +131,16 @@ class _Builder:
         layer: dict[tuple[int, int], int] = {}
         waiting: list[tuple[int, int]] = []
 
+        def clear_ahead(ahead: int, side: int) -> bool:
+            return atom[ahead] == atom[ahead - side] == atom[ahead + side] == FALSE
+
         def enters(at: int, step: int, *unless: int) -> None:
             if TRUE in unless:
                 return
+            # Along a run where nothing can happen to the ray, only the last cell needs a variable.
+            side = across[step]
+            while at in self.inside and clear_ahead(at + step, side):
+                at += step
             if at not in self.inside:
                 # A reflection is not followed back, so it too may leave by no port.
                 add(TRUE if at == way_out else FALSE, *unless)
@@ -194,7 +201,7 @@ class _Builder:
             boundary, number = self._boundary(at, step), numbers.get(port, 0)
             code = [on, *(on if number >> bit & 1 else FALSE for bit in range(bits))]
             known = labels.setdefault(same.get(boundary, boundary), code)
-            self._equate(TRUE, known, code)
+            self.formula.equate(TRUE, known, code)
             for front in (at + step, at + step - self.across[step], at + step + self.across[step]):
                 add(-on, -atom[front])
         for at in self.inside:
@@ -205,7 +212,7 @@ class _Builder:
         for when, one, other in joins:
             self.allowance.check()
             if when != TRUE:
-                self._equate(when, label(one), label(other))
+                self.formula.equate(when, label(one), label(other))
 
     def _boundary(self, at: int, step: int) -> int:
         return 2 * min(at, at + step) + (abs(step) > 1)
@@ -236,10 +243,3 @@ class _Builder:
             if when == TRUE:
                 first[other] = first.get(one, one)
         return first
-
-    def _equate(self, when: int, one: list[int], other: list[int]) -> None:
-        add = self.formula.add
-        for left, right in zip(one, other, strict=True):
-            if left != right:
-                add(-when, -left, right)
-                add(-when, left, -right)

@@ -9,7 +9,8 @@ from boxsolve.solvers import sat  # noqa: F401  (loading stays out of timings)
 from boxsolve.solvers.fuel import OUT_OF_FUEL
 
 _FIRST_STATES = 100_000
-_GROWTH = 6
+_GROWTH = 4
+_EFFORT_A_STATE = 3  # a little more than a state costs, as a turn that fails is wasted whole
 
 
 def solve(chamber: Chamber, settings: Settings) -> ChamberAnswer:
@@ -26,7 +27,7 @@ def solve(chamber: Chamber, settings: Settings) -> ChamberAnswer:
     while not answer.complete and allowance.seconds_left > 0:
         bound = max(bound, answer.no_plan_within or 0)
         search_is_spent = answer.stopped != OUT_OF_FUEL
-        effort = None if search_is_spent else states
+        effort = None if search_is_spent else _EFFORT_A_STATE * states
         answer = solve_with_sat(chamber, settings.within(allowance), effort)
         answer.engine = "sat"
         bound = max(bound, answer.no_plan_within or 0)

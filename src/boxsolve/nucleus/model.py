@@ -7,12 +7,17 @@ its own, cannot reach in time or leave for a ring in time. docs/encodings.md giv
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import accumulate, combinations, pairwise
+from typing import TypeVar
 
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.puzzle import EMITTER_LETTERS, Chamber
 from boxsolve.solvers.formula import FALSE, TRUE, Formula
+
+T = TypeVar("T")
+
+Emitters = tuple[int, ...]
 
 Places = list[dict[Cell, int]]
 """For each particle at one moment, the literal that puts it in each cell."""
@@ -56,6 +61,9 @@ class Encoder:
             for charge in {particle.charge for particle in chamber.particles}
         }
         self.wishes = [by_charge[particle.charge] for particle in chamber.particles]
+        self._groups = {
+            e for by_cell in by_charge.values() for w in by_cell.values() for e in w.values()
+        }
         self._reachable: list[Ranges] = [[{cell} for cell in chamber.start]]
 
     def stranded(self) -> bool:
@@ -93,8 +101,11 @@ class Encoder:
         for pulse, (before, after) in enumerate(pairwise(at) if all(at[0]) else ()):
             allowance.check()
             formula.count_between([*fire[pulse], rest[pulse]], 1, 1)
+            # One emitter fires, so "none of the others" means "one that sends it there".
+            resting = [] if exactly else [rest[pulse]]
+            unless = {each: [fire[pulse][e] for e in each] + resting for each in self._groups}
             for particle in range(len(before)):
-                self._add_step(formula, particle, before, after, fire[pulse], rest[pulse])
+                self._add_step(formula, particle, before, after, unless, rest[pulse])
             self._add_no_sharing(formula, before, after)
         return ChamberEncoding(formula, fire, at)
 
@@ -111,28 +122,31 @@ class Encoder:
         particle: int,
         before: Places,
         after: Places,
-        fire: list[int],
+        unless: dict[Emitters, list[int]],
         rest: int,
     ) -> None:
         """The particle enters the cell that it wants, or something is there and it stays."""
         add, now, then = formula.add, before[particle], after[particle]
-        in_the_way = [*after[:particle], *before[particle + 1 :]]
-        if not self.chamber.rules.vacated_cells_free:
-            in_the_way += before[:particle]
+        blockers: dict[Cell, list[int]] = {}
+        for place in self._in_the_way(particle, before, after):
+            for cell, there in place.items():
+                blockers.setdefault(cell, []).append(there)
         sources: dict[Cell, list[int]] = {cell: [] for cell in then}
         for cell, here in now.items():
             stays, may_stay = then.get(cell, FALSE), rest != FALSE
-            add(-here, -rest, stays)
-            for wish, emitters in self.wishes[particle][cell].items():
-                # Exactly one emitter fires, so "none of the others" means "one of these".
-                otherwise = [fires for e, fires in enumerate(fire) if e not in emitters]
+            if may_stay:
+                add(-here, -rest, stays)
+            for wish, others in self.wishes[particle][cell].items():
+                if wish == cell:
+                    add(-here, stays, *unless[others])
+                    may_stay = True
+                    continue
                 moves = then.get(wish, FALSE)
-                blockers = [place[wish] for place in in_the_way if wish in place and wish != cell]
-                add(-here, rest, *otherwise, moves, *blockers)
-                if blockers:
-                    add(-here, rest, *otherwise, moves, stays)
-                may_stay = may_stay or wish == cell or bool(blockers)
-                if wish != cell and wish in sources:
+                add(-here, moves, *unless[others], *blockers.get(wish, ()))
+                if wish in blockers:
+                    may_stay = True
+                    add(-here, moves, stays, *unless[others])
+                if wish in sources:
                     sources[wish].append(here)
             if may_stay and cell in sources:
                 sources[cell].append(here)
@@ -157,41 +171,53 @@ class Encoder:
         while len(self._reachable) <= horizon:
             allowance.check()
             self._reachable.append(self._one_pulse_on(self._reachable[-1]))
-        ranges: list[Ranges] = []
-        for moment in range(horizon, -1, -1):
+        ranges = self._reachable[: horizon + 1]
+        if not exactly:  # a plan that is over leaves the particles where they were
+            ranges = list(accumulate(ranges, lambda a, b: list(map(set.union, a, b))))
+        ranges[-1] = [cells.intersection(self.chamber.rings) for cells in ranges[-1]]
+        for moment in reversed(range(horizon)):
             allowance.check()
-            reachable = self._reachable[moment]
-            if not exactly:  # a plan that is over leaves the particles where they were
-                earlier = zip(*self._reachable[: moment + 1], strict=True)
-                reachable = [set().union(*cells) for cells in earlier]
-            if not ranges:
-                ranges.append([cells.intersection(self.chamber.rings) for cells in reachable])
-                continue
-            ranges.append(
-                [
-                    {cell for cell in cells if cell in later or not later.isdisjoint(wishes[cell])}
-                    for cells, later, wishes in zip(reachable, ranges[-1], self.wishes, strict=True)
-                ]
-            )
-        return ranges[::-1]
+            later = ranges[moment + 1]
+            if not all(later) or len(set().union(*later)) < len(later):
+                return [[set()] * len(later)] * (horizon + 1)  # too few cells to go round
+            ranges[moment] = self._one_pulse_back(ranges[moment], later, exactly)
+        return ranges
 
     def _one_pulse_on(self, before: Ranges) -> Ranges:
         """A particle can go where it wants, or stay if another might be there."""
         after: Ranges = []
         for particle, (cells, wishes) in enumerate(zip(before, self.wishes, strict=True)):
-            others: set[Cell] = set().union(*after, *before[:particle], *before[particle + 1 :])
+            others: set[Cell] = set().union(*self._in_the_way(particle, before, after))
             blocked = {cell for cell in cells if not others.isdisjoint(wishes[cell])}
-            after.append(blocked.union(*(wishes[cell] for cell in cells)))
+            after.append(blocked.union(*[wishes[cell] for cell in cells]))
         return after
+
+    def _one_pulse_back(self, before: Ranges, after: Ranges, exactly: bool) -> Ranges:
+        """Those cells of `before` from which one pulse can lead into `after`."""
+        kept: Ranges = []
+        for particle, (cells, wishes) in enumerate(zip(before, self.wishes, strict=True)):
+            others: set[Cell] = set().union(*self._in_the_way(particle, before, after))
+            later = after[particle]
+            moving = {cell for cell in cells if not later.isdisjoint(wishes[cell])}
+            staying = (cells & later) - moving
+            if exactly:
+                staying = {cell for cell in staying if not others.isdisjoint(wishes[cell])}
+            kept.append(moving | staying)
+        return kept
+
+    def _in_the_way(self, particle: int, before: list[T], after: list[T]) -> list[T]:
+        """The other particles as they stand when this one's turn comes."""
+        vacated = [] if self.chamber.rules.vacated_cells_free else before[:particle]
+        return [*after[:particle], *before[particle + 1 :], *vacated]
 
 
 def _wishes(
     cell: Cell, charge: str, emitters: tuple[Cell, ...], free: set[Cell]
-) -> dict[Cell, set[int]]:
-    """Each cell that a lone particle goes to from here, with the emitters that send it there."""
+) -> dict[Cell, Emitters]:
+    """Each cell that a lone particle can go to from here, with the emitters that do not send it."""
     row, col = cell
-    wishes: dict[Cell, set[int]] = {}
-    for emitter, (emitter_row, emitter_col) in enumerate(emitters):
+    wishes = []
+    for emitter_row, emitter_col in emitters:
         along_row = abs(emitter_col - col) >= abs(emitter_row - row)
         if (emitter_row, emitter_col) == cell:
             wish = cell
@@ -199,5 +225,8 @@ def _wishes(
             wish = (row, col + 1 if (emitter_col > col) == (charge == "-") else col - 1)
         else:
             wish = (row + 1 if (emitter_row > row) == (charge == "-") else row - 1, col)
-        wishes.setdefault(wish if wish in free else cell, set()).add(emitter)
-    return wishes
+        wishes.append(wish if wish in free else cell)
+    return {
+        wish: tuple([emitter for emitter, other in enumerate(wishes) if other != wish])
+        for wish in dict.fromkeys(wishes)
+    }

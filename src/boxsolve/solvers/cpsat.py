@@ -50,11 +50,11 @@ def to_model(formula: Formula, allowance: Allowance | None = None) -> cp_model.C
         opening, closing = "constraints{bool_or{literals:[", "]}}"
         merge(opening + (closing + opening).join(lists) + closing)
     for literals, least, most in formula.counts:
-        constraint = model.proto.constraints.add()
         if most == 1:
-            kind = constraint.exactly_one if least else constraint.at_most_one
-            kind.literals.extend([index_of(literal) for literal in literals])
+            kind = "exactly_one" if least else "at_most_one"
+            merge(f"constraints{{{kind}{{literals:[{','.join(map(written, literals))}]}}}}")
         else:
+            constraint = model.proto.constraints.add()
             negated = sum(literal < 0 for literal in literals)  # "not x" counts as 1 - x
             constraint.linear.vars.extend([abs(literal) - 1 for literal in literals])
             constraint.linear.coeffs.extend([1 if literal > 0 else -1 for literal in literals])
@@ -111,7 +111,8 @@ class CpSat:
     """CP-SAT on one model at a time. Every `solve` starts from nothing."""
 
     def __init__(self, model: cp_model.CpModel | None, settings: Settings) -> None:
-        self.model = model or cp_model.CpModel()
+        if model is not None:  # or `load` supplies it, and making an empty one is not free
+            self.model = model
         self.statistics: dict[str, float] = defaultdict(int)
         self.log = ""
         lean = LEAN_PARAMETERS if settings.encoding == "lean" else {}

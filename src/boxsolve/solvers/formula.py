@@ -66,6 +66,16 @@ class Formula:
                 [each for each in literals if each != FALSE] if FALSE in literals else [*literals]
             )
 
+    def equate(self, when: int, one: Sequence[int], other: Sequence[int]) -> None:
+        """While `when` is true, two lists of literals are equal in every place."""
+        unless, clauses = -when, self.clauses
+        for left, right in zip(one, other, strict=True):
+            if when > TRUE and left > TRUE and right > TRUE:  # nothing to fold, as is usual
+                clauses += ([unless, -left, right], [unless, left, -right])
+            elif left != right:
+                self.add(unless, -left, right)
+                self.add(unless, left, -right)
+
     def count_between(self, literals: Iterable[int], least: int, most: int) -> None:
         """From `least` to `most` of the literals are true."""
         given = list(literals)

@@ -1,0 +1,117 @@
+"""Whole commands, from start to exit, with their reading and writing."""
+
+import json
+import shutil
+import subprocess
+from collections import Counter
+
+import boxsolve
+from experiments.benchmark.harness import (
+    SCRATCH,
+    boxsolve_process,
+    duration,
+    fit_puzzles,
+    random_puzzles,
+    require,
+    timed,
+    times,
+)
+from experiments.pages import table
+
+SOLVE = ("solve", "--engine", "search", "--jobs", 2, "--json")
+CENSUS = ("census", "blackbox", "--size", "8x8", "--atoms", 6, "--jobs", 2, "--json")
+BOXES = ("10×10 with 6 atoms", "blackbox", {"size": 10, "atoms": 6})
+CHAMBERS = ("Large chambers", "nucleus", {"preset": "large"})
+
+
+def packs():
+    """`solve` on packs of two lengths, and a census."""
+    rows = []
+    for (name, game, shape), counts in ((BOXES, (10**4, 10**5)), (CHAMBERS, (10**5, 10**6))):
+        for count, repeats in zip(counts, (3, 1), strict=True):
+            ran = boxsolve_process(*SOLVE, _pack(game, count, shape), repeats=repeats)
+            verdicts = _verdicts(ran)
+            require(verdicts.total() == count and "unknown" not in verdicts, verdicts)
+            rows.append([f"`solve`, {name}", f"{count:,}", ran, count])
+    ran = boxsolve_process(*CENSUS, repeats=3)
+    layouts = json.loads(ran.output)["layouts"]
+    rows.append(["`census`, 8×8 with 6 atoms", f"{layouts:,}", ran, layouts])
+    return table(
+        ["Command", "Puzzles", "Time", "Puzzles a second", "Largest process"],
+        [
+            [
+                name,
+                shown,
+                duration(ran.seconds),
+                f"{n / ran.seconds:,.0f}",
+                f"{ran.megabytes:.0f} MB",
+            ]
+            for name, shown, ran, n in rows
+        ],
+    )
+
+
+def tools():
+    """`grade`, `generate` and `run`, each beside the solving that it contains."""
+    rows = []
+    for name, puzzles in {
+        "200 unique boxes, 8×8 with 5": fit_puzzles("blackbox", 200, size=8, atoms=5),
+        "200 fair Medium chambers": fit_puzzles("nucleus", 200, preset="medium"),
+    }.items():
+        seconds = []
+        for work in (boxsolve.grade, boxsolve.verify):
+            work(puzzles[0])
+            seconds.append(sum(timed(work, puzzle)[0] for puzzle in puzzles))
+        rows.append([f"`grade`, {name}", "`verify`", *seconds])
+    for (name, game, shape), count in ((BOXES, 10_000), (CHAMBERS, 5000)):
+        tried = boxsolve.generate(game, count=count, seed=1, jobs=2, **shape).tried
+        flags = [part for option, value in shape.items() for part in (f"--{option}", value)]
+        flags += ["-n", count, "--seed", 1, "--jobs", 2, "-o", SCRATCH / "made.jsonl"]
+        making = boxsolve_process("generate", game, *flags)
+        solving = boxsolve_process(*SOLVE, _pack(game, tried, shape))
+        beside = f"`solve` on the {tried:,} tried"
+        rows.append([f"`generate`, {count:,} of {name}", beside, making.seconds, solving.seconds])
+    pack, spec, out = _pack("nucleus", 100_000, CHAMBERS[2]), SCRATCH / "spec.toml", SCRATCH / "run"
+    spec.write_text(
+        f'name = "bench"\ntask = "solve"\n[instances]\nfiles = ["{pack.name}"]\n'
+        '[vary]\nengine = ["search"]\n'
+    )
+    shutil.rmtree(out, ignore_errors=True)
+    running = boxsolve_process("run", spec, "--out", out, "--jobs", 2)
+    solving = boxsolve_process(*SOLVE, pack)
+    stored = Counter(boxsolve.read_results(out)["verdict"])
+    require(stored == _verdicts(solving), stored)
+    rows.append(["`run`, 100,000 Large chambers", "`solve`", running.seconds, solving.seconds])
+    return table(
+        ["Work", "Beside", "Its time", "The other's", "Ratio"],
+        [[work, other, duration(a), duration(b), times(a / b)] for work, other, a, b in rows],
+        text_columns=2,
+    )
+
+
+def against_yardstick(program):
+    """Ratios to a baseline program, for tuning.
+
+    It is called as `search SIZE ATOMS COUNT PACK`, `bfs COUNT PACK` and `census ROWS COLS ATOMS`.
+    It writes the puzzles that it solved to PACK, and prints its `seconds` and its counts as JSON.
+    """
+    pack, rows = SCRATCH / "yardstick.jsonl", []
+    for arguments in (("search", 10, 6, 10_000, pack), ("bfs", 100_000, pack), ("census", 8, 8, 6)):
+        theirs = json.loads(subprocess.check_output([program, *map(str, arguments)]))
+        ours = boxsolve_process(*((*SOLVE, pack) if pack in arguments else CENSUS), repeats=3)
+        counts = _verdicts(ours) if pack in arguments else json.loads(ours.output)
+        for key in theirs.keys() - {"seconds", "boxes", "boards"}:
+            require(counts[key] == theirs[key], key)
+        seconds = theirs["seconds"], ours.seconds
+        rows.append([arguments[0], *map(duration, seconds), f"{seconds[0] / seconds[1]:.2f}×"])
+    return table(["Work", "Yardstick", "Ours", "Gain"], rows)
+
+
+def _pack(game, count, shape):
+    path = SCRATCH / f"{game}.jsonl"
+    boxsolve.save(random_puzzles(game, count, **shape), path)
+    return path
+
+
+def _verdicts(process):
+    return Counter(json.loads(line)["verdict"] for line in process.output.splitlines())

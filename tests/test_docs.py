@@ -1,0 +1,32 @@
+"""The manual against the code."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import boxsolve
+from boxsolve.core import engine as registry
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/**/*.md")])
+
+
+def test_the_python_page_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setitem(registry._registered, "nucleus", {})
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+    exec("\n".join(blocks), {})
+    assert "brute" in boxsolve.engine_names("nucleus")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+@pytest.mark.parametrize("name", boxsolve.__all__)
+def test_every_public_name_is_there_and_documented(name):
+    assert getattr(boxsolve, name).__doc__
+    assert any(re.search(rf"\b{name}\b", page.read_text()) for page in PAGES)
