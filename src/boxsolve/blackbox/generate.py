@@ -5,13 +5,12 @@ from random import Random
 from typing import Any
 
 from boxsolve.blackbox.loose import Inspector
-from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.presets import PRESETS
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.blackbox.rays import fewest_rays, minimal_rays, sat_effort
+from boxsolve.blackbox.rays import fewest_rays, minimal_rays
 from boxsolve.blackbox.repair import Repairer
 from boxsolve.blackbox.sampling import random_layout
-from boxsolve.core.climbing import toward_grade
+from boxsolve.core.climbing import nearness, toward_grade
 from boxsolve.core.engine import load_engine
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.generating import Find, Lot, Order, settings_within
@@ -22,13 +21,13 @@ from boxsolve.core.verdict import Verdict
 
 OPTIONS = ("minimal", "fewest")
 TITLE = "Black Box"
+DRY_SPELL = 0.8
 
 _EFFORT_A_DRAW = 0.02
 _EFFORT_A_REGRADING = 4.0
 
 # Nominal seconds, beside what the kernel and the solvers count.
-_A_LAYOUT, _A_CELL_FIRED_AT, _A_GUESS = 2e-5, 6e-6, 3e-7
-_A_CELL_GRADED = 3e-4
+_A_CELL_GRADED = 2e-4
 
 
 def prepare(order: Order, searching: bool) -> None:
@@ -55,9 +54,8 @@ def draw(order: Order, rng: Random, allowance: Allowance, lot: Lot) -> None:
     """Judge layouts drawn evenly. Those that pass are an even draw from all that would."""
     maker = _Maker(order, rng, allowance, lot)
     while maker.effort < _EFFORT_A_DRAW:
-        lot.effort += _A_LAYOUT
-        box = maker.unique_box(random_layout(order.shape, rng))
-        lot.outcomes.append("ambiguous" if box is None else maker.judged(*maker.finished(box)))
+        box = maker.repairer.proved(random_layout(order.shape, rng))
+        lot.outcomes.append(box if isinstance(box, str) else maker.judged(*maker.finished(box)))
     lot.effort = maker.effort
 
 
@@ -66,19 +64,6 @@ def search(order: Order, rng: Random, allowance: Allowance, lot: Lot) -> None:
     maker = _Maker(order, rng, allowance, lot)
     lot.outcomes.append(maker.searched())
     lot.effort = maker.effort
-
-
-def is_unique(box: Box, allowance: Allowance) -> tuple[bool, float]:
-    """Whether an engine proves a box's key to be its one solution, and the effort that it took."""
-    result = solve_with(box, "auto", settings_within(allowance))
-    if result.verdict is Verdict.UNKNOWN:
-        raise LimitReached(result.unfinished[0].stopped)
-    if result.verdict not in (Verdict.UNIQUE, Verdict.AMBIGUOUS):
-        raise Disagreement(f"a generated box is judged {result.verdict}: {result.notes}: {box}")
-    counts = result.engines[0].statistics
-    effort = _A_CELL_FIRED_AT * box.rows * box.cols + _A_GUESS * counts.get("nodes", 0)
-    effort += sat_effort(int(counts.get("clauses", 0)), counts.get("conflicts", 0))
-    return result.verdict is Verdict.UNIQUE, effort
 
 
 Finished = tuple[Box, dict[str, Any], Grading | None]
@@ -95,18 +80,6 @@ class _Maker:
     @property
     def effort(self) -> float:
         return self.lot.effort + self.repairer.effort
-
-    def unique_box(self, layout: Layout) -> Box | None:
-        """The box of a layout, if no other layout has its table."""
-        if self.repairer.is_loose(layout):
-            return None
-        box = self.repairer.box(layout)
-        return box if self.is_unique(box) else None
-
-    def is_unique(self, box: Box) -> bool:
-        unique, effort = is_unique(box, self.allowance)
-        self.lot.effort += effort
-        return unique
 
     def finished(self, box: Box) -> Finished:
         order, facts = self.order, {}
@@ -128,8 +101,12 @@ class _Maker:
             if grading.grade != self.order.grade:
                 return "grade"
             facts = {**facts, "grade": grading.grade, "score": grading.score}
-        if "rays" in facts and not self.is_unique(box):
-            raise Disagreement(f"a box has a second solution after its ports were unfired: {box}")
+        if "rays" in facts:
+            result = solve_with(box, "auto", settings_within(self.allowance))
+            if result.verdict is Verdict.UNKNOWN:
+                raise LimitReached(result.unfinished[0].stopped)
+            if result.verdict is not Verdict.UNIQUE:
+                raise Disagreement(f"with ports unfired, a box is judged {result.verdict}: {box}")
         return Find(box, likeness(box), facts)
 
     def searched(self) -> Find | str:
@@ -142,13 +119,13 @@ class _Maker:
             steps = toward_grade(self.order.grade, finished, grading, self.neighbour, self.rng)
             while grading.grade != self.order.grade and self.effort < until:
                 finished, grading = next(steps)
+            self.lot.nearest = nearness(grading, self.order.grade)
         return self.judged(*finished)
 
     def neighbour(self, finished: Finished) -> tuple[Finished, Grading] | None:
         self.allowance.check()
-        self.lot.effort += _A_LAYOUT
-        box = self.unique_box(self.repairer.moved(finished[0].atoms or ()))
-        if box is None:
+        box = self.repairer.proved(self.repairer.moved(finished[0].atoms or ()))
+        if isinstance(box, str):
             return None
         after = self.finished(box)
         return None if after[2] is None else (after, after[2])

@@ -42,9 +42,7 @@ def walk(route: Route, rng: Random, allowance: Allowance) -> Leg:
 
     def step(pair: Graded, least: float) -> tuple[Graded, float] | None:
         layout = repairer.moved(pair[0])
-        if repairer.is_loose(layout) or not generate.is_unique(repairer.box(layout), allowance)[0]:
-            return None
-        return graded(layout)
+        return None if isinstance(repairer.proved(layout), str) else graded(layout)
 
     layout = route.start
     if layout is None:

@@ -1,12 +1,13 @@
 """Moving a crowded box's atoms until no other layout has its table.
 
-The kernel clears the rivals that are one move away, which are most. CaDiCaL finds the rest, and an
-atom on which the rival differs is moved. A hit tells the player least, so every such setback also
-buys a longer search for a layout with fewer hits.
+The kernel clears the rivals that are one move away, which are most. A solver finds the rest, and
+an atom on which the rival differs is moved. A hit tells the player least, so every such setback
+also buys a longer search for a layout with fewer hits.
 """
 
 from random import Random
 
+from boxsolve.blackbox import search
 from boxsolve.blackbox.judge import fits
 from boxsolve.blackbox.loose import Inspector, Looseness
 from boxsolve.blackbox.model import encode
@@ -16,13 +17,17 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rays import sat_effort
 from boxsolve.core.cells import all_cells, cell_names
 from boxsolve.core.errors import Disagreement
+from boxsolve.core.generating import settings_within
 from boxsolve.core.limits import Allowance
 from boxsolve.solvers.sat import Sat
 
 _ROUNDS = 9
 _EFFORT_A_TIGHTENING = 1.0
 _SLICES_A_PROOF = 4
-_A_MOVE = 2e-5
+_GUESSES_A_CELL = 200
+
+# Nominal seconds, beside what the kernel and the solver count.
+_A_LAYOUT, _A_CELL_FIRED_AT, _A_GUESS = 2e-5, 6e-6, 3e-7
 
 
 class _Undecided(Exception):
@@ -62,13 +67,19 @@ class Repairer:
         shape = self._shape
         return Box.from_atoms(shape.rows, shape.cols, layout, atom_count=shape.atom_count)
 
-    def is_loose(self, layout: Layout) -> bool:
-        """Whether a rival is only one atom away."""
-        return self._inspector.inspect(layout, enough=1).faults > 0
+    def proved(self, layout: Layout) -> Box | str:
+        """A layout's box if it is proved unique, or else the reason for rejecting it."""
+        if self._is_loose(layout):
+            return "ambiguous"
+        box = self.box(layout)
+        try:
+            return box if self._rival(box, layout, 2 * _SLICES_A_PROOF) is None else "ambiguous"
+        except _Undecided:
+            return "undecided"
 
     def moved(self, layout: Layout, suspects: Layout = ()) -> Layout:
         """The layout with one atom, of the suspects if there are any, on another cell."""
-        self._effort += _A_MOVE
+        self._effort += _A_LAYOUT
         if not 0 < len(layout) < len(self._cells):
             return layout
         while (cell := self._rng.choice(self._cells)) in layout:
@@ -80,7 +91,7 @@ class Repairer:
         reason = "ambiguous"
         for setbacks in range(_ROUNDS):
             layout = self._tightened(layout, moves=len(layout) * (2**setbacks - 1))
-            if self.is_loose(layout):
+            if self._is_loose(layout):
                 return "ambiguous"
             box = self.box(layout)
             try:
@@ -111,8 +122,28 @@ class Repairer:
                 layout, now = after, then
         return layout
 
+    def _is_loose(self, layout: Layout) -> bool:
+        self._effort += _A_LAYOUT
+        return self._inspector.inspect(layout, enough=1).faults > 0
+
     def _rival(self, box: Box, layout: Layout, slices: int) -> Layout | None:
-        encoding = encode(box.without_key(), allowance=self._allowance)
+        """Another layout with the same table, replayed, or None if it is proved to have none."""
+        blind, cells = box.without_key(), len(self._cells)
+        answer = search.solve(blind, settings_within(self._allowance), _GUESSES_A_CELL * cells)
+        self._allowance.check()
+        self._effort += _A_CELL_FIRED_AT * cells + _A_GUESS * answer.statistics["nodes"]
+        found = [tuple(sorted(solution)) for solution in answer.solutions]
+        if answer.complete and layout not in found:
+            raise Disagreement(f"search misses a box's own atoms: {cell_names(layout)}")
+        rival = next((other for other in found if other != layout), None)
+        if rival is None and not answer.complete:
+            rival = self._rival_by_sat(blind, layout, slices)
+        if rival is not None and not fits(box, rival):
+            raise Disagreement(f"a solver's answer fails its replay: {cell_names(rival)}")
+        return rival
+
+    def _rival_by_sat(self, box: Box, layout: Layout, slices: int) -> Layout | None:
+        encoding = encode(box, allowance=self._allowance)
         others = encoding.excluding(layout)
         with Sat(encoding.formula) as solver:
             try:
@@ -125,7 +156,4 @@ class Repairer:
             finally:
                 conflicts = solver.statistics["conflicts"]
                 self._effort += sat_effort(len(encoding.formula.clauses), conflicts)
-            rival = encoding.layout(solver.holds)
-        if not fits(box, rival):
-            raise Disagreement(f"sat's answer fails its replay: {cell_names(rival)}")
-        return rival
+            return encoding.layout(solver.holds)

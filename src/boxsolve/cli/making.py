@@ -117,7 +117,7 @@ def pack_writer(output: Path | None, print_facts: bool) -> Iterator[PackWriter]:
     with ExitStack() as stack:
         stack.enter_context(suppress(_NothingWritten))
         scratch = stack.enter_context(replacing(output))
-        file = stack.enter_context(scratch.open("w", encoding="utf-8"))
+        file = stack.enter_context(scratch.open("w", encoding="utf-8", newline="\n"))
         writer = PackWriter(file, print_facts)
         try:
             yield writer

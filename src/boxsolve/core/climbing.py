@@ -55,3 +55,10 @@ def toward_grade(
         yield pair
         if pair[1].grade == wanted:
             return
+
+
+def nearness(grading: Grading, wanted: str) -> tuple[float, str]:
+    """How near a climb came to a grade: a number that is lower for a nearer one, and words."""
+    score = grading.score or 0.0
+    too_easy = GRADES.index(grading.grade or wanted) < GRADES.index(wanted)
+    return -score if too_easy else score, f"the nearest was {grading.grade}, with score {score:g}"

@@ -24,7 +24,6 @@ from boxsolve.core.sampling import Shape, Span, not_for_game
 from boxsolve.core.workers import parallel_map
 
 _SWITCHES = ("unique_plan", "no_idle", "minimal", "fewest")
-_EFFORT_BEFORE_SEARCHING = 2.0
 # A nominal second is about a real one on a desktop core, so a slower machine has room to spare.
 _PATIENCE_A_SECOND = 1 / 3
 _REPEATS_A_PUZZLE, _FEWEST_REPEATS = 100, 300
@@ -92,6 +91,10 @@ class Maker(Protocol):
     @property
     def TITLE(self) -> str:
         """The game's name in print."""
+
+    @property
+    def DRY_SPELL(self) -> float:
+        """The effort without a new puzzle after which drawing gives way to search."""
 
     def prepare(self, order: Order, searching: bool) -> None:
         """Check the order, and load and compile what it needs, so that no clock counts that."""
@@ -162,14 +165,14 @@ class Run:
                             return
                         effort, repeats, clock = 0.0, 0, Allowance(order.time_limit, None)
                 progress(len(self._made), self.wanted)
-                if lot.nearest:
+                if lot.nearest and effort:
                     self._nearest = min(lot.nearest, self._nearest or lot.nearest)
                 if lot.stopped:
                     raise LimitReached(lot.stopped)
                 known = len(self._made) + len(self._excluded)
                 if repeats > _FEWEST_REPEATS + _REPEATS_A_PUZZLE * known:
                     raise LimitReached("only repeats turn up, so there seem to be no more")
-                if may_search and effort > min(_EFFORT_BEFORE_SEARCHING, order.patience / 2):
+                if may_search and effort > min(self._maker.DRY_SPELL, order.patience / 2):
                     return
                 if effort > order.patience:
                     raise LimitReached("the work that the time limit allows found nothing new")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from boxsolve.core.climbing import anneal, toward_grade
+from boxsolve.core.climbing import anneal, nearness, toward_grade
 from boxsolve.core.engine import load_engine
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, quoted
 from boxsolve.core.generating import Find, Lot, Order, settings_within
@@ -20,6 +20,7 @@ from boxsolve.nucleus.workshop import ANY_PAR, Board, Workshop, compile_kernels
 
 OPTIONS = ("par", "unique_plan", "no_idle")
 TITLE = "Nucleus"
+DRY_SPELL = 2.0
 
 _HEAT = 0.06
 _EFFORT_A_CLIMB = 2.0
@@ -151,7 +152,7 @@ class _Maker:
         self.lot.effort += _A_STEP
         board, par = climb.best, climb.par
         if par < self.least:
-            self.lot.nearest = -par, f"the longest par reached was {par}"
+            self.lot.nearest = self.least - par, f"the longest par reached was {par}"
             return "par"
         if order.no_idle:
             board, par = self.without_idlers(board, par)
@@ -194,4 +195,5 @@ class _Maker:
         steps = toward_grade(wanted, pair, grading, step, self.rng)
         while grading.grade != wanted and self.effort < until:
             pair, grading = next(steps)
+        self.lot.nearest = nearness(grading, wanted)
         return self.judged(*pair, grading)

@@ -22,9 +22,9 @@ ANY_PAR = 10**9
 
 # One search cannot be interrupted, and this many steps of particles take a fraction of a second.
 _WORK_IN_ONE_SEARCH = 2**25
-_MOST_STATES = 2**21
-_WORK_IN_A_SLICE = 2**24
-_WORK_IN_A_SECOND = 1.7e8
+_MOST_STATES = 2**20
+_WORK_IN_A_SLICE = 2**23
+_WORK_IN_A_SECOND, _HASHED_WORK_IN_A_SECOND = 1.7e8, 4e7
 _BOARDS_IN_A_SIFTING = 256
 
 
@@ -50,7 +50,8 @@ class Workshop:
     @property
     def effort(self) -> float:
         """The work done so far, in nominal seconds."""
-        return float(self._bench.work[0]) / _WORK_IN_A_SECOND
+        rate = _WORK_IN_A_SECOND if len(self._bench.links) else _HASHED_WORK_IN_A_SECOND
+        return float(self._bench.work[0]) / rate
 
     def deal(self) -> Board:
         """A random board."""
