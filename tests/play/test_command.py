@@ -103,7 +103,7 @@ def test_bad_usage_is_refused(cli, pack, tmp_path, flags, cause):
     ("game", "sizes"),
     [
         ("nucleus", ["Small, 5×5", "Medium, 6×6", "Large, 7×7"]),
-        ("blackbox", [f"{s.rows}×{s.cols}, {s.most_atoms} atoms" for s in BOX_PRESETS.values()]),
+        ("Black-Box", [f"{s.rows}×{s.cols}, {s.most_atoms} atoms" for s in BOX_PRESETS.values()]),
     ],
 )
 def test_a_games_name_generates_each_preset(cli, tmp_path, game, sizes):

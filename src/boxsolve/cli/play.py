@@ -86,8 +86,8 @@ def play(
 
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
     path, title = page_path(output or _DEFAULT_PAGE), page_title(title)
-    games = [game for game in dict.fromkeys(inputs) if game in GAMES]
-    sources = [source for source in inputs if source not in GAMES]
+    games = list(dict.fromkeys(filter(None, map(_game_meant, inputs))))
+    sources = [source for source in inputs if not _game_meant(source)]
     if not games and (count is not None or seed is not None):
         raise InvalidInput("--count and --seed apply only to `play nucleus` and `play blackbox`")
     if atoms is not None and not sources:
@@ -116,6 +116,12 @@ def play(
     if output is None and not webbrowser.open(address := path.resolve().as_uri()):
         say(f"no browser could be started; open {address} in one")
     raise Exit(status)
+
+
+def _game_meant(word: str) -> str | None:
+    """The game that "Black Box" or "nucleus" names. Anything like "./nucleus" is a path."""
+    plain = word.lower().replace("-", "").replace(" ", "")
+    return plain if plain in GAMES else None
 
 
 def _generated(
