@@ -69,10 +69,10 @@ def _may_be_row(line: Line, is_cell: IsCell, width: int, dashed: bool) -> bool:
     good = sum(bool(is_cell(token)) for token in filled)
     if good == len(filled) or filled.count(".") > 1 or filled.count("-") > 2:
         return True
-    if len(filled) == 1 and re.fullmatch(r"[^\w]*(?:\w{1,2}\W+)*\w{0,2}", filled[0][:200]):
-        # A row that lost its spaces has no long word or number, and marks for its empty cells.
-        if filled[0].count(".") > 1 or filled[0].count("-") > 2:
-            return not re.fullmatch(r"\d+\.\d+\.\d+", filled[0])
+    # A row that lost its spaces has marks for its empty cells, and is no word, link or date.
+    marks = filled[0].count(".") > 1 or filled[0].count("-") > 2
+    if len(filled) == 1 and marks and not re.search(r"\w{4}|^\d+\.\d+\.\d+$", filled[0]):
+        return True
     if not _WORD.search(line.words):
         return good > 0 or line.delimited or len(line.cells) == width > 1
     if re.match(r"[^:=]*\w[^:=]*[:=]", line.words):

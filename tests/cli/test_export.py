@@ -1,0 +1,152 @@
+import json
+import random
+import re
+from dataclasses import replace
+
+import pytest
+from ortools.sat.python import cp_model
+from pysat.formula import CNF
+from pysat.solvers import Glucose4
+
+import boxsolve
+from boxsolve.nucleus.judge import wins
+from tests.samples import ALL_RULES, BOX, CHAMBER, SHIELDED, random_box, random_chamber
+
+IMPOSSIBLE = replace(BOX, atom_count=1, atoms=None)
+
+
+def glucose(text):
+    """The names that are true in a solution, by a solver that we do not use. None if there is none."""
+    formula = CNF(from_string=text)
+    variables, clauses = map(int, re.search(r"^p cnf (\d+) (\d+)$", text, re.M).groups())
+    assert formula.nv <= variables and len(formula.clauses) == clauses
+    with Glucose4(bootstrap_with=formula.clauses) as solver:
+        if not solver.solve():
+            return None
+        true = set(solver.get_model())
+    return [name for n, name in re.findall(r"^c var (\d+) (\S+)$", text, re.M) if int(n) in true]
+
+
+def test_glucose_confirms_verdicts_on_boxes():
+    rng, seen = random.Random(1), set()
+    for _ in range(30):
+        box = random_box(rng, rng.randint(1, 5), 4, rng.randint(0, 4)).without_key()
+        verdict = boxsolve.solve(box, engine="reference").verdict
+        seen.add(verdict)
+        found = glucose(boxsolve.export(box, to="dimacs"))
+        assert boxsolve.check(box, " ".join(found).replace("atom_", "")).solved
+        rival = glucose(boxsolve.export(box, to="dimacs", rival=True))
+        assert (rival is None) == (verdict == "unique")
+    assert seen == {"unique", "ambiguous"}
+    assert glucose(boxsolve.export(IMPOSSIBLE, to="dimacs")) is None
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+def test_glucose_confirms_par(rules):
+    rng, fair = random.Random(2), 0
+    while fair < 3:
+        chamber = random_chamber(rng, rules=rules)
+        par = boxsolve.solve(chamber, engine="reference").par
+        if par is None:
+            assert glucose(boxsolve.export(chamber, to="dimacs", horizon=4)) is None
+        elif par:
+            fair += 1
+            found = glucose(boxsolve.export(chamber, to="dimacs"))
+            assert wins(chamber, "".join(n[-1] for n in found if n.startswith("fire")))
+            assert glucose(boxsolve.export(chamber, to="dimacs", rival=True)) is None
+            assert glucose(boxsolve.export(chamber, to="dimacs", horizon=par + 2)) is not None
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "flags", "status"),
+    [
+        (BOX, [], cp_model.OPTIMAL),
+        (BOX, ["--rival"], cp_model.INFEASIBLE),
+        (SHIELDED, ["--rival"], cp_model.OPTIMAL),
+        (CHAMBER, ["--horizon", 5], cp_model.OPTIMAL),
+        (CHAMBER, ["--horizon", 4], cp_model.INFEASIBLE),
+    ],
+)
+def test_or_tools_loads_both_forms_of_the_model(cli, pack, tmp_path, puzzle, flags, status):
+    from google.protobuf import text_format
+    from ortools.sat.cp_model_pb2 import CpModelProto
+
+    text = cli("export", pack(puzzle), "--to", "cpsat", *flags).out
+    model = cp_model.CpModel()
+    assert model.proto.merge_text_format(text)
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = 1
+    assert solver.solve(model) == status
+    assert cli("export", pack(puzzle), "-o", tmp_path / "m.pb", *flags).status == 0
+    binary = CpModelProto.FromString((tmp_path / "m.pb").read_bytes())
+    assert binary == text_format.Parse(text, CpModelProto())
+
+
+@pytest.mark.parametrize("name", ["out.jsonl", "out.json", "out.txt"])
+def test_the_answer_is_left_out_unless_asked_for(cli, pack, tmp_path, name):
+    keyed = [replace(BOX, name="one"), replace(CHAMBER, par=5)]
+    blind = [puzzle.without_key() for puzzle in keyed]
+    out = tmp_path / name
+    assert cli("export", pack(*keyed), "-o", out).status == 0
+    assert list(boxsolve.load_all(out)) == blind
+    assert cli("export", pack(*blind), "--solution", "-o", out).status == 0
+    assert list(boxsolve.load_all(out)) == keyed
+    assert "DDDCB" in out.read_text()
+    if name == "out.json":
+        assert len(json.loads(out.read_text())) == 2
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "flags", "warning"),
+    [
+        (SHIELDED.without_key(), ["--solution"], "ambiguous"),
+        (IMPOSSIBLE, ["--solution"], "impossible"),
+        (replace(BOX, atoms=[(1, 1)]), ["--solution"], "wrong"),
+        (replace(CHAMBER, par=4), ["--solution"], "it is 5"),
+        (BOX.with_ports(list(BOX.table)[:3]), ["--to", "tatham"], "unfired"),
+    ],
+)
+def test_a_doubtful_answer_comes_with_a_warning(cli, pack, puzzle, flags, warning):
+    ran = cli("export", pack(puzzle), *flags)
+    assert ran.status == 0 and ran.out and warning in ran.err
+
+
+@pytest.mark.parametrize(
+    ("puzzles", "flags", "cause"),
+    [
+        ([BOX], ["--to", "dimac"], "did you mean 'dimacs'"),
+        ([BOX], ["--to", "pddl"], "no pddl form"),
+        ([CHAMBER], ["--to", "tatham"], "no tatham form"),
+        ([BOX], ["--rival"], "--rival goes with"),
+        ([BOX], ["--to", "dimacs", "--horizon", 3], "no time axis"),
+        ([CHAMBER], ["--to", "dimacs", "--horizon", -1], "at least 0"),
+        ([IMPOSSIBLE], ["--to", "dimacs", "--rival"], "impossible"),
+        ([BOX, BOX], ["--to", "dimacs"], "folder"),
+    ],
+)
+def test_refusals(cli, pack, puzzles, flags, cause):
+    ran = cli("export", pack(*puzzles), *flags)
+    assert (ran.status, ran.out) == (2, "") and cause in ran.err
+
+
+def test_files_and_folders(cli, pack, tmp_path):
+    def names(folder):
+        return sorted(path.name for path in (tmp_path / folder).iterdir())
+
+    cli("export", pack(CHAMBER), "--to", "pddl", "-o", tmp_path / "task")
+    assert names("task") == ["domain.pddl", "problem.pddl"]
+    cli("export", pack(CHAMBER), "-o", tmp_path / "task" / "x.pddl")
+    assert names("task")[2:] == ["x-domain.pddl", "x.pddl"]
+    cli("export", pack(BOX, CHAMBER), "--to", "dimacs", "-o", tmp_path / "cnf")
+    assert names("cnf") == [f"0001-{BOX.id}.cnf", f"0002-{CHAMBER.id}.cnf"]
+
+
+def test_a_name_cannot_add_a_clause():
+    assert glucose(boxsolve.export(replace(BOX, name="x\n-1 0\n"), to="dimacs"))
+
+
+def test_converting_in_place_loses_no_bad_line(cli, pack):
+    path = pack(BOX, CHAMBER)
+    path.write_text(before := path.read_text() + '{"rows": \n')
+    assert cli("export", path, "-o", path).status == 2
+    assert path.read_text() == before
