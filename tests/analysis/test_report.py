@@ -36,7 +36,7 @@ def test_the_three_files_agree_and_nothing_is_solved(cli, tmp_path, monkeypatch)
         pd.testing.assert_frame_equal(saved[fixed], table[fixed])
     page = (tmp_path / "report.html").read_text()
     unique = (table["verdict"] == "unique").mean()
-    assert f"Of 20 boards: {unique:.1%} unique" in page  # each once, though two engines had it
+    assert f"Of 20 puzzles: {unique:.1%} unique" in page  # each once, though two engines had it
     assert f"settled {table['puzzle_id'].nunique()} distinct puzzles, and there were 0" in page
     for part in ("Cactus plot", "Median time by size", "by size and atoms", "PAR2 by group"):
         assert part in page

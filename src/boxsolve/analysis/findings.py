@@ -75,7 +75,7 @@ def _verdicts(sweep: Sweep) -> Section:
         section.text += " A board that no trial settled counts as unknown."
     fit = sweep.boards["verdict"].isin([verdict.value for verdict in Verdict if verdict.fit])
     if fit.nunique() > 1:
-        section.blocks += _heat(sweep, fit, "mean", "The share that is fit to publish", _rounded)
+        section.blocks[:0] = _heat(sweep, fit, "mean", "The share that is fit to publish", _rounded)
     return section
 
 
@@ -97,7 +97,7 @@ def _categories(sweep: Sweep, name: str, title: str) -> Section:
     overall = ", ".join(f"{percent((boards[name] == value).mean())} {value}" for value in values)
     return Section(
         title,
-        f"Of {counted(len(boards), 'board')}: {overall}.",
+        f"Of {counted(len(boards), 'puzzle')}: {overall}.",
         [
             Chart(f"The share of each {name}{_cut(len(first))}.", figure),
             Table("Shares, with 95% intervals", ["boards", "n", *values], rows),
@@ -107,7 +107,7 @@ def _categories(sweep: Sweep, name: str, title: str) -> Section:
 
 def _flag(sweep: Sweep, name: str) -> Section:
     holds = sweep.boards[name]
-    text = f"True for {int(holds.sum()):,} of {counted(int(holds.count()), 'board')}."
+    text = f"True for {int(holds.sum()):,} of {counted(int(holds.count()), 'puzzle')}."
     blocks = _share_blocks(shares(sweep.boards, GROUP, name), name)
     heat = _heat(sweep, holds, "mean", f"The share of {name}", _rounded)
     return Section(_title(name), text, [*blocks, *heat])
@@ -155,7 +155,7 @@ def _distribution(sweep: Sweep, name: str, values: "pd.Series[float]") -> Sectio
     samples = {str(group): each for group, each in values.groupby(boards[GROUP], observed=True)}
     if len(samples) <= _MOST_HISTOGRAMS:
         longest = max(map(len, samples))
-        across = 3 if longest <= 32 else 2 if longest <= 50 else 1
+        across = 3 if longest <= 32 else 2 if longest <= 58 else 1
         figure, grid = panels(len(samples), height=1.7 if len(samples) > 1 else 2.6, across=across)
         plots.histograms(grid, samples)
         figure.supxlabel(label(name), size="medium")
@@ -167,7 +167,7 @@ def _distribution(sweep: Sweep, name: str, values: "pd.Series[float]") -> Sectio
         caption = f"The range, quartiles and median of {name}{_cut(len(samples))}."
     rows = [[row[GROUP], *_spread(row)] for _, row in summary(boards, GROUP, name).iterrows()]
     text = (
-        f"Over the {counted(len(values), 'board')} with a value, the median is "
+        f"Over the {counted(len(values), 'puzzle')} with a value, the median is "
         f"{number(values.median())} and the range {number(values.min())} to {number(values.max())}."
     )
     table = Table("Means, with 95% intervals", ["boards", *_SPREAD_HEADER], rows)
@@ -189,7 +189,7 @@ def _relations(sweep: Sweep, measures: Sequence[str]) -> Iterator[Section]:
     plots.heat_map(axes, grid, "{:.2f}".format, colours="RdBu", span=(-1, 1))
     whole = boards.assign(**{GROUP: ""})
     rows = [[name, *_spread(summary(whole, GROUP, name).iloc[0])] for name in names]
-    text = f"Over {counted(len(boards), 'board')}, with all groups pooled."
+    text = f"Over {counted(len(boards), 'puzzle')}, with all groups pooled."
     if sweep.task == "grade":
         text += " Grades come from a model of a player, and are not validated on people."
         text += " The stat_ columns are a solver's effort."
@@ -212,7 +212,7 @@ def _heat(
     *down, across = sweep.free_axes
     boards = sweep.boards.loc[values.index]
     keys = [sweep.labels(boards, down), sweep.labels(boards, [across])]
-    grid = values.astype(float).groupby(keys, observed=True).agg(how).unstack()  # type: ignore[call-overload]
+    grid = values.astype(float).groupby(keys, observed=True).agg(how).unstack()
     if not 1 < min(grid.shape) <= max(grid.shape) <= _MOST_BARS:
         return []
     margin = 0.08 * max(len(str(name)) for name in grid.index)

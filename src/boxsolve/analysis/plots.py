@@ -169,7 +169,6 @@ def scaling(
     labels = list(map(str, steps.categories))
     room = 90 // axes.get_gridspec().ncols  # type: ignore[union-attr]
     axes.set_xticks(range(len(labels)), labels, rotation=45 if _crowded(labels, room) else 0)
-    axes.set_xlabel(x)
     _time_axis(axes, time_limit if (timings["high"] == inf).any() else None)
 
 

@@ -72,11 +72,8 @@ def read_results(folder: str | os.PathLike[str]) -> pd.DataFrame:
 def described(run: Run) -> pd.DataFrame:
     """A run's table, with the facts of the run as its `attrs`."""
     table, latest = run.trials.copy(deep=False), run.sessions[-1]
-    table.attrs = {
-        **{key: latest[key] for key in ("name", "planned", "versions", "hardware")},
-        **run.meaning,
-        "finished": run.shortfall is None,
-    }
+    facts = {key: latest[key] for key in ("name", "planned", "versions", "hardware")}
+    table.attrs.update(facts | run.meaning | {"finished": run.shortfall is None})
     return table
 
 

@@ -10,7 +10,7 @@ from boxsolve.analysis.blocks import Cell, Chart, Section, Table
 from boxsolve.analysis.figures import panels
 from boxsolve.analysis.numbers import MISSING, duration
 from boxsolve.analysis.statistics import solving_times, timings
-from boxsolve.analysis.sweep import GROUP, SETUP, Sweep
+from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label
 from boxsolve.core.terminal import counted
 
 _MOST_PANELS = 9
@@ -93,7 +93,7 @@ def _median(row: "pd.Series[Any]", limit: float | None) -> str:
 def _by_group(sweep: Sweep) -> Table:
     setups = list(sweep.trials[SETUP].cat.categories)
     found = timings(sweep.trials, [GROUP, SETUP], sweep.time_limit)
-    rows = []
+    rows: list[list[Cell | str]] = []
     for group, part in found.groupby(GROUP, observed=True):
         cells = {
             row[SETUP]: Cell(
@@ -115,7 +115,7 @@ def _scaling(sweep: Sweep) -> list[Chart]:
     x, trials = axes[0], sweep.trials
     others = [key for key in sweep.free_axes if key != x]
     panel = sweep.labels(trials, others)
-    sparse = trials[x].groupby(panel, observed=True).nunique().median() < 2
+    sparse = trials[x].groupby(pd.Series(panel, trials.index), observed=True).nunique().median() < 2
     if sparse or len(panel.categories) > _MOST_PANELS:
         panel, others = sweep.labels(trials, []), []
     steps = trials.assign(**{x: sweep.labels(trials, [x])})
@@ -126,6 +126,7 @@ def _scaling(sweep: Sweep) -> list[Chart]:
         plots.scaling(each, found, x, SETUP, sweep.time_limit)
         each.set_title(name if others else "")
     plots.legend_above(grid)
+    figure.supxlabel(label(x), size="medium")
     caption = f"Median time by {x}, in a band between the quartiles."
     if (solving_times(trials, sweep.time_limit) == inf).any():
         caption += " A hollow mark on the dashed limit means that most trials were not solved."

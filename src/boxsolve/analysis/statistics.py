@@ -31,7 +31,7 @@ def shares(table: pd.DataFrame, by: By, holds: "str | pd.Series[Any]") -> pd.Dat
     `holds` is a column of truths or its name. Rows where it is missing are left out.
     """
     truths = (table[holds] if isinstance(holds, str) else holds).astype(float)
-    found = _grouped(truths, table, by).agg(hits="sum", total="count").astype(int)
+    found: pd.DataFrame = _grouped(truths, table, by).agg(hits="sum", total="count").astype(int)
     ends = [wilson(hits, total) for hits, total in found.to_numpy()]
     found["share"] = found["hits"] / found["total"]
     found["low"], found["high"] = [low for low, _ in ends], [high for _, high in ends]
@@ -41,7 +41,8 @@ def shares(table: pd.DataFrame, by: By, holds: "str | pd.Series[Any]") -> pd.Dat
 def summary(table: pd.DataFrame, by: By, measure: str) -> pd.DataFrame:
     """For each group: `total`, `min`, `median`, `max`, and `mean` within `low` to `high`."""
     values = table[measure].astype(float).replace([inf, -inf], nan)
-    found = _grouped(values, table, by).agg(["count", "mean", "sem", "min", "median", "max"])
+    wanted = ["count", "mean", "sem", "min", "median", "max"]
+    found: pd.DataFrame = _grouped(values, table, by).agg(wanted)
     margin = found.pop("sem") * stats.t.ppf((1 + CONFIDENCE) / 2, found["count"] - 1)
     found["low"], found["high"] = found["mean"] - margin, found["mean"] + margin
     return found.rename(columns={"count": "total"}).reset_index()

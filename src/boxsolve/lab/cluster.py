@@ -42,7 +42,8 @@ class ClusterPool:
         # Dask logs pages of tracebacks for a lost connection, which is reported here in a line.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
         try:
-            self._client: Any = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            connect: Any = Client
+            self._client: Any = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InvalidInput(f"cannot reach a Dask scheduler: {error}", address) from None
         self._brief, self._address, self._warn = brief, address, warn

@@ -114,4 +114,4 @@ class LocalPool:
 
 def wait_for(workers: list[Worker]) -> None:
     """Wait a moment for any of the workers to speak."""
-    wait(workers, WAIT_SECONDS)  # type: ignore[type-var]
+    wait([worker.line for worker in workers], WAIT_SECONDS)

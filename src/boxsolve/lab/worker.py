@@ -76,10 +76,6 @@ class Worker:
         self.busy = False
         self._start()
 
-    def fileno(self) -> int:
-        """What to wait on for news."""
-        return self._line.fileno()
-
     def give(self, batch: list[Order]) -> None:
         """Start a batch."""
         if self._has_ended():  # on the last batch, or since: no new trial is to blame
@@ -119,10 +115,10 @@ class Worker:
             self._process.wait()
         else:
             self._process.join()
-        self._line.close()
+        self.line.close()
 
     def _start(self) -> None:
-        self._line, far_end = socket.socketpair()
+        self.line, far_end = socket.socketpair()
         with far_end:
             if self._apart:
                 command = [sys.executable, "-c", _COMMAND, str(far_end.fileno()), str(os.getpid())]
@@ -136,15 +132,15 @@ class Worker:
         self._send(self._brief)
 
     def _send(self, message: object) -> None:
-        self._line.setblocking(True)
+        self.line.setblocking(True)
         with suppress(ConnectionError):  # it has died, which the next poll will find
-            self._line.sendall(pickle.dumps(message))
-        self._line.setblocking(False)
+            self.line.sendall(pickle.dumps(message))
+        self.line.setblocking(False)
 
     def _received(self) -> Iterator[object]:
         unread = self._unread
         with suppress(BlockingIOError, ConnectionError):
-            while chunk := self._line.recv(2**18):
+            while chunk := self.line.recv(2**18):
                 unread += chunk
         while len(unread) >= (end := _HEADER_BYTES + int.from_bytes(unread[:_HEADER_BYTES])):
             message = pickle.loads(unread[_HEADER_BYTES:end])
