@@ -20,7 +20,7 @@ def driver():
 
 
 def optimal_plan(chamber):
-    """The cost and the pulses of a cheapest plan, or None where the planner proves there is none."""
+    """The cost and pulses of a cheapest plan, or None where the planner proves there is none."""
     with TemporaryDirectory() as folder:
         boxsolve.export(chamber, folder, to="pddl")
         search = ["domain.pddl", "problem.pddl", "--search", "astar(blind())"]

@@ -16,7 +16,7 @@ IMPOSSIBLE = replace(BOX, atom_count=1, atoms=None)
 
 
 def glucose(text):
-    """The names that are true in a solution, by a solver that we do not use. None if there is none."""
+    """The names that are true in a solution, by a solver that we do not use, or None."""
     formula = CNF(from_string=text)
     variables, clauses = map(int, re.search(r"^p cnf (\d+) (\d+)$", text, re.M).groups())
     assert formula.nv <= variables and len(formula.clauses) == clauses
@@ -31,6 +31,7 @@ def test_glucose_confirms_verdicts_on_boxes():
     rng, seen = random.Random(1), set()
     for _ in range(30):
         box = random_box(rng, rng.randint(1, 5), 4, rng.randint(0, 4)).without_key()
+        box = box.with_ports(rng.sample(list(box.table), rng.choice([3, len(box.table)])))
         verdict = boxsolve.solve(box, engine="reference").verdict
         seen.add(verdict)
         found = glucose(boxsolve.export(box, to="dimacs"))

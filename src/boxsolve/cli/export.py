@@ -25,7 +25,7 @@ def export(
         Option(
             "--to",
             metavar="FORMAT",
-            help="json, text, tatham, dimacs, pddl or cpsat. Default: by the ending of -o, or json.",
+            help="json, text, tatham, dimacs, pddl or cpsat. Default: as -o ends, or json.",
         ),
     ] = None,
     solution: Annotated[
