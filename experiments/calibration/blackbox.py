@@ -48,6 +48,9 @@ def main(boxes: int = 2000) -> None:
     cuts = quantiles([grading.score for grading in sample], n=100)
     found = tuple(round(2 * cuts[percent - 1]) / 2 for percent in PERCENTILES)
     print(f"Boundaries from the sample: {found}. In use: {BOUNDARIES}.\n")
+    lengths = [grading.measures["proof_steps"] for grading in sample]
+    usual = sum(10 <= length <= 30 for length in lengths) / len(lengths)
+    print(f"Proofs take {min(lengths)} to {max(lengths)} steps, and {usual:.1%} take 10 to 30.\n")
     print("| Measure | 5% | Median | 95% |\n|---|---|---|---|")
     for name in sample[0].measures:
         twentieths = quantiles([grading.measures[name] for grading in sample], n=20)

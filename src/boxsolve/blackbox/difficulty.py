@@ -18,7 +18,7 @@ from boxsolve.core.grading import Grading, grade_of
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
-BOUNDARIES = (48.5, 52.5, 57.5)
+BOUNDARIES = (48.0, 52.0, 57.0)
 """The least scores of medium, hard and expert, from experiments/calibration/blackbox.py."""
 
 WEIGHTS = {
@@ -97,7 +97,7 @@ def _proof_measures(steps: Sequence[Deduction]) -> dict[str, float]:
 
 def _proof_reason(steps: Sequence[Deduction], measures: dict[str, float]) -> str:
     hardest = max(steps, key=lambda step: (step.technique in _HARDEST, step.work))
-    length = f"The proof takes {counted(len(steps), 'step')} and {measures['proof_work']:g} work"
+    length = f"The proof takes {counted(len(steps), 'step')} (work {measures['proof_work']:,})"
     if hardest.technique in _HARDEST:
         kind = f"at its hardest it {_HARDEST[hardest.technique]}"
     else:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from boxsolve.blackbox.judge import fits
 from boxsolve.blackbox.oracle import Oracle
-from boxsolve.blackbox.phrases import are_empty, cell_list, hold_atoms, sentence
+from boxsolve.blackbox.phrases import cell_list, hold_atoms, sentence
 from boxsolve.blackbox.ports import Layout, port_cells, ports_by_cell
 from boxsolve.blackbox.progress import read_progress
 from boxsolve.blackbox.proof import MOST_WORK, Prover
@@ -146,7 +146,8 @@ def _corner(
 ) -> tuple[list[BoxStep], Grid, list[int]]:
     """Plain steps from the other rays, the marks they reach, and rays that do not fit those."""
     sheet, others = oracle.sheet, [ray for ray in conflict if ray != last]
-    grid, steps = sheet.grid(), []
+    grid = sheet.grid()
+    steps: list[BoxStep] = []
     answer = oracle.layout(grid, others)
     assert answer is not None, "the conflict is minimal"
     proof = Prover(oracle, answer, grid, others).steps(plain_only=True)
@@ -183,7 +184,7 @@ def _mistake(sheet: Sheet, marks: Mapping[Cell, bool], wrong: list[Cell], *, uni
     """Name the first wrong mark, and a ray that shows it up if one does."""
     cell = wrong[0]
     is_atom, name = marks[cell], cell_name(cell)
-    truth = are_empty([cell]) if is_atom else hold_atoms([cell])
+    truth = f"that cell {'is empty' if is_atom else 'holds an atom'}"
     given = "" if unique else "given your other marks, "
     parts = [f"your mark at {name} is wrong: {given}{truth}"]
     right = _marked(sheet, {other: marks[other] for other in marks.keys() - wrong})
@@ -204,7 +205,7 @@ def _mistake(sheet: Sheet, marks: Mapping[Cell, bool], wrong: list[Cell], *, uni
             mark = "an atom there" if is_atom else "it empty"
             parts.append(f"suppose {mark}: {Writer(sheet, grid).failure([ray])}")
     if more := len(wrong) - 1:
-        parts.append(f"{counted(more, 'other mark')} {'is' if more == 1 else 'are'} wrong too")
+        parts.append(f"{f'{more} other marks are' if more > 1 else 'another mark is'} wrong too")
     return " ".join(map(sentence, parts))
 
 

@@ -43,8 +43,10 @@ def port_list(ports: Iterable[Port], word: str = "and") -> str:
     'top 8 or left 1-3'
     """
     ordered = sorted(ports, key=lambda port: (SIDES.index(port.side), port.number))
-    parts = []
-    for _, items in groupby(enumerate(ordered), lambda item: (item[1].side, item[1][1] - item[0])):
+    parts: list[str] = []
+    for _, items in groupby(
+        enumerate(ordered), lambda item: (item[1].side, item[1].number - item[0])
+    ):
         run = [port for _, port in items]
         parts += [f"{run[0]}-{run[-1].number}"] if len(run) >= _SHORTEST_RUN else map(str, run)
     return joined(parts, word)

@@ -1,8 +1,10 @@
 """A player's marks, as typed after `--next`."""
 
 import re
+from contextlib import suppress
 from itertools import product
 
+from boxsolve.blackbox.formats import read_answer
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.decoding import plain
@@ -25,6 +27,12 @@ def read_progress(box: Box, text: str) -> dict[Cell, bool]:
     >>> read_progress(box, "r1c1 xr2c2-r2c3"), read_progress(box, "empty: r2c2 atoms: r1c1")
     ({(1, 1): True, (2, 2): False, (2, 3): False}, {(2, 2): False, (1, 1): True})
     """
+    # Atoms alone may be written in any way that `check` takes, such as "1,1 2,4".
+    if not re.search(r"[-x×!+]|empty", plain(text).lower()):
+        with suppress(InvalidInput):
+            return dict.fromkeys(
+                grid_cells(read_answer(box, text), _PLACE, box.rows, box.cols), True
+            )
     marks: dict[Cell, bool] = {}
     unsigned_is_atom = True
     for token in _TOKEN.finditer(plain(text).lower().replace("×", "x")):

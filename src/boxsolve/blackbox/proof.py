@@ -147,7 +147,7 @@ class Prover:
         costs = self._survey(pairs, budget, self.sheet.rules)
         for row in self._ranked(costs)[: 4 * _MOST_CANDIDATES]:
             # A cell that one of the two settles alone, however laboriously, is not the pair's.
-            for place in np.flatnonzero(costs[row] < UNPROVED):
+            for place in np.flatnonzero(costs[row] < UNPROVED).tolist():
                 if not all(self.oracle.fits(self._denied(place), [ray]) for ray in pairs[row]):
                     costs[row, place] = UNPROVED
             if costs[row].min() < UNPROVED:
@@ -187,7 +187,8 @@ class Prover:
 
     def _by_cases(self) -> Deduction:
         """The last resort, which always works: a solver finds the rays that settle a cell."""
-        sheet, clashes = self.sheet, []
+        sheet = self.sheet
+        clashes: list[tuple[int, int, list[int]]] = []
         rays = self._distinct()
         # Such a step is dear, and one that finds an atom makes the rest much easier.
         for place in sorted(self._candidates(), key=lambda place: self.answer[place] != ATOM):

@@ -64,7 +64,7 @@ class Sheet:
 
     def cells(self, chosen: NDArray[np.bool_]) -> tuple[Cell, ...]:
         """The cells at the places chosen, in reading order."""
-        return tuple(self.cell(place) for place in np.flatnonzero(chosen))
+        return tuple(self.cell(place) for place in np.flatnonzero(chosen).tolist())
 
     def grid(self, atoms: Iterable[Cell] = (), rest: int = UNKNOWN) -> Grid:
         """A grid with these atoms, and one mark on all other cells."""

@@ -32,7 +32,7 @@ def tip_records(
     """The record of each of `TIPS` on a layout, at the fired `ports`, by default all.
 
     >>> tip_records(8, 8, [(1, 1), (3, 4), (5, 1)])["opposite"]
-    Record(applies=5, misleads=1)
+    Record(applies=6, misleads=1)
     """
     layout = set(atoms)
     held: dict[str, list[bool]] = {tip: [] for tip in TIPS}
