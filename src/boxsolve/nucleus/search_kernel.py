@@ -27,6 +27,10 @@ _LANE = 0x7FFF  # also the value of a lane with no particle
 _ONES = 0x0001_0001_0001_0001
 _LANES = _LANE * _ONES
 _CARRIES = 0x4000 * _ONES
+
+# A tag has a bit for each ring that can still be reached, and above those a share of the number.
+_RING_BITS = 8
+_NUMBER = 2**40 - 1
 _DEAD = -1
 _MOST_DIRECT = 2**22
 
@@ -40,7 +44,12 @@ def _lay_out(board: Ints) -> tuple[Moves, Ints, Ints]:
     rings = starts + particles
     ring, solid = np.zeros(rows * cols, np.int64), np.zeros(rows * cols, np.int64)
     for item in range(rings, len(board)):
-        (ring if item < rings + board[_RINGS] else solid)[board[item]] = 1
+        if item >= rings + board[_RINGS]:
+            solid[board[item]] = 1
+        else:
+            # Where there are rings to spare none must be reached, and all count as every one.
+            spare = board[_RINGS] > particles
+            ring[board[item]] = 2**particles - 1 if spare else 1 << item - rings
     moves = np.zeros((particles, rows * cols, emitters), np.int16)
     for emitter in range(emitters):
         emitter_row, emitter_col = divmod(board[_HEADER + particles + emitter], cols)
@@ -61,44 +70,43 @@ def _lay_out(board: Ints) -> tuple[Moves, Ints, Ints]:
 
 @kernel()
 def _number_live_cells(moves: Moves, start: Ints, ring: Ints) -> tuple[Ints, float]:
-    """Each particle's share of a state's number in each cell, and how many numbers there are.
+    """What each particle in each cell adds to a state's tag, and how many states can be numbered.
 
-    A cell is `_DEAD` to a particle that can never go on from it to a ring. There are no numbers if
-    a particle starts on one, or if too few rings can be reached.
+    A cell is `_DEAD` to a particle that can never go on from it to a ring. No state is numbered if
+    a particle starts on one.
     """
     particles, cells, emitters = moves.shape
-    share = np.zeros((particles, cells), np.int64)
-    order, reached_rings = np.zeros(cells, np.int64), np.zeros(cells, np.int64)
+    tags = np.full((particles, cells), _DEAD, np.int64)
+    order, hope = np.empty(cells, np.int64), np.empty(cells, np.int64)
     radix, numbers = 1, 1.0
     for particle in range(particles):
-        live = np.zeros(cells, np.int64)  # 1 where it can come, and 2 where it can also go on
-        order[0], live[start[particle]], head, count = start[particle], 1, 0, 1
+        hope[:] = -1  # for each cell that it can come to, the rings that it can go on to
+        order[0], hope[start[particle]], head, count = start[particle], ring[start[particle]], 0, 1
         while head < count:
-            cell = order[head]
-            head += 1
-            live[cell] += ring[cell]
-            reached_rings[cell] |= ring[cell]
             for emitter in range(emitters):
-                to = moves[particle, cell, emitter]
-                if not live[to]:
-                    order[count], live[to] = to, 1
+                to = moves[particle, order[head], emitter]
+                if hope[to] < 0:
+                    order[count], hope[to] = to, ring[to]
                     count += 1
-        growing = True
-        while growing:
-            growing = False
+            head += 1
+        growth = 1
+        while growth:
+            growth = 0
             for item in range(count - 1, -1, -1):
                 cell = order[item]
-                for emitter in range(emitters if live[cell] == 1 else 0):
-                    if live[moves[particle, cell, emitter]] == 2:
-                        live[cell], growing = 2, True
+                rings = hope[cell]
+                for emitter in range(emitters):
+                    rings |= hope[np.uint64(moves[particle, cell, emitter])]
+                growth, hope[cell] = growth | rings ^ hope[cell], rings
+        if not hope[start[particle]]:
+            return tags, 0.0
         rank = 0
-        for cell in range(cells):
-            share[particle, cell] = rank * radix & (2**59 - 1) if live[cell] == 2 else _DEAD
-            rank += live[cell] == 2
-        radix, numbers = radix * (rank | 1), numbers * (rank | 1)
-        if live[start[particle]] != 2:
-            numbers = 0.0
-    return share, numbers if reached_rings.sum() >= particles else 0.0
+        for cell in order[:count]:
+            if hope[cell]:
+                tags[particle, cell] = (rank * radix & _NUMBER) << _RING_BITS | hope[cell]
+                rank += 1
+        radix, numbers = radix * rank, numbers * rank
+    return tags, numbers
 
 
 @kernel(inline=True)
@@ -118,7 +126,7 @@ def _slot(low: int, high: int, mask: int) -> int:
 @kernel(allocates=False)
 def _expand(
     moves: Moves,
-    share: Ints,
+    tags: Ints,
     ring: Ints,
     vacated_free: bool,
     states: Ints,
@@ -134,11 +142,11 @@ def _expand(
     Returns the new count of states, the first that is won, and the number of ways to a win.
     """
     particles, _, emitters = moves.shape
-    mask, winner, wins = len(table) - 1, 0, 0
+    mask, every_ring, winner, wins = len(table) - 1, (1 << particles) - 1, 0, 0
     for parent in range(head, stop):
         was_low, was_high, ways = states[parent, _LOW], states[parent, _HIGH], states[parent, _WAYS]
         for emitter in range(emitters):
-            low, high, number, dead, won = was_low, was_high, 0, 0, 1
+            low, high, number, hope, won = was_low, was_high, 0, 0, True
             for particle in range(particles):
                 shift = 16 * (particle & 3)
                 cell = (was_low if particle < 4 else was_high) >> shift & _LANE
@@ -149,10 +157,10 @@ def _expand(
                 to = cell if taken else to
                 low ^= (cell ^ to) << shift if particle < 4 else 0
                 high ^= 0 if particle < 4 else (cell ^ to) << shift
-                number += share[particle, np.uint64(to)]
-                dead |= share[particle, np.uint64(to)]
-                won &= ring[np.uint64(to)]
-            if dead < 0:
+                tag = tags[particle, np.uint64(to)]
+                number, hope = number + (tag >> _RING_BITS), hope | tag
+                won &= ring[np.uint64(to)] != 0
+            if hope < 0 or hope & every_ring != every_ring:
                 continue
             slot = number if direct else _slot(low, high, mask)
             known = np.int64(table[np.uint64(slot)])
@@ -209,19 +217,22 @@ def search(
     shortest plans, and the emitters of the one that comes first in the alphabet.
     """
     moves, start, ring = _lay_out(board)
-    share, numbers = _number_live_cells(moves, start, ring)
+    tags, numbers = _number_live_cells(moves, start, ring)
     no_plan = np.zeros(0, np.int64)
     if numbers == 0:
         return NO_PLAN, 0, 1, 0, no_plan
     states = np.empty((2048, 4), np.int64)  # row 0 is unused, so that 0 in the table means "new"
     states[1, _LOW], states[1, _HIGH], states[1, _WAYS] = _LANES, _LANES, 1
-    number, won = 0, 1
+    number, hope, won = 0, 0, True
     for particle in range(len(start)):
         states[1, particle >> 2] ^= (_LANE ^ start[particle]) << 16 * (particle & 3)
-        number += share[particle, start[particle]]
-        won &= ring[start[particle]]
+        number += tags[particle, start[particle]] >> _RING_BITS
+        hope |= tags[particle, start[particle]]
+        won &= ring[start[particle]] != 0
     if won:
         return WON, 0, 1, 1, no_plan
+    if ~hope & (1 << len(start)) - 1:
+        return NO_PLAN, 0, 1, 0, no_plan
     direct = numbers <= min(_MOST_DIRECT, 16 * most_states)
     table = np.zeros(int(numbers), np.int32) if direct else _hashed(states, 2, fuel)
     if direct:
@@ -240,7 +251,7 @@ def search(
                 return STOPPED, depth, count - 1, 0, no_plan
             count, found, ways = _expand(
                 moves,
-                share,
+                tags,
                 ring,
                 vacated_free,
                 states,
