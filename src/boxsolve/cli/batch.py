@@ -42,6 +42,12 @@ class Batch:
         A puzzle that cannot be read, or on which `work` raises one of our errors, is reported and
         counted here and yields nothing. With several jobs, `work` and its results must pickle.
         """
+        return self.map_with_place(partial(_without_place, work), label, jobs)
+
+    def map_with_place(
+        self, work: Callable[[Puzzle, str], R], label: str, jobs: int | None = 1
+    ) -> Iterator[R]:
+        """As `map`, where `work` is also told the puzzle's file and line."""
         total = 1 if self.single else count_records(self._inputs)
         outcomes = parallel_map(partial(_read_and, work, self._atoms), self._records, jobs)
         with closing(outcomes), progress_bar(label) as progress:
@@ -94,14 +100,18 @@ def verdict_of(error: BoxsolveError) -> Verdict:
     return Verdict.DISAGREEMENT if isinstance(error, Disagreement) else Verdict.INVALID
 
 
+def _without_place(work: Callable[[Puzzle], R], puzzle: Puzzle, place: str) -> R:
+    return work(puzzle)
+
+
 def _read_and(
-    work: Callable[[Puzzle], R], atoms: str | None, record: Record
+    work: Callable[[Puzzle, str], R], atoms: str | None, record: Record
 ) -> tuple[R | _Fault, tuple[str, ...]]:
     try:
         puzzle, warnings = record.read(atoms)
     except InvalidInput as error:
         return _Fault(Verdict.INVALID, str(error), dict.fromkeys(("game", "name", "id"))), ()
     try:
-        return work(puzzle), warnings
+        return work(puzzle, record.place), warnings
     except BoxsolveError as error:
         return _Fault(verdict_of(error), f"{record.place}: {error}", identity(puzzle)), warnings

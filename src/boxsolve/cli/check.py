@@ -48,5 +48,9 @@ def check(
         emit(json_line(judged.to_json()))
     else:
         judgement = TERMINAL.of(puzzle.game).judgement(judged)
-        emit(title(puzzle) + "\n" + indent(f"{paint(word, style)}\n{judgement}", "  "))
+        emit(
+            title(puzzle, None if source == "-" else source)
+            + "\n"
+            + indent(f"{paint(word, style)}\n{judgement}", "  ")
+        )
     raise Exit(status)

@@ -59,7 +59,7 @@ def solve(
     batch = Batch(inputs, atoms, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
     work = partial(_solved, engine, settings, plugins or [], as_json, in_full, stats)
-    for text, verdict, status, engine_log in batch.map(work, "solving", jobs):
+    for text, verdict, status, engine_log in batch.map_with_place(work, "solving", jobs):
         if engine_log:
             say(engine_log)
         emit(text)
@@ -76,12 +76,13 @@ def _solved(
     in_full: bool,
     stats: bool,
     puzzle: Puzzle,
+    place: str,
 ) -> tuple[str, str, int, str]:
     """The text, verdict, exit status and log: plain values, which cross processes cheaply."""
     for plugin in plugins:  # a worker that was not forked has not seen them
         load_plugin(plugin)
     result = solve_with(puzzle, engine, settings)
     found = result.answered and result.verdict is not Verdict.DISAGREEMENT
-    text = verdicts.written(result, as_json=as_json, in_full=in_full, stats=stats)
+    text = verdicts.written(result, place, as_json=as_json, in_full=in_full, stats=stats)
     log = verdicts.logs(result) if settings.log and not as_json else ""
     return text, result.verdict.value, 0 if found else result.verdict.exit_status, log

@@ -10,12 +10,14 @@ from boxsolve.core.terminal import TERMINAL, harmless, paint
 _STATUS_STYLES = {0: "green", 3: "yellow"}
 
 
-def title(puzzle: Puzzle) -> str:
-    """The puzzle's name or id, and its game and size."""
-    return f"{paint(harmless(puzzle.label), 'bold')} ({puzzle.summary})"
+def title(puzzle: Puzzle, place: str | None = None) -> str:
+    """The puzzle's name, or else where it came from or its id; and its game and size."""
+    return f"{paint(harmless(puzzle.name or place or puzzle.id), 'bold')} ({puzzle.summary})"
 
 
-def written(result: Result, *, as_json: bool, in_full: bool, stats: bool) -> str:
+def written(
+    result: Result, place: str | None = None, *, as_json: bool, in_full: bool, stats: bool
+) -> str:
     """A line of JSON; or a line of text, followed `in_full` by the evidence."""
     if as_json:
         return json_line(result.to_json())
@@ -27,17 +29,28 @@ def written(result: Result, *, as_json: bool, in_full: bool, stats: bool) -> str
     runs = result.engines + result.unfinished if stats else ()
     notes += [_statistics(run) for run in runs]
     if in_full:
-        timed = " and ".join(f"{run.name} ({run.seconds:.3f} s)" for run in result.engines)
+        timed = " and ".join(f"{run.name} ({_duration(run.seconds)})" for run in result.engines)
         lines = [answer, terminal.details(result), *notes, timed and paint(f"By {timed}.", "dim")]
-        return "\n".join([title(result.puzzle), *(indent(line, "  ") for line in lines if line)])
+        return "\n".join(
+            [title(result.puzzle, place), *(indent(line, "  ") for line in lines if line)]
+        )
     names = ", ".join([run.name for run in result.engines])
-    first = f"{harmless(result.puzzle.label)}: {answer}" + (names and paint(f" [{names}]", "dim"))
+    label = harmless(result.puzzle.name or place or result.puzzle.id)
+    first = f"{label}: {answer}" + (names and paint(f" [{names}]", "dim"))
     return "\n  ".join([first, *notes])
 
 
 def logs(result: Result) -> str:
     """The engines' logs, which are messages and not results."""
     return "".join([run.log for run in result.engines + result.unfinished])
+
+
+def _duration(seconds: float) -> str:
+    return (
+        f"{seconds:.1f} s"
+        if seconds >= 1
+        else f"{seconds * 1000:.{0 if seconds > 0.01 else 1}f} ms"
+    )
 
 
 def _statistics(run: EngineRun) -> str:

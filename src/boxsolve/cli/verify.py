@@ -65,7 +65,7 @@ def verify(
     batch = Batch(inputs, atoms, as_json)
     seen: dict[str, _Seen] = {}
     work = partial(_verified, chosen or [], settings, plugins or [])
-    for result, twin_id in batch.map(work, "verifying", jobs):
+    for result, twin_id, place in batch.map_with_place(work, "verifying", jobs):
         batch.count(result.verdict.value, result.verdict.exit_status)
         this = _Seen(batch.tally.total(), result.puzzle.name, result.puzzle.id)
         first = seen.setdefault(twin_id, this)
@@ -79,7 +79,7 @@ def verify(
             if log:
                 say(verdicts.logs(result))
             in_full = batch.single or not result.verdict.fit
-            emit(verdicts.written(result, as_json=False, in_full=in_full, stats=stats))
+            emit(verdicts.written(result, place, as_json=False, in_full=in_full, stats=stats))
         if first is not this:
             relation = "the same as" if first.id == this.id else "a symmetric twin of"
             warn(f"{_called(this)} is {relation} {_called(first)}")
@@ -88,11 +88,11 @@ def verify(
 
 
 def _verified(
-    chosen: list[str], settings: Settings, plugins: list[Path], puzzle: Puzzle
-) -> tuple[Result, str]:
+    chosen: list[str], settings: Settings, plugins: list[Path], puzzle: Puzzle, place: str
+) -> tuple[Result, str, str]:
     for plugin in plugins:  # a worker that was not forked has not seen them
         load_plugin(plugin)
-    return verify_with(puzzle, chosen, settings), puzzle.twin_id
+    return verify_with(puzzle, chosen, settings), puzzle.twin_id, place
 
 
 def _called(puzzle: _Seen) -> str:
