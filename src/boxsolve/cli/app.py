@@ -8,7 +8,6 @@ import sys
 import traceback
 from collections.abc import Iterable
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -63,10 +62,9 @@ def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
     )
     app.callback()(_overview)
     for name in names:
-        if find_spec(f"boxsolve.cli.{name}"):
-            module = import_module(f"boxsolve.cli.{name}")
-            parser = getattr(module, "Command", None)
-            app.command(name, cls=parser, rich_help_panel=_PANEL_OF[name])(getattr(module, name))
+        module = import_module(f"boxsolve.cli.{name}")
+        parser = getattr(module, "Command", None)
+        app.command(name, cls=parser, rich_help_panel=_PANEL_OF[name])(getattr(module, name))
     return app
 
 
