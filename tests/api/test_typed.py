@@ -99,6 +99,17 @@ def test_blank_outer_rows_are_never_dropped():
     assert quietly("size: 5x4\n" + sheet(BOARD) + ",,,\n").rows == 5
 
 
+def test_a_blank_line_in_a_spreadsheet():
+    with pytest.warns(InputWarning, match="not taken for a row"):
+        assert loads(sheet(BOARD).replace("\r\n", "\n\n", 1)) == ROOM
+    with pytest.raises(InvalidInput, match="may be an empty row"):
+        loads(sheet(BOARD, "\t").replace("\r\n", "\n\n", 1))
+
+
+def test_a_long_note_is_only_a_note():
+    assert quietly(BOARD + "Some history. " * 5000) == ROOM
+
+
 def test_blank_ports_are_unfired():
     with pytest.warns(InputWarning, match="unfired"):
         assert loads(sheet(RING).replace("H", ""), atoms=2) == loads(COUNTED.replace("H", "?"))

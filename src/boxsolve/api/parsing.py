@@ -8,8 +8,6 @@ from boxsolve.core.game import GAMES, game_named
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.tokens import Warn, stated_game, tokenise
 
-_MOST_LINES = 5000
-
 
 def from_json(data: Any, atoms: str | None, warn: Warn) -> Puzzle:
     """The puzzle of a JSON value. One that names no game is known by its keys."""
@@ -43,8 +41,6 @@ def from_text(text: str, first_line: int, atoms: str | None, warn: Warn) -> Puzz
     lines = tokenise(text, first_line)
     if not any(line.filled for line in lines):
         raise InvalidInput("there is no puzzle: it is empty")
-    if len(lines) > _MOST_LINES:
-        raise InvalidInput(f"one puzzle's text is past the limit of {_MOST_LINES:,} lines")
     if game := stated_game(lines):
         return TEXT.of(game).from_text(lines, atoms, warn)
     readings, faults = [], {}

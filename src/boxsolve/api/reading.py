@@ -39,7 +39,7 @@ class Record(NamedTuple):
     line: int | None
     text: str
     form: str = "json"
-    """ "json", "id" or "text", or "fault" where `text` says why nothing could be read."""
+    """One of "json", "id" and "text", or "fault" where `text` says why nothing could be read."""
     item: int | None = None
     """Its place in a JSON list."""
 

@@ -50,11 +50,11 @@ def mentioned_counts(lines: list[Line]) -> list[tuple[Line, AtomCount | None]]:
     for line in lines:
         text = line.words.lower()
         for match in (match for pattern in _MENTIONS for match in pattern.finditer(text)):
-            before = text[: match.start()]
+            before = text[max(match.start() - 20, 0) : match.start()]
             # "Puzzle 2 - 3 atoms" is more likely a number and a count than a range.
             numbered = match[2] and re.search(r"\d $", before)
             dashed = match[2] == " - " and match.re is _MENTIONS[0] and before
-            hedged = _HEDGE_BEFORE.search(before[-20:]) or _HEDGE_AFTER.match(text, match.end())
+            hedged = _HEDGE_BEFORE.search(before) or _HEDGE_AFTER.match(text, match.end())
             if before.endswith("number of "):
                 hedged = _HEDGE_AFTER.match(text, match.end())
             clear = _is_range(match) and not (numbered or dashed or hedged)
@@ -104,7 +104,7 @@ def _count(match: re.Match[str]) -> AtomCount:
 
 
 def _is_range(match: re.Match[str]) -> bool:
-    """ "3 or 4" is a range, and "3 or 5" is not."""
+    """Whether the count is one unbroken range, as "3 or 4" is and "3 or 5" is not."""
     joint, count = (match[2] or "").strip(), _count(match)
     if joint == "and":
         return "between" in match[0]

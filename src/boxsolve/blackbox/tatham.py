@@ -48,7 +48,7 @@ def from_id(text: str, warn: Warn) -> Box:
             raise InvalidInput("this Tatham ID has no seed after its #")
         if not match[3].isalnum():
             warn(f"all of {quoted(match[3])} was taken as the seed")
-        atoms = _seeded(match[3], cols, rows, least, most)
+        atoms = sorted(_seeded(match[3], cols, rows, least, most))
     return Box.from_atoms(rows, cols, atoms, atom_count=(least, most))
 
 
@@ -127,9 +127,9 @@ def _seeded(seed: str, cols: int, rows: int, least: int, most: int) -> set[Cell]
 
     def draw(below: int) -> int:
         bits = below.bit_length() + 3
-        share = 2**bits // below
+        share = (1 << bits) // below
         while True:
-            value = int.from_bytes(bytes(islice(stream, (bits + 7) // 8))) % 2**bits
+            value = int.from_bytes(bytes(islice(stream, (bits + 7) // 8))) % (1 << bits)
             if value < below * share:
                 return value // share
 

@@ -12,7 +12,7 @@ from boxsolve.core.cells import Cell
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.fields import Keys
 from boxsolve.core.grids import EMPTY_MARKS, rectangle, take_grid, uneven_gap
-from boxsolve.core.terminal import aligned
+from boxsolve.core.terminal import aligned, counted
 from boxsolve.core.tokens import (
     SHARED_SETTINGS,
     Line,
@@ -182,8 +182,8 @@ def _ring(sheet: Sheet, grid: list[Line]) -> tuple[Sides, list[Cell]]:
         cells = line.trimmed
         if len(cells) != width + 2 or width < 1:
             raise line.fault(
-                f"{quoted(line.words)} has {len(cells)} cells, but a row has a result at each end "
-                f"and {max(width, 1)} cells between; write ? for an unfired port"
+                f"{quoted(line.words)} has {counted(len(cells), 'cell')}, but a row has "
+                f"{max(width, 1)} and a result at each end; write ? for an unfired port"
             )
         sides["left"].append(_port(line, 1, cells[0]))
         sides["right"].append(_port(line, len(cells), cells[-1]))

@@ -11,7 +11,7 @@ from boxsolve.core.errors import InvalidInput, quoted
 _SYNONYMS = {"columns": "cols"}
 # Ordinary words that happen to be one slip away from a key of ours.
 _INNOCENT = frozenset(
-    {"black", "calls", "light", "night", "pair", "part", "same", "tip", "titles", "type"}
+    {"black", "calls", "light", "night", "pair", "part", "rights", "same", "site", "tip", "to"}
 )
 _TRUTH = {
     **dict.fromkeys(("yes", "y", "true", "on", "1"), True),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.terminal import counted
 from boxsolve.core.tokens import Line, Sheet
 
 EMPTY_MARKS = frozenset(".-_")
@@ -107,7 +108,8 @@ def _of_one_length(rows: list[Line]) -> list[Line]:
     for line in rows:
         if len(line.cells) != width:
             raise line.fault(
-                f"{quoted(line.words)} has {len(line.cells)} cells where other rows have {width}; "
+                f"{quoted(line.words)} has {counted(len(line.cells), 'cell')} "
+                f"where other rows have {width}; "
                 "if it is a note, start it with `note:`"
             )
     return rows
@@ -115,10 +117,15 @@ def _of_one_length(rows: list[Line]) -> list[Line]:
 
 def _with_blank_cells(sheet: Sheet, grid: list[Line], used: Sequence[int]) -> list[Line]:
     """Blank rows and columns at the edge may be floor or margin, and that changes the puzzle."""
-    if gap := uneven_gap(grid):
-        raise gap.fault(
-            "the blank line above may be an empty row or nothing; remove it or put . in its cells"
-        )
+    # Whatever fills out every row with commas would have filled out an empty one too. Editors strip
+    # tabs, though.
+    padded = len({len(line.cells) for line in grid}) == 1 and "\t" not in grid[0].raw
+    if (gap := uneven_gap(grid)) and sheet.stated_rows is None:
+        if not (padded and len(grid) == len(grid[0].cells)):
+            raise gap.fault(
+                f"the blank line above may be an empty row or nothing; remove it, {_SETTLE_SIZE}"
+            )
+        sheet.warn(f"the blank line above line {gap.number} was not taken for a row")
     rows = [at for at, line in enumerate(grid) if line.filled]
     height, width = len(grid), max(len(line.cells) for line in grid)
     least = rows[-1] + 1 - rows[0], used[-1] + 1 - used[0]

@@ -27,6 +27,8 @@ _DELIMITERS = "\t;,|"
 _BORDER = re.compile(r"(?=.*(?:---|===|\*\*\*\*|[─━═]))(?=.*[^-\s])[-=*+|:\s\u2500-\u257f]+")
 _SETTING = re.compile(r"[#>*/ -]*+([^\W\d][\w -]{0,40}?)[ *]*[:=][ *]*(.*)")
 _LONGEST_LINE = 5000
+_MOST_MARKS = 50_000
+_LONG_WORD = re.compile(r"[^\W\d_]{4}")
 
 
 class Line(NamedTuple):
@@ -72,14 +74,16 @@ def tokenise(text: str, first_line: int = 1) -> list[Line]:
     >>> [line.cells for line in tokenise("o  \u22121 ·\\n\\no;;'+2")]
     [('o', '-1', '.'), ('o', '', '+2')]
     """
-    lines = []
+    lines, marks = [], 0
     for number, raw in enumerate(re.split("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]", text), first_line):
         simple = plain(raw).strip(" ")
         if not simple or FENCE.fullmatch(simple[:200]) or _BORDER.fullmatch(simple[:200]):
             continue
-        if len(simple) > _LONGEST_LINE and not re.match(r"(?i)name *:", simple):
-            cause = f"the line is past the limit of {_LONGEST_LINE:,} characters"
-            raise InvalidInput(cause, f"line {number}")
+        if not _LONG_WORD.search(simple[:_LONGEST_LINE]):
+            marks += len(simple) - simple.count(" ")
+            if marks > _MOST_MARKS or len(simple) > _LONGEST_LINE:
+                raise InvalidInput("the grid is far past the limits on its size", f"line {number}")
+        # Only a note can be longer than this, and its opening is enough to show that it is one.
         lines.append(Line(number, raw, *_cells(re.sub("[│┃║]", "|", simple[:_LONGEST_LINE]))))
     return lines
 
