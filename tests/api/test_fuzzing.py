@@ -86,7 +86,7 @@ def test_what_we_write_reads_back(puzzle):
 @given(PUZZLES, st.sampled_from(",;\t"), st.sampled_from(["", "Week 12\n"]))
 def test_a_spreadsheet_is_never_misread(puzzle, delimiter, title):
     puzzle = replace(puzzle, name=None)
-    lines = as_text(puzzle).splitlines()[1:]
+    lines = [line for line in as_text(puzzle).splitlines()[1:] if not line.startswith("size")]
     width = max(len(line.split()) for line in lines if ":" not in line)
     rows = [line.replace(":", "").split() for line in lines]
     rows = [
@@ -97,6 +97,14 @@ def test_a_spreadsheet_is_never_misread(puzzle, delimiter, title):
     if width > 1:  # one column has no delimiter to show its blank cells by
         with suppress(InvalidInput):
             assert loads(title + "\n".join(map(delimiter.join, cells))) == puzzle
+
+
+@pytest.mark.parametrize("puzzle", [BOX, CHAMBER])
+def test_our_text_cut_off_anywhere_is_refused(puzzle):
+    text = as_text(puzzle)
+    for end in range(len(text)):
+        with pytest.raises(InvalidInput):
+            loads(text[:end])
 
 
 SEEDS = [as_text(BOX), as_text(CHAMBER), dumps(BOX), dumps(CHAMBER), export(BOX, to="tatham"), ""]

@@ -61,6 +61,7 @@ HABITS = {
     "double spaced": lambda text: text.replace("\n", "\r\r\n"),
     "old Mac": lambda text: text.replace("\n", "\r"),
     "tabs": lambda text: text.replace(" ", "\t"),
+    "runs of tabs": lambda text: text.replace(" .", "\t\t.").replace(" ", "\t"),
     "indented": lambda text: "".join(f"\t{line}\n" for line in text.splitlines()),
     "hard spaces": lambda text: text.replace(" ", "\xa0"),
     "lower case": str.lower,
@@ -104,6 +105,10 @@ def test_a_blank_line_in_a_spreadsheet():
         assert loads(sheet(BOARD).replace("\r\n", "\n\n", 1)) == ROOM
     with pytest.raises(InvalidInput, match="may be an empty row"):
         loads(sheet(BOARD, "\t").replace("\r\n", "\n\n", 1))
+
+
+def test_an_unspaced_side_is_no_tatham_id():
+    assert loads("K=2\nh11h2\nr.....2\nh.....h\nhrrhr").top == ("H", 1, 1, "H", 2)
 
 
 def test_a_long_note_is_only_a_note():

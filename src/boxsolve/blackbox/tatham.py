@@ -17,7 +17,7 @@ _DEFAULTS = {"w": 8, "h": 8, "m": 5, "M": 5}
 # Loose on purpose: what is meant as an ID should be refused as one, with the reason.
 _MEANT = re.compile(
     r"(?:[wh]\d+|m\d+(?=[whm]\d))[^\s:#%/\\]{0,40}(?:[:#]|%3a|%23)"
-    r"|m\d+(?::[0-9a-f]{4}|#\S)|(?:[whm]\d+){2,}$|:[0-9a-f]{4,}$"
+    r"|m\d+(?::[0-9a-f]{4}|#\S)|w\d+(?:[hm]\d+)+$|:[0-9a-f]{4,}$"
     r"|(?:\w+://|www\.)\S*#|\S*blackbox\.html#",
     re.IGNORECASE,
 )

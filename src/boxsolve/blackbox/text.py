@@ -37,7 +37,6 @@ _INSIDE = _ATOMS | EMPTY_MARKS | {""}
 _CORNERS = EMPTY_MARKS | set("+*/\\") | {""}
 _PORT = re.compile(rf"[0-9]+(?:\.0)?|\?|{LETTER.pattern}")
 _UNSPACED_ROW = re.compile(r"([0-9]+|[?A-Za-z]) ?([-._Oo●○][-._Oo●○ ]*?) ?([0-9]+|[?A-Za-z])")
-_EMPTY_KEY = "key: no atoms"
 
 Sides = dict[str, list[str]]
 
@@ -53,7 +52,8 @@ def resemblance(lines: list[Line]) -> int:
 
 def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Box:
     """The box that a text draws. `atoms` stands in for a missing count."""
-    sheet = Sheet([line for line in lines if line.words != _EMPTY_KEY] or lines, _KEYS, warn)
+    rest = [line for line in lines if not re.fullmatch("key:? no atoms", line.words.lower())]
+    sheet = Sheet(rest or lines, _KEYS, warn)
     stated = sheet.take("atoms", lambda found: parse_count(_without_remark(found.value)))
     sides = _listed_sides(sheet)
     sheet.lines = _spaced_out(sheet.lines)
@@ -80,7 +80,7 @@ def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Box:
     top, right, bottom, left = map(tuple, read_marks(sides, warn).values())
     if count is None:
         count = missing_count(atoms, key or None, warn)
-    claimed = tuple(key) if key or any(line.words == _EMPTY_KEY for line in lines) else None
+    claimed = tuple(key) if key or len(rest) < len(lines) else None
     return Box(rows, cols, count, top, right, bottom, left, atoms=claimed, name=sheet.name)
 
 
@@ -102,7 +102,7 @@ def to_text(box: Box) -> str:
             f"game: {box.game}",
             *([] if box.name is None else [written_name(box.name)]),
             f"atoms: {least}" if least == most else f"atoms: {least}-{most}",
-            *([_EMPTY_KEY] if box.atoms == () else []),
+            *(["key: no atoms"] if box.atoms == () else []),
             aligned([["", *written(box.top)], *middle, ["", *written(box.bottom)]]),
         ]
     )

@@ -15,6 +15,7 @@ IsCell = Callable[[str], object]
 """Whether a token can stand in a game's grid."""
 
 _WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_\x00-\x7f]")
+_MOST_MEANINGFUL_DASHES = 8  # so few may be particles
 _SETTLE_SIZE = "put . in every empty cell, or add a line such as `size: 5x5`"
 
 
@@ -54,7 +55,19 @@ def take_grid(sheet: Sheet, is_cell: IsCell) -> list[Line]:
                 "mend it, remove it, or add a line such as `size: 4x5`"
             )
     sheet.lines = lines[:first] + lines[last + 1 :]
-    return grid
+    return _tabs_as_spaces(grid)
+
+
+def _tabs_as_spaces(grid: list[Line]) -> list[Line]:
+    """Where empty cells are marked throughout, tabs only line them up, however many there are."""
+    cells = Counter(cell for line in grid for cell in line.cells)
+    dashes = cells["-"] if cells["-"] > _MOST_MEANINGFUL_DASHES else 0
+    if cells["."] + cells["_"] + dashes <= len(grid):
+        return grid
+    return [
+        line._replace(cells=line.filled, delimited=False) if "\t" in line.raw else line
+        for line in grid
+    ]
 
 
 def _is_rule(line: Line, width: int, dashed: bool) -> bool:
@@ -76,7 +89,7 @@ def _may_be_row(line: Line, is_cell: IsCell, width: int, dashed: bool) -> bool:
         return True
     if not _WORD.search(line.words):
         return good > 0 or line.delimited or len(line.cells) == width > 1
-    if re.match(r"[^:=]*\w[^:=]*[:=]", line.words):
+    if re.match(r"[^:=]++[:=]", line.words):
         return False
     if line.delimited and len(line.cells) == width:
         return good > 1 or not line.cells[0] or bool(is_cell(line.cells[0]))

@@ -86,7 +86,9 @@ def to_text(chamber: Chamber) -> str:
         for at in cells:
             signs[at] += sign
     width = max(map(len, signs.values()))
-    settings: dict[str, Any] = {"slack": chamber.slack, "par": chamber.par}
+    # With its size stated, a file that has lost its last rows cannot pass for a smaller chamber.
+    size = f"{chamber.rows}x{chamber.cols}"
+    settings: dict[str, Any] = {"size": size, "slack": chamber.slack, "par": chamber.par}
     for option in OPTIONS:
         if (value := getattr(chamber.rules, option)) != getattr(DEFAULT_RULES, option):
             settings[option] = "yes" if value else "no"
