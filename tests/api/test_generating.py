@@ -264,7 +264,7 @@ def test_records_in_score_beat_a_random_pack(game):
 
 @pytest.mark.slow
 def test_small_reaches_the_maximum_of_the_census():
-    [best] = hardest("nucleus", preset="small", steps=500_000, seed=2, count=1)
+    [best] = hardest("nucleus", preset="small", steps=240_000, seed=2, count=1)
     assert reference(best).par == census_of_small()["max_par"]
 
 

@@ -144,3 +144,19 @@ def test_ctrl_c_leaves_a_valid_pack_and_no_worker(output):
     assert not any(worker.is_running() for worker in workers)
     kept = list(boxsolve.load_all(output))
     assert kept == boxsolve.generate("nucleus", count=len(kept), seed=1).puzzles
+
+
+def test_a_refusal_loads_no_solver(tmp_path):
+    refused = [
+        ["generate", "nucleus", "--par", "x"],
+        ["generate", "blackbox", "--no-idle"],
+        ["generate", "blackbox", "-o", str(tmp_path / "no" / "folder.jsonl")],
+        ["hardest", "blackbox", "--by", "par"],
+    ]
+    script = f"""
+import sys
+from boxsolve.cli.app import run
+print([run(line) for line in {refused}], "numpy" in sys.modules)
+"""
+    ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert ran.stdout == "[2, 2, 2, 2] False\n"

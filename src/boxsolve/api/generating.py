@@ -8,8 +8,8 @@ from typing import Unpack
 from boxsolve.api.reading import Source, load_all
 from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of, quoted
 from boxsolve.core.game import game_named
-from boxsolve.core.generating import Order, Run
-from boxsolve.core.hunting import HUNTER, Hunt
+from boxsolve.core.generating import ORDERS, Order, Run
+from boxsolve.core.hunting import Hunt
 from boxsolve.core.limits import DEFAULT_SECONDS, Progress, no_progress, positive_limit
 from boxsolve.core.packs import Pack, Shortfall, rejections
 from boxsolve.core.puzzle import Puzzle, require_puzzle
@@ -110,7 +110,7 @@ def new_hunt(game: str, shape: ShapeOptions, by: str | None, count: int, seed: i
     """A search that has not begun, with its arguments checked."""
     game, checked = game_named(game), shape_of(game, shape)
     count, seed = whole_number(count, "the number of puzzles", 1), _seed(seed)
-    measures = HUNTER.of(game).MEASURES
+    measures = ORDERS.of(game).MEASURES
     if by is not None and by not in measures:
         raise not_one_of(f"{game} measure", by, measures)
     return Hunt(game, checked, by or measures[0], count, seed)

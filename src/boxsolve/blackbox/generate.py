@@ -19,8 +19,6 @@ from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
 
-OPTIONS = ("minimal", "fewest")
-TITLE = "Black Box"
 DRY_SPELL = 0.8
 
 _EFFORT_A_DRAW = 0.02

@@ -13,8 +13,6 @@ from boxsolve.core.grading import DIFFICULTY, Grading
 from boxsolve.core.hunting import Leg, Route, take_steps
 from boxsolve.core.limits import Allowance
 
-MEASURES = ("score",)
-
 _CELLS_A_LEG = 2500
 _FEWEST_STEPS = 4
 

@@ -53,8 +53,9 @@ class Order:
                 raise InvalidInput(f"{switch} must be true or false, not {quoted(value)}")
         asked = [switch for switch in _SWITCHES if getattr(self, switch)]
         for option in asked if self.par is None else ["par", *asked]:
-            if option not in GENERATOR.of(self.game).OPTIONS:
+            if option not in ORDERS.of(self.game).OPTIONS:
                 raise not_for_game(option, self.game)
+        ORDERS.of(self.game).check(self)
 
     @property
     def patience(self) -> float:
@@ -81,8 +82,8 @@ class Lot:
     stopped: str | None = None
 
 
-class Maker(Protocol):
-    """A game's `generate` module."""
+class Orders(Protocol):
+    """A game's `orders` module."""
 
     @property
     def OPTIONS(self) -> tuple[str, ...]:
@@ -93,11 +94,25 @@ class Maker(Protocol):
         """The game's name in print."""
 
     @property
+    def MEASURES(self) -> tuple[str, ...]:
+        """What the game's records can be in. The first is the usual one."""
+
+    def check(self, order: Order) -> None:
+        """Refuse an order whose options make no sense."""
+
+
+ORDERS = Part[Orders]("orders")
+
+
+class Maker(Protocol):
+    """A game's `generate` module."""
+
+    @property
     def DRY_SPELL(self) -> float:
         """The effort without a new puzzle after which drawing gives way to search."""
 
     def prepare(self, order: Order, searching: bool) -> None:
-        """Check the order, and load and compile what it needs, so that no clock counts that."""
+        """Load and compile what the order needs, so that no clock counts that."""
 
     def draw(self, order: Order, rng: Random, allowance: Allowance, lot: Lot) -> None:
         """Judge some boards drawn evenly from the shape."""
@@ -118,16 +133,16 @@ class Run:
     def __init__(
         self, order: Order, wanted: int, seed: int, name: str | None, exclude: Iterable[Puzzle]
     ) -> None:
-        self.order, self.wanted, self._maker = order, wanted, GENERATOR.of(order.game)
+        self.order, self.wanted = order, wanted
         self.pack = Pack(seed=seed)
-        self._name = self._maker.TITLE if name is None else name
+        self._name = ORDERS.of(order.game).TITLE if name is None else name
         self._made: set[Hashable] = set()
         self._excluded: set[Hashable] = set()
         self._nearest: tuple[float, str] | None = None
         shape: Shape = order.shape
         for old in exclude:
             if old.game == order.game and {old.rows, old.cols} == {shape.rows, shape.cols}:
-                self._excluded |= {old.twin_id, self._maker.likeness(old)}
+                self._excluded |= {old.twin_id, GENERATOR.of(order.game).likeness(old)}
 
     def finds(
         self, jobs: int | None, progress: Progress = no_progress
@@ -146,8 +161,8 @@ class Run:
         self, searching: bool, jobs: int | None, progress: Progress
     ) -> Generator[Find, None, None]:
         """Take lots until the order is filled, or until drawing has stopped paying."""
-        order, pack = self.order, self.pack
-        self._maker.prepare(order, searching)
+        order, pack, maker = self.order, self.pack, GENERATOR.of(self.order.game)
+        maker.prepare(order, searching)
         may_search = not (searching or order.uniform)
         effort, repeats, clock = 0.0, 0, Allowance(order.time_limit, None)
         work = partial(_lot, order, pack.seed, searching)
@@ -172,7 +187,7 @@ class Run:
                 known = len(self._made) + len(self._excluded)
                 if repeats > _FEWEST_REPEATS + _REPEATS_A_PUZZLE * known:
                     raise LimitReached("only repeats turn up, so there seem to be no more")
-                if may_search and effort > min(self._maker.DRY_SPELL, order.patience / 2):
+                if may_search and effort > min(maker.DRY_SPELL, order.patience / 2):
                     return
                 if effort > order.patience:
                     raise LimitReached("the work that the time limit allows found nothing new")

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from boxsolve.core.errors import LimitReached
 from boxsolve.core.game import Part
-from boxsolve.core.generating import GENERATOR, Find, named
+from boxsolve.core.generating import ORDERS, Find, named
 from boxsolve.core.limits import Allowance, Progress, no_progress
 from boxsolve.core.packs import Pack
 from boxsolve.core.workers import parallel_map
@@ -52,10 +52,6 @@ class Leg:
 class Hunter(Protocol):
     """A game's `hardest` module."""
 
-    @property
-    def MEASURES(self) -> tuple[str, ...]:
-        """What the game's records can be in. The first is the usual one."""
-
     def prepare(self, shape: Any, measure: str) -> None:
         """Load and compile what the search needs, so that no clock counts that."""
 
@@ -80,7 +76,7 @@ class Hunt:
     def pack(self, name: str | None) -> Pack:
         """The records, hardest first. Of two equals, the one found earlier comes first."""
         finds = sorted(self._finds.values(), key=self._value, reverse=True)[: self.wanted]
-        name = f"{GENERATOR.of(self.game).TITLE} record" if name is None else name
+        name = f"{ORDERS.of(self.game).TITLE} record" if name is None else name
         return Pack(
             seed=self.seed,
             puzzles=[named(find.puzzle, name, place) for place, find in enumerate(finds, 1)],

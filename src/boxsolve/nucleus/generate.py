@@ -7,19 +7,17 @@ from typing import Any
 
 from boxsolve.core.climbing import anneal, nearness, toward_grade
 from boxsolve.core.engine import load_engine
-from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, quoted
+from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.generating import Find, Lot, Order, settings_within
 from boxsolve.core.grading import DIFFICULTY, Grading
 from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
-from boxsolve.core.sampling import read_span
 from boxsolve.core.verdict import Verdict
+from boxsolve.nucleus.orders import pars
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.survey import NO_PLAN, TOO_MANY_STATES
 from boxsolve.nucleus.workshop import ANY_PAR, Board, Workshop, compile_kernels
 
-OPTIONS = ("par", "unique_plan", "no_idle")
-TITLE = "Nucleus"
 DRY_SPELL = 2.0
 
 _HEAT = 0.06
@@ -34,8 +32,7 @@ _A_GRADING, _A_STATE_GRADED = 2e-3, 3e-6
 
 
 def prepare(order: Order, searching: bool) -> None:
-    """Check the par asked for, and compile."""
-    _pars(order)
+    """Load and compile."""
     load_engine("nucleus", "search")
     compile_kernels(searching)
 
@@ -74,22 +71,14 @@ def proved(chamber: Chamber, allowance: Allowance, one_plan: bool = False) -> di
     return {"par": result.par, "plan": result.plan, "budget": result.budget}
 
 
-def _pars(order: Order) -> tuple[int, int]:
-    least, most = (0, None) if order.par is None else read_span(order.par, "par")
-    if most is not None and most < LEAST_FAIR_PAR:
-        raise InvalidInput(
-            f"a fair board has par {LEAST_FAIR_PAR} or more, not {quoted(order.par)}"
-        )
-    return max(least, LEAST_FAIR_PAR), ANY_PAR if most is None else most
-
-
 class _Maker:
     """The work on one lot."""
 
     def __init__(self, order: Order, rng: Random, allowance: Allowance, lot: Lot) -> None:
         self.order, self.rng, self.allowance, self.lot = order, rng, allowance, lot
         self.workshop = Workshop(order.shape, rng)
-        self.least, self.most = _pars(order)
+        self.least, most = pars(order)
+        self.most = most or ANY_PAR
 
     @property
     def effort(self) -> float:

@@ -13,10 +13,10 @@ from boxsolve.nucleus.presets import Shape
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR
 from boxsolve.nucleus.workshop import ANY_PAR, Board, Workshop, compile_kernels
 
-MEASURES = ("par", "score")
-
 _WORK_A_LEG = 5 * 10**8
 _FEWEST_STEPS, _MOST_STEPS = 4, 30_000
+# Two particles have short pars, of which one pulse is a large share, so they climb best hotter.
+_MORE_HEAT_FOR_TWO = 0.035
 # Score rises with par, so a board that has lost this much of its par is not worth grading.
 _SHARE_OF_PAR_KEPT = 0.75
 
@@ -44,7 +44,8 @@ def walk(route: Route, rng: Random, allowance: Allowance) -> Leg:
     if route.measure == "score":
         return _by_score(workshop, route, rng, allowance)
     start = workshop.deal() if route.start is None else route.start
-    climb = workshop.climb(start, allowance, heat=route.heat, steps=route.steps)
+    heat = route.heat + (_MORE_HEAT_FOR_TWO if route.shape.particles <= 2 else 0)
+    climb = workshop.climb(start, allowance, heat=heat, steps=route.steps)
     if climb.par < LEAST_FAIR_PAR:
         return Leg(climb.steps, climb.last, climb.best)
     return Leg(climb.steps, climb.last, climb.best, _find(workshop, climb.best, climb.par))
