@@ -150,7 +150,7 @@ def _expand(
             for particle in range(particles):
                 shift = 16 * (particle & 3)
                 cell = (was_low if particle < 4 else was_high) >> shift & _LANE
-                to = np.int64(moves[particle, np.uint64(cell), emitter])
+                to = moves[particle, np.uint64(cell), emitter]
                 taken = _holds(low, high, to)
                 if not vacated_free:
                     taken |= _holds(was_low, was_high, to)
@@ -163,14 +163,14 @@ def _expand(
             if hope < 0 or hope & every_ring != every_ring:
                 continue
             slot = number if direct else _slot(low, high, mask)
-            known = np.int64(table[np.uint64(slot)])
+            known = table[np.uint64(slot)]
             while (
                 not direct
                 and known
                 and (states[known, _LOW] != low or states[known, _HIGH] != high)
             ):
                 slot = slot + 1 & mask
-                known = np.int64(table[slot])
+                known = table[slot]
             if not known:
                 known = table[slot] = count
                 states[known, _LOW], states[known, _HIGH], states[known, _WAYS] = low, high, ways
