@@ -90,7 +90,8 @@ class Formula:
 
     def as_cnf(self) -> tuple[int, list[list[int]]]:
         """The number of variables and the clauses, with every count turned into clauses."""
-        from pysat.card import CardEnc, EncType
+        import pycard
+        from pysat.card import EncType
 
         top, clauses = self.variable_count, list(self.clauses)
         for literals, least, most in self.counts:
@@ -104,7 +105,7 @@ class Formula:
                     # A counter propagates best, but grows with the product of these two.
                     small = min(bound, len(side) - bound) * len(side) <= _LARGEST_COUNTER
                     kind = EncType.seqcounter if small else EncType.kmtotalizer
-                    counter = CardEnc.atmost(side, bound, top_id=top, encoding=kind)
-                    top = max(top, counter.nv)
-                    clauses += counter.clauses
+                    # This is `CardEnc.atmost` without the handler that turns Ctrl-C into an error.
+                    counter, top = pycard.encode_atmost(side, bound, top, kind, 0)
+                    clauses += counter
         return top, clauses
