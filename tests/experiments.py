@@ -42,6 +42,8 @@ def scripted(trial):
             os._exit(7)
         if name == "dies":
             os.kill(os.getpid(), signal.SIGKILL)
+        if name == "slow":
+            time.sleep(0.6)
         if name == "hangs":
             time.sleep(600)
         if name == "gives up":

@@ -74,6 +74,7 @@ def test_an_unfinished_run_is_reported_as_one(cli, tmp_path, kept):
 def test_failures_are_listed(tmp_path, names):
     page = page_of(scripted(tmp_path, names), tmp_path)
     assert "ValueError: no luck" in page
+    assert ("leaves out 3 puzzles on which no trial finished" in page) == ("a" in names)
     assert ("Letters" in headings(page)) == ("a" in names)
 
 
@@ -107,7 +108,9 @@ def test_each_game_of_a_pack_has_its_own_sections(pack, tmp_path):
 def test_any_values_of_a_task_can_be_saved(tmp_path):
     def odd(trial):
         mixed = "text" if trial.repeat == 1 else 1.5
-        return {"mixed": mixed, "huge": 10**30, "vast": 10**400, "nan": float("nan"), "=A1": None}
+        odd = {"mixed": mixed, "huge": 10**30, "vast": 10**400, "nan": float("nan"), "=A1": None}
+        edge = 1e308 if trial.puzzle.least_atoms == trial.puzzle.most_atoms else -1e308
+        return odd | {"edge": edge, "bytes\udcff": "é\udcff"}
 
     boxsolve.register_task("odd values", odd)
     instances = {"game": "blackbox", "size": 3, "atoms": [1, "1-2"], "count": 1}
@@ -116,4 +119,17 @@ def test_any_values_of_a_task_can_be_saved(tmp_path):
     saved = pd.read_parquet(tmp_path / "results.parquet")
     assert list(saved["mixed"][:2]) == ["text", "1.5"]
     assert (saved["huge"][0], saved["vast"][0]) == (1e30, str(10**400))
+    assert saved["bytes?"][0] == "é?"
     assert "'=A1" in pd.read_csv(tmp_path / "results.csv")
+
+
+@pytest.mark.parametrize(("limits", "most"), [([2, 3], 3), ([2, "all", 3], 9)])
+def test_a_board_counts_by_its_fullest_trial_and_a_cut_list_is_flagged(
+    pack, tmp_path, limits, most
+):
+    sides = dict.fromkeys(("top", "right", "bottom", "left"), (None,) * 3)
+    path = pack(boxsolve.Box(rows=3, cols=3, atom_count=1, **sides))
+    spec = {"instances": {"files": path}, "vary": {"engine": "reference", "limit": limits}}
+    page = page_of(spec, tmp_path)
+    assert f"the median is {most} " in page
+    assert ("lower bounds" in page) == (most == 3)

@@ -99,9 +99,10 @@ def test_a_crash_costs_one_trial_and_a_stopped_run_resumes(cluster, cli, tmp_pat
     assert statuses == {"ok": len(QUICK), "crashed": 1, "error": 1}
     assert sorted(attempts(tmp_path)) == sorted(names)
 
-    scripted(tmp_path, [*names, "waits"])
+    scripted(tmp_path, [*names, "slow", "waits"])
     with started("boxsolve", *command) as client:
         [child] = waiting_worker(tmp_path).children()
+        eventually(lambda: "slow" in outcomes(out))  # stored without waiting for any other trial
         client.send_signal(signal.SIGINT)
         assert client.wait() == 130
     eventually(lambda: has_ended(child), 30)

@@ -1,8 +1,10 @@
 """Runs that are killed, and trials that fail, crash or hang."""
 
+import json
 import signal
 import sqlite3
 from collections import Counter
+from subprocess import PIPE
 
 import psutil
 import pytest
@@ -100,3 +102,30 @@ def test_changed_plugin_code_is_refused_unless_allowed(cli, tmp_path):
     assert (ran.status, "the code of scripted.py has changed" in ran.err) == (2, True)
     assert cli(*command, "--allow-plugin-changes").status == 0
     assert cli(*command).status == 0
+
+
+def test_a_plugin_may_be_renamed_but_not_swapped_for_another(cli, tmp_path):
+    spec = scripted(tmp_path, ["quick"])
+    text, command = spec.read_text(), ("run", spec, "--out", tmp_path / "out")
+    cli(*command)
+    for name, code, status in [("same", SCRIPTED, 0), ("v2", SCRIPTED + "version = 2", 2)]:
+        written(tmp_path, code, f"{name}.py")
+        written(tmp_path, text.replace("scripted.py", f"{name}.py"))
+        ran = cli(*command)
+        assert ran.status == status
+    assert "v2.py has taken the place of same.py" in ran.err
+    written(tmp_path, "", "more.py")
+    written(tmp_path, text.replace('"scripted.py"', '"same.py", "more.py"'))
+    assert cli(*command).status == 0
+
+
+def test_what_a_task_prints_is_kept_and_stays_out_of_the_json(tmp_path):
+    spec = scripted(tmp_path, ["quick"])
+    noisy = "print('said'); os.write(1, b'written'); return {"
+    written(tmp_path, SCRIPTED.replace("return {", noisy), "scripted.py")
+    with started(
+        "boxsolve", "run", spec, "-o", tmp_path, "--json", stdout=PIPE, stderr=PIPE
+    ) as run:
+        out, err = run.communicate()
+    assert json.loads(out)["ran"] == 1
+    assert b"said\nwritten" in err

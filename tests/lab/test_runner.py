@@ -1,6 +1,7 @@
 """Running, resuming and widening."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import replace
 
 import pytest
@@ -222,6 +223,93 @@ def test_two_different_only_solutions_disagree(pack, out):
         boxsolve.register_engine("blackbox", name, lambda box, settings, answer=answer: answer)
     with pytest.raises(boxsolve.Disagreement):
         boxsolve.run(on_pack(pack(SHIELDED.without_key()), ["a", "b"]), out)
+
+
+def engines_answering(game, **answers):
+    for name, answer in answers.items():
+        boxsolve.register_engine(game, name, lambda puzzle, settings, answer=answer: answer)
+    return list(answers)
+
+
+@pytest.mark.parametrize(
+    ("whole", "part", "agree"),
+    [([0], [0], True), ([0], [1], False), ([0, 1], [1], True), ([0, 1], [1, 2], False)],
+)
+def test_a_whole_list_must_hold_what_an_unfinished_engine_found(pack, out, whole, part, agree):
+    sides = ("top", "right", "bottom", "left")
+    box = Box(rows=3, cols=3, atom_count=1, **dict.fromkeys(sides, (None,) * 3))
+    layouts = [((1, 1),), ((1, 2),), ((1, 3),)]
+    engines = engines_answering(
+        "blackbox",
+        whole=BoxAnswer(tuple(layouts[place] for place in whole), complete=True),
+        part=BoxAnswer(tuple(layouts[place] for place in part), stopped="tired"),
+    )
+    with nullcontext() if agree else pytest.raises(boxsolve.Disagreement):
+        boxsolve.run(on_pack(pack(box), engines), out)
+    assert list(boxsolve.read_results(out)["disputed"]) == [not agree] * 2
+    if not agree:
+        saved = json.loads((out / "disagreements" / f"{box.id}.json").read_text())
+        assert saved["trials"][1]["found"] == [f"r1c{place + 1}" for place in part]
+
+
+def test_a_list_too_long_to_store_disagrees_with_no_part_of_it(pack, out, monkeypatch):
+    monkeypatch.setattr("boxsolve.blackbox.trials._MOST_LISTED", 1)
+    last = boxsolve.solve(SHIELDED, engine="search").solutions[1:]
+    engines = engines_answering("blackbox", part=BoxAnswer(last, stopped="tired"))
+    spec = on_pack(pack(SHIELDED), ["search", *engines])
+    spec["vary"]["limit"] = "all"
+    assert boxsolve.run(spec, out).statuses["timeout"] == 1
+
+
+@pytest.mark.parametrize("agree", [True, False])
+def test_a_plan_that_is_not_proved_shortest_still_bounds_par(pack, out, agree):
+    plan = boxsolve.solve(CHAMBER, engine="reference").plan
+    engines = engines_answering(
+        "nucleus",
+        lucky=ChamberAnswer(plan, stopped="tired"),
+        sure=ChamberAnswer(plan if agree else None, complete=True),
+    )
+    with nullcontext() if agree else pytest.raises(boxsolve.Disagreement):
+        boxsolve.run(on_pack(pack(CHAMBER.without_key()), engines), out)
+    assert list(boxsolve.read_results(out)["disputed"]) == [not agree] * 2
+
+
+def test_one_puzzle_in_two_files_is_held_against_itself(pack, out):
+    engines_answering("blackbox", wrong=BoxAnswer((), complete=True))
+    instances = [
+        {"files": pack(BOX.without_key(), name=f"{engine}.jsonl"), "vary": {"engine": engine}}
+        for engine in ("reference", "wrong")
+    ]
+    with pytest.raises(boxsolve.Disagreement, match="on 1 puzzle"):
+        boxsolve.run({"instances": instances}, out)
+
+
+def test_a_run_uses_the_plugin_that_it_records(pack, tmp_path):
+    """As in a notebook, where a plugin is edited, or another has a task of the same name."""
+    for place, (file, value) in enumerate([("a", 1), ("a", 22), ("b", 333), ("a", 22)]):
+        code = f"import boxsolve; boxsolve.register_task('mine', lambda trial: {{'v': {value}}})"
+        spec = on_pack(pack(BOX), task="mine", plugins=[written(tmp_path, code, f"{file}.py")])
+        boxsolve.run(spec, tmp_path / str(place))
+        assert list(boxsolve.read_results(tmp_path / str(place))["v"]) == [value]
+
+
+def test_a_task_cannot_change_the_options_of_the_next(pack, out):
+    boxsolve.register_task("pops", lambda t: {"v": t.options["k"].pop()}, options={"k": [1, 2]})
+    boxsolve.run(on_pack(pack(BOX), task="pops", repeats=2), out, jobs=1)
+    assert list(boxsolve.read_results(out)["v"]) == [2, 2]
+
+
+@pytest.mark.parametrize(
+    ("vary", "idle"),
+    [
+        ("parameters.symmetry_level = [0, 2]", True),
+        ('engine = "search"\nencoding = ["lean", "textbook"]', True),
+        ('engine = ["search", "cpsat"]\nparameters.symmetry_level = 0', False),
+    ],
+)
+def test_a_setting_that_no_engine_reads_is_pointed_out(run, vary, idle):
+    ran = run(BOXES.replace('engine = "reference"', vary), "--dry-run")
+    assert (ran.status, "no engine of this spec reads" in ran.err) == (0, idle)
 
 
 def test_an_engine_that_gives_up_disagrees_with_none(pack, out):

@@ -40,6 +40,14 @@ def test_a_version_1_run_resumes_and_its_seed_draws_the_same_boards(old):
     assert answers(old) == before
 
 
+@pytest.mark.filterwarnings("ignore:the stored trials were run by")
+def test_new_answers_agree_with_those_of_version_1(old):
+    spec = old / "spec.toml"
+    written(old, "repeats = 2\n" + spec.read_text())
+    assert boxsolve.run(spec, old).ran == 6
+    assert not boxsolve.read_results(old)["disputed"].any()
+
+
 def test_the_tables_are_those_of_version_1(old):
     boxsolve.run(written(old, BOXES), old / "new")
     columns = (

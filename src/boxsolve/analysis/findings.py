@@ -1,7 +1,6 @@
 """The sections of a report that tell what was found about the boards."""
 
 from collections.abc import Callable, Iterator, Sequence
-from math import inf, nan
 from typing import Any
 
 import pandas as pd
@@ -32,6 +31,7 @@ _COLOUR_OF: dict[str, str] = {
 _BOOKKEEPING = ("complete", "plan", "budget", "no_plan_within", "finished_by")
 _HEADLINE_MEASURES = ("score", "par", "shortest_plans", "solutions")
 _ANSWER = ("verdict", "par", "grade")
+_LARGEST = 1e150  # beyond this a variance overflows, and a value is likely to stand for infinity
 _MOST_BARS = 48
 _MOST_HISTOGRAMS = 12
 _MOST_SECTIONS = 12
@@ -51,7 +51,9 @@ def finding_sections(sweep: Sweep) -> Iterator[Section]:
     yield from _changes(sweep)
     for name in [name for name in names if name not in (*flags, *measures)][:_MOST_SECTIONS]:
         if 0 < boards[name].nunique() <= len(COLOURS):
-            yield _categories(sweep, name, _title(name))
+            section = _categories(sweep, name, _title(name))
+            section.text += _left_out(sweep, name)
+            yield section
     for name in flags[:_MOST_SECTIONS]:
         yield _flag(sweep, name)
     shown = measures[:_MOST_SECTIONS]
@@ -110,7 +112,7 @@ def _flag(sweep: Sweep, name: str) -> Section:
     text = f"True for {int(holds.sum()):,} of {counted(int(holds.count()), 'puzzle')}."
     blocks = _share_blocks(shares(sweep.boards, GROUP, name), name)
     heat = _heat(sweep, holds, "mean", f"The share of {name}", _rounded)
-    return Section(_title(name), text, [*blocks, *heat])
+    return Section(_title(name), text + _left_out(sweep, name), [*blocks, *heat])
 
 
 def _share_blocks(found: pd.DataFrame, what: str) -> list[Table | Chart]:
@@ -170,9 +172,22 @@ def _distribution(sweep: Sweep, name: str, values: "pd.Series[float]") -> Sectio
         f"Over the {counted(len(values), 'puzzle')} with a value, the median is "
         f"{number(values.median())} and the range {number(values.min())} to {number(values.max())}."
     )
+    text += _left_out(sweep, name)
+    if name == "solutions" and not sweep.own_task and (cut := int((~boards["complete"]).sum())):
+        text += (
+            f" A limit cut the list short on {counted(cut, 'puzzle')}, so these are lower bounds."
+        )
     table = Table("Means, with 95% intervals", ["boards", *_SPREAD_HEADER], rows)
     heat = _heat(sweep, values, "median", f"The median of {name}", number)
     return Section(_title(name), text, [Chart(caption, figure), table, *heat])
+
+
+def _left_out(sweep: Sweep, name: str) -> str:
+    """A warning of the boards that failed to give a value, as they tend to be the hard ones."""
+    missing = int((sweep.boards[name].isna() & (sweep.boards["status"] != "ok")).sum())
+    if not missing:
+        return ""
+    return f" This leaves out {counted(missing, 'puzzle')} on which no trial finished."
 
 
 def _relations(sweep: Sweep, measures: Sequence[str]) -> Iterator[Section]:
@@ -185,7 +200,10 @@ def _relations(sweep: Sweep, measures: Sequence[str]) -> Iterator[Section]:
     if len(names) < 2 or len(boards) < 3:
         return
     grid = correlations(boards, names[:_MOST_CORRELATED]).rename(index=label, columns=label)
-    figure, [axes] = panels(height=1.2 + 0.36 * len(grid), width=min(8.6, 2.5 + 0.8 * len(grid)))
+    margin = max(1.2, 0.08 * max(map(len, grid.index)))
+    figure, [axes] = panels(
+        height=margin + 0.36 * len(grid), width=min(8.6, 1.3 + margin + 0.8 * len(grid))
+    )
     plots.heat_map(axes, grid, "{:.2f}".format, colours="RdBu", span=(-1, 1))
     whole = boards.assign(**{GROUP: ""})
     rows = [[name, *_spread(summary(whole, GROUP, name).iloc[0])] for name in names]
@@ -239,7 +257,8 @@ def _share(row: "pd.Series[Any]") -> Cell:
 
 
 def _finite(column: "pd.Series[Any]") -> "pd.Series[float]":
-    return column.astype(float).replace([inf, -inf], nan).dropna()
+    values = column.astype(float)
+    return values[values.abs() < _LARGEST]
 
 
 def _rounded(share: float) -> str:

@@ -12,6 +12,7 @@ import pandas as pd
 from boxsolve.core.cells import parse_size
 from boxsolve.core.errors import InputWarning
 from boxsolve.core.game import GAMES
+from boxsolve.lab.disputes import disputed
 from boxsolve.lab.games import TRIALS, variations
 from boxsolve.lab.store import Store, reading
 from boxsolve.lab.tasks import ENGINE_KEYS
@@ -86,10 +87,9 @@ def read_run(folder: str | os.PathLike[str]) -> Run:
         stored = {name: [row[place] for row in rows] for place, name in enumerate(names)}
         boards, traits = _board_columns(store, stored)
         configurations = store.definitions("configurations")
-        disputes, meaning, sessions = set(store.disputes()), store.meaning(), store.sessions()
+        disputes, meaning, sessions = disputed(store), store.meaning(), store.sessions()
     columns = {"puzzle_id": stored["puzzle_id"], "name": stored["name"], **boards}
-    puzzles = zip(stored["source"], stored["number"], stored["puzzle_id"], strict=True)
-    stored["disputed"] = [puzzle in disputes for puzzle in puzzles]
+    stored["disputed"] = [puzzle in disputes for puzzle in stored["puzzle_id"]]
     chosen = [configurations[number] for number in stored["configuration"]]
     keys = list(dict.fromkeys(key for each in configurations.values() for key in each))
     traits += _apply_variations(columns, chosen)

@@ -21,7 +21,7 @@ def speed_section(sweep: Sweep) -> Section:
     trials, limit = sweep.trials, sweep.time_limit
     setups = len(trials[SETUP].cat.categories)
     instance = [*sweep.instance, "repeat"]
-    tried_by = trials.groupby(instance, observed=True, dropna=False)[SETUP].transform("size")
+    tried_by = trials.groupby(instance, observed=True, dropna=False)[SETUP].transform("nunique")
     common = trials[tried_by >= setups]
     text = (
         f"PAR2 is the mean time, where a trial that was not solved within {duration(limit)} "

@@ -18,6 +18,7 @@ USUAL_RULES = "usual rules"
 
 _BUILT_IN_TASKS = ("solve", "verify", "grade")
 _SET_BY_A_PRESET = ("size", "particles", "emitters", "walls", "atoms")
+_COUNTS = ("solutions", "complete", "shortest_plans")
 _LONGEST_LABEL = 48
 
 
@@ -48,9 +49,12 @@ class Sweep:
         self.instance = ["source", "number", *self.variations, *run.options]
         """The columns that tell one puzzle of the run from another."""
         keys = [*self.instance, SETUP] if apart else self.instance
-        best_first = trials.sort_values("status", key=lambda status: status != "ok", kind="stable")
+        # Settings such as `limit` and `count_plans` let one trial say more than another.
+        counts = [key for key in _COUNTS if key in self.findings and not self.own_task]
+        ranks = trials[counts].assign(ok=trials["status"] == "ok", place=-trials.index)
+        best_first = trials.loc[ranks.sort_values(["ok", *counts, "place"], ascending=False).index]
         self.boards = best_first.drop_duplicates(keys).sort_index()
-        """One trial for each puzzle, a finished one if there is any, so that none counts twice."""
+        """One trial for each puzzle, the first that tells the most, so that none counts twice."""
         if apart:
             self.boards[GROUP] = self.labels(self.boards, [*self.board_axes, SETUP])
 

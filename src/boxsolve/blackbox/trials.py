@@ -5,9 +5,12 @@ from hashlib import sha256
 from typing import Any
 
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.blackbox.results import BoxResult
+from boxsolve.blackbox.results import BoxAnswer, BoxResult
+from boxsolve.core.cells import cell_names
 
 VARIATIONS: dict[str, tuple[object, ...]] = {}
+
+_MOST_LISTED = 1000
 
 
 def traits(box: Box) -> dict[str, Any]:
@@ -29,9 +32,10 @@ def findings(result: BoxResult) -> dict[str, object]:
     return {"solutions": len(result.solutions), "complete": result.complete}
 
 
-def claim(result: BoxResult) -> tuple[int, int | None, str | None]:
-    """Bounds on the number of solutions, and a digest of them where the list is whole."""
-    found = len(result.solutions)
-    if not result.complete:
-        return found, None, None
-    return found, found, sha256(repr(result.solutions).encode()).hexdigest()[:16]
+def claim(result: BoxResult, answer: BoxAnswer | None) -> tuple[int, int | None, str, list[str]]:
+    """Bounds on the number of solutions, a digest of them where the list is whole, and the list."""
+    found, whole = len(result.solutions), result.complete
+    digest = sha256(repr(result.solutions).encode()).hexdigest()[:16] if whole else ""
+    # Beside a digest, part of a list would pass for all of it.
+    listed = () if whole and found > _MOST_LISTED else result.solutions[:_MOST_LISTED]
+    return found, found if whole else None, digest, [cell_names(layout) for layout in listed]

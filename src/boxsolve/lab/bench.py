@@ -3,6 +3,7 @@
 import json
 import traceback
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
@@ -24,6 +25,7 @@ from boxsolve.lab.configurations import Configuration, settings_of
 from boxsolve.lab.games import TRIALS, variations
 from boxsolve.lab.machine import HOST
 from boxsolve.lab.rows import DISAGREEMENT, ERROR, OK, TIMEOUT, Board, Done, Order, Row
+from boxsolve.lab.spec_text import storable
 from boxsolve.lab.tasks import Outcome, Trial, task_named
 
 LOADING_SECONDS = 900.0
@@ -111,6 +113,7 @@ class Bench:
                 return Done(crash._replace(puzzle_id=puzzle_id, puzzle_json=puzzle_json), board)
             if (puzzle.game, engine) not in self._prepared:
                 self._prepare(puzzle.game, engine)
+            options = deepcopy(options) if options else {}  # a task may change them
             trial = Trial(puzzle, engine, settings, options, key[3], (self._brief.seed, drawn.id))
             began = perf_counter(), process_time()
             outcome = self._task.perform(trial)
@@ -129,7 +132,7 @@ class Bench:
             *key,
             status,
             outcome.verdict,
-            outcome.message,
+            outcome.message and storable(outcome.message),
             seconds,
             cpu_seconds,
             puzzle_id,
@@ -206,7 +209,11 @@ def _plain(value: Any) -> object:
     raise InvalidInput(f"a task's values are numbers, text, lists and dicts, not {quoted(value)}")
 
 
-_encode = json.JSONEncoder(separators=(",", ":"), default=_plain).encode
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=_plain, ensure_ascii=False)
+
+
+def _encode(values: Mapping[str, object]) -> str:
+    return storable(_ENCODER.encode(values))
 
 
 def _failure(error: BaseException, unread: bool) -> tuple[str, Outcome]:
@@ -220,5 +227,4 @@ def _failure(error: BaseException, unread: bool) -> tuple[str, Outcome]:
         frames = traceback.extract_tb(error.__traceback__)[-3:]
         places = ", ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
         message = f"{type(error).__name__}: {message} (at {places})"
-    message = message[:_LONGEST_MESSAGE].encode(errors="replace").decode()
-    return status, Outcome(verdict.value, message=message)
+    return status, Outcome(verdict.value, message=message[:_LONGEST_MESSAGE])

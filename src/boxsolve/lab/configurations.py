@@ -1,7 +1,7 @@
 """The `[vary]` tables of a spec: every way in which each board is to be tried."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import Any
@@ -17,6 +17,10 @@ Configuration = dict[str, Any]
 """A value for every key of `[vary]`. A variation left as the board has it is None."""
 
 _MOST_COMBINATIONS = 10_000
+_IGNORED_BY = {
+    "parameters": {"auto", "search", "sat", "reference"},
+    "encoding": {"search", "reference"},
+}
 
 
 def canonical(definition: Mapping[str, Any]) -> str:
@@ -34,6 +38,15 @@ def defaults(task: Task) -> Configuration:
 def settings_of(configuration: Configuration, **limits: Any) -> Settings:
     """What a configuration asks of an engine."""
     return Settings(**{key: configuration[key] for key in ENGINE_KEYS if key != "engine"}, **limits)
+
+
+def idle_settings(configurations: Sequence[Configuration]) -> Iterator[str]:
+    """The settings that are given only to engines which ignore them, and so measure nothing."""
+    usual = Settings()
+    for key, ignoring in _IGNORED_BY.items():
+        engines = {each["engine"] for each in configurations if each[key] != getattr(usual, key)}
+        if engines and engines <= ignoring:
+            yield key
 
 
 def combinations(axes: Mapping[str, object]) -> Iterator[dict[str, Any]]:

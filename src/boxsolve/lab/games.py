@@ -23,11 +23,12 @@ class Trials(Protocol):
     def findings(self, result: Any) -> dict[str, object]:
         """A result's answer, as the columns of a table."""
 
-    def claim(self, result: Any) -> tuple[int, int | None, str | None]:
+    def claim(self, result: Any, answer: Any) -> tuple[int, int | None, str, list[str]]:
         """A result in a form that can be held against another engine's.
 
-        That is the least and the most that the game's deciding number can be, and a text that must
-        be the same for all engines that give one.
+        That is the least and the most that the game's deciding number can be, a summary that must
+        be the same for all engines that give one, and the answers found. Answers beside a summary
+        are all that there are. No text has a comma or a bar. `answer` is the engine's own, or None.
         """
 
 

@@ -12,7 +12,7 @@ from boxsolve.api.reading import Record, records
 from boxsolve.core.errors import InvalidInput
 from boxsolve.lab.boards import stored_puzzle
 from boxsolve.lab.configurations import canonical, defaults
-from boxsolve.lab.rows import OK, Order
+from boxsolve.lab.rows import OK, TIMEOUT, Order
 from boxsolve.lab.spec import Source, Spec
 from boxsolve.lab.store import Store
 from boxsolve.lab.tasks import task_named
@@ -48,7 +48,7 @@ class Plan:
         statuses = store.statuses()
         if statuses:
             self._require_same_meaning()
-        if statuses[OK] and not allow_plugin_changes:
+        if statuses[OK] + statuses[TIMEOUT] and not allow_plugin_changes:
             self._require_same_plugins()
         # A configuration stored before some key existed had that key's default.
         usual = defaults(task_named(spec.task))
@@ -136,15 +136,27 @@ class Plan:
                 )
 
     def _require_same_plugins(self) -> None:
-        stored = {
-            name: code for each in self._store.sessions() for name, code in each["plugins"].items()
-        }
-        for name, (_, code) in self.spec.plugins.items():
-            if name in stored and ast.dump(ast.parse(stored[name])) != ast.dump(ast.parse(code)):
-                raise InvalidInput(
-                    f"the code of {name} has changed since the stored trials were run; "
-                    f"{_NEW_FOLDER}, or pass --allow-plugin-changes if their results still hold"
-                )
+        sessions = self._store.sessions()
+        stored = {name: _tree(code) for each in sessions for name, code in each["plugins"].items()}
+        given = {name: _tree(code) for name, (_, code) in self.spec.plugins.items()}
+        # A new file in an old one's place is that plugin under another name, until told otherwise.
+        gone = [name for name in sessions[-1]["plugins"] if stored[name] not in given.values()]
+        for name, code in given.items():
+            if name in stored and code != stored[name]:
+                change = f"the code of {name} has changed"
+            elif gone and gone[0] not in given and code not in stored.values():
+                change = f"{name} has taken the place of {gone[0]}"
+            else:
+                continue
+            raise InvalidInput(
+                f"{change} since the stored trials were run; "
+                f"{_NEW_FOLDER}, or pass --allow-plugin-changes if their results still hold"
+            )
+
+
+def _tree(code: str | bytes) -> str:
+    """A plugin's code, less its comments and layout."""
+    return ast.dump(ast.parse(code))
 
 
 def _id_of(text: str, ids: dict[str, int]) -> int:

@@ -13,6 +13,9 @@ OK, TIMEOUT, ERROR, CRASHED, DISAGREEMENT = STATUSES = (
     "disagreement",
 )
 
+BETWEEN_ANSWERS = "|"
+"""What parts the summary in a `claim_detail` from each of the answers after it."""
+
 Key = tuple[int, int, int, int]
 """A trial's source, the board's number in it, its configuration and its repeat."""
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 from time import monotonic
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from boxsolve import __version__
 from boxsolve.core.errors import Disagreement, InputWarning, InvalidInput, not_one_of
@@ -17,13 +17,13 @@ from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.terminal import counted
 from boxsolve.core.workers import job_count
 from boxsolve.lab.bench import Brief
-from boxsolve.lab.configurations import canonical
+from boxsolve.lab.configurations import canonical, idle_settings
 from boxsolve.lab.disputes import save_disputes
 from boxsolve.lab.machine import versions
 from boxsolve.lab.plan import Plan
 from boxsolve.lab.pool import WAIT_SECONDS, LocalPool, Pool, results
 from boxsolve.lab.rows import CRASHED, DISAGREEMENT, ERROR, STATUSES, TIMEOUT, Done
-from boxsolve.lab.spec import read_spec
+from boxsolve.lab.spec import Spec, read_spec
 from boxsolve.lab.store import Store, reading, writing
 
 SpecLike = str | os.PathLike[str] | Mapping[str, Any]
@@ -31,6 +31,14 @@ Retry = Literal["errors", "all"] | None
 
 _RETRIED = {None: (), "errors": (ERROR, CRASHED), "all": (ERROR, CRASHED, TIMEOUT)}
 _MOST_MESSAGES = 10
+
+
+class SourceSummary(NamedTuple):
+    """What a spec asks of one shape or file."""
+
+    label: str
+    boards: int
+    trials: int
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +52,7 @@ class RunSummary:
     """Those of them that were stored already."""
     ran: int
     """Those that this call ran."""
-    sources: tuple[tuple[str, int, int], ...]
+    sources: tuple[SourceSummary, ...]
     """The label of each shape or file, with its numbers of boards and of trials."""
     statuses: dict[str, int]
     """How many stored trials ended in each way."""
@@ -57,12 +65,8 @@ class RunSummary:
 
     def to_json(self) -> dict[str, object]:
         """The summary as `--json` prints it."""
-        sources = [
-            {"label": label, "boards": boards, "trials": trials}
-            for label, boards, trials in self.sources
-        ]
         return vars(self) | {
-            "sources": sources,
+            "sources": [source._asdict() for source in self.sources],
             "disagreements": list(map(str, self.disagreements)),
         }
 
@@ -142,6 +146,7 @@ def conduct(
     with reading(out, or_empty=True) if dry_run or not out else writing(out) as store:
         plan = Plan(read, store, _RETRIED[retry], allow_plugin_changes)
         _warn_of_mixing(plan, store, warn)
+        _warn_of_idle_settings(read, warn)
         if dry_run or not out:
             return _summary(plan, store, 0, ())
         brief = _brief(plan)
@@ -163,6 +168,13 @@ def _warn_of_mixing(plan: Plan, store: Store, warn: Callable[[str], None]) -> No
     earlier = {session["versions"]["boxsolve"] for session in store.sessions()} - {__version__}
     if earlier and plan.kept < plan.planned:
         warn(f"the stored trials were run by boxsolve {min(earlier)}, and this is {__version__}")
+
+
+def _warn_of_idle_settings(spec: Spec, warn: Callable[[str], None]) -> None:
+    if spec.task == "solve":
+        texts = {text for source in spec.sources for text in source.counts}
+        for key in idle_settings([json.loads(text) for text in texts]):
+            warn(f'no engine of this spec reads `{key}`; add engine = "cpsat" under [vary]')
 
 
 def _brief(plan: Plan) -> Brief:
@@ -235,7 +247,9 @@ def _summary(plan: Plan, store: Store, ran: int, disputed: tuple[Path, ...]) -> 
         kept=plan.kept,
         ran=ran,
         sources=tuple(
-            (share.source.label, share.boards, plan.spec.repeats * sum(share.counts.values()))
+            SourceSummary(
+                share.source.label, share.boards, plan.spec.repeats * sum(share.counts.values())
+            )
             for share in plan.shares
         ),
         statuses={status: statuses[status] for status in STATUSES},

@@ -63,7 +63,8 @@ CREATE TABLE trials (
     statistics_json TEXT NOT NULL,
     claim_least INTEGER,            -- bounds on par, or on a box's number of solutions
     claim_most INTEGER,
-    claim_detail TEXT,              -- equal for all engines that give one
+    claim_detail TEXT,              -- SUMMARY|ANSWER|ANSWER..., any of which may be missing. A summary
+                                    -- is equal for all engines, and answers beside one are all there are
     host TEXT NOT NULL,
     session INTEGER NOT NULL REFERENCES sessions,
     PRIMARY KEY (source, number, configuration, repeat)

@@ -108,4 +108,9 @@ def words(value: object, what: str) -> str:
     """Text."""
     if not isinstance(value, str):
         raise InvalidInput(f"{what} must be text, not {quoted(value)}")
-    return value
+    return storable(value)
+
+
+def storable(text: str) -> str:
+    """A text with "?" for each lone surrogate, which neither SQLite nor Parquet takes."""
+    return text.encode(errors="replace").decode()

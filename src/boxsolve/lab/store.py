@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from boxsolve.core.errors import InvalidInput
-from boxsolve.lab.rows import DISAGREEMENT, Done, Key, Row
+from boxsolve.lab.rows import Done, Key, Row
 
 FILE_NAME = "run.sqlite"
 SCHEMA_VERSION = 1
@@ -20,12 +20,6 @@ SCHEMA_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"BoxS")
 _LOCK_NAME = "run.lock"
 _SAVE_TRIAL = f"INSERT OR REPLACE INTO trials VALUES ({'?, ' * len(Row._fields)}?)"
-_DISPUTES = f"""
-    SELECT source, number, puzzle_id FROM trials WHERE puzzle_id IS NOT NULL
-    GROUP BY source, number, puzzle_id
-    HAVING max(status = '{DISAGREEMENT}')
-        OR max(claim_least) > min(claim_most) OR min(claim_detail) < max(claim_detail)
-"""
 
 
 class Store:
@@ -76,10 +70,6 @@ class Store:
         """The JSON of those of some boards that are stored."""
         query = "SELECT number, puzzle_json FROM boards WHERE source = ? AND number BETWEEN ? AND ?"
         return dict(self.rows(query, source, numbers.start, numbers.stop - 1))
-
-    def disputes(self) -> list[tuple[int, int, str]]:
-        """The source, number and id of each puzzle on which answers cannot all be right."""
-        return self.rows(_DISPUTES).fetchall()
 
     def begin(
         self,

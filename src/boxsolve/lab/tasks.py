@@ -8,15 +8,16 @@ from hashlib import sha256
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from boxsolve.core.engine import Settings, load_engine
+from boxsolve.core.engine import Answer, Settings, load_engine
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.grading import DIFFICULTY, Grading
-from boxsolve.core.judging import solve_with, verify_with
+from boxsolve.core.judging import JUDGE, attempt, solve_with, verify_with
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.sampling import SAMPLING, shape_of
 from boxsolve.core.verdict import Verdict
 from boxsolve.lab.games import TRIALS, variations
+from boxsolve.lab.rows import BETWEEN_ANSWERS
 
 ENGINE_KEYS = ("engine", "encoding", "parameters", "limit", "count_plans", "max_pulses")
 """The keys of `[vary]` that say how a puzzle is solved."""
@@ -110,7 +111,8 @@ def line_up(engine: str) -> list[str]:
 
 
 def _solve(trial: Trial) -> Outcome:
-    return _from_result(solve_with(trial.puzzle, trial.engine, trial.settings))
+    made = attempt(trial.puzzle, trial.engine, trial.settings)
+    return _from_result(JUDGE.of(trial.puzzle.game).conclude(trial.puzzle, [made]), made.answer)
 
 
 def _verify(trial: Trial) -> Outcome:
@@ -140,7 +142,7 @@ def _own(task: Callable[[Trial], object], trial: Trial) -> Outcome:
     return Outcome(None if verdict is None else str(verdict), findings)
 
 
-def _from_result(result: Result) -> Outcome:
+def _from_result(result: Result, answer: Answer | None = None) -> Outcome:
     game = TRIALS.of(result.puzzle.game)
     findings = game.findings(result)
     findings["finished_by"] = "+".join([run.name for run in result.engines]) or None
@@ -151,8 +153,9 @@ def _from_result(result: Result) -> Outcome:
     else:
         statistics = {run.name: {"seconds": run.seconds, **run.statistics} for run in runs}
     message = "; ".join(result.notes) or None
-    verdict = result.verdict.value
-    return Outcome(verdict, findings, statistics, message, result.seconds, game.claim(result))
+    least, most, summary, answers = game.claim(result, answer)
+    claim = least, most, BETWEEN_ANSWERS.join([summary, *answers]) or None
+    return Outcome(result.verdict.value, findings, statistics, message, result.seconds, claim)
 
 
 def _from_grading(grading: Grading) -> Outcome:

@@ -40,6 +40,10 @@ def serve(line: socket.socket, parent: int) -> None:
     batch, or the error that stops it from starting.
     """
     become_worker(parent)
+    # What a task prints must not mix with `--json`, nor wait in a buffer for a kill to lose it.
+    if sys.__stderr__:
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr = sys.__stderr__
     line.setblocking(True)
     inbox = line.makefile("rb")
 

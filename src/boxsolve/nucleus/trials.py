@@ -6,7 +6,7 @@ from typing import Any
 
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.puzzle import Chamber
-from boxsolve.nucleus.results import ChamberResult
+from boxsolve.nucleus.results import ChamberAnswer, ChamberResult
 
 VARIATIONS: dict[str, tuple[object, ...]] = {
     "emitters_block": (False, True),
@@ -50,10 +50,16 @@ def findings(result: ChamberResult) -> dict[str, object]:
     }
 
 
-def claim(result: ChamberResult) -> tuple[int, int | None, str | None]:
+def claim(
+    result: ChamberResult, answer: ChamberAnswer | None
+) -> tuple[int, int | None, str, list[str]]:
     """Bounds on par, and the number of shortest plans where they were counted."""
     if result.verdict is Verdict.IMPOSSIBLE:
-        return _NEVER, None, None
+        return _NEVER, None, "", []
     if (par := result.par) is not None:
-        return par, par, None if result.shortest_plans is None else str(result.shortest_plans)
-    return 0 if result.no_plan_within is None else result.no_plan_within + 1, None, None
+        return par, par, str(result.shortest_plans or ""), []
+    least = 0 if result.no_plan_within is None else result.no_plan_within + 1
+    # A result has no plan that is not proved shortest, but one that wins still bounds par.
+    if answer and answer.plan is not None and result.verdict is Verdict.UNKNOWN:
+        return least, len(answer.plan), "", [answer.plan]
+    return least, None, "", []
