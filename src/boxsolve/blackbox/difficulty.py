@@ -89,7 +89,7 @@ def _proof_measures(steps: Sequence[Deduction]) -> dict[str, float]:
         "proof_work": sum(step.work for step in steps),
         "hardest_step": max(step.work for step in steps),
         "steps_on_offer": fmean([step.on_offer for step in sought] or [0]),
-        "bottlenecks": sum(step.on_offer <= 1 for step in sought),
+        "narrow_steps": sum(step.on_offer <= 1 for step in sought),
         # How many rays one expects to try, in random order, up to the first that offers a step.
         "searching": sum((step.open_rays + 1) / (step.on_offer + 1) for step in sought),
     }
@@ -102,8 +102,8 @@ def _proof_reason(steps: Sequence[Deduction], measures: dict[str, float]) -> str
         kind = f"at its hardest it {_HARDEST[hardest.technique]}"
     else:
         kind = "it only follows one ray at a time"
-    if measures["bottlenecks"]:
-        points = counted(int(measures["bottlenecks"]), "point")
+    if measures["narrow_steps"]:
+        points = counted(int(measures["narrow_steps"]), "point")
         offer = f"at {points} at most one ray offers a cheap step"
     elif measures["steps_on_offer"]:
         offer = f"about {measures['steps_on_offer']:.0f} rays offer a cheap step at each point"
