@@ -19,6 +19,23 @@ def test_the_terminal_shows_the_answer_only_when_asked(cli, pack):
         assert answer in solved.out and answer not in plain.out
 
 
+@pytest.mark.parametrize("flags", [[], ["--solution", "-j2"]])
+def test_an_unnamed_puzzle_is_called_by_its_file_and_line(cli, pack, flags):
+    path = pack(replace(BOX, name="named"), CHAMBER)
+    lines = cli("show", path, *flags).out.splitlines()
+    assert lines[0].startswith("named (")
+    assert f"{path}, line 2 ({CHAMBER.summary})" in lines
+
+
+def test_a_stamp_is_traced_to_its_line_and_can_be_left_off(cli, pack, tmp_path):
+    path, picture = pack(BOX, SHIELDED), tmp_path / "a.svg"
+    ran = cli("show", path, "-o", picture, "-j1")
+    assert f"{path}, line 2 is ambiguous" in ran.err and "--no-check" in ran.err
+    assert "--no-check" not in cli("show", path, "-o", picture, "-j1", "--solution").err
+    assert cli("show", path, "-o", picture, "-j1", "--no-check").status == 0
+    assert "Not fit" not in picture.read_text(encoding="utf-8")
+
+
 def test_a_name_cannot_drive_the_terminal(cli, pack):
     assert r"a\x1b[2J" in cli("show", pack(replace(BOX, name="a\x1b[2J"))).out
 

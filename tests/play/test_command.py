@@ -65,6 +65,14 @@ def test_only_fit_puzzles_go_in_and_the_rest_are_named(cli, pack, tmp_path):
     ]
 
 
+def test_an_unnamed_puzzle_is_called_by_its_file_and_line(cli, pack):
+    source = pack(BOX, SHIELDED, BOX)
+    assert cli("play", source, "-o", "page.html", "--jobs", 2).err.splitlines()[:2] == [
+        f"warning: left out {source}, line 2: ambiguous",
+        f"warning: left out {source}, line 3: it repeats {source}, line 1",
+    ]
+
+
 def test_a_bad_line_does_not_stop_the_rest(cli, pack, tmp_path):
     source = pack(BOX)
     source.write_text(source.read_text() + '{"game": "nucleus"}\n')
@@ -113,6 +121,7 @@ def test_a_games_name_generates_each_preset(cli, tmp_path, game, sizes):
 
     first = generated()
     assert [entry["size"] for entry in first] == sizes
+    assert len({entry["puzzle"]["name"] for entry in first}) == len(first)
     for entry in first:
         assert solve(loads(json.dumps(entry["puzzle"]))).verdict.fit
     assert generated() == first != generated("--seed", 2)
@@ -137,3 +146,5 @@ def test_play_page_names_what_it_leaves_out():
         play_page(crowded, time_limit=1e-6)
     with pytest.raises(InvalidInput, match="expected a puzzle"):
         play_page("pack.jsonl")
+    with pytest.raises(InvalidInput, match="expected the name of a file"):
+        play_page(BOX, CHAMBER)

@@ -5,15 +5,15 @@ import warnings
 from collections.abc import Iterable
 from contextlib import closing, nullcontext
 from functools import partial
-from pathlib import Path
 
-from boxsolve.api.printing import Design, misprints, picture_of, prepare, suffix_of, write
+from boxsolve.api.arguments import one_or_many, page_path
+from boxsolve.api.printing import Design, format_of, misprints, picture_of, prepare, write
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InputWarning, InvalidInput
 from boxsolve.core.explaining import Explanation
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
-from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.workers import parallel_map
 
 
@@ -47,7 +47,7 @@ def draw(
     '<svg'
     """
     design = Design(
-        suffix=".svg" if path is None else suffix_of(path),
+        suffix=".svg" if path is None else format_of(path),
         solution=solution,
         grades=grades,
         check=check,
@@ -57,10 +57,9 @@ def draw(
         per_page=per_page,
     )
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
-    several = isinstance(puzzles, Iterable) and not isinstance(puzzles, str | dict)
     chosen = []
-    for puzzle in puzzles if several and not isinstance(puzzles, Puzzle) else [puzzles]:
-        chosen.append(require_puzzle(puzzle))
+    for puzzle in one_or_many(puzzles):
+        chosen.append(puzzle)
         design.require_room(len(chosen))
     if not chosen:
         raise InvalidInput("there are no puzzles to draw")
@@ -88,7 +87,5 @@ def write_walkthrough(explanation: Explanation, path: str | os.PathLike[str]) ->
     """Write an explanation as one self-contained page, with a picture for each step."""
     from boxsolve.drawing.walkthrough import walkthrough
 
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InvalidInput("a walkthrough is a web page, so its name must end in .html", str(path))
-    with replacing(path) as scratch:
+    with replacing(page_path(path)) as scratch:
         scratch.write_text(walkthrough(explanation), encoding="utf-8")

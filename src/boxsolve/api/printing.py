@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from boxsolve.api.arguments import suffix_of
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, not_one_of, quoted
 from boxsolve.core.grading import DIFFICULTY, GRADES
@@ -51,13 +52,18 @@ class Design:
             raise InvalidInput(f"the title must be text, not {quoted(self.title)}")
         if not self.is_book and (self.paper or self.per_page):
             raise InvalidInput("the paper and the puzzles on a page apply only to a .pdf")
-        if not self.check and (self.solution or self.grades or self.order != "given"):
+        if not self.check and self.needs_check:
             raise InvalidInput("answers, grades and order of difficulty need the puzzles checked")
 
     @property
     def is_book(self) -> bool:
         """Whether there are pages, rather than one picture."""
         return self.suffix == ".pdf"
+
+    @property
+    def needs_check(self) -> bool:
+        """Whether something was asked for that only solving can give."""
+        return bool(self.solution or self.grades) or self.order != "given"
 
     @property
     def shows_answers(self) -> bool:
@@ -78,11 +84,9 @@ class Design:
             )
 
 
-def suffix_of(path: str | os.PathLike[str]) -> str:
-    """The format that a file's name asks for."""
-    if not isinstance(path, str | os.PathLike):
-        raise InvalidInput(f"expected the name of a file to write, not {quoted(path)}")
-    if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
+def format_of(path: str | os.PathLike[str]) -> str:
+    """The format that a file's name asks for, as one of `SUFFIXES`."""
+    if (suffix := suffix_of(path)) not in SUFFIXES:
         raise InvalidInput("the name must end in .svg, .png or .pdf", str(path))
     return suffix
 
@@ -95,23 +99,27 @@ def solved(puzzle: Puzzle, settings: Settings) -> Result:
     return result
 
 
-def prepare(puzzle: Puzzle, design: Design, settings: Settings) -> Entry:
-    """Solve a puzzle and grade it, as far as the design calls for either."""
+def prepare(
+    puzzle: Puzzle, place: str | None = None, *, design: Design, settings: Settings
+) -> Entry:
+    """Solve a puzzle and grade it, as far as the design calls for either.
+
+    A warning calls a puzzle that has no name by its `place` in a file.
+    """
     if not design.check:
         return Entry(puzzle)
     result = solved(puzzle, settings)
     entry = Entry(puzzle, result)
+    called = quoted(puzzle.name, 60) if puzzle.name else place or puzzle.id
     if entry.fault:
-        warning = (
-            f"{quoted(puzzle.label, 60)} is {result.verdict}, so it is stamped {entry.fault!r}"
-        )
+        warning = f"{called} is {result.verdict}, so it is stamped {entry.fault!r}"
         return entry._replace(warnings=("; ".join([warning, *result.notes]),))
     if not design.shows_grades and design.order == "given":
         return entry
     try:
         grading = DIFFICULTY.of(puzzle.game).grade(puzzle.without_key(), settings)
     except LimitReached as limit:
-        return entry._replace(warnings=(f"{quoted(puzzle.label, 60)} has no grade: {limit}",))
+        return entry._replace(warnings=(f"{called} has no grade: {limit}",))
     if grading.verdict not in (result.verdict, Verdict.UNKNOWN):
         raise Disagreement(f"solving finds it {result.verdict}, and grading {grading.verdict}")
     return entry._replace(grade=grading.grade, score=grading.score)

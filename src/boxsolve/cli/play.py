@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from string import digits
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from boxsolve.api.arguments import page_path
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import complain, progress_bar, say, warn
 from boxsolve.cli.options import Jobs, MemoryLimit, MissingAtoms, TimeLimit
@@ -19,7 +19,7 @@ from boxsolve.core.files import replacing
 from boxsolve.core.game import GAMES
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.playing import PLAY
-from boxsolve.core.results import Result
+from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
 
@@ -82,7 +82,7 @@ def play(
     go in. The rest are named, and set the exit status as they would for `verify`.
     """
     from boxsolve.play.assembly import assemble
-    from boxsolve.play.page import NOTHING_TO_PLAY, judged, page_path, page_title, screened
+    from boxsolve.play.page import NOTHING_TO_PLAY, judged, page_title, screened
 
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
     path, title = page_path(output or _DEFAULT_PAGE), page_title(title)
@@ -97,11 +97,12 @@ def play(
 
     with replacing(path) as scratch:
         fit, status = [], 0
-        results = chain(
-            *[_generated(game, count, seed, settings, jobs) for game in games],
-            batch.map(partial(judged, settings=settings), "solving", jobs) if batch else (),
+        judge = partial(judged, settings=settings)
+        candidates = chain(
+            *[map(judge, _generated(game, count, seed, time_limit, jobs)) for game in games],
+            batch.map_with_place(judge, "solving", jobs) if batch else (),
         )
-        for result, objection in screened(results):
+        for result, objection in screened(candidates):
             status = max(status, result.verdict.exit_status)
             if objection is None:
                 fit.append(result)
@@ -125,10 +126,9 @@ def _game_meant(word: str) -> str | None:
 
 
 def _generated(
-    game: str, count: int, seed: int, settings: Settings, jobs: int | None
-) -> Iterator[Result]:
+    game: str, count: int, seed: int, time_limit: float, jobs: int | None
+) -> Iterator[Puzzle]:
     from boxsolve.api.generating import generate
-    from boxsolve.play.page import judged
 
     if Path(game).exists():
         warn(f"{game} is taken for the game; for the file or folder of that name, write ./{game}")
@@ -139,9 +139,9 @@ def _generated(
                 preset=preset,
                 count=count,
                 seed=seed,
-                name=preset.capitalize().rstrip(digits),  # a number follows
-                time_limit=settings.time_limit,
+                name=preset.capitalize(),
+                time_limit=time_limit,
                 jobs=jobs,
                 progress=progress,
             )
-        yield from (judged(puzzle, settings) for puzzle in pack)
+        yield from pack

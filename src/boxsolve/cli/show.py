@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api.printing import Design, misprints, prepare, solved, suffix_of, write
+from boxsolve.api.printing import Design, format_of, misprints, prepare, solved, write
 from boxsolve.api.reading import count_records
 from boxsolve.cli import verdicts
 from boxsolve.cli.batch import Batch
@@ -16,7 +16,7 @@ from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.puzzle import identity
+from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import TERMINAL, counted, harmless, unpainted
 from boxsolve.drawing.picture import Entry
@@ -108,7 +108,7 @@ def show(
         _in_the_terminal(batch, bool(solution), settings, jobs, as_json)
         raise Exit(batch.status)
     design = Design(
-        suffix=suffix_of(output),
+        suffix=format_of(output),
         solution=solution,
         grades=grades,
         check=not no_check,
@@ -126,6 +126,8 @@ def show(
             raise Exit(batch.status)
         for warning in misprints(entries, design):
             warn(warning)
+        if not design.is_book and not design.needs_check and any(each.fault for each in entries):
+            say("--no-check draws a puzzle without solving or stamping it")
         with progress_bar("drawing") as progress:
             write(entries, design, scratch, progress)
     batch.summarise()
@@ -137,14 +139,13 @@ def _in_the_terminal(
     batch: Batch, solution: bool, settings: Settings, jobs: int | None, as_json: bool
 ) -> None:
     if solution:
-        results = batch.map(partial(solved, settings=settings), "solving", jobs)
-        entries = (Entry(result.puzzle, result) for result in results)
+        entries = batch.map_with_place(partial(_with_answer, settings), "solving", jobs)
     else:
-        entries = (Entry(puzzle) for puzzle in batch.puzzles())
-    for number, entry in enumerate(entries):
+        entries = batch.map_with_place(lambda puzzle, place: (Entry(puzzle), place), "reading")
+    for number, (entry, place) in enumerate(entries):
         puzzle, result = entry.puzzle, entry.result
         terminal = TERMINAL.of(puzzle.game)
-        lines = [verdicts.title(puzzle)]
+        lines = [verdicts.title(puzzle, place)]
         if result is not None:
             batch.count(result.verdict, _answer_status(result))
             headline = terminal.headline(result)
@@ -157,12 +158,16 @@ def _in_the_terminal(
             emit("\n" * (number > 0) + "\n".join([*lines, drawn]))
 
 
+def _with_answer(settings: Settings, puzzle: Puzzle, place: str) -> tuple[Entry, str]:
+    return Entry(puzzle, solved(puzzle, settings)), place
+
+
 def _prepared(
     batch: Batch, design: Design, settings: Settings, jobs: int | None, as_json: bool
 ) -> list[Entry]:
     entries = []
     work = partial(prepare, design=design, settings=settings)
-    for entry in batch.map(work, "solving" if design.check else "reading", jobs):
+    for entry in batch.map_with_place(work, "solving" if design.check else "reading", jobs):
         entries.append(entry)
         design.require_room(len(entries))
         result = entry.result

@@ -2,17 +2,18 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import closing, nullcontext
 from functools import partial
-from pathlib import Path
+from typing import NamedTuple
 
+from boxsolve.api.arguments import one_or_many, page_path
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InputWarning, InvalidInput, LimitReached
 from boxsolve.core.files import replacing
 from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
-from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.validation import puzzle_name
 from boxsolve.core.verdict import Verdict
@@ -20,6 +21,13 @@ from boxsolve.core.workers import parallel_map
 from boxsolve.play.assembly import assemble
 
 NOTHING_TO_PLAY = "there is no fit puzzle to play, so no page was written"
+
+
+class Candidate(NamedTuple):
+    """A puzzle's result, and what a warning would call the puzzle."""
+
+    result: Result
+    called: str
 
 
 def play_page(
@@ -43,14 +51,11 @@ def play_page(
     """
     title = page_title(title)
     work = partial(judged, settings=Settings(time_limit=time_limit, memory_limit=memory_limit))
-    if isinstance(puzzles, Iterable) and not isinstance(puzzles, str | Mapping):
-        given = [require_puzzle(puzzle) for puzzle in puzzles]
-    else:
-        given = [require_puzzle(puzzles)]
+    given = list(one_or_many(puzzles))
     with nullcontext() if path is None else replacing(page_path(path)) as scratch:
         fit, out_of_reach = [], False
-        with closing(parallel_map(work, given, jobs)) as results:
-            for done, (result, objection) in enumerate(screened(results), 1):
+        with closing(parallel_map(work, given, jobs)) as candidates:
+            for done, (result, objection) in enumerate(screened(candidates), 1):
                 if result.verdict is Verdict.DISAGREEMENT:
                     raise Disagreement(objection)
                 out_of_reach |= result.verdict is Verdict.UNKNOWN
@@ -68,31 +73,24 @@ def play_page(
     return None
 
 
-def judged(puzzle: Puzzle, settings: Settings) -> Result:
+def judged(puzzle: Puzzle, place: str | None = None, *, settings: Settings) -> Candidate:
     """The verdict and answer that the page relies on, replayed on the simulator."""
-    return solve_with(puzzle, "auto", settings)
+    return Candidate(solve_with(puzzle, "auto", settings), puzzle.name or place or puzzle.id)
 
 
-def screened(results: Iterable[Result]) -> Iterator[tuple[Result, str | None]]:
+def screened(candidates: Iterable[Candidate]) -> Iterator[tuple[Result, str | None]]:
     """Each result, with a sentence that says why its puzzle is left out, if it is."""
     # Scores are kept by id, so a page could not tell a puzzle from its repeat.
     first_with: dict[str, str] = {}
-    for result in results:
+    for result, called in candidates:
         puzzle, cause = result.puzzle, None
         if not result.verdict.fit:
             cause = "; ".join([result.verdict.value, *result.notes])
         elif puzzle.id in first_with:
             cause = f"it repeats {first_with[puzzle.id]}"
         else:
-            first_with[puzzle.id] = puzzle.label
-        yield result, cause and f"left out {puzzle.label}: {cause}"
-
-
-def page_path(path: str | os.PathLike[str]) -> Path:
-    """A page's path. Asking for the suffix keeps a slip from overwriting a pack."""
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InvalidInput("this is to be a web page, so its name must end in .html", str(path))
-    return Path(path)
+            first_with[puzzle.id] = called
+        yield result, cause and f"left out {called}: {cause}"
 
 
 def page_title(title: object) -> str | None:
