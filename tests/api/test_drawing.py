@@ -6,15 +6,18 @@ from xml.etree import ElementTree
 
 import matplotlib
 import pytest
+from matplotlib.backends.backend_pdf import PdfFile
 from PIL import Image
 from pypdf import PdfReader
 
 import boxsolve
 from boxsolve import BoxAnswer, Disagreement, InputWarning, InvalidInput, LimitReached, Settings
 from boxsolve.api.drawing import write_walkthrough
+from boxsolve.api.printing import Design, write
 from boxsolve.core import engine
 from boxsolve.core.explaining import EXPLAIN
 from boxsolve.core.grading import DIFFICULTY, GRADES
+from boxsolve.drawing.picture import Entry
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 NAME = r"Café <b> $5 & $6 \alpha {{x}}"
@@ -102,6 +105,17 @@ def test_an_answer_that_fails_its_replay_leaves_the_old_file(tmp_path, monkeypat
     with pytest.raises(Disagreement):
         boxsolve.draw(BOX, tmp_path / "a.svg", solution=True)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_an_interrupted_book_is_dropped_without_embedding_its_fonts(tmp_path, monkeypatch):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    embedded = []
+    monkeypatch.setattr(PdfFile, "writeFonts", lambda file: embedded.append(file))
+    with pytest.raises(KeyboardInterrupt):
+        write([Entry(BOX)], Design(suffix=".pdf"), tmp_path / "a.pdf", interrupt)
+    assert embedded == []
 
 
 def test_a_puzzle_that_cannot_be_graded_is_printed_without_a_grade(monkeypatch):

@@ -46,10 +46,13 @@ def write_pdf(pages: Sequence[Drawing], path: FilePath, title: str, progress: Pr
     from matplotlib.backends.backend_pdf import PdfPages
 
     metadata = {"Title": title, "Creator": "boxsolve", "CreationDate": None}
-    with _own_style(), path.open("wb") as file, PdfPages(file, metadata=metadata) as pdf:
+    with _own_style(), path.open("wb") as file:
+        pdf = PdfPages(file, metadata=metadata)
         for done, page in enumerate(pages, 1):
             pdf.savefig(_figure(page))
             progress(done, len(pages))
+        # Closing embeds the fonts, which is slow, so a book that was interrupted is not closed.
+        pdf.close()
 
 
 @contextmanager
