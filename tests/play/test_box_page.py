@@ -38,6 +38,13 @@ def test_a_box_is_solved_after_a_red_port_has_shown_what_was_wrong(play):
     assert tab.figures("atoms", "best") == ["0 of 3", "0:07"]
 
 
+def test_the_clock_stops_at_the_score(play):
+    tab = play(BOX)
+    tab.page.clock.run_for(3970)
+    tab.place(BOX.atoms)
+    assert tab.figures("time", "best") == ["0:04", "0:04"]
+
+
 def test_both_ends_of_a_detour_are_lit_and_ticked_together(play):
     tab = play(BOX)
     ends = {"top 5", "right 1"}

@@ -3,6 +3,8 @@
 import random
 from dataclasses import replace
 
+import pytest
+
 from boxsolve import Rules, solve
 from boxsolve.core.cells import MIRRORS
 from boxsolve.nucleus.judge import wins
@@ -121,6 +123,21 @@ def test_new_game_and_the_choice_of_size(play):
     tab.button("first Best: 5 pulses").click()
     tab.page.reload()
     assert tab.text("name") == "first"
+
+
+def test_particles_keep_to_their_cells_when_the_board_changes_size(play):
+    tab = play(CHAMBER, reduced_motion="no-preference")
+    sliding = """() => {
+        const floor = document.querySelector(".floor");
+        floor.getAnimations({ subtree: true });
+        floor.style.setProperty("--cell", "20px");
+        return [...floor.querySelectorAll(".particle")].flatMap((it) => it.getAnimations()).length;
+    }"""
+    assert tab.page.evaluate(sliding) == 0
+    row, col = CHAMBER.start[0]
+    floor, particle = (tab.page.locator(it).first.bounding_box() for it in (".floor", ".particle"))
+    offset = particle["y"] - floor["y"], particle["x"] - floor["x"]
+    assert offset == pytest.approx((20 * (row - 1), 20 * (col - 1)), abs=0.1)
 
 
 def test_particles_slide_unless_less_motion_is_asked_for(play):

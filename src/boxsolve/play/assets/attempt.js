@@ -57,7 +57,7 @@ class Attempt {
 
   /** Record the time that has passed. */
   keep() {
-    if (this.begun && !this.over && this.#seconds !== this.record.seconds) this.#save("unfinished");
+    if (this.begun && !this.over && this.seconds !== this.record.seconds) this.#save("unfinished");
   }
 
   giveUp() {
@@ -70,7 +70,8 @@ class Attempt {
     if (!this.over) this.#save("unfinished");
   }
 
-  get #seconds() {
+  /** To a tenth. The clock on show reads this too, so that it agrees with the score. */
+  get seconds() {
     return Math.round(this.clock.seconds * 10) / 10;
   }
 
@@ -80,9 +81,9 @@ class Attempt {
     if (this.#store.text(this.key) !== this.#known) this.key = this.#store.newKey(this.entry.id);
     Object.assign(this.record, {
       updated: new Date().toISOString(),
-      seconds: this.#seconds,
+      seconds: this.seconds,
       outcome,
-      score: outcome === "solved" ? this.play.score(this.#seconds) : null,
+      score: outcome === "solved" ? this.play.score(this.seconds) : null,
       saw_solution: this.record.saw_solution || this.#store.sawSolution(this.entry.id),
       position: this.play.position,
     });

@@ -106,7 +106,7 @@ function render() {
 function tick() {
   const watching = !document.hidden && !document.querySelector("dialog[open]");
   attempt.clock.tick(watching && !attempt.play.outcome);
-  write(byId("figure-time"), clockText(attempt.clock.seconds));
+  write(byId("figure-time"), clockText(attempt.seconds));
   byId("storage-note").hidden = !store.forgetful;
 }
 
