@@ -71,6 +71,46 @@ def test_every_row_is_accounted_for(table, compare):
     ]
 
 
+PAGE = "id,name,game,seconds,moves,outcome,solved,saw_solution"
+
+
+def attempt(board, seconds, solved, saw=False):
+    return f",Board {board},nucleus,{seconds},5,{'solved' if solved else 'lost'},{solved},{saw}"
+
+
+def test_a_testers_time_runs_over_every_attempt_up_to_the_first_solve(table, compare):
+    seconds = (100 * table["score"][:6]).tolist()
+    rows = [attempt(n, f"{time - 50 + n:.0f}", False) for n, time in enumerate(seconds)]
+    rows += [attempt(n, 50 - n, True) for n in range(6)]
+    rows += [attempt(n, 9 - n, True) for n in range(6)]
+    rows += [attempt(6, 70, False), attempt(6, 5, True, saw=True), attempt(7, 70, False)]
+    report = compare(PAGE, *rows)
+    assert report.correlations.set_index("measure")["rho"]["score"] == pytest.approx(1)
+    assert report.rows_used == 12
+    assert [row.reason for row in report.left_out] == [
+        *["a replay"] * 6,
+        *["saw the solution"] * 2,
+        "not solved",
+    ]
+
+
+def test_testers_are_told_apart_by_file_by_header_or_by_name(table, compare, tmp_path):
+    lost, won = attempt(0, 70, False), attempt(0, 5, True)
+    assert compare(PAGE, lost, won, won).rows_used == 2
+    assert compare(PAGE, lost, PAGE, won, PAGE, won, PAGE, won).rows_used == 3
+    assert compare(f"{PAGE},player", f"{lost},Ann", f"{won},Bo", f"{won},Cy").rows_used == 2
+    named = compare("name,seconds,solved,tester", "Board 0,70,no,Ann", "Board 0,5,yes,ann")
+    assert named.rows_used == 2
+    assert compare("name,seconds,solved", "Board 0,70,no", "Board 0,5,yes").rows_used == 1
+    compare(PAGE, won)
+    assert compare_times(table, *[tmp_path / "times.csv"] * 2).rows_used == 2
+
+
+def test_an_untimed_attempt_leaves_the_whole_time_unknown(compare):
+    report = compare("name,time,solved,tester", "Board 0,DNF,no,Ann", "Board 0,5,yes,Ann")
+    assert [row.reason for row in report.left_out] == ["no time"] * 2
+
+
 def test_assumptions_and_mistakes_reach_the_caller(table, compare):
     with pytest.warns(InputWarning, match="not used"):
         compare("name,seconds,mood", "Board 1,5,good")

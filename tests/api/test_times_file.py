@@ -47,7 +47,7 @@ def test_the_play_pages_file():
         "id,name,game,seconds,moves,outcome,solved,saw_solution\n"
         "nu-0123456789abcdef,'=1+1,nucleus,12.3,5,won,true,true\n"
     )
-    assert rows == ((2, ("nu-0123456789abcdef", "=1+1"), 12.3, True, True),)
+    assert rows == ((2, ("nu-0123456789abcdef", "=1+1"), 12.3, True, True, (0, "")),)
     assert not warnings
 
 

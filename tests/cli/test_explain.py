@@ -54,5 +54,7 @@ def test_the_page(cli, pack, tmp_path):
     page = tmp_path / "walk.html"
     assert cli("explain", pack(CHAMBER), "-o", page, "--next", "D").status == 2
     assert cli("explain", pack(CHAMBER), "-o", tmp_path / "walk.txt").status == 2
+    ran = cli("explain", pack(CHAMBER), "-o", tmp_path / "absent" / "walk.html")
+    assert (ran.status, ran.out) == (2, "")
     assert cli("explain", pack(CHAMBER), "-o", page).status == 0
     assert "Fire B." in page.read_text()

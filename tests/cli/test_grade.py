@@ -39,6 +39,21 @@ def test_an_unfit_puzzle_exits_with_1(cli, pack):
     assert ran.status == 1 and "ambiguous, no grade" in ran.out
 
 
+def test_a_wrong_key_is_said_in_a_line_and_in_full(cli, pack):
+    wrong = replace(BOX, atoms=[(3, 3), (1, 2), (5, 5)])
+    for puzzles in ([wrong], [CHAMBER, wrong]):
+        ran = cli("grade", pack(*puzzles), "-j", 1)
+        assert ran.status == 1 and "key is wrong" in ran.out
+    assert "1 mislabelled" in ran.err
+
+
+def test_an_unnamed_puzzle_is_called_by_its_file(cli, pack):
+    unnamed = replace(CHAMBER, name=None)
+    for command in ("grade", "explain", "graph"):
+        assert cli(command, path := pack(unnamed)).out.startswith(str(path))
+    assert f"{path}, line 2" in cli("grade", pack(BOX, unnamed), "-j", 1).out
+
+
 def test_no_file_is_lost(cli, pack, tmp_path):
     old = tmp_path / "old.csv"
     old.write_text("name,seconds\na,5\n")

@@ -1,3 +1,4 @@
+import math
 import random
 from dataclasses import replace
 from xml.etree import ElementTree
@@ -6,6 +7,7 @@ import networkx as nx
 import pytest
 
 from boxsolve import InvalidInput, LimitReached, grade, graph
+from boxsolve.core import limits
 from boxsolve.core.limits import Allowance
 from boxsolve.drawing.shapes import Text, flattened
 from boxsolve.nucleus import states
@@ -63,18 +65,31 @@ def test_what_has_no_graph():
 
 def test_graphml_reads_back_with_an_id_for_each_edge(tmp_path):
     chamber, path = replace(CHAMBER, name="<b> & \x01\uffff"), tmp_path / "states.graphml"
-    write_graphml(states.explore(chamber, Allowance()), path, Allowance())
+    write_graphml(states.explore(chamber, Allowance()), path)
     ours, read = graph(chamber), nx.read_graphml(path, force_multigraph=True)
     assert read.graph["name"] == r"<b> & \x01\uffff"
+    assert [read.graph[key] for key in ("id", "par", "budget")] == [chamber.id, 5, 8]
+    assert ">true<" in path.read_text() and ">True<" not in path.read_text()
     assert list(read.nodes.values()) == list(ours.nodes.values())
 
     def pulses(each):
         label = each.nodes(data="label")
-        return {(label[a], label[b], letter) for a, b, letter in each.edges(data="emitter")}
+        return {(label[a], label[b], *facts.items()) for a, b, facts in each.edges(data=True)}
 
     assert pulses(read) == pulses(ours)
     ids = [edge.get("id") for edge in ElementTree.parse(path).iterfind(".//{*}edge")]
     assert len(set(ids)) == ours.number_of_edges()
+
+
+def test_the_time_limit_holds_to_the_end_of_a_graphml_file(tmp_path, monkeypatch):
+    space = states.explore(CHAMBER, Allowance())
+
+    def spend_the_time(done, total):
+        if done == total - 2:
+            monkeypatch.setattr(limits, "monotonic", lambda: math.inf)
+
+    with pytest.raises(LimitReached, match="time"):
+        write_graphml(space, tmp_path / "states.graphml", spend_the_time)
 
 
 def words_of(chamber):

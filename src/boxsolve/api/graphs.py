@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from boxsolve.api.solving import Options, settings_from
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.limits import Allowance, Progress, no_progress
+from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.nucleus.puzzle import Chamber
 
@@ -33,7 +33,7 @@ def graph(
     from boxsolve.nucleus.states import explore
 
     allowance = settings_from(options).allowance()
-    return as_networkx(explore(require_chamber(chamber), allowance, progress), allowance, progress)
+    return as_networkx(explore(require_chamber(chamber), allowance, progress), progress)
 
 
 def require_chamber(puzzle: Puzzle) -> Chamber:
@@ -50,13 +50,13 @@ def require_graph_path(path: Path) -> None:
         raise InvalidInput("a graph is written as .graphml, .svg or .png", str(path))
 
 
-def write_graph(space: "StateSpace", path: Path, allowance: Allowance, progress: Progress) -> None:
+def write_graph(space: "StateSpace", path: Path, progress: Progress) -> None:
     """Write the whole graph as GraphML, or a picture of the shortest plans."""
     suffix = path.suffix.lower()
     if suffix == ".graphml":
         from boxsolve.nucleus.graph import write_graphml
 
-        write_graphml(space, path, allowance, progress)
+        write_graphml(space, path, progress)
         return
     from boxsolve.drawing.fonts import printable
     from boxsolve.drawing.painting import write_png

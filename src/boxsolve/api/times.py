@@ -42,7 +42,7 @@ class TimesReport:
     unmatched: tuple[SetAside, ...]
     """Rows that name no one puzzle of the table."""
     left_out: tuple[SetAside, ...]
-    """Rows that name a puzzle, but are not the time of an unaided solve of a graded one."""
+    """Rows that name a puzzle, but are no part of an unaided first solve of a graded one."""
 
     def to_json(self) -> dict[str, object]:
         """The report as `--json` prints it."""
@@ -72,28 +72,30 @@ def compare_times(table: pd.DataFrame, *files: str | os.PathLike[str]) -> TimesR
 
 
 def compare(table: pd.DataFrame, files: Sequence[Times]) -> TimesReport:
-    """Match rows to puzzles, and correlate. A puzzle's time is the median of its solves."""
+    """Match rows to puzzles, and correlate. A puzzle's time is the median over its solvers."""
     index = _Index(table)
     graded = table[table["score"].notna()].drop_duplicates("id").set_index("id")
     solves: dict[str, list[float]] = defaultdict(list)
-    unmatched, left_out = [], []
+    unmatched, left_out, rows_used = [], [], 0
     for times in files:
+        # One tester's attempts at one puzzle. Where the file names no tester, each row is alone.
+        attempts: dict[tuple[str, object], list[Timing]] = defaultdict(list)
         for row in times.rows:
-            found = index.find(row)
-            where = (times.source, row.line, " ".join(row.keys))
-            if len(found) != 1:
-                why = f"it could be any of {len(found)} puzzles" if found else "no such puzzle"
-                unmatched.append(SetAside(*where, why))
-            elif row.saw_solution:
-                left_out.append(SetAside(*where, "saw the solution"))
-            elif not row.solved:
-                left_out.append(SetAside(*where, "not solved"))
-            elif not row.seconds:
-                left_out.append(SetAside(*where, "no time"))
-            elif found[0] not in graded.index:
-                left_out.append(SetAside(*where, "the puzzle has no grade"))
+            if len(found := index.find(row)) == 1:
+                attempts[found[0], row.tester or row.line].append(row)
             else:
-                solves[found[0]].append(row.seconds)
+                why = f"it could be any of {len(found)} puzzles" if found else "no such puzzle"
+                unmatched.append(_set_aside(times, row, why))
+        unused: list[SetAside] = []
+        for (puzzle, _), rows in attempts.items():
+            used, fault = _first_solve(rows)
+            if used and puzzle not in graded.index:
+                used, fault = [], "the puzzle has no grade"
+            if used:
+                solves[puzzle].append(sum(row.seconds or 0 for row in used))
+                rows_used += len(used)
+            unused += [_set_aside(times, row, fault) for row in rows[len(used) :]]
+        left_out += sorted(unused)
     seconds = pd.Series({puzzle: median(each) for puzzle, each in solves.items()}, dtype=float)
     correlations = pd.DataFrame(
         _correlations(graded.loc[list(solves)], seconds),
@@ -101,10 +103,25 @@ def compare(table: pd.DataFrame, files: Sequence[Times]) -> TimesReport:
     )
     return TimesReport(
         correlations=correlations,
-        rows_used=sum(map(len, solves.values())),
+        rows_used=rows_used,
         unmatched=tuple(unmatched),
         left_out=tuple(left_out),
     )
+
+
+def _first_solve(attempts: list[Timing]) -> tuple[list[Timing], str]:
+    """The attempts that make up a tester's first solve, if it counts, and why the rest do not."""
+    for count, row in enumerate(attempts, 1):
+        if row.saw_solution:
+            return [], "saw the solution"
+        if row.solved:
+            timed = row.seconds and all(each.seconds is not None for each in attempts[:count])
+            return (attempts[:count], "a replay") if timed else ([], "no time")
+    return [], "not solved"
+
+
+def _set_aside(times: Times, row: Timing, reason: str) -> SetAside:
+    return SetAside(times.source, row.line, " ".join(row.keys), reason)
 
 
 def interval(rho: float, count: int) -> tuple[float, float]:

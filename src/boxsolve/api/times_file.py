@@ -19,6 +19,7 @@ _HEADINGS = {
     "time": "time times solvetime solvingtime timetaken duration elapsed elapsedtime",
     "solved": "solved issolved finished completed complete done won success correct",
     "saw_solution": "sawsolution sawthesolution revealed peeked",
+    "tester": "tester player solver person participant",
 }
 _ROLE_OF = {word: role for role, words in _HEADINGS.items() for word in words.split()}
 _PLAY_PAGE_EXTRAS = {"game", "moves", "outcome"}
@@ -46,6 +47,8 @@ class Timing(NamedTuple):
     seconds: float | None
     solved: bool
     saw_solution: bool
+    tester: tuple[int, str] | None
+    """The same for all of one person's rows in a file. None where the file does not say."""
 
 
 class Times(NamedTuple):
@@ -59,6 +62,8 @@ class Times(NamedTuple):
 class _Row(NamedTuple):
     line: int
     cells: list[str]
+    part: int = 0
+    """Which of several files, joined into one, it came from."""
 
     def cell(self, column: int | None) -> str:
         return "" if column is None or column >= len(self.cells) else self.cells[column]
@@ -70,6 +75,8 @@ class _Columns(NamedTuple):
     unit: float = 1.0
     solved: int | None = None
     saw_solution: int | None = None
+    tester: int | None = None
+    from_play_page: bool = False
     width: int = 3
 
 
@@ -121,7 +128,15 @@ def _timing(row: _Row, columns: _Columns, mark: str | None, blank_is_solved: boo
         None if no_time(time) else seconds_in(time, columns.unit, mark),
         _flag(row.cell(columns.solved), "solved", blank=blank_is_solved),
         _flag(row.cell(columns.saw_solution), "saw_solution", blank=False),
+        _tester(row, columns),
     )
+
+
+def _tester(row: _Row, columns: _Columns) -> tuple[int, str] | None:
+    """The person named, or else the one whose play page saved this part of the file."""
+    if name := " ".join(_word(row.cell(columns.tester)).split()):
+        return 0, name
+    return (row.part, "") if columns.from_play_page else None
 
 
 def _flag(cell: str, column: str, *, blank: bool) -> bool:
@@ -211,10 +226,13 @@ def _require_closed_quotes(text: str, delimiter: str) -> None:
 def _without_repeats(rows: list[_Row], header: _Row) -> Iterator[_Row]:
     """Several testers' files joined into one have a header each."""
     headings = [_heading(cell) for cell in header.cells]
+    part = 0
     for row in rows:
         if not _is_header(row):
-            yield row
-        elif [_heading(cell) for cell in row.cells] != headings:
+            yield row._replace(part=part)
+        elif [_heading(cell) for cell in row.cells] == headings:
+            part += 1
+        else:
             raise InvalidInput("this header differs from the first one", f"line {row.line}")
 
 
@@ -231,7 +249,7 @@ def _columns(header: _Row) -> tuple[_Columns, list[str]]:
     # Beside "seconds", a plain "time" is more likely the time of day.
     units = {column: _unit(header.cells[column]) for column in found["time"]}
     found["time"] = [column for column, unit in units.items() if unit] or found["time"]
-    for role in ("time", "solved", "saw_solution"):
+    for role in ("time", "solved", "saw_solution", "tester"):
         if len(found.get(role, ())) > 1:
             both = " and ".join(quoted(header.cells[column]) for column in found[role])
             raise InvalidInput(f"{both} could each be `{role}`; keep one", f"line {header.line}")
@@ -239,7 +257,7 @@ def _columns(header: _Row) -> tuple[_Columns, list[str]]:
     others = [cell for column, cell in enumerate(header.cells) if cell and column not in used]
     for cell in others:
         for meant in get_close_matches(_heading(cell), ("solved", "sawsolution"), 1, 0.8):
-            if _ROLE_OF[meant] not in found and _heading(cell) != "solver":
+            if _ROLE_OF[meant] not in found:
                 advice = f"did you mean `{_ROLE_OF[meant]}`?"
                 raise InvalidInput(
                     f"unknown column {quoted(cell)}; {advice}", f"line {header.line}"
@@ -252,6 +270,8 @@ def _columns(header: _Row) -> tuple[_Columns, list[str]]:
         unit=units[found["time"][0]] or 1.0,
         solved=found["solved"][0] if "solved" in found else None,
         saw_solution=found["saw_solution"][0] if "saw_solution" in found else None,
+        tester=found["tester"][0] if "tester" in found else None,
+        from_play_page=set(map(_heading, header.cells)) >= _PLAY_PAGE_EXTRAS,
         width=len(header.cells),
     )
     return columns, [f"columns not used: {', '.join(map(quoted, others))}"] if others else []

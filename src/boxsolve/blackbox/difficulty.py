@@ -11,7 +11,7 @@ from boxsolve.blackbox.proof import Deduction, Prover
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.routes import EMPTY
 from boxsolve.blackbox.sheet import Sheet, canonical
-from boxsolve.blackbox.solving import against_key, solved
+from boxsolve.blackbox.solving import WRONG_KEY, against_key, solved
 from boxsolve.blackbox.tips import tip_records
 from boxsolve.core.engine import Settings
 from boxsolve.core.grading import Grading, grade_of
@@ -50,8 +50,9 @@ def grade(box: Box, settings: Settings) -> Grading:
     counts = [item for run in result.engines for item in run.statistics.items()]
     machine = {name: count for name, count in counts if name in ("nodes", "conflicts", "branches")}
     graded = Grading(puzzle=box, verdict=against_key(box, result.verdict), machine=machine)
+    notes = [WRONG_KEY] if graded.verdict is Verdict.MISLABELLED else []
     if result.verdict in _UNFIT:
-        return replace(graded, reasons=(_UNFIT[result.verdict],))
+        return replace(graded, reasons=(_UNFIT[result.verdict], *notes))
 
     sheet, atoms = Sheet(twin), result.solutions[0]
     answer = sheet.grid(atoms, EMPTY)
@@ -72,7 +73,7 @@ def grade(box: Box, settings: Settings) -> Grading:
         grade=grade_of(score, BOUNDARIES),
         score=score,
         measures=measures,
-        reasons=(_proof_reason(steps, measures), _player_reason(measures)),
+        reasons=(_proof_reason(steps, measures), _player_reason(measures), *notes),
     )
 
 

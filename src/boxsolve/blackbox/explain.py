@@ -12,7 +12,7 @@ from boxsolve.blackbox.proof import MOST_WORK, Prover
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.routes import ATOM, EMPTY, UNKNOWN, Grid
 from boxsolve.blackbox.sheet import Sheet, canonical, with_mark
-from boxsolve.blackbox.solving import against_key, solved
+from boxsolve.blackbox.solving import WRONG_KEY, against_key, solved
 from boxsolve.blackbox.steps import BoxStep
 from boxsolve.blackbox.wording import Writer
 from boxsolve.core.cells import Cell, all_cells, cell_name, cell_names
@@ -59,7 +59,7 @@ def explain(box: Box, settings: Settings) -> Explanation:
     else:
         summary = f"The one solution is {cell_names(atoms) or 'an empty box'}."
     if against_key(box, verdict) is Verdict.MISLABELLED:
-        summary += " The file's key is wrong."
+        summary += f" {WRONG_KEY}"
     return Explanation(
         puzzle=box,
         verdict=against_key(box, verdict),

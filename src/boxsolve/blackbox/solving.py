@@ -11,6 +11,8 @@ from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.judging import solve_with
 from boxsolve.core.verdict import Verdict
 
+WRONG_KEY = "The file's key is wrong."
+
 
 def solved(box: Box, settings: Settings) -> BoxResult:
     """A result that is unique, ambiguous or impossible, whatever the key says. Any other raises."""

@@ -3,6 +3,7 @@
 import shutil
 import sys
 import textwrap
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,10 +15,12 @@ from boxsolve.api.solving import Options
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, json_line, progress_bar, say
 from boxsolve.cli.options import Input, Json, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.cli.verdicts import title
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.explaining import Explanation
+from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.terminal import TERMINAL, harmless, paint
+from boxsolve.core.terminal import TERMINAL, harmless
 
 _WIDEST = 100
 
@@ -78,29 +81,30 @@ def explain(
             hint = explaining.hint(puzzle, so_far, **limits)
         emit(json_line(hint.to_json()) if as_json else _wrapped(hint.text))
         raise Exit(1 if hint.kind == "stuck" else 0)
-    with progress_bar("explaining"):
+    with replacing(output) if output else nullcontext() as scratch, progress_bar("explaining"):
         explanation = explaining.explain(puzzle, **limits)
+        if scratch:
+            from boxsolve.api.drawing import write_walkthrough
+
+            write_walkthrough(explanation, scratch)
     if as_json:
         emit(json_line(explanation.to_json()))
     else:
-        emit(_wrapped(explanation.summary) if output else _in_full(explanation))
+        emit(_wrapped(explanation.summary) if output else _in_full(explanation, source))
     if output:
-        from boxsolve.api.drawing import write_walkthrough
-
-        write_walkthrough(explanation, output)
         say(f"wrote {harmless(str(output))}")
     raise Exit(explanation.verdict.exit_status)
 
 
-def _in_full(explanation: Explanation) -> str:
+def _in_full(explanation: Explanation, source: str) -> str:
     puzzle = explanation.puzzle
     digits = len(str(len(explanation.steps)))
     steps = "\n".join(
         _wrapped(step.text, f"{number:{digits}}. ")
         for number, step in enumerate(explanation.steps, 1)
     )
-    title = paint(f"{harmless(puzzle.label)} ({puzzle.summary})", "bold")
-    blocks = (title, TERMINAL.of(puzzle.game).draw(puzzle), steps, _wrapped(explanation.summary))
+    heading = title(puzzle, None if source == "-" else source)
+    blocks = (heading, TERMINAL.of(puzzle.game).draw(puzzle), steps, _wrapped(explanation.summary))
     return "\n\n".join(filter(None, blocks))
 
 

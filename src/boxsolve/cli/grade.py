@@ -13,11 +13,13 @@ from boxsolve.api.grading import grade_with, require_table_path, table_of, write
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, json_line, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
 from boxsolve.core.grading import Grading
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless, paint
 
 if TYPE_CHECKING:
@@ -45,7 +47,7 @@ def grade(
             "--times",
             metavar="CSV",
             help="Correlate each measure with your own solving times: a puzzle's id or name, "
-            "seconds, and optionally solved. May be repeated.",
+            "seconds, and optionally solved and tester. May be repeated.",
         ),
     ] = None,
     jobs: Jobs = None,
@@ -61,7 +63,7 @@ def grade(
     """
     from boxsolve.api.times_file import read_times
 
-    work = partial(grade_with, settings=Settings(time_limit=time_limit, memory_limit=memory_limit))
+    work = partial(_graded, Settings(time_limit=time_limit, memory_limit=memory_limit))
     if output:
         require_table_path(output)
         for path in (*inputs, *(times or ())):
@@ -74,12 +76,15 @@ def grade(
     batch = Batch(inputs, atoms, as_json)
     gradings = []
     with replacing(output) if output else nullcontext() as scratch:
-        for grading in batch.map(work, "grading", jobs):
-            batch.count(grading.grade or grading.verdict, grading.verdict.exit_status)
+        for grading, place in batch.map_with_place(work, "grading", jobs):
+            verdict = grading.verdict
+            batch.count(
+                grading.grade if grading.grade and verdict.fit else verdict, verdict.exit_status
+            )
             if as_json:
                 emit(json_line(grading.to_json()))
             else:
-                emit(_in_full(grading) if batch.single else _in_a_line(grading))
+                emit(_in_full(grading, place) if batch.single else _in_a_line(grading, place))
             if output or timed:
                 gradings.append(grading)
         batch.summarise()
@@ -104,30 +109,33 @@ def grade(
     raise Exit(batch.status)
 
 
+def _graded(settings: Settings, puzzle: Puzzle, place: str) -> tuple[Grading, str]:
+    return grade_with(puzzle, settings), place
+
+
 def _outcome(grading: Grading, width: int = 0) -> str:
     word = grading.grade or grading.verdict.value
     return paint(word.ljust(width), _COLOURS.get(word, "red"))
 
 
-def _in_a_line(grading: Grading) -> str:
+def _in_a_line(grading: Grading, place: str) -> str:
     score = "" if grading.score is None else f"{grading.score:.2f}"
     reasons = grading.reasons[:1] if grading.verdict.fit else grading.reasons
-    label = harmless(grading.puzzle.label)
+    label = harmless(grading.puzzle.name or place)
     return f"{_outcome(grading, 10)} {score:>6}  {label}  {paint(' '.join(reasons), 'dim')}"
 
 
-def _in_full(grading: Grading) -> str:
-    puzzle = grading.puzzle
+def _in_full(grading: Grading, place: str) -> str:
     score = "no grade" if grading.score is None else f"score {grading.score:.2f}"
-    lines = [f"{harmless(puzzle.label)} ({puzzle.summary}): {_outcome(grading)}, {score}"]
+    lines = [f"{title(grading.puzzle, place)}: {_outcome(grading)}, {score}"]
     lines += grading.reasons
     width = max(map(len, [*grading.measures, *grading.machine]), default=0)
-    for title, numbers in (
+    for heading, numbers in (
         ("Measures", grading.measures),
         ("The machine's effort", grading.machine),
     ):
         if numbers:
-            lines += ["", paint(title, "bold")]
+            lines += ["", paint(heading, "bold")]
             lines += [f"  {name:{width}}  {_number(value)}" for name, value in numbers.items()]
     return "\n".join(lines)
 

@@ -10,6 +10,7 @@ from boxsolve.api.graphs import require_chamber, require_graph_path, write_graph
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, json_line, progress_bar, say
 from boxsolve.cli.options import Input, Json, MemoryLimit, TimeLimit
+from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
 from boxsolve.core.files import replacing
@@ -44,15 +45,14 @@ def graph(
     from boxsolve.nucleus.graph import summary
     from boxsolve.nucleus.states import explore
 
-    allowance = settings.allowance()
     try:
         with replacing(output) if output else nullcontext() as scratch:
             with progress_bar("states") as progress:
-                space = explore(chamber, allowance, progress)
+                space = explore(chamber, settings.allowance(), progress)
                 facts = summary(space)
             if scratch:
                 with progress_bar("writing") as progress:
-                    write_graph(space, scratch, allowance, progress)
+                    write_graph(space, scratch, progress)
     except LimitReached as limit:
         message = f"the state graph is too large: {limit}"
         if as_json:
@@ -62,7 +62,7 @@ def graph(
     if as_json:
         emit(json_line({**identity(chamber), **facts}))
     else:
-        emit(f"{harmless(chamber.label)} ({chamber.summary}): {facts.pop('verdict')}")
+        emit(f"{title(chamber, None if source == '-' else source)}: {facts.pop('verdict')}")
         for name, count in facts.items():
             if count is not None:
                 emit(f"  {name.replace('_', ' '):14}  {count:,}")

@@ -13,7 +13,6 @@ from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.nucleus import players
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
-from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.states import DEAD, Numbers, StateSpace, explore, ring_flags
 
 BOUNDARIES = (7.5, 13.0, 21.0)
@@ -26,10 +25,9 @@ _WIN = -1
 
 def grade(chamber: Chamber, settings: Settings) -> Grading:
     """Measure a chamber. One that is impossible or trivial has measures, and no score or grade."""
-    allowance = settings.allowance()
-    space = explore(_standard_twin(chamber), allowance)
-    result = space.judged()
-    measures, halvings = measure(space, result, allowance)
+    space = explore(_standard_twin(chamber), settings.allowance())
+    result = space.result
+    measures, halvings = _measure(space)
     searched = len(space) if result.par is None else np.count_nonzero(space.depth <= result.par)
     grading = Grading(
         puzzle=chamber,
@@ -49,10 +47,9 @@ def grade(chamber: Chamber, settings: Settings) -> Grading:
     return replace(grading, grade=grade_of(score, BOUNDARIES), score=score, reasons=reasons)
 
 
-def measure(
-    space: StateSpace, result: ChamberResult, allowance: Allowance
-) -> tuple[dict[str, float], float]:
+def _measure(space: StateSpace) -> tuple[dict[str, float], float]:
     """The named measures, and how many times the leaning player's chance is halved."""
+    result, allowance = space.result, space.allowance
     size: dict[str, float] = {
         "states": len(space),
         "dead_share": int(np.count_nonzero(space.to_win == DEAD)) / len(space),
@@ -65,11 +62,11 @@ def measure(
     states = players.within_budget(space, budget)
 
     def chance(odds: players.Odds) -> Fraction:
-        return players.win_chance(space, states, odds, budget, allowance)
+        return players.win_chance(space, states, odds, budget)
 
     at_random = chance(players.random_odds(space, states))
     leaning = chance(players.leaning_odds(space, states, looks))
-    plans = _shortest_plans(space, looks, allowance)
+    plans = _shortest_plans(space, looks)
     first = space.to_win[space.after[0]] if par else np.zeros(0)
     measures = {
         "par": par,
@@ -77,9 +74,9 @@ def measure(
         "shortest_plans": result.shortest_plans or 0,
         **size,
         "losing_first_moves": int(np.count_nonzero((first == DEAD) | (first >= budget))),
-        "bottlenecks": _bottlenecks(plans, space),
-        "away_pulses": int(nx.dijkstra_path_length(plans, 0, _WIN, weight="away")),
-        "unseating_pulses": int(nx.dijkstra_path_length(plans, 0, _WIN, weight="unseats")),
+        "bottlenecks": _bottlenecks(space),
+        "away_pulses": _fewest(plans, "away", allowance),
+        "unseating_pulses": _fewest(plans, "unseats", allowance),
         "random_win_chance": float(at_random),
         "leaning_win_chance": float(leaning),
     }
@@ -93,12 +90,12 @@ def _standard_twin(chamber: Chamber) -> Chamber:
     return replace(twin, emitters=tuple(sorted(twin.emitters)))
 
 
-def _shortest_plans(space: StateSpace, looks: Numbers, allowance: Allowance) -> "nx.DiGraph[Any]":
+def _shortest_plans(space: StateSpace, looks: Numbers) -> "nx.DiGraph[Any]":
     """The states on shortest plans, each pulse marked with how it goes against instinct."""
     is_ring = ring_flags(space.chamber)
     plans: nx.DiGraph[Any] = nx.DiGraph()
     for state in np.flatnonzero(space.on_shortest_plan).tolist():
-        allowance.check()
+        space.allowance.check()
         if space.to_win[state] == 0:
             plans.add_edge(state, _WIN, away=0, unseats=0)
         seated = is_ring[space.places[state]]
@@ -110,14 +107,23 @@ def _shortest_plans(space: StateSpace, looks: Numbers, allowance: Allowance) -> 
     return plans
 
 
-def _bottlenecks(plans: "nx.DiGraph[Any]", space: StateSpace) -> int:
-    """The states between the start and a win that every shortest plan crosses."""
-    dominator = nx.immediate_dominators(plans, 0)
-    count, state = 0, dominator[_WIN]
-    while state != 0:
-        count += int(space.to_win[state] > 0)
-        state = dominator[state]
-    return count
+def _fewest(plans: "nx.DiGraph[Any]", mark: str, allowance: Allowance) -> int:
+    """The fewest pulses with a mark in any one shortest plan."""
+
+    def weight(before: int, after: int, pulse: dict[str, int]) -> int:
+        allowance.check()
+        return pulse[mark]
+
+    return int(nx.dijkstra_path_length(plans, 0, _WIN, weight))
+
+
+def _bottlenecks(space: StateSpace) -> int:
+    """The states between the start and a win that every shortest plan crosses.
+
+    Such a plan has one state at each depth, so they are those with no rival at their own.
+    """
+    widths = np.bincount(space.depth[space.on_shortest_plan])
+    return int(np.count_nonzero(widths[1:-1] == 1))
 
 
 def _reasons(measures: dict[str, float], halvings: float, emitters: int) -> tuple[str, str]:

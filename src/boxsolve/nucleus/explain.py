@@ -7,7 +7,7 @@ from math import isinf
 from typing import cast
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.explaining import Explanation, Hint
 from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
@@ -39,7 +39,10 @@ def explain(chamber: Chamber, settings: Settings) -> Explanation:
 
 def hint(chamber: Chamber, progress: str, settings: Settings) -> Hint:
     """The best next pulse after those played, or the one at which the board was lost."""
-    played = read_answer(chamber, progress)
+    try:
+        played = read_answer(chamber, progress)
+    except InvalidInput as error:
+        raise InvalidInput(error.cause, "the pulses") from None
     allowance = settings.allowance()
     result = _solve(chamber, settings)
     if result.verdict is Verdict.UNKNOWN:

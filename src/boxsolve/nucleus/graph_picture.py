@@ -69,7 +69,7 @@ def graph_picture(space: StateSpace) -> Drawing:
 
 
 def _caption(space: StateSpace) -> str:
-    result = space.judged()
+    result = space.result
     dead = np.count_nonzero(space.to_win == DEAD)
     size = f"{space.chamber.summary}. {counted(len(space), 'state')}, {dead:,} dead."
     if result.par is None:

@@ -6,7 +6,6 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.states import DEAD, Numbers, StateSpace
 
 Odds = NDArray[np.float64]
@@ -49,9 +48,7 @@ def leaning_odds(space: StateSpace, states: NDArray[np.intp], looks: Numbers) ->
     return np.asarray(appeal / appeal.sum(axis=1, keepdims=True))
 
 
-def win_chance(
-    space: StateSpace, states: NDArray[np.intp], odds: Odds, budget: int, allowance: Allowance
-) -> Fraction:
+def win_chance(space: StateSpace, states: NDArray[np.intp], odds: Odds, budget: int) -> Fraction:
     """The chance of winning within the budget, summed over every line of play and not sampled.
 
     `states` is `within_budget`, and `odds` has a row for each. The result is a fraction because
@@ -68,7 +65,7 @@ def win_chance(
     for left in reversed(range(budget)):
         arrived = np.zeros(len(states) + 2)
         for first in range(0, len(states), _SLICE):
-            allowance.check()
+            space.allowance.check()
             part = slice(first, first + _SLICE)
             flow = here[part, None] * odds[part]
             arrived += np.bincount(after[part].ravel(), flow.ravel(), len(arrived))

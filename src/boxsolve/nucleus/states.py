@@ -44,6 +44,8 @@ class StateSpace:
     """The fewest pulses from the start."""
     to_win: Numbers
     """The fewest pulses to a win, or `DEAD`."""
+    allowance: Allowance
+    """What is left of the limits under which it was explored, for the work that follows."""
 
     def __len__(self) -> int:
         return len(self.places)
@@ -73,7 +75,8 @@ class StateSpace:
         pulses = zip(self.chamber.letters, self.after[number].tolist(), strict=True)
         return [pulse for pulse in pulses if left > 0 and self.to_win[pulse[1]] == left - 1]
 
-    def judged(self) -> ChamberResult:
+    @cached_property
+    def result(self) -> ChamberResult:
         """The verdict that the states imply, with their first shortest plan replayed."""
         plan, number = "", 0
         while best := self.best_pulses(number):
@@ -88,6 +91,7 @@ class StateSpace:
         # Python's integers, as the count can pass 2**64.
         ways: dict[int, int] = {}
         for number in np.flatnonzero(self.on_shortest_plan)[::-1].tolist():
+            self.allowance.check()
             ways[number] = sum([ways[after] for _, after in self.best_pulses(number)]) or 1
         return ways.get(0, 0)
 
@@ -125,7 +129,7 @@ def explore(chamber: Chamber, allowance: Allowance, progress: Progress = no_prog
     places, after = np.concatenate(layers), np.concatenate(afters).reshape(-1, emitters)
     depth = np.repeat(np.arange(len(layers), dtype=np.int32), [len(each) for each in layers])
     to_win = _distances(after, np.asarray(is_ring[places].all(axis=1)), allowance)
-    return StateSpace(chamber, places, after, depth, to_win)
+    return StateSpace(chamber, places, after, depth, to_win, allowance)
 
 
 def ring_flags(chamber: Chamber) -> Flags:
