@@ -1,4 +1,5 @@
 import random
+import threading
 from dataclasses import replace
 
 import pytest
@@ -110,12 +111,53 @@ def test_search_stands_in_for_cpsat_on_an_unsolvable_chamber():
     assert "search took its place" in result.notes[0]
 
 
+def test_the_models_prove_that_a_walled_in_ring_cannot_be_reached():
+    walled = replace(
+        CHAMBER, walls=[(1, 4), (2, 5)], emitters=CHAMBER.emitters[:3], rings=[(1, 5), (2, 1)]
+    )
+    assert boxsolve.solve(walled, engine="cpsat", max_pulses=1).verdict == "impossible"
+
+
+def test_a_wrong_count_is_suspected():
+    assert "fits 3 atoms" in boxsolve.verify(replace(BOX, atom_count=2, atoms=None)).notes[0]
+
+
+def test_a_limit_leaves_no_solver_running():
+    before = threading.active_count()
+    box = random_box(random.Random(1), 16, 16, 25)
+    assert boxsolve.solve(box, encoding="textbook", time_limit=1.5).unfinished[0].name == "cpsat"
+    assert threading.active_count() == before
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (ChamberAnswer(None, complete=True, stopped="timeout"), "both that it gave up"),
+        (ChamberAnswer(statistics={"nodes": "many"}), "'rogue' failed: ValueError"),
+        ("DDDCB", "must return a ChamberAnswer"),
+    ],
+)
+def test_a_faulty_engine_is_named(rogue, answer, message):
+    rogue("nucleus", answer)
+    with pytest.raises(InvalidInput, match=message):
+        boxsolve.solve(CHAMBER, engine="rogue")
+
+
+def test_list_parameters_can_be_set():
+    parameters = {"ignore_subsolvers": "core,max_lp"}
+    assert (
+        'ignore_subsolvers: "max_lp"'
+        in boxsolve.solve(BOX, parameters=parameters, log=True).engines[0].log
+    )
+
+
 def test_one_engine_is_not_enough_for_verify(monkeypatch):
     for name in ("search", "sat"):
         monkeypatch.setitem(registry._loaded, ("blackbox", name), lambda *_: BoxAnswer(stopped="x"))
     result = boxsolve.verify(BOX)
     assert (result.verdict, result.complete) == ("unknown", False)
-    assert "no second engine finished" in result.notes[-1]
+    assert "no second engine finished" in result.notes[-2]
+    assert "--engine cpsat" in result.notes[-1]
 
 
 @pytest.mark.parametrize("puzzle", [crowded_box(), vast_chamber()], ids=["box", "chamber"])
@@ -150,6 +192,7 @@ def test_a_limit_in_verify_gives_unknown():
         (CHAMBER, ChamberAnswer("DDDCBA", complete=True), "fails its replay"),
         (CHAMBER, ChamberAnswer("Z", complete=True), "fails its replay"),
         (CHAMBER, ChamberAnswer(None, complete=True), "missed search's plan"),
+        (CHAMBER, ChamberAnswer("DDDCB", no_plan_within=9), "missed rogue's plan"),
         (CHAMBER, ChamberAnswer(no_plan_within=5), "missed search's plan"),
         (CHAMBER, ChamberAnswer("DDDCB", complete=True, shortest_plans=2), "counts 2"),
     ],
@@ -191,6 +234,10 @@ def test_cpsat_takes_parameters_and_gives_its_log_and_statistics():
         ({"timelimit": 1}, "did you mean 'time_limit'"),
         ({"time_limit": 0}, "above 0"),
         ({"time_limit": float("nan")}, "above 0"),
+        ({"engines": ["sat"]}, "did you mean 'engine'"),
+        ({"engine": ["sat"]}, "unknown blackbox engine"),
+        ({"parameters": None}, "must be a dict"),
+        ({"parameters": {"nonsense": 1}}, "unknown CP-SAT parameter"),
         ({"encoding": "fancy"}, "lean, textbook"),
         ({"engine": "cpsat", "parameters": {"num_worker": 2}}, "did you mean 'num_workers'"),
         ({"engine": "cpsat", "parameters": {"num_workers": "two"}}, "a whole number"),

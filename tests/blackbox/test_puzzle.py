@@ -43,6 +43,16 @@ def test_turning_a_table_is_turning_its_atoms():
 
 def test_numpys_integers_are_welcome():
     assert Box.from_atoms(np.int64(5), 5, np.array(BOX.atoms)) == BOX
+    assert replace(BOX, top=["H", "R", "H", "H", np.int64(1)]).id == BOX.id
+
+
+def test_ports_are_kept_by_name():
+    assert BOX.with_ports([["top", 5]]).table == {
+        ("top", 5): ("right", 1),
+        ("right", 1): ("top", 5),
+    }
+    with pytest.raises(InvalidInput, match="no port of a 5x5 box"):
+        BOX.with_ports([("top", 99)])
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from boxsolve.blackbox import rules as rays
-from boxsolve.blackbox.ports import Port, port_cells
+from boxsolve.blackbox.ports import port_named
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.validation import grid_cells, listed
+from boxsolve.core.validation import grid_cells
 from boxsolve.nucleus import rules as pulses
 from boxsolve.nucleus.puzzle import Chamber, State
 
@@ -20,10 +20,7 @@ def fire(box: Box, atoms: Iterable[Cell], port: tuple[str, int]) -> rays.Ray:
     """
     if not isinstance(box, Box):
         raise InvalidInput(f"rays are fired into a Box, not {quoted(box)}")
-    given = listed(port, "a port")
-    known: Port | None = next((p for p in port_cells(box.rows, box.cols) if p == given), None)
-    if known is None:
-        raise InvalidInput(f"{quoted(port)} is no port of a {box.rows}x{box.cols} box")
+    known = port_named(box.rows, box.cols, port)
     return rays.fire(box.rows, box.cols, set(grid_cells(atoms, "atoms", box.rows, box.cols)), known)
 
 

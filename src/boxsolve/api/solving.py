@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
 from boxsolve.core.cells import Cell
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import not_one_of
-from boxsolve.core.judging import JUDGE, solve_with, verify_with
+from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.judging import JUDGE, engine_for, solve_with, verify_with
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Check, Result
+from boxsolve.core.validation import listed
 from boxsolve.core.workers import parallel_map
 
 if TYPE_CHECKING:
@@ -50,7 +51,8 @@ def solve(puzzle: Puzzle, *, engine: str = "auto", **options: Unpack[Options]) -
     >>> solve(Box.from_atoms(3, 3, [(1, 2)]), engine="reference").solutions
     (((1, 2),),)
     """
-    return solve_with(require_puzzle(puzzle), engine, settings_from(options))
+    settings = settings_from(options, "engine")
+    return solve_with(require_puzzle(puzzle), engine_for(engine, settings), settings)
 
 
 @overload
@@ -66,7 +68,7 @@ def verify(puzzle: Puzzle, *, engines: Engines = (), **options: Unpack[Options])
 
     By default two engines must finish and agree. With `engines`, those run and no others.
     """
-    return verify_with(require_puzzle(puzzle), _names(engines), settings_from(options))
+    return verify_with(require_puzzle(puzzle), _names(engines), _verifying(options))
 
 
 def solve_all(
@@ -77,8 +79,9 @@ def solve_all(
     **options: Unpack[Options],
 ) -> Iterator[Result]:
     """`solve` each puzzle, in order, on `jobs` processes. None is one for each core."""
-    work = partial(solve_with, engine=engine, settings=settings_from(options))
-    return parallel_map(work, map(require_puzzle, puzzles), jobs)
+    settings = settings_from(options, "engine")
+    work = partial(solve_with, engine=engine_for(engine, settings), settings=settings)
+    return parallel_map(work, _each(puzzles), jobs)
 
 
 def verify_all(
@@ -89,8 +92,8 @@ def verify_all(
     **options: Unpack[Options],
 ) -> Iterator[Result]:
     """`verify` each puzzle, in order, on `jobs` processes. None is one for each core."""
-    work = partial(verify_with, engines=_names(engines), settings=settings_from(options))
-    return parallel_map(work, map(require_puzzle, puzzles), jobs)
+    work = partial(verify_with, engines=_names(engines), settings=_verifying(options))
+    return parallel_map(work, _each(puzzles), jobs)
 
 
 @overload
@@ -106,12 +109,24 @@ def check(puzzle: Puzzle, answer: str | Iterable[Cell], **options: Unpack[Option
     return JUDGE.of(require_puzzle(puzzle).game).check(puzzle, answer, settings_from(options))
 
 
-def settings_from(options: Options) -> Settings:
+def settings_from(options: Options, *other_keywords: str) -> Settings:
     """Settings from keywords, of which a misspelt one is refused with the nearest right one."""
     for keyword in options.keys() - Options.__optional_keys__:
-        raise not_one_of("keyword", keyword, Options.__annotations__)
+        raise not_one_of("keyword", keyword, [*Options.__annotations__, *other_keywords])
     return Settings(**options)
 
 
 def _names(engines: Engines) -> tuple[str, ...]:
-    return (engines,) if isinstance(engines, str) else tuple(engines)
+    return (engines,) if isinstance(engines, str) else listed(engines, "engines")
+
+
+def _verifying(options: Options) -> Settings:
+    if "limit" in options:
+        raise InvalidInput("verify always looks for two solutions; solve takes a limit")
+    return settings_from(options, "engines")
+
+
+def _each(puzzles: Iterable[Puzzle]) -> Iterator[Puzzle]:
+    if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
+        raise InvalidInput(f"expected puzzles, such as `load_all` returns, not {quoted(puzzles)}")
+    return map(require_puzzle, puzzles)

@@ -9,6 +9,7 @@ from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput
+from boxsolve.core.validation import grid_cells
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 
 
@@ -31,7 +32,7 @@ class BoxModel:
 
     def exclude(self, layout: Layout) -> None:
         """Rule out one layout, so that solving again finds another."""
-        atoms = {tuple(cell) for cell in layout}
+        atoms = grid_cells(layout, "the layout", *max(self.atom))
         self.model.add_bool_or([~atom if at in atoms else atom for at, atom in self.atom.items()])
 
 

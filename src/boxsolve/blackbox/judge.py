@@ -1,6 +1,7 @@
 """The verdict on a box, and on a player's answer to it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import permutations
 
 from boxsolve.blackbox.formats import read_answer
@@ -12,10 +13,14 @@ from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.judging import Attempt, Turn
-from boxsolve.core.validation import grid_cells
+from boxsolve.core.limits import Allowance
+from boxsolve.core.terminal import counted
+from boxsolve.core.validation import grid_cells, listed
 from boxsolve.core.verdict import Verdict
 
 ANSWER = BoxAnswer
+
+_HINT_SECONDS = 3.0
 
 
 def fits(box: Box, atoms: Layout) -> bool:
@@ -44,7 +49,7 @@ def check(box: Box, answer: str | Iterable[Cell], settings: Settings) -> BoxChec
 
 def decides(answer: BoxAnswer) -> bool:
     """A whole list of solutions settles the verdict, and so do any two."""
-    return answer.complete or len(answer.solutions) > 1
+    return answer.complete or len(listed(answer.solutions, "an engine's solutions")) > 1
 
 
 def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResult:
@@ -84,6 +89,8 @@ def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResul
         result.notes = tuple(dict.fromkeys(f"{r.name}: {r.stopped}" for r in result.unfinished))
     if box.atoms is not None and not key_fits:
         result.notes += (_key_fault(box, box.atoms),)
+        if result.verdict is Verdict.AMBIGUOUS:
+            result.notes += ("with a right key the box would still be ambiguous",)
         if result.verdict in (Verdict.UNIQUE, Verdict.AMBIGUOUS):
             result.verdict = Verdict.MISLABELLED
     return result
@@ -92,7 +99,7 @@ def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResul
 def _replayed(box: Box, engine: str, answer: BoxAnswer) -> BoxAnswer:
     """An engine's claim with its layouts in order, once the simulator has accepted each."""
     layouts = []
-    for solution in answer.solutions:
+    for solution in listed(answer.solutions, "an engine's solutions"):
         try:
             layout = tuple(sorted(grid_cells(solution, "its answer", box.rows, box.cols)))
         except InvalidInput as error:
@@ -133,16 +140,23 @@ def line_up(box: Box, settings: Settings, so_far: Sequence[Attempt]) -> Iterator
     yield Turn("search", settings, share=1.0)
 
 
-def diagnose(result: BoxResult, settings: Settings) -> None:
-    """Name the ports of an impossible box that contradict each other."""
+def diagnose(result: BoxResult, allowance: Allowance) -> None:
+    """Name the ports of an impossible box that contradict each other, and a count that fits."""
     if result.verdict is not Verdict.IMPOSSIBLE:
         return
-    from boxsolve.blackbox.conflict import minimal_conflict
+    from boxsolve.blackbox.conflict import conflicts, fitting_count
 
     try:
-        result.conflict = minimal_conflict(result.puzzle, settings.allowance())
+        for conflict in conflicts(result.puzzle, allowance):
+            result.conflict = conflict
     except LimitReached as limit:
-        result.notes += (f"the contradicting ports were not narrowed down: {limit}",)
+        result.notes += (f"the contradicting ports were not fully narrowed down: {limit}",)
     except Disagreement as bug:
         result.verdict = Verdict.DISAGREEMENT
         result.notes += (str(bug),)
+    else:
+        with suppress(LimitReached):  # a mere hint is not worth a long wait
+            brief = Allowance(min(allowance.seconds_left, _HINT_SECONDS))
+            if (count := fitting_count(result.puzzle, brief)) is not None:
+                atoms = counted(count, "atom")
+                result.notes += (f"the whole table fits {atoms}, so the count may be the slip",)

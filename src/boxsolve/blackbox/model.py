@@ -52,9 +52,9 @@ def encode(box: Box, encoding: str = "lean", allowance: Allowance | None = None)
     return builder.finished()
 
 
-def encode_switched(box: Box) -> BoxEncoding:
+def encode_switched(box: Box, allowance: Allowance | None = None) -> BoxEncoding:
     """The lean encoding, in which each ray binds only while its `switch` is true."""
-    builder = _Builder(box, switched=True, allowance=None)
+    builder = _Builder(box, switched=True, allowance=allowance)
     builder.add_shared_layers()
     return builder.finished()
 

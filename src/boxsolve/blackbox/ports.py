@@ -4,6 +4,8 @@ from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
 from boxsolve.core.cells import Cell
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.validation import listed
 
 SIDES = ("top", "right", "bottom", "left")
 
@@ -47,3 +49,11 @@ def port_cells(rows: int, cols: int) -> dict[Port, Cell]:
 def ports_by_cell(rows: int, cols: int) -> dict[Cell, Port]:
     """The port that stands on each cell just outside the box."""
     return {cell: port for port, cell in port_cells(rows, cols).items()}
+
+
+def port_named(rows: int, cols: int, given: object) -> Port:
+    """The port that a user's side and number name."""
+    pair = listed(given, "a port")
+    if pair not in tuple(port_cells(rows, cols)):
+        raise InvalidInput(f"{quoted(given)} is no port of a {rows}x{cols} box")
+    return Port(pair[0], int(pair[1]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral
 from typing import ClassVar
 
 from boxsolve.blackbox.ports import (
@@ -14,6 +15,7 @@ from boxsolve.blackbox.ports import (
     Outcome,
     Port,
     port_cells,
+    port_named,
     ports_by_cell,
 )
 from boxsolve.blackbox.rules import table_of
@@ -23,6 +25,8 @@ from boxsolve.core.puzzle import Puzzle, digest
 from boxsolve.core.validation import grid_cells, listed, puzzle_name, whole_number
 
 MAX_SIDE = 50
+
+_LETTERS = (HIT, REFLECTION)
 
 AtomCount = int | tuple[int, int]
 
@@ -169,10 +173,11 @@ class Box(Puzzle):
         sides = _sides(rows, cols, table)
         return Box(rows, cols, self.atom_count, *sides, atoms=atoms, name=self.name)
 
-    def with_ports(self, ports: Iterable[Port]) -> "Box":
+    def with_ports(self, ports: Iterable[tuple[str, int]]) -> "Box":
         """The box with only these ports fired. Either end of a detour keeps both."""
         table = self.table
-        kept = {port: table[port] for port in ports if port in table}
+        named = [port_named(self.rows, self.cols, port) for port in ports]
+        kept = {port: table[port] for port in named if port in table}
         return Box.from_table(
             self.rows, self.cols, self.atom_count, kept, atoms=self.atoms, name=self.name
         )
@@ -212,9 +217,12 @@ def _side(values: object, side: str, length: int, lines: str) -> tuple[Mark, ...
     if len(marks) != length:
         raise InvalidInput(f"it has {len(marks)} results, but the box has {length} {lines}", side)
     for number, mark in enumerate(marks, 1):
-        if type(mark) is int and 0 <= mark <= 10**9:
+        if (type(mark) is int and 0 <= mark <= 10**9) or (type(mark) is str and mark in _LETTERS):
             continue
-        if mark is not None and not (isinstance(mark, str) and mark in (HIT, REFLECTION)):
+        if isinstance(mark, Integral) and not isinstance(mark, bool):  # numpy's, or out of range
+            detour = whole_number(mark, f"the detour's number at {side} {number}")
+            marks = (*marks[: number - 1], detour, *marks[number:])
+        elif mark is not None and not (isinstance(mark, str) and mark in _LETTERS):
             cause = f"a result is H, R, a detour's number or null, not {quoted(mark)}"
             raise InvalidInput(cause, f"{side} {number}")
     return marks

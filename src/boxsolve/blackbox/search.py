@@ -20,7 +20,7 @@ _QUICK_NODES = 20_000
 
 # The kernel finds solutions far faster than Python can replay and hold them, so the limits are
 # applied to their number beforehand.
-_CELLS_REPLAYED_A_SECOND = 400_000
+_CELLS_REPLAYED_A_SECOND = 600_000
 _BYTES_A_SOLUTION, _BYTES_AN_ATOM = 400, 400
 
 
@@ -39,7 +39,7 @@ def solve(box: Box, settings: Settings, most_nodes: int = UNLIMITED) -> BoxAnswe
     )
     (ending, nodes, found), stopped = fuelled(search, _QUICK_NODES, most_nodes, settings)
     if ending == search_kernel.ENOUGH and limit < wanted:
-        stopped = "no more solutions can be replayed and held within the limits"
+        stopped = f"replaying more than {limit:,} solutions needs a higher time or memory limit"
     return BoxAnswer(
         _layouts(found.tolist()),
         complete=ending == search_kernel.EXHAUSTED,

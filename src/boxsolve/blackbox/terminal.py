@@ -37,7 +37,7 @@ def details(result: BoxResult) -> str:
         listing = "".join(f"\n  {port}: {_described(table[port])}" for port in rays)
         return (
             f"{_grid(box, {}, flagged=result.conflict)}\n"
-            f"No layout of {_count(box)} gives all of these, though one does if any is left out:"
+            f"No layout of {_count(box)} gives all of these:"
             f"{listing}"
         )
     if len(solutions) < 2:

@@ -60,10 +60,6 @@ class Batch:
                     yield outcome
                 progress(done, total)
 
-    def puzzles(self, label: str = "reading") -> Iterator[Puzzle]:
-        """The puzzles that can be read. The rest are reported and counted."""
-        return self.map(lambda puzzle: puzzle, label)
-
     def count(self, outcome: str, status: int = 0) -> None:
         """Note how one puzzle ended. The highest status counts."""
         self.tally[outcome] += 1

@@ -11,7 +11,7 @@ from boxsolve.cli.console import emit, json_line
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.judging import JUDGE
-from boxsolve.core.limits import DEFAULT_SECONDS
+from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import TERMINAL, paint
 
 _ENDINGS = {
@@ -33,6 +33,7 @@ def check(
         ),
     ],
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
+    memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
     atoms: options.MissingAtoms = None,
     as_json: options.Json = False,
 ) -> None:
@@ -42,7 +43,8 @@ def check(
     chamber it replays the pulses against the budget. The exit status is 0 if the answer is right.
     """
     puzzle = one_puzzle(source, atoms)
-    judged = JUDGE.of(puzzle.game).check(puzzle, answer, Settings(time_limit=time_limit))
+    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
+    judged = JUDGE.of(puzzle.game).check(puzzle, answer, settings)
     word, style, status = _ENDINGS[judged.solved]
     if as_json:
         emit(json_line(judged.to_json()))

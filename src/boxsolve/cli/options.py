@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 _INPUT_HELP = "A file, a folder, - for standard input, or a Tatham game ID."
 
-Inputs = Annotated[list[str], Argument(metavar="INPUT...", help=_INPUT_HELP, show_default=False)]
+Inputs = Annotated[list[str], Argument(metavar="INPUT", help=_INPUT_HELP, show_default=False)]
 Input = Annotated[str, Argument(metavar="INPUT", help=_INPUT_HELP, show_default=False)]
 Game = Annotated[str, Argument(metavar="GAME", help="blackbox or nucleus.", show_default=False)]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
@@ -22,5 +22,8 @@ TimeLimit = Annotated[
     float, Option("--time-limit", metavar="SECONDS", help="Time for each puzzle; inf for no limit.")
 ]
 MemoryLimit = Annotated[
-    float, Option("--memory-limit", metavar="GB", help="Memory for each process.")
+    float,
+    Option(
+        "--memory-limit", metavar="GB", help="Memory for each puzzle, over that of the program."
+    ),
 ]

@@ -10,7 +10,7 @@ from boxsolve.cli import engines, options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
 from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
-from boxsolve.core.judging import solve_with
+from boxsolve.core.judging import engine_for, solve_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.plugins import load_plugin
 from boxsolve.core.puzzle import Puzzle
@@ -56,6 +56,7 @@ def solve(
         parameters=engines.parameters_from(parameters),
         log=log,
     )
+    engine = engine_for(engine, settings)
     batch = Batch(inputs, atoms, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
     work = partial(_solved, engine, settings, plugins or [], as_json, in_full, stats)

@@ -47,7 +47,7 @@ def verify(
     stats: engines.Stats = False,
     plugins: engines.Plugins = None,
 ) -> None:
-    """Prove puzzles fit to publish, on two independent engines.
+    """Prove puzzles fit to publish, on two engines that must agree.
 
     A box is fit when it has one solution, and a chamber when its par is at least 3. Symmetric twins
     within the input are pointed out. The exit status is 0 if all are fit, 1 if one is not, 2 for

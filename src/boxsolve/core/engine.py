@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 from typing import Any
 
-from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
 from boxsolve.core.game import GAMES, game_named
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Allowance, positive_limit
 from boxsolve.core.validation import whole_number
@@ -21,7 +22,7 @@ class Settings:
     time_limit: float | None = DEFAULT_SECONDS
     """Seconds for one puzzle."""
     memory_limit: float | None = DEFAULT_GIGABYTES
-    """Gigabytes for one puzzle."""
+    """Gigabytes by which an engine may grow the process."""
     limit: int | None = 2
     """Black Box: stop at this many solutions. None asks for all of them."""
     count_plans: bool = False
@@ -41,6 +42,8 @@ class Settings:
         if self.limit is not None:
             whole_number(self.limit, "the limit on solutions", 1, 10**18)
         whole_number(self.max_pulses, "max pulses")
+        if not isinstance(self.parameters, Mapping):
+            raise InvalidInput(f"parameters must be a dict, not {quoted(self.parameters)}")
         if self.encoding not in ENCODINGS:
             raise not_one_of("encoding", self.encoding, ENCODINGS)
 
@@ -88,7 +91,20 @@ def register_engine(game: str, name: str, engine: Engine) -> None:
         raise InvalidInput(f"an engine needs a name of its own, not {quoted(name)}")
     if not callable(engine):
         raise InvalidInput(f"an engine is a function of a puzzle and settings: {quoted(engine)}")
-    _registered[game_named(game)][name] = engine
+    _registered[game_named(game)][name] = partial(_run_users_engine, name, engine)
+
+
+def _run_users_engine(name: str, engine: Engine, puzzle: Any, settings: Settings) -> Answer:
+    """A fault in a user's engine spoils one puzzle's result, and is not reported as our bug."""
+    try:
+        answer = engine(puzzle, settings)
+        if isinstance(answer, Answer):
+            answer.statistics = {str(key): float(n) for key, n in answer.statistics.items()}
+    except (BoxsolveError, MemoryError):
+        raise
+    except Exception as error:
+        raise InvalidInput(f"engine {name!r} failed: {type(error).__name__}: {error}") from error
+    return answer
 
 
 def engine_names(game: str | None = None) -> list[str]:
@@ -99,6 +115,8 @@ def engine_names(game: str | None = None) -> list[str]:
 
 def load_engine(game: str, name: str) -> Engine:
     """An engine, imported and compiled, so that timing it measures solving alone."""
+    if not isinstance(name, str):
+        raise not_one_of(f"{game} engine", name, engine_names(game))
     if engine := _loaded.get((game, name)) or _registered[game].get(name):
         return engine
     if name not in _BUILT_IN:

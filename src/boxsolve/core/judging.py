@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import isinf
+from math import inf, isinf
 from time import perf_counter
 from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.engine import Answer, Settings, load_engine
 from boxsolve.core.errors import InvalidInput, LimitReached, quoted
 from boxsolve.core.game import Part
+from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Check, EngineRun, Result
+from boxsolve.core.verdict import Verdict
 
 
 class Attempt(NamedTuple):
@@ -47,7 +49,7 @@ class Judge(Protocol):
     def line_up(self, puzzle: Any, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
         """The engines that `verify` tries, in order. `so_far` grows as they run."""
 
-    def diagnose(self, result: Any, settings: Settings) -> None:
+    def diagnose(self, result: Any, allowance: Allowance) -> None:
         """Add to a result whatever helps to mend an unfit puzzle."""
 
     def check(self, puzzle: Any, answer: Any, settings: Settings) -> Check:
@@ -73,9 +75,19 @@ def attempt(puzzle: Puzzle, engine: str, settings: Settings) -> Attempt:
     if not isinstance(answer, judge.ANSWER):
         expected = judge.ANSWER.__name__
         raise InvalidInput(f"engine {engine!r} must return a {expected}, not {quoted(answer)}")
-    stopped = None if judge.decides(answer) else answer.stopped or "it was not asked to go further"
+    if answer.stopped and getattr(answer, "complete", False):
+        raise InvalidInput(f"engine {engine!r} says both that it gave up and that it is complete")
+    stopped = (
+        None if judge.decides(answer) else answer.stopped or "its answer is not proved complete"
+    )
     run = EngineRun(answer.engine or engine, seconds, answer.statistics, stopped, answer.log)
     return Attempt(run, answer)
+
+
+def engine_for(engine: str, settings: Settings) -> str:
+    """The engine that a user means. With settings for CP-SAT, `auto` would ignore them."""
+    for_cpsat = settings.parameters or settings.log or settings.encoding != "lean"
+    return "cpsat" if engine == "auto" and for_cpsat else engine
 
 
 def solve_with(puzzle: Puzzle, engine: str, settings: Settings) -> Result:
@@ -89,9 +101,11 @@ def verify_with(puzzle: Puzzle, engines: Sequence[str], settings: Settings) -> R
     settings = replace(settings, limit=2, count_plans=True)
     attempts: list[Attempt] = []
     if engines:
-        names = list(dict.fromkeys(engines))
-        for name in names:
+        for name in engines:
             load_engine(puzzle.game, name)  # a misspelt name is refused before any work
+        names = list(dict.fromkeys(engines))
+        if "auto" in names and {"search", "sat"}.intersection(names):
+            raise InvalidInput("auto is search or sat, so it cannot check either of them")
         for place, name in enumerate(names):
             _take(Turn(name, settings, share=1 / (len(names) - place)), puzzle, attempts)
     else:
@@ -101,7 +115,10 @@ def verify_with(puzzle: Puzzle, engines: Sequence[str], settings: Settings) -> R
                 break
     result = judge.conclude(puzzle, attempts, needed=1 if engines else 2)
     result.notes = (*_substitutions(attempts, chosen=bool(engines)), *result.notes)
-    judge.diagnose(result, settings)
+    if not engines and result.verdict is Verdict.UNKNOWN and result.engines:
+        alone = result.engines[0].name
+        result.notes += (f"to accept one engine's word, choose it: --engine {alone}",)
+    judge.diagnose(result, Allowance(_time_left(settings, attempts), settings.memory_limit))
     return result
 
 
@@ -110,13 +127,15 @@ def finished(attempts: Sequence[Attempt]) -> dict[str, Any]:
     return {run.name: answer for run, answer in attempts if run.stopped is None}
 
 
+def _time_left(settings: Settings, attempts: Sequence[Attempt]) -> float:
+    return (settings.time_limit or inf) - sum(run.seconds for run, _ in attempts)
+
+
 def _take(turn: Turn, puzzle: Puzzle, attempts: list[Attempt]) -> None:
     """Run a turn in its part of the time that earlier ones left."""
     if turn.engine in finished(attempts):
         return
-    whole = turn.settings.time_limit or float("inf")
-    left = whole - sum(run.seconds for run, _ in attempts)
-    seconds = min(left * turn.share, turn.patience or whole)
+    seconds = min(_time_left(turn.settings, attempts) * turn.share, turn.patience or inf)
     if seconds <= 0:
         if all(run.name != turn.engine for run, _ in attempts):
             answer = JUDGE.of(puzzle.game).ANSWER(stopped="the time limit was reached")

@@ -7,12 +7,11 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 from boxsolve.core.cells import Cell, all_cells, cell_name
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.validation import whole_number
+from boxsolve.nucleus.export import MAX_HORIZON
 from boxsolve.nucleus.model import encode
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 from boxsolve.solvers.formula import FALSE
-
-MAX_HORIZON = 1000
 
 
 @dataclass(frozen=True)

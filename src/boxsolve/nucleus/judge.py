@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import product
+from math import inf
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, quoted
 from boxsolve.core.judging import Attempt, Turn, attempt, finished
+from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.formats import read_answer
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
@@ -17,6 +19,8 @@ ANSWER = ChamberAnswer
 
 _LONGEST_PAR_FOR_A_MODEL = 40
 _SPOT_CHECK_PULSES = 8
+_MOST_STATES_FOR_THE_REFERENCE = 5_000_000
+_SECONDS_FOR_A_LOST_GAME = 1.0
 
 
 def wins(chamber: Chamber, plan: str) -> bool:
@@ -32,6 +36,9 @@ def check(chamber: Chamber, answer: str, settings: Settings) -> ChamberCheck:
     plan = read_answer(chamber, answer)
     states = replay(chamber, plan)
     won, pulses = is_won(chamber, states[-1]), len(states) - 1
+    if not won:  # par is then only of interest, and not worth a long wait
+        brief = min(settings.time_limit or inf, _SECONDS_FOR_A_LOST_GAME)
+        settings = replace(settings, time_limit=brief)
     result = conclude(chamber, [attempt(chamber, "auto", settings)])
     fewest = result.par if result.answered else (result.no_plan_within or 0)
     if result.verdict is Verdict.DISAGREEMENT:
@@ -97,7 +104,7 @@ def _cross_check(chamber: Chamber, attempts: Sequence[Attempt]) -> None:
             isinstance(plan, str) and set(plan) <= set(chamber.letters) and wins(chamber, plan)
         ):
             raise Disagreement(f"{run.name}'s plan fails its replay: {quoted(plan, 200)}")
-    for (run, answer), (other_run, other) in permutations(attempts, 2):
+    for (run, answer), (other_run, other) in product(attempts, repeat=2):
         if other.plan is not None and len(other.plan) <= _too_few(answer):
             raise Disagreement(f"{run.name} missed {other_run.name}'s plan {other.plan!r}")
         counts = answer.shortest_plans, other.shortest_plans
@@ -110,7 +117,7 @@ def _cross_check(chamber: Chamber, attempts: Sequence[Attempt]) -> None:
 def _too_few(answer: ChamberAnswer) -> float:
     """The most pulses that an engine claims cannot win."""
     if answer.complete:
-        return float("inf") if answer.plan is None else len(answer.plan) - 1
+        return inf if answer.plan is None else len(answer.plan) - 1
     return -1 if answer.no_plan_within is None else answer.no_plan_within
 
 
@@ -143,10 +150,14 @@ def line_up(chamber: Chamber, settings: Settings, so_far: Sequence[Attempt]) -> 
     if "reference" in finished(so_far):
         yield Turn("search", settings)
     yield Turn("sat", for_models)
-    yield Turn("reference" if "search" in finished(so_far) else "cpsat", for_models, share=1.0)
+    searched = finished(so_far).get("search")
+    if searched is None:
+        yield Turn("cpsat", for_models, share=1.0)
+    elif searched.statistics["states"] <= _MOST_STATES_FOR_THE_REFERENCE:
+        yield Turn("reference", settings, share=1.0)
 
 
-def diagnose(result: ChamberResult, settings: Settings) -> None:
+def diagnose(result: ChamberResult, allowance: Allowance) -> None:
     """Say so where the engines that found par did not get to count the plans."""
     if result.answered and result.shortest_plans is None:
-        result.notes += ("the shortest plans were not counted within the limits",)
+        result.notes += ("the shortest plans were too many for these engines to count",)

@@ -67,15 +67,16 @@ class Encoder:
         self._reachable: list[Ranges] = [[{cell} for cell in chamber.start]]
 
     def stranded(self) -> bool:
-        """Whether some particle can never reach a ring, however the others help or hinder it."""
+        """Whether some particles can reach too few rings between them, whatever the others do."""
+        rings = []
         for start, wishes in zip(self.chamber.start, self.wishes, strict=True):
             seen = frontier = {start}
             while frontier:
                 frontier = {wish for cell in frontier for wish in wishes[cell]} - seen
                 seen = seen | frontier
-            if seen.isdisjoint(self.chamber.rings):
-                return True
-        return False
+            rings.append(seen.intersection(self.chamber.rings))
+        groups = (group for size in range(len(rings)) for group in combinations(rings, size + 1))
+        return any(len(set().union(*group)) < len(group) for group in groups)
 
     def encode(
         self, horizon: int, *, exactly: bool, allowance: Allowance | None = None

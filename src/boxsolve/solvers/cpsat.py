@@ -87,11 +87,14 @@ def configured_solver(parameters: Mapping[str, object]) -> cp_model.CpSolver:
             names = [n for n in dir(known) if n[0].islower() and not callable(getattr(known, n))]
             raise not_one_of("CP-SAT parameter", name, names)
         try:
-            setattr(known, name, _parameter_value(current, value))
+            if hasattr(current, "extend"):  # a list, which a command line gives with commas
+                current.extend(value.split(",") if isinstance(value, str) else value)
+            else:
+                setattr(known, name, _parameter_value(current, value))
         except (TypeError, ValueError, KeyError, AttributeError):
             choices = ", ".join(getattr(type(current), "__members__", ()))
             kinds = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-            wanted = choices or kinds.get(type(current), "nothing that can be given here")
+            wanted = choices or kinds.get(type(current), "a list")
             cause = f"the CP-SAT parameter {name} takes {wanted}, not {quoted(value)}"
             raise InvalidInput(cause) from None
     return solver

@@ -13,8 +13,8 @@ from boxsolve.core.limits import Allowance
 from boxsolve.solvers.formula import Formula
 
 _CLAUSES_AT_ONCE = 20_000
-_FEWEST_CONFLICTS, _MOST_CONFLICTS = 50, 3000
-_CLAUSE_CONFLICTS_A_SLICE = 3 * 10**8
+_FEWEST_CONFLICTS, _MOST_CONFLICTS = 30, 3000
+_CLAUSE_CONFLICTS_A_SLICE = 6 * 10**7
 
 
 class Sat:

@@ -1,5 +1,6 @@
 """Calling native code so that Ctrl-C and the allowance can still stop it."""
 
+import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -11,7 +12,7 @@ from boxsolve.core.limits import Allowance
 R = TypeVar("R")
 
 _POLL_SECONDS = 0.02
-_GRACE_SECONDS = 0.7
+_GRACE_SECONDS = 0.5
 
 
 def watched(call: Callable[[], R], stop: Callable[[], object], allowance: Allowance) -> R:
@@ -28,7 +29,9 @@ def watched(call: Callable[[], R], stop: Callable[[], object], allowance: Allowa
         except BaseException as error:
             outcome.set_exception(error)
 
-    thread = threading.Thread(target=work, daemon=True)
+    # Not a daemon: an interpreter that shuts down under a running solver aborts.
+    thread = threading.Thread(target=work)
+    patience = math.inf
     try:
         thread.start()
         while True:
@@ -36,9 +39,12 @@ def watched(call: Callable[[], R], stop: Callable[[], object], allowance: Allowa
             if outcome.done():
                 return outcome.result()
             allowance.check()
+    except KeyboardInterrupt:
+        patience = _GRACE_SECONDS  # CP-SAT is deaf while it loads a large model
+        raise
     finally:
         # A solver that has not quite started misses a request to stop, so it is asked again.
-        give_up_at = monotonic() + _GRACE_SECONDS
+        give_up_at = monotonic() + patience
         while thread.ident and not outcome.done() and monotonic() < give_up_at:
             stop()
             thread.join(_POLL_SECONDS)
