@@ -262,7 +262,13 @@ def _finite(column: "pd.Series[Any]") -> "pd.Series[float]":
 
 
 def _rounded(share: float) -> str:
-    return f"{share:.0%}"
+    """Whole percents, where 0% and 100% mean none and all.
+
+    >>> [_rounded(share) for share in (0, 0.004, 0.5, 0.996, 1)]
+    ['0%', '<1%', '50%', '>99%', '100%']
+    """
+    text = f"{share:.0%}"
+    return text if share in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(text, text)
 
 
 def _title(name: str) -> str:

@@ -115,7 +115,9 @@ def _notable(sweep: Sweep) -> Iterator[Section]:
 def _troubles(trials: pd.DataFrame) -> Iterator[Section]:
     columns = ["engine", "status", "verdict", "message"]
     if (disputed := trials[trials["disputed"]]).size:
-        text = "These answers cannot all be right. The puzzles are in the folder disagreements."
+        text = (
+            "These answers cannot all be right. A finished run has the puzzles in disagreements/."
+        )
         yield Section("Disagreements", text, [_listing("Their trials", disputed, columns)])
     failed = trials[(trials["status"] != "ok") & ~trials["disputed"]]
     if failed.size:
