@@ -1,4 +1,4 @@
-"""Checks on the arguments of the functions that write pictures and pages."""
+"""Checks on arguments that several public functions take."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping

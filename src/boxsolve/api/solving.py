@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
+from boxsolve.api.arguments import one_or_many
 from boxsolve.core.cells import Cell
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.errors import InvalidInput, not_one_of
 from boxsolve.core.judging import JUDGE, engine_for, solve_with, verify_with
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Check, Result
@@ -81,7 +82,7 @@ def solve_all(
     """`solve` each puzzle, in order, on `jobs` processes. None is one for each core."""
     settings = settings_from(options, "engine")
     work = partial(solve_with, engine=engine_for(engine, settings), settings=settings)
-    return parallel_map(work, _each(puzzles), jobs)
+    return parallel_map(work, one_or_many(puzzles), jobs)
 
 
 def verify_all(
@@ -93,7 +94,7 @@ def verify_all(
 ) -> Iterator[Result]:
     """`verify` each puzzle, in order, on `jobs` processes. None is one for each core."""
     work = partial(verify_with, engines=_names(engines), settings=_verifying(options))
-    return parallel_map(work, _each(puzzles), jobs)
+    return parallel_map(work, one_or_many(puzzles), jobs)
 
 
 @overload
@@ -124,9 +125,3 @@ def _verifying(options: Options) -> Settings:
     if "limit" in options:
         raise InvalidInput("verify always looks for two solutions; solve takes a limit")
     return settings_from(options, "engines")
-
-
-def _each(puzzles: Iterable[Puzzle]) -> Iterator[Puzzle]:
-    if isinstance(puzzles, str) or not isinstance(puzzles, Iterable):
-        raise InvalidInput(f"expected puzzles, such as `load_all` returns, not {quoted(puzzles)}")
-    return map(require_puzzle, puzzles)

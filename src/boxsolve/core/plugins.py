@@ -4,27 +4,25 @@ import os
 import sys
 import traceback
 from hashlib import sha256
-from importlib.machinery import SourceFileLoader
-from importlib.util import module_from_spec, spec_from_loader
 from pathlib import Path
+from types import ModuleType
 
 from boxsolve.core.errors import InvalidInput
 
 
-def load_plugin(path: str | os.PathLike[str]) -> None:
-    """Import a Python file, once in each process."""
+def load_plugin(path: str | os.PathLike[str], *, again: bool = False) -> None:
+    """Run a Python file: once in each process, or `again` in case it has been edited since."""
     file = Path(path).resolve()
     name = f"boxsolve_plugin_{sha256(os.fsencode(file)).hexdigest()[:12]}"
-    if name in sys.modules:
+    if name in sys.modules and not again:
         return
     if not file.is_file():
         raise InvalidInput("there is no such Python file", str(path))
-    loader = SourceFileLoader(name, str(file))
-    spec = spec_from_loader(name, loader)
-    assert spec is not None  # a loader was given
-    module = sys.modules[name] = module_from_spec(spec)
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(file)
     try:
-        loader.exec_module(module)
+        # Not imported, because cached bytecode can outlive an edit made within the same second.
+        exec(compile(file.read_bytes(), file, "exec"), vars(module))
     except (Exception, SystemExit) as error:
         del sys.modules[name]
         frames = traceback.extract_tb(error.__traceback__)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import isinf
@@ -101,7 +100,7 @@ def _spec(data: object, text: str, path: Path, cap: int, time_limit: float | Non
     plugins = {}
     for name in axis(top["plugins"], "plugins") if top.get("plugins") else ():
         file = _beside(path, name, "a plugin")
-        _load_afresh(file)
+        load_plugin(file, again=True)
         plugins[os.fspath(name)] = str(file.resolve()), file.read_bytes()
     task_name = top.get("task", "solve")
     task = task_named(task_name)
@@ -120,15 +119,6 @@ def _spec(data: object, text: str, path: Path, cap: int, time_limit: float | Non
         plugins=plugins,
         sources=list(sources.values()),
     )
-
-
-def _load_afresh(plugin: Path) -> None:
-    """Run a plugin, even if this process has before: it may have been edited or overruled since."""
-    path = str(plugin.resolve())
-    for name in [name for name in sys.modules if name.startswith("boxsolve_plugin_")]:
-        if sys.modules[name].__file__ == path:
-            del sys.modules[name]
-    load_plugin(plugin)
 
 
 def _limit(value: object, what: str) -> float | None:
