@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 import boxsolve
-from boxsolve import InvalidInput, dumps, load, load_all, loads
+from boxsolve import InputWarning, InvalidInput, dumps, load, load_all, loads
 from boxsolve.api.reading import count_records, records
 from boxsolve.core.decoding import read_text
 from tests.samples import BOX, CHAMBER
@@ -195,3 +195,21 @@ def test_reading_loads_no_solver(pack):
         "print({'numpy', 'ortools', 'pysat', 'numba'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_extra_keys_cannot_hide_what_changes_a_chamber():
+    data, blocking = json.loads(B), {"emitters_block": True}
+    for hidden in ({"rules": blocking, "puzzle": data}, data | {"settings": blocking}):
+        with pytest.raises(InvalidInput, match="no effect"):
+            loads(json.dumps(hidden))
+    assert loads(changed(B, made_with={"emitters_block": False})) == CHAMBER
+
+    def numbered(numbers):
+        pairs = zip(data["particles"], numbers, strict=False)
+        return changed(B, particles=[each | {"order": number} for each, number in pairs])
+
+    assert loads(numbered(range(1, 9))) == CHAMBER
+    with pytest.raises(InvalidInput, match="list order"):
+        loads(numbered(range(8, 0, -1)))
+    with pytest.warns(InputWarning, match="'wall_cells' were not read"):
+        loads(B.replace("walls", "wall_cells"))

@@ -69,6 +69,10 @@ HABITS = {
     "dashes": lambda text: text.replace(".", "–"),
     "unspaced": lambda text: text.replace(" ", ""),
     "commas": lambda text: "\n".join(", ".join(line.split()) for line in text.splitlines()),
+    "quotation": lambda text: "".join(f"> {line}\n" for line in text.splitlines()),
+    "fence on the first row": lambda text: f"```{text.strip()}```",
+    "escapes": lambda text: text.replace("#", "\\#").replace("+", "\\+"),
+    "note of dots": lambda text: f"{text}note: . . . . is an empty row",
     "Markdown table": lambda text: "\n".join(
         line if ":" in line else f"| {' | '.join(line.split())} |" for line in text.splitlines()
     ),
@@ -103,8 +107,72 @@ def test_blank_outer_rows_are_never_dropped():
 def test_a_blank_line_in_a_spreadsheet():
     with pytest.warns(InputWarning, match="not taken for a row"):
         assert loads(sheet(BOARD).replace("\r\n", "\n\n", 1)) == ROOM
+    oblong = BOARD + ". . # .\n"
+    with pytest.warns(InputWarning, match="not taken for a row"):
+        assert loads(sheet(oblong).replace("\r\n", "\n\n", 1)) == loads(oblong)
+    assert quietly(f"Level 4\n\n{sheet(oblong)}") == loads(oblong)
+    assert quietly("\t\n" + sheet(BOARD, "\t")) == ROOM
     with pytest.raises(InvalidInput, match="may be an empty row"):
         loads(sheet(BOARD, "\t").replace("\r\n", "\n\n", 1))
+
+
+@pytest.mark.filterwarnings("ignore::boxsolve.InputWarning")
+@pytest.mark.parametrize(
+    "clean",
+    ["A o . .\n. -1 B .\n. . # .", ". . .\n. . .\nA -1o .", ". . .\n. O .\n. . .", "O . .\nO . ."],
+)
+def test_a_dot_in_the_corner_leaves_the_blank_cells_in_place(clean):
+    assert loads(sheet(clean).rstrip() + ".") == loads(clean)
+
+
+def test_a_layout_with_one_atom_a_row_keeps_its_columns():
+    layout = ". . O\nO . .\n. O ."
+    assert quietly(sheet(layout)) == quietly(sheet(layout, "\t")) == loads(layout)
+
+
+@pytest.mark.parametrize("rule", ["---", ":-:", " :--- ", "-"])
+@pytest.mark.parametrize("empty", [".", " "])
+def test_a_markdown_rule_is_no_row(rule, empty):
+    def table(text):
+        rows = [[cell or empty for cell in row.split(",")] for row in sheet(text).splitlines()]
+        rows.insert(1, [rule] * len(rows[0]))
+        return "".join(f"|{'|'.join(row)}|\n" for row in rows)
+
+    assert quietly(table(BOARD)) == ROOM
+    assert quietly(table(RING), atoms=2).id == PUZZLE.id
+
+
+@pytest.mark.parametrize("mark", "-_")
+def test_an_empty_row_without_spaces_is_no_underline(mark):
+    assert loads("...\nO..\n..O".replace(".", mark)) == Box.from_atoms(3, 3, [(2, 1), (3, 3)])
+
+
+def test_a_heading_as_wide_as_the_grid():
+    assert quietly("# Week 3\nA -1 o") == loads("A -1 o")
+
+
+def test_a_ring_round_nothing_but_spaces():
+    box = Box.from_atoms(4, 4, [(2, 2)]).without_key()
+    assert quietly(boxsolve.export(box, to="text").replace(".", " ")) == box
+
+
+def test_a_spreadsheet_in_another_language():
+    ring = sheet(RING, ";").replace("1", "1,0").replace("2", "2,00")
+    assert quietly(f"2;atoms;;;;\n{ring}").id == PUZZLE.id
+    assert quietly(f"emitters_block;WAHR;;\n{sheet(BOARD, ';')}").rules.emitters_block
+
+
+def test_titles_among_several_puzzles(tmp_path):
+    titled = [f"No. {n} has {n} atoms\ngame: blackbox\n{RING}" for n in (2, 2, 3)]
+    (tmp_path / "file").write_text("Week 12\n\n" + "".join(titled))
+    assert [box.atom_count for box in boxsolve.load_all(tmp_path / "file")] == [2, 2, 3]
+
+
+def test_a_count_in_passing():
+    assert quietly(f"2 atoms\n{RING}Hint: one atom is in a corner").atom_count == 2
+    assert quietly(f"There are 2 balls in the box.\n{RING}").atom_count == 2
+    with pytest.warns(InputWarning, match="count was taken from"):
+        loads(f"2 atoms sit side by side\n{RING}")
 
 
 def test_an_unspaced_side_is_no_tatham_id():
@@ -140,6 +208,9 @@ def test_atom_counts(line, count):
         "Puzzle 2 - 3 atoms",
         "2 or 4 atoms",
         "2 atoms or more",
+        "Hint: one atom is in a corner",
+        "Row 1 has 2 atoms",
+        "atoms,2,4",
         "2 atoms\nor 3 balls",
     ],
 )
@@ -218,6 +289,13 @@ def test_unnumbered_particles_take_reading_order():
         (BOARD + ". wall . .", "line 5, cell 2"),
         (BOARD + ". . . . the last row is empty", "line 5"),
         (BOARD + "....", "line 5"),
+        (BOARD + "wall wall wall wall", "line 5"),
+        (BOARD + "ring . wall wall", "line 5"),
+        ("O..\n..O\n.Ox", "line 3"),
+        ("A.-1o\n..wall.", "line 2"),
+        ("#NAME?,,,\n" + sheet(BOARD), "line 1, cell 1: .*took the cell for a formula"),
+        ("|A|-|o|\n|-|-|-|\n|-|-1|-|", "line 2: .*rule or an empty row"),
+        pytest.param("Some history.\n" * 5000, "limit of 2,000 lines", id="prose"),
         (BOARD.replace("-1", "-1#"), "line 3, cell 3: a particle is on the wall"),
         (BOARD.replace("o .", ". ."), "fewer rings"),
         (BOARD.replace("B", "C"), "emitter B is missing"),
@@ -245,6 +323,8 @@ def test_refusals_name_the_place_and_the_cause(text, message):
         "r1c1r2c4r4c2",
         "(1, 1), (2, 4) and (4, 2)",
         "[[1,1],[2,4],[4,2]]",
+        "> **r1c1**\n> - r2c4\n3. r4c2",
+        "```r1c1\nr2c4 r4c2```",
         "\ufeffAnswer:\xa01,1\t2,4\r\n4,2",
         "```\nrow 1, column 1\nrow 2 col 4\n“r4c2”\n```",
     ],
@@ -261,6 +341,8 @@ def test_no_part_of_an_answer_is_skipped(text):
 
 def test_plans_as_typed():
     for text in ("dddcb", "D, D, D, C, B.", "D–D–D–C–B", "Plan: D → D -> D\xa0C then B", "“DDDCB”"):
+        assert boxsolve.check(CHAMBER, text).plan == "DDDCB"
+    for text in ("```DDDCB\n```", "```text\nDDDCB\n```", "**DDDC** AND B", "1. DDD\n2. C Then B"):
         assert boxsolve.check(CHAMBER, text).plan == "DDDCB"
     with pytest.raises(InvalidInput, match="'3' at pulse 2"):
         boxsolve.check(CHAMBER, "D3CB")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import boxsolve
-from boxsolve import Box, InvalidInput
+from boxsolve import Box, InputWarning, InvalidInput
 from boxsolve.blackbox.tatham import to_id
 from tests.samples import BOX, random_box
 
@@ -31,6 +31,21 @@ def test_ways_to_give_an_id(text):
     assert boxsolve.loads(text) == boxsolve.load(text.strip()) == BOX
 
 
+@pytest.mark.parametrize(
+    "text", [f"- {ID}", f"12. **{ID}**", f"[try]({PAGE}#{ID})", f"W{ID[1:]}.", f'"{ID}",hard']
+)
+def test_an_id_in_a_message_or_a_spreadsheet(text):
+    assert boxsolve.loads(text) == BOX
+
+
+def test_where_a_seed_ends():
+    box = boxsolve.loads("w8h8#12")
+    assert boxsolve.loads("w8h8#12  # hard") == box
+    for tail in (".", ",hard", "\thard"):
+        with pytest.warns(InputWarning, match="only '12'"):
+            assert boxsolve.loads(f"w8h8#12{tail}") == box
+
+
 def test_a_link_to_a_seed():
     assert boxsolve.load(f"{PAGE}#w8h8m5M5%2312") == boxsolve.load("w8h8#12")
 
@@ -45,6 +60,7 @@ def test_a_link_to_a_seed():
         (to_id(BOX, ((1, 1), (1, 1), (2, 2))), "r1c1 twice"),
         (to_id(BOX, ((1, 1), (9, 1), (2, 2))), "outside"),
         (ID.upper(), "in that case"),
+        (f"{ID},{ID}", "several"),
         ("w8h8m5M5", "no game"),
         ("w8h8m5M5#", "no seed"),
         ("w8h8m6M5#1", "backwards"),

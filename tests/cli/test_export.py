@@ -151,3 +151,13 @@ def test_converting_in_place_loses_no_bad_line(cli, pack):
     path.write_text(before := path.read_text() + '{"rows": \n')
     assert cli("export", path, "-o", path).status == 2
     assert path.read_text() == before
+
+
+def test_an_input_is_not_lost_to_its_export(cli, pack):
+    path = pack(BOX)
+    before = path.read_text()
+    assert cli("export", path, "--to", "dimacs", "-o", path).status == 2
+    assert path.read_text() == before
+    path.write_text(before := before + '{"rows": \n')
+    assert cli("export", path.parent, "-o", path).status == 2
+    assert path.read_text() == before

@@ -8,6 +8,8 @@ from boxsolve.core.game import GAMES, game_named
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.tokens import Warn, stated_game, tokenise
 
+_STRAY_SIGNS = 4  # of the other game, which a title or a legend may hold
+
 
 def from_json(data: Any, atoms: str | None, warn: Warn) -> Puzzle:
     """The puzzle of a JSON value. One that names no game is known by its keys."""
@@ -16,7 +18,10 @@ def from_json(data: Any, atoms: str | None, warn: Warn) -> Puzzle:
     game = data.get("game")
     if game not in GAMES or "rows" not in data:
         if isinstance(inner := data.get("puzzle"), dict) and "rows" not in data:
+            # The rest of the wrapper goes along as an extra key, in case it holds a rule.
+            wrapper = {key: value for key, value in data.items() if value is not inner}
             data = {key: data[key] for key in ("game", "name") if key in data} | inner
+            data["the wrapper"] = wrapper
         game = _game_of({key.strip().lower(): value for key, value in data.items()})
     return FORMATS.of(game).from_json(data, atoms, warn)
 
@@ -25,6 +30,8 @@ def _game_of(data: dict[str, Any]) -> str:
     if data.get("game") is not None:
         return game_named(data["game"])
     games = [game for game in GAMES if not FORMATS.of(game).OWN_KEYS.isdisjoint(data)]
+    if not games and isinstance(data.get("puzzles"), list):
+        raise InvalidInput('save the list under "puzzles" by itself, with no object round it')
     if len(games) != 1:
         names = " or ".join(f'"{game}"' for game in GAMES)
         raise InvalidInput(f'"game" is missing, and the keys do not show it; give {names}')
@@ -52,13 +59,14 @@ def from_text(text: str, first_line: int, atoms: str | None, warn: Warn) -> Puzz
             faults[game] = fault
     if len(readings) > 1:
         raise InvalidInput("this could be a puzzle of either game; add a `game:` line")
-    if readings:
+    signs = {game: TEXT.of(game).resemblance(lines) for game in GAMES}
+    likeliest = max(signs, key=signs.__getitem__)
+    # A few rows of one game's damaged puzzle must not pass for a puzzle of the other.
+    if readings and signs[likeliest] <= signs[readings[0][0].game] + _STRAY_SIGNS:
         puzzle, warnings = readings[0]
         for warning in warnings:
             warn(warning)
         return puzzle
-    signs = {game: TEXT.of(game).resemblance(lines) for game in GAMES}
-    likeliest = max(signs, key=signs.__getitem__)
     if not signs[likeliest]:
         raise InvalidInput(
             f"there is no puzzle: {quoted(lines[0].words)} starts no JSON, grid or Tatham ID"

@@ -142,6 +142,11 @@ def _is_id(source: Source) -> bool:
     return isinstance(source, str) and not os.path.lexists(source) and bool(game_of_id(source))
 
 
+def is_puzzle_file(name: str) -> bool:
+    """Whether a file of this name is read along with its folder."""
+    return name.lower().endswith(_SUFFIXES) and not name.lower().startswith((".", "~$", "readme"))
+
+
 def _folder(folder: Path) -> Iterator[Record]:
     """The puzzle files in and below a folder. Links to folders are not followed."""
     faults: list[OSError] = []
@@ -151,9 +156,7 @@ def _folder(folder: Path) -> Iterator[Record]:
         paths += [
             Path(parent, name)
             for name in names
-            if name.lower().endswith(_SUFFIXES)
-            and not name.lower().startswith((".", "~$", "readme"))
-            and not Path(parent, name).is_fifo()
+            if is_puzzle_file(name) and not Path(parent, name).is_fifo()
         ]
     for fault in faults:
         yield Record(str(fault.filename), None, unreadable(fault), "fault")

@@ -23,7 +23,7 @@ The form is "json", "id" or "text", or "fault" where the text says what is wrong
 _JSON_START = re.compile(r'\{|\[\s*(?:[{\[\]"]|$)')
 _WHOLE_PUZZLE = re.compile(r'\{(?=.*["“](?:rows|game)["”]).*\}[\s,]*', re.IGNORECASE)
 _LIST_START = re.compile(r"\[\s*(?:\{|$)")
-_GAME_LINE = re.compile(r"game\s*[:=]", re.IGNORECASE)
+_GAME_LINE = re.compile(r"game\s*(?:[:=]|[,;\t]\w+[,;\s]*$)", re.IGNORECASE)
 _LOOKAHEAD = 2000
 
 
@@ -61,7 +61,7 @@ def pieces(lines: Iterable[str], is_pack: bool = False) -> Iterator[Piece]:
 
 
 def _bare(line: str) -> str:
-    return line.strip().strip("\ufeff\u200b\x1a").strip()
+    return line.strip().strip("\ufeff\u200b\x1a").lstrip("> ").strip()
 
 
 def _is_balanced(line: str) -> bool:
@@ -152,18 +152,26 @@ def _is_aside(line: str) -> bool:
     return not bare or bare[0] == "#" or bool(FENCE.fullmatch(bare[:200])) or _is_prose(bare)
 
 
+def _is_title(line: str) -> bool:
+    return _is_prose(line) and not re.search("[:=]", line) and not _GAME_LINE.match(_bare(line))
+
+
 def _texts(lines: Iterator[str]) -> Iterator[Piece]:
-    """One text form, or several if the first and each further one open with a `game:` line."""
+    """One text form, or several if the first and each further one open with a `game:` line.
+
+    Titles may come first. If one stands right above the first puzzle, each may have its own.
+    """
     kept: list[str] = []
-    first, size, several = 1, 0, None
+    first, size, several, titled = 1, 0, None, False
     for number, line in enumerate(lines, 1):
         bare = _bare(line)
         opens = bool(_GAME_LINE.match(bare))
         if opens and several:
+            title = [kept.pop()] if titled and _is_title(kept[-1]) else []
             yield first, "".join(kept), "text", None
-            kept, first, size = [], number, 0
-        if several is None and bare and not FENCE.fullmatch(bare[:200]):
-            several = opens
+            kept, first, size = title, number - len(title), 0
+        if several is None and (opens or not _is_aside(bare) or re.search("[:=]", bare)):
+            several, titled = opens, bool(kept) and _is_title(kept[-1])
         kept.append(line)
         size += len(line)
         if size > PUZZLE_LIMIT:

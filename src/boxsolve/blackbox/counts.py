@@ -21,9 +21,18 @@ _MENTIONS = (
 # What turns "5 atoms" into something other than a count of five.
 _HEDGE_BEFORE = re.compile(
     r"(?:\b(?:least|most|than|to|or|of|not|max\w*|min\w*|about|over|under|\w+ty|hundred)\.?[ -]"
-    r"|[<>≤≥~]=? ?|\d[./]|(?<!\S)-)$"
+    r"|[<>≤≥~]=? ?|\d[./]|(?<!\S)-|^\d+ )$"
 )
-_HEDGE_AFTER = re.compile(r"\+|[./]\d| ?(?:- ?\d|or\b|at (?:least|most)|max|min|to \d)")
+_HEDGE_AFTER = re.compile(r"\+|[./]\d| ?(?:- ?\d|or\b|at (?:least|most)|max|min|to \d)| \d+$")
+# "One atom is in a corner" and "row 2 has 3 atoms" count only some of them.
+_PARTIAL = re.compile(
+    r"\b(?:hint|clue|tip|row|column|corners?|edges?|diagonal\w*|adjacent|touch\w*|others?"
+    r"|each|more|fewer|extra|same|only one|found|known|remain\w*)\b"
+)
+# A sentence that goes on past the count may qualify it in some way that is not listed above.
+_RUNS_ON = re.compile(
+    rf"\b{_NOUN}(?: is| are)?+ (?!hid|count|inside|to find|in th\w+ (?:box|grid)|{_NUMBER})[a-z]"
+)
 
 
 def parse_count(value: Any) -> Any:
@@ -46,9 +55,12 @@ def parse_count(value: Any) -> Any:
 
 def mentioned_counts(lines: list[Line]) -> list[tuple[Line, AtomCount | None]]:
     """Each count that prose such as "There are 3 balls" states, or None where it is unclear."""
-    found = []
+    found: list[tuple[Line, AtomCount | None]] = []
+    partial: list[tuple[Line, AtomCount | None]] = []
     for line in lines:
         text = line.words.lower()
+        if not re.search(rf"{_NOUN}|\bk\b", text):
+            continue
         for match in (match for pattern in _MENTIONS for match in pattern.finditer(text)):
             before = text[max(match.start() - 20, 0) : match.start()]
             # "Puzzle 2 - 3 atoms" is more likely a number and a count than a range.
@@ -58,8 +70,16 @@ def mentioned_counts(lines: list[Line]) -> list[tuple[Line, AtomCount | None]]:
             if before.endswith("number of "):
                 hedged = _HEDGE_AFTER.match(text, match.end())
             clear = _is_range(match) and not (numbered or dashed or hedged)
-            found.append((line, _count(match) if clear else None))
-    return found
+            if clear and _PARTIAL.search(text):
+                partial.append((line, None))
+            else:
+                found.append((line, _count(match) if clear else None))
+    return found or partial
+
+
+def is_only_a_count(line: Line) -> bool:
+    """Whether a line says "3 atoms" and no more, and so is no row, though it opens like one."""
+    return bool(_MENTIONS[0].fullmatch(line.words.lower()))
 
 
 def count_in_text(
@@ -79,7 +99,12 @@ def count_in_text(
                 f"the atom count in {quoted(line.words)} {doubt}; "
                 "add a line such as `atoms: 3` or `atoms: 3-6`, or give --atoms"
             )
-    return mentions[0][1] if stated is None and mentions else stated
+    if stated is not None or not mentions:
+        return stated
+    line, count = mentions[0]
+    if _RUNS_ON.search(line.words.lower()):
+        warn(f"the atom count was taken from {quoted(line.words)} on line {line.number}")
+    return count
 
 
 def missing_count(given: str | None, key: Any, warn: Warn) -> Any:

@@ -22,11 +22,15 @@ _MEANT = re.compile(
     re.IGNORECASE,
 )
 _WRAPPING = "\ufeff\u200b\xa0 \t\r\n\"'“”‘’<>`,;"
+# A list's bullet or number, emphasis, a bracket, or the words of a Markdown link.
+_LEAD_IN = re.compile(r"^(?:[-+•]\s+|\d+[.)]\s+|[*(<`]\s*|\[[^\]]*\]\()+")
+# What may follow the digits: a comment, a spreadsheet's next cell, or a sentence's end.
+_TAIL = re.compile(r"([0-9a-fA-F]+)(?:(\s+(?:#|//).*)|\"?[\t,;].*|[.)*`>]+)", re.DOTALL)
 
 
 def is_id(text: str) -> bool:
     """Whether a line is meant as an ID or a link, damaged or not."""
-    return bool(_MEANT.match(text.strip(_WRAPPING)[:500]))
+    return bool(_MEANT.match(_unwrapped(text[:1000])[:500]))
 
 
 def from_id(text: str, warn: Warn) -> Box:
@@ -35,20 +39,27 @@ def from_id(text: str, warn: Warn) -> Box:
     >>> from_id("w8h8m5M5#999785320716678", print).atoms
     ((4, 7), (7, 1), (7, 5), (7, 7), (8, 1))
     """
-    match = re.fullmatch(r"([^:#]*)([:#])(.*)", _unlinked(text.strip(_WRAPPING)), re.DOTALL)
+    match = re.fullmatch(r"([^:#]*)([:#])(.*)", _unlinked(_unwrapped(text)), re.DOTALL)
     if not match:
         raise InvalidInput(
             "this Tatham ID gives a size but no game; `:` and hex digits, or `#` and a seed, follow"
         )
     cols, rows, least, most = _parameters(match[1])
+    if re.search(r"w\d+h\d+m\d+M\d+[:#%]", match[3]):
+        raise InvalidInput("there are several Tatham IDs here; give each a line of its own")
+    tail = _TAIL.fullmatch(match[3])
+    game = tail[1] if tail else match[3]
     if match[2] == ":":
-        atoms = _described(match[3], cols, rows, least, most)
+        atoms = _described(game.strip(), cols, rows, least, most)
     else:
-        if not match[3]:
+        if not game:
             raise InvalidInput("this Tatham ID has no seed after its #")
-        if not match[3].isalnum():
-            warn(f"all of {quoted(match[3])} was taken as the seed")
-        atoms = sorted(_seeded(match[3], cols, rows, least, most))
+        # Any text can be a seed, so where it ends is an assumption.
+        if tail and not tail[2]:
+            warn(f"only {quoted(game)} of {quoted(match[3])} was taken as the seed")
+        elif not game.isalnum():
+            warn(f"all of {quoted(game)} was taken as the seed")
+        atoms = sorted(_seeded(game, cols, rows, least, most))
     return Box.from_atoms(rows, cols, atoms, atom_count=(least, most))
 
 
@@ -65,6 +76,10 @@ def to_id(box: Box, atoms: Layout) -> str:
     return f"w{box.cols}h{box.rows}m{box.least_atoms}M{box.most_atoms}:{(first + second).hex()}"
 
 
+def _unwrapped(text: str) -> str:
+    return _LEAD_IN.sub("", text.strip(_WRAPPING))
+
+
 def _unlinked(text: str) -> str:
     address, _, fragment = text.partition("#")
     if "/" in address or address.lower().endswith(".html"):
@@ -76,6 +91,7 @@ def _unlinked(text: str) -> str:
 
 
 def _parameters(text: str) -> tuple[int, int, int, int]:
+    text = re.sub("^W(?=[0-9]+h)", "w", text)  # as a word processor starts a line
     pairs = re.findall(r"([whmM])([0-9]{1,9})", text)
     if "".join(map("".join, pairs)) != text or len(dict(pairs)) < len(pairs):
         raise InvalidInput(
@@ -94,7 +110,6 @@ def _parameters(text: str) -> tuple[int, int, int, int]:
 
 
 def _described(digits: str, cols: int, rows: int, least: int, most: int) -> list[Cell]:
-    digits = re.split(r"\s+(?:#|//)", digits.strip(), maxsplit=1)[0]
     if wrong := re.search(r"[^0-9a-fA-F]", digits):
         raise InvalidInput(f"the Tatham ID holds {quoted(wrong[0])}, which is no hex digit")
     if len(digits) % 4 or not least <= len(digits) // 4 - 1 <= most:

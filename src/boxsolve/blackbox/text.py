@@ -3,7 +3,13 @@
 import re
 from collections import Counter
 
-from boxsolve.blackbox.counts import count_in_text, mentioned_counts, missing_count, parse_count
+from boxsolve.blackbox.counts import (
+    count_in_text,
+    is_only_a_count,
+    mentioned_counts,
+    missing_count,
+    parse_count,
+)
 from boxsolve.blackbox.marks import LETTER, read_marks, split_side
 from boxsolve.blackbox.ports import SIDES, Mark
 from boxsolve.blackbox.puzzle import Box
@@ -35,7 +41,7 @@ _KEYS = Keys(
 _ATOMS = frozenset("Oo●○")
 _INSIDE = _ATOMS | EMPTY_MARKS | {""}
 _CORNERS = EMPTY_MARKS | set("+*/\\") | {""}
-_PORT = re.compile(rf"[0-9]+(?:\.0)?|\?|{LETTER.pattern}")
+_PORT = re.compile(rf"[0-9]+(?:\.00?)?|\?|{LETTER.pattern}")
 _UNSPACED_ROW = re.compile(r"([0-9]+|[?A-Za-z]) ?([-._Oo●○][-._Oo●○ ]*?) ?([0-9]+|[?A-Za-z])")
 
 Sides = dict[str, list[str]]
@@ -56,9 +62,10 @@ def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Box:
     sheet = Sheet(rest or lines, _KEYS, warn)
     stated = sheet.take("atoms", lambda found: parse_count(_without_remark(found.value)))
     sides = _listed_sides(sheet)
-    sheet.lines = _spaced_out(sheet.lines)
+    counts = list(filter(is_only_a_count, sheet.lines))
+    sheet.lines = _spaced_out([line for line in sheet.lines if line not in counts])
     grid = take_grid(sheet, _is_cell)
-    count = count_in_text(stated, sheet.lines, atoms, warn)
+    count = count_in_text(stated, sorted(counts + sheet.lines), atoms, warn)
     key: list[Cell] = []
     if _has_ring(grid):
         if sides:
@@ -139,7 +146,7 @@ def _spaced_out(lines: list[Line]) -> list[Line]:
     spaced, widths = list(lines), {}
     for at, line in enumerate(lines):
         words = line.words
-        if line.delimited and len(line.filled) > 1:
+        if line.delimited and (len(line.filled) > 1 or len(words) == 1):
             continue
         if re.fullmatch(r"[-._Oo●○]+", words) and len(set(words) - set("-_")) > 0:
             spaced[at] = line._replace(cells=tuple(words), delimited=False)
@@ -152,9 +159,9 @@ def _spaced_out(lines: list[Line]) -> list[Line]:
             if 0 <= at < len(lines) and len(lines[at].filled) == 1 < widths[beside]:
                 spaced[at] = lines[at]._replace(cells=tuple(lines[at].words), delimited=False)
     elif any(len(new.cells) > len(old.cells) for new, old in zip(spaced, lines, strict=True)):
-        dashed = any("-" in new.cells for new in spaced)
+        used = {cell for new in spaced for cell in new.cells}
         for at, line in enumerate(lines):
-            if dashed and re.fullmatch("-+", line.words):
+            if re.fullmatch("-+|_+", line.words) and line.words[0] in used:
                 spaced[at] = line._replace(cells=tuple(line.words))
     return spaced
 
@@ -174,6 +181,7 @@ def _ring(sheet: Sheet, grid: list[Line]) -> tuple[Sides, list[Cell]]:
     rows = _unfired_marked(sheet, [line for line in grid if line.filled])
     if len(rows) < 3:
         raise rows[-1].fault("a box needs a line of results above and below its rows")
+    rows = _floor_marked(rows)
     lengths = Counter(len(line.trimmed) for line in rows[1:-1])
     width = max(lengths, key=lambda length: (lengths[length], length)) - 2
     sides: Sides = {side: [] for side in SIDES}
@@ -220,6 +228,17 @@ def _unfired_marked(sheet: Sheet, rows: list[Line]) -> list[Line]:
     if blanks:
         sheet.warn(f"blank ports were read as unfired ({blanks} of them); write ? to say so")
     return [line._replace(cells=tuple(cells)) for line, cells in zip(rows, table, strict=True)]
+
+
+def _floor_marked(rows: list[Line]) -> list[Line]:
+    """A ring typed round nothing but spaces. Only in a square do the sides vouch for each other."""
+    top, *middle, bottom = rows
+    side = len(middle)
+    hollow = all(len(line.cells) == 2 for line in middle)
+    if not (hollow and len(top.cells) == len(bottom.cells) == side > 2):
+        return rows
+    floored = [row._replace(cells=(row.cells[0], *"." * side, row.cells[1])) for row in middle]
+    return [top, *floored, bottom]
 
 
 def _end(line: Line, side: str, width: int) -> list[str]:

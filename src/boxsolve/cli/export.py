@@ -1,5 +1,6 @@
 """`boxsolve export`."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -8,12 +9,13 @@ from typing import Annotated
 from typer import Exit, Option
 
 from boxsolve.api.exporting import Exported, convert, format_for, joined, write
+from boxsolve.api.reading import is_puzzle_file
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.options import Inputs, Jobs, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.exporting import Request
+from boxsolve.core.exporting import LISTS, Request
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
 
@@ -71,6 +73,9 @@ def export(
         horizon=horizon,
         settings=settings,
     )
+    in_place = output is not None and _is_among(output, inputs)
+    if in_place and request.to not in LISTS:
+        raise InvalidInput(f"this is the input, which a {request.to} file cannot replace", output)
     batch = Batch(inputs, atoms)
 
     def each() -> Iterator[Exported]:
@@ -78,19 +83,21 @@ def export(
             for warning in exported.warnings:
                 warn(warning)
             yield exported
+        if in_place and batch.status:
+            raise InvalidInput("left as it was, since some of its puzzles would be lost", output)
 
     if output is None:
         for text in joined(each(), request.to):
             emit(text.removesuffix("\n"))
-    elif count := write(_sparing(each(), batch, inputs, output), request.to, output):
+    elif count := write(each(), request.to, output):
         say(f"wrote {counted(count, 'puzzle')} to {harmless(output)}")
     raise Exit(batch.status)
 
 
-def _sparing(
-    exports: Iterator[Exported], batch: Batch, inputs: list[str], output: str
-) -> Iterator[Exported]:
-    """Converting a file in place must not cost it the puzzles that failed."""
-    yield from exports
-    if batch.status and any(Path(output).resolve() == Path(each).resolve() for each in inputs):
-        raise InvalidInput("left as it was, since some of its puzzles would be lost", output)
+def _is_among(output: str, inputs: list[str]) -> bool:
+    """Whether the output is a file that is read, by its own name or as part of a folder."""
+    if not os.path.isfile(output):  # noqa: PTH113 (Path.is_file raises on a long name)
+        return False
+    target = Path(output).resolve()
+    places = {target, *(target.parents if is_puzzle_file(target.name) else ())}
+    return any(Path(os.path.realpath(each)) in places for each in inputs)

@@ -13,9 +13,12 @@ _SYNONYMS = {"columns": "cols"}
 _INNOCENT = frozenset(
     {"black", "calls", "light", "night", "pair", "part", "rights", "same", "site", "tip", "to"}
 )
+# A spreadsheet saves TRUE and FALSE in its own language.
 _TRUTH = {
     **dict.fromkeys(("yes", "y", "true", "on", "1"), True),
+    **dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True),
     **dict.fromkeys(("no", "n", "false", "off", "0"), False),
+    **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False),
 }
 
 
@@ -107,7 +110,7 @@ def as_number(value: Any) -> Any:
     (5, 5, 5.5)
     """
     if isinstance(value, str):
-        match = re.fullmatch(r"([+-]?[0-9]{1,18})(?:\.0{1,2})?", plain(value).strip())
+        match = re.fullmatch(r"([+-]?[0-9]{1,18})(?:\.00?)?", plain(value).strip())
         return int(match[1]) if match else value
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return int(value)
@@ -162,6 +165,8 @@ def cells_in(text: str) -> list[tuple[int, int]] | None:
 
 
 def bare_answer(text: str) -> str:
-    """An answer without the Markdown fence or the label that was copied along with it."""
-    text = re.sub(r"(?m)^[ \t]*```\w*[ \t]*\r?$", " ", plain(text)).strip()
+    """An answer without the Markdown or the label that was copied along with it."""
+    # Only a known word after a fence is its language: any other may be the answer itself.
+    markup = r"(?im)```(?:(?:te?xt|plain\w*|json|csv)\b)?|\*|^[ \t>]*(?:-|\d+[.)])[ \t]|^[ \t>]+"
+    text = re.sub(markup, " ", plain(text)).strip()
     return re.sub(r"(?i)^(?:answer|solution|atoms|plan|pulses)\s*[:=]", "", text).strip()

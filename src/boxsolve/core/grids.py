@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.terminal import counted
-from boxsolve.core.tokens import Line, Sheet
+from boxsolve.core.tokens import FORMULA_ERROR, Line, Sheet
 
 EMPTY_MARKS = frozenset(".-_")
 
@@ -15,8 +15,64 @@ IsCell = Callable[[str], object]
 """Whether a token can stand in a game's grid."""
 
 _WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_\x00-\x7f]")
+_PROSE = re.compile(r"(?i:note:)|#+ [A-Z][a-z]{2}[^#.]*$")  # a note, or a Markdown heading
 _MOST_MEANINGFUL_DASHES = 8  # so few may be particles
-_SETTLE_SIZE = "put . in every empty cell, or add a line such as `size: 5x5`"
+
+
+class _Style:
+    """How a grid is drawn, as shown by the lines that can be nothing but its rows."""
+
+    def __init__(self, lines: list[Line], is_cell: IsCell) -> None:
+        sure = [line for line in lines if line.filled and all(map(is_cell, line.filled))]
+        self.is_cell = is_cell
+        self.width = Counter(len(line.cells) for line in sure).most_common(1)[0][0] if sure else 0
+        self.height = sum(len(line.cells) == self.width or line.delimited for line in sure)
+        self.marks = EMPTY_MARKS & {cell for line in sure for cell in line.cells}
+        self.unspaced = any(
+            len(line.raw.strip("> ").split()) == 1 < len(line.cells) and not line.delimited
+            for line in sure
+        )
+
+    def is_rule(self, line: Line) -> bool:
+        """An underline, unless it could be a row of empty cells typed without spaces."""
+        ruled = re.fullmatch(r"-{2,}|_{3,}", line.words)
+        return bool(ruled) and not (line.words[0] in self.marks and len(line.words) == self.width)
+
+    def may_be_row(self, line: Line) -> bool:
+        """Whether a line is a row, whole or damaged, rather than prose."""
+        filled, width, is_cell = line.filled, self.width, self.is_cell
+        if not filled or _PROSE.match(line.words) or self.is_rule(line):
+            return False
+        good = sum(bool(is_cell(token)) for token in filled)
+        if good == len(filled) or _has_floor(filled) or any(map(FORMULA_ERROR.search, filled)):
+            return True
+        if len(filled) == 1 and self._may_be_unspaced_row(filled[0]):
+            return True
+        if not _WORD.search(line.words):
+            return good > 0 or line.delimited or len(line.cells) == width > 1
+        if re.match(r"[^:=]++[:=]", line.words):
+            return False
+        # Words for cells, as in "wall wall . ring", give themselves away by a dot or by repeating.
+        repeats = len(filled) == width >= 2 * len(set(filled))
+        if len(line.cells) == width and ("." in filled or repeats):
+            return True
+        if line.delimited and len(line.cells) == width:
+            return good > 1 or not line.cells[0] or bool(is_cell(line.cells[0]))
+        mostly = 2 * good > len(filled) or all(map(is_cell, filled[:2]))
+        return good >= max(width - 1, 2) and mostly
+
+    def _may_be_unspaced_row(self, token: str) -> bool:
+        """Such a row has marks for its empty cells, and is no word, link or date."""
+        if re.search(r"[:/@]|^\d+([-.])\d+\1\d+$|^[A-Z][a-z]{3,}\.*$", token):
+            return False
+        if self.unspaced and not self.marks.isdisjoint(token):
+            return True
+        return _has_floor(token) and not re.search(r"[^\W_]{4}", token)
+
+
+def _has_floor(signs: Sequence[str]) -> bool:
+    """Whether there are more marks for empty cells than punctuation would account for."""
+    return signs.count(".") > 1 or signs.count("_") > 1 or signs.count("-") > 2
 
 
 def take_grid(sheet: Sheet, is_cell: IsCell) -> list[Line]:
@@ -24,18 +80,14 @@ def take_grid(sheet: Sheet, is_cell: IsCell) -> list[Line]:
 
     Whatever may be a row counts as one, so that a damaged row is refused and never dropped.
     """
-    lines = sheet.lines
-    sure = [line for line in lines if line.filled and all(map(is_cell, line.filled))]
-    width = Counter(len(line.cells) for line in sure).most_common(1)[0][0] if sure else 0
-    height = sum(len(line.cells) == width or line.delimited for line in sure)
-    dashed = any("-" in line.cells for line in sure)
-    places = [at for at, line in enumerate(lines) if _may_be_row(line, is_cell, width, dashed)]
+    lines, style = sheet.lines, _Style(sheet.lines, is_cell)
+    places = [at for at, line in enumerate(lines) if style.may_be_row(line)]
     if not places:
         return []
     first, last = places[0], places[-1]
-    grid = [line for line in lines[first : last + 1] if not _is_rule(line, width, dashed)]
+    grid = [line for line in lines[first : last + 1] if not style.is_rule(line)]
     for line in grid:
-        if line.filled and not _may_be_row(line, is_cell, width, dashed):
+        if line.filled and not style.may_be_row(line):
             raise line.fault(
                 f"{quoted(line.words)} stands between rows of the grid; a file of several "
                 "puzzles starts each one with a `game:` line"
@@ -48,7 +100,7 @@ def take_grid(sheet: Sheet, is_cell: IsCell) -> list[Line]:
         grid.append(lines[last])
     for line in lines[max(first - 1, 0) : first] + lines[last + 1 : last + 2]:
         touches = line.number in (grid[0].number - 1, grid[-1].number + 1)
-        squares = line.delimited and len(line.cells) == width == len(grid) + 1 > height
+        squares = line.delimited and len(line.cells) == style.width == len(grid) + 1 > style.height
         if touches and squares and sheet.stated_rows is None and ":" not in line.words:
             raise line.fault(
                 f"{quoted(line.words)} may be a note or a damaged row of the grid; "
@@ -70,32 +122,6 @@ def _tabs_as_spaces(grid: list[Line]) -> list[Line]:
     ]
 
 
-def _is_rule(line: Line, width: int, dashed: bool) -> bool:
-    """An underline, unless it could be a row of empty cells typed without spaces."""
-    ruled = re.fullmatch(r"-{2,}|_{3,}", line.words)
-    return bool(ruled) and not (dashed and len(line.words) == width)
-
-
-def _may_be_row(line: Line, is_cell: IsCell, width: int, dashed: bool) -> bool:
-    filled = line.filled
-    if not filled or _is_rule(line, width, dashed):
-        return False
-    good = sum(bool(is_cell(token)) for token in filled)
-    if good == len(filled) or filled.count(".") > 1 or filled.count("-") > 2:
-        return True
-    # A row that lost its spaces has marks for its empty cells, and is no word, link or date.
-    marks = filled[0].count(".") > 1 or filled[0].count("-") > 2
-    if len(filled) == 1 and marks and not re.search(r"\w{4}|^\d+\.\d+\.\d+$", filled[0]):
-        return True
-    if not _WORD.search(line.words):
-        return good > 0 or line.delimited or len(line.cells) == width > 1
-    if re.match(r"[^:=]++[:=]", line.words):
-        return False
-    if line.delimited and len(line.cells) == width:
-        return good > 1 or not line.cells[0] or bool(is_cell(line.cells[0]))
-    return good >= max(width - 1, 2) and (2 * good > len(filled) or all(map(is_cell, filled[:2])))
-
-
 def rectangle(sheet: Sheet, grid: list[Line]) -> list[Line]:
     """A grid that has no frame, in rows of one length. An empty cell may be blank."""
     rows = [line for line in grid if line.filled]
@@ -104,15 +130,23 @@ def rectangle(sheet: Sheet, grid: list[Line]) -> list[Line]:
         line._replace(cells=tuple(line.cells[at] for at in used if at < len(line.cells)))
         for line in rows
     ]
-    # Whoever marks every empty cell means nothing by a blank: it is a margin or a spacer.
-    marked = [line for line in rows if not EMPTY_MARKS.isdisjoint(line.cells)]
+    # Whoever marks every empty cell means nothing by a blank: it is a margin or a spacer. One
+    # mark shows no such habit, since it may only pin a corner.
+    marks = sum(cell in EMPTY_MARKS for line in rows for cell in line.cells)
+    full = all(len(line.filled) == len(used) for line in rows)
     solid = all(line.trimmed == line.filled for line in packed)
     even = len({len(line.filled) for line in rows}) == 1
-    if not all(line.delimited for line in rows) or (
-        solid and marked and (even or all(line.cells == line.filled for line in rows))
-    ):
+    unbroken = all(line.cells == line.filled for line in grid)
+    marked = (unbroken and marks) or (full and marks > 1) or (solid and even and marks > len(rows))
+    if marked or not all(line.delimited for line in rows):
         return _of_one_length([line._replace(cells=line.filled) for line in rows])
-    return _with_blank_cells(sheet, [line for line in grid if line.delimited], used)
+    # A stray tab above or below the grid is too short to be one of its rows.
+    outer = [line for line in grid if not rows[0].number <= line.number <= rows[-1].number]
+    shortest = min(len(line.cells) for line in rows)
+    stray = [line for line in outer if 2 * len(line.cells) <= min(shortest, used[-1] + 1)]
+    return _with_blank_cells(
+        sheet, [row for row in grid if row.delimited and row not in stray], used
+    )
 
 
 def _of_one_length(rows: list[Line]) -> list[Line]:
@@ -134,9 +168,9 @@ def _with_blank_cells(sheet: Sheet, grid: list[Line], used: Sequence[int]) -> li
     # tabs, though.
     padded = len({len(line.cells) for line in grid}) == 1 and "\t" not in grid[0].raw
     if (gap := uneven_gap(grid)) and sheet.stated_rows is None:
-        if not (padded and len(grid) == len(grid[0].cells)):
+        if not padded:
             raise gap.fault(
-                f"the blank line above may be an empty row or nothing; remove it, {_SETTLE_SIZE}"
+                "the blank line above may be an empty row or nothing; remove it, or put . in it"
             )
         sheet.warn(f"the blank line above line {gap.number} was not taken for a row")
     rows = [at for at, line in enumerate(grid) if line.filled]
@@ -152,7 +186,8 @@ def _with_blank_cells(sheet: Sheet, grid: list[Line], used: Sequence[int]) -> li
         if height != width and (could_be_square or parted):
             raise InvalidInput(
                 f"the grid is {height}x{width} with its blank outer rows and columns, and "
-                f"{least[0]}x{least[1]} without; {_SETTLE_SIZE}"
+                f"{least[0]}x{least[1]} without, which is another puzzle; put . in every empty "
+                f"cell, or add a line such as `size: {least[0]}x{least[1]}`"
             )
         sheet.warn(f"blank outer rows and columns count, so the grid is {height}x{width}")
     down = _span(rows[0], least[0], height, stated[0], "rows")
@@ -178,6 +213,6 @@ def _span(start: int, filled: int, whole: int, stated: int | None, what: str) ->
 
 def uneven_gap(grid: Sequence[Line]) -> Line | None:
     """The first row below a blank line, unless the whole grid is spaced out alike."""
-    steps = [(after.number - before.number, after) for before, after in pairwise(grid)]
+    steps = [(row.number - above.number - row.under_rule, row) for above, row in pairwise(grid)]
     least = min((step for step, _ in steps), default=1)
     return next((line for step, line in steps if step > least), None)

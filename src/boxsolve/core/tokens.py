@@ -20,12 +20,18 @@ T = TypeVar("T")
 Warn = Callable[[str], None]
 """Told each assumption under which a puzzle was read."""
 
-FENCE = re.compile(r"\s*(?:```|~~~)[`~]*\s*[\w-]*\s*")
+FENCE = re.compile(r"\s*(?:```|~~~)[`~]*\s*(?:[A-Za-z]{2}[A-Za-z0-9]*\s*)?")
+FORMULA_ERROR = re.compile(r"#[A-ZÀ-Ý¡¿][^\s#]*[?!]|#N/A|Err:\d+")
 SHARED_SETTINGS = ("game", "name", "size", "rows", "cols")
 
 _DELIMITERS = "\t;,|"
 _BORDER = re.compile(r"(?=.*(?:---|===|\*\*\*\*|[─━═]))(?=.*[^-\s])[-=*+|:\s\u2500-\u257f]+")
 _SETTING = re.compile(r"[#>*/ -]*+([^\W\d][\w -]{0,40}?)[ *]*[:=][ *]*(.*)")
+# A quotation's marks, code ticks, and the backslash that keeps Markdown from reading a sign.
+_MARKUP = re.compile(r"^(?: *>)+|`|\\(?=[-#+._])")
+_TABLE_RULE = re.compile(r":?-+:?")
+_DECIMAL_COMMA = re.compile(r"(?<=\d),00?(?=[;\t]|$)")
+_MOST_LINES = 2000
 _LONGEST_LINE = 5000
 _MOST_MARKS = 50_000
 _LONG_WORD = re.compile(r"[^\W\d_]{4}")
@@ -38,6 +44,8 @@ class Line(NamedTuple):
     raw: str
     cells: tuple[str, ...]
     delimited: bool
+    under_rule: bool = False
+    """Whether the line above is a Markdown table's rule, which is neither a row nor a gap."""
 
     @property
     def filled(self) -> tuple[str, ...]:
@@ -74,21 +82,42 @@ def tokenise(text: str, first_line: int = 1) -> list[Line]:
     >>> [line.cells for line in tokenise("o  \u22121 ·\\n\\no;;'+2")]
     [('o', '-1', '.'), ('o', '', '+2')]
     """
-    lines, marks = [], 0
+    lines: list[Line] = []
+    marks, rules = 0, dict[int, Line]()
     for number, raw in enumerate(re.split("\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]", text), first_line):
         simple = plain(raw).strip(" ")
-        if not simple or FENCE.fullmatch(simple[:200]) or _BORDER.fullmatch(simple[:200]):
+        if FENCE.fullmatch(simple[:200]) or not (simple := _MARKUP.sub("", simple).strip(" ")):
             continue
-        if not _LONG_WORD.search(simple[:_LONGEST_LINE]):
+        # Only a note can be longer than this, and its opening is enough to show that it is one.
+        opening = re.sub("[│┃║]", "|", simple[:_LONGEST_LINE])
+        line = Line(number, raw, *_cells(opening), under_rule=number - 1 in rules)
+        if _is_table_rule(line, lines):
+            rules[number] = line
+        if number in rules or _BORDER.fullmatch(simple[:200]):
+            continue
+        if len(lines) == _MOST_LINES:
+            raise line.fault(f"the text is past the limit of {_MOST_LINES:,} lines for one puzzle")
+        if not _LONG_WORD.search(opening):
             marks += len(simple) - simple.count(" ")
             if marks > _MOST_MARKS or len(simple) > _LONGEST_LINE:
-                raise InvalidInput("the grid is far past the limits on its size", f"line {number}")
-        # Only a note can be longer than this, and its opening is enough to show that it is one.
-        lines.append(Line(number, raw, *_cells(re.sub("[│┃║]", "|", simple[:_LONGEST_LINE]))))
+                raise line.fault("the grid is far past the limits on its size")
+        lines.append(line)
+    for rule in rules.values():
+        if set(rule.cells) == {"-"} and any("-" in line.cells for line in lines if "|" in line.raw):
+            raise rule.fault("this could be a table's rule or an empty row; write --- or . in it")
     return lines
 
 
+def _is_table_rule(line: Line, above: list[Line]) -> bool:
+    """Markdown makes a table's second line a rule, such as |:-:|:-:|."""
+    table = [each.number for each in above[-2:] if "|" in each.raw and each.delimited]
+    second = line.number - 1 in table and line.number - 2 not in table and not above[-1].under_rule
+    return second and "|" in line.raw and all(map(_TABLE_RULE.fullmatch, line.cells))
+
+
 def _cells(text: str) -> tuple[tuple[str, ...], bool]:
+    if ";" in text or "\t" in text.strip():
+        text = _DECIMAL_COMMA.sub("", text)
     delimiter = max(_DELIMITERS, key=text.count)
     if delimiter not in text:
         return tuple(text.strip('"').split()), False
@@ -206,4 +235,8 @@ def written_name(name: str) -> str:
 
 def unreadable_cell(line: Line, place: int, cell: str, legend: str) -> InvalidInput:
     """The error for a cell that means nothing where it stands."""
+    if FORMULA_ERROR.fullmatch(cell):
+        legend = "a spreadsheet took the cell for a formula; type it with ' in front"
+    elif _LONG_WORD.search(cell):
+        legend += "; if the line is a note, start it with `note:`"
     return line.fault(f"cannot read {quoted(cell)}: {legend}", place)

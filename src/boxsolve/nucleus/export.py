@@ -14,7 +14,7 @@ from boxsolve.nucleus.model import encode
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.formula import TRUE
 
-_MAX_HORIZON = 1000
+MAX_HORIZON = 1000
 
 
 def answered(chamber: Chamber, settings: Settings, warn: Warn) -> tuple[Chamber, dict[str, str]]:
@@ -41,7 +41,7 @@ def question(chamber: Chamber, request: Request, warn: Warn) -> Question:
         horizon = result.par - request.rival
         if request.rival:
             comments = [f"Unsatisfiable exactly when no plan is shorter than {result.plan}."]
-    horizon = whole_number(horizon, "the horizon", 0, _MAX_HORIZON)
+    horizon = whole_number(horizon, "the horizon", 0, MAX_HORIZON)
     encoded = encode(chamber.without_key(), horizon, settings.encoding, settings.allowance())
     comments += [
         f"Satisfiable exactly when some plan wins within {counted(horizon, 'pulse')}.",

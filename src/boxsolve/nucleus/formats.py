@@ -34,15 +34,55 @@ _KEYS = Keys(
 )
 _OPTION_KEYS = Keys(OPTIONS)
 _PARTICLE_KEYS = Keys(("at", "charge"))
+_ORDER_KEYS = ("order", "number", "index")
 _CHARGES = {"negative": "-", "minus": "-", -1: "-", "positive": "+", "plus": "+", 1: "+"}
 
 
 def from_json(data: Mapping[str, Any], atoms: str | None = None, warn: Warn = unheeded) -> Chamber:
     """The chamber that a JSON object describes."""
-    if not data.keys() <= _CLEAN:
-        data = _KEYS.tidied(data)
+    if data.keys() <= _CLEAN:
+        return _from_our_keys(data)
+    ours = _KEYS.tidied(data)
+    chamber = _from_our_keys(ours)
+    for key, value in data.items():
+        if isinstance(value, dict | list) and not _KEYS.exact(key):
+            _refuse_buried_options(key, value, chamber.rules)
+            if "walls" not in ours and _lists_cells(value):
+                warn(f'there is no "walls", and the cells under {quoted(key)} were not read')
+    return chamber
+
+
+def _refuse_buried_options(key: str, value: Any, rules: Rules) -> None:
+    """An option under a key of the user's own is not read, so it must agree with those that are."""
+    unread = [value]
+    while unread:
+        if isinstance(inner := unread.pop(), dict):
+            unread += inner.values()
+            for option in OPTIONS:
+                if _differs(inner.get(option), getattr(rules, option)):
+                    raise InvalidInput(
+                        f"{option} is set in {quoted(key)}, where it has no effect; "
+                        'move it to the puzzle\'s "rules"'
+                    )
+
+
+def _differs(value: Any, truth: bool) -> bool:
     try:
-        return _chamber(data, [(each["at"], each["charge"]) for each in data["particles"]])
+        return value is not None and as_truth(value, "an option") != truth
+    except InvalidInput:
+        return False  # the user's own data, and no setting
+
+
+def _lists_cells(value: Any) -> bool:
+    cell = value[0] if value and isinstance(value, list) else None
+    return isinstance(cell, list) and list(map(type, cell)) == [int, int]
+
+
+def _from_our_keys(data: Mapping[str, Any]) -> Chamber:
+    try:
+        given = data["particles"]
+        if sum(map(len, given)) == 2 * len(given):
+            return _chamber(data, [(each["at"], each["charge"]) for each in given])
     except (InvalidInput, LookupError, TypeError):
         pass  # a clean pack never gets here, so only other files pay for tolerance
     tidy = _KEYS.tidied(data)
@@ -51,7 +91,15 @@ def from_json(data: Mapping[str, Any], atoms: str | None = None, warn: Warn = un
     tidy |= {key: as_cells(tidy[key]) for key in ("walls", "emitters", "rings") if key in tidy}
     tidy["name"] = as_name(tidy.get("name"))
     particles = listed(tidy["particles"], "particles")
-    return _chamber(tidy, [_particle(each, number) for number, each in enumerate(particles, 1)])
+    read = [_particle(each, number) for number, each in enumerate(particles, 1)]
+    for key in _ORDER_KEYS:
+        places = [as_number(each.get(key)) for each in particles]
+        if all(type(place) is int for place in places) and places != sorted(places):
+            raise InvalidInput(
+                f"particles move in list order, and their {key!r} gives another; "
+                "sort the list, or remove that key"
+            )
+    return _chamber(tidy, read)
 
 
 def _chamber(data: Mapping[str, Any], particles: Any) -> Chamber:
@@ -97,10 +145,9 @@ def _particle(value: Any, number: int) -> tuple[Any, Any]:
     charge = as_number(data["charge"])
     if isinstance(charge, str):
         charge = plain(charge).strip().lower()
-    return as_cell(data["at"]), _CHARGES.get(charge, charge) if type(charge) in (
-        str,
-        int,
-    ) else charge
+    if type(charge) in (str, int):
+        charge = _CHARGES.get(charge, charge)
+    return as_cell(data["at"]), charge
 
 
 def to_json(chamber: Chamber) -> dict[str, object]:
@@ -123,7 +170,7 @@ def to_json(chamber: Chamber) -> dict[str, object]:
 
 def read_answer(chamber: Chamber, text: str) -> str:
     """The plan in a text such as "DDDCB", "d, d, d, c, b" or "D → D → D → C → B"."""
-    plan = re.sub(r"""\b(?:then|and)\b|[\s,;.>→⇒/|()\[\]'"`-]""", "", bare_answer(text)).upper()
+    plan = re.sub(r"""(?i)\b(?:then|and)\b|[\s,;.>→⇒/|()\[\]'"`-]""", "", bare_answer(text)).upper()
     for number, letter in enumerate(plan, 1):
         if letter not in chamber.letters:
             raise InvalidInput(

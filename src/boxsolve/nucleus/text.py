@@ -23,7 +23,7 @@ from boxsolve.nucleus.puzzle import DEFAULT_RULES, EMITTER_LETTERS, Chamber, Par
 _KEYS = Keys(
     [*SHARED_SETTINGS, "slack", "par", *OPTIONS], synonyms={"title": "name"}, mistaken=OPTION_SIGNS
 )
-_THING = re.compile(r"[+-]?[0-9]{1,2}(?:\.0)?(?![0-9])|[+-]|[#oO○A-La-l]")
+_THING = re.compile(r"[+-]?[0-9]{1,2}(?:\.00?)?(?![0-9])|[+-]|[#oO○A-La-l]")
 _UNSPACED = re.compile(r"[+-]?[0-9]|[-+._#oO○A-La-l]")
 _LEGEND = (
     "a cell is . (empty), # (wall), o (ring), A to L (emitter), a particle such as -1 or +2, "
