@@ -62,6 +62,24 @@ def audit(box, explanation):
     assert explanation.complete == (not explanation.findings["open"])
 
 
+COUNTING = re.compile(r"left(?! \d| along)|last atom|more atom|one atom to|many atoms|atom count")
+
+
+def audit_words(box, explanation):
+    """A step whose words never bring in the atom count holds for any number of atoms."""
+    encoding = encode_switched(replace(box.without_key(), atom_count=(0, box.rows * box.cols)))
+    known, forever = [], Allowance(None, None)
+    with Sat(encoding.formula) as solver:
+        for step in explanation.steps:
+            claims = [encoding.atom[at] for at in step.atoms]
+            claims += [-encoding.atom[at] for at in step.empty]
+            given = [*known, *map(encoding.switch.get, step.ports)]
+            if step.technique != "count" and not COUNTING.search(step.text):
+                for denial in [[-claim] for claim in claims] or [[]]:
+                    assert not solver.solve(forever, given + denial), step.text
+            known += claims
+
+
 def odd_box(rng, longest=7):
     """Any shape, perhaps with a range, unfired ports, a wrong count or a wrong result."""
     rows, cols = rng.randint(1, longest), rng.randint(1, longest)
@@ -88,6 +106,7 @@ def survey(boxes):
     for box in boxes:
         explanation = boxsolve.explain(box)
         audit(box, explanation)
+        audit_words(box, explanation)
         assert explanation.verdict == boxsolve.solve(box, engine="sat").verdict
         met.update([explanation.verdict.value, *(step.technique for step in explanation.steps)])
         for step in explanation.steps:
@@ -145,6 +164,15 @@ def test_the_audit_catches_a_missing_port_a_spare_port_and_a_false_claim():
             audit(BOX, replace(explanation, steps=(replace(first, **fault), *rest)))
 
 
+def test_the_audit_of_words_catches_a_silent_use_of_the_count():
+    explanation = boxsolve.explain(BOX)
+    *rest, last = explanation.steps
+    assert last.technique == "count"
+    silent = replace(last, technique="follow", text="So the rest is empty.")
+    with pytest.raises(AssertionError):
+        audit_words(BOX, replace(explanation, steps=(*rest, silent)))
+
+
 def test_a_classic_box_reads_in_about_ten_to_thirty_small_steps():
     rng = random.Random(5)
     proofs = [boxsolve.explain(random_box(rng, 8, 8, 5)) for _ in range(60)]
@@ -169,6 +197,16 @@ def test_a_step_reads_as_an_argument():
         "and r2c2-r2c7 are empty."
     ) in texts
     assert texts[-1] == "All 5 atoms are found, so every unmarked cell is empty."
+
+
+def test_a_step_names_each_atom_that_turns_its_ray():
+    box = Box.from_atoms(6, 10, [(1, 9), (2, 6), (2, 7), (3, 2), (4, 9), (6, 9)])
+    assert (
+        "The ray from right 2 must come out at right 3. An atom at r2c9 would stop it, and with "
+        "one at r3c9 it would be reflected. Then the atom at r1c9 turns it down column 10. Without "
+        "an atom at r4c9 it would come out at right 5. So r4c9 holds an atom, and r2c9 and r3c9 "
+        "are empty."
+    ) in [step.text for step in boxsolve.explain(box).steps]
 
 
 def test_twins_get_the_same_proof_turned():

@@ -159,7 +159,6 @@ class Prover:
         """Assume a wrong mark, and follow the rays until one of them fails."""
         chains = []
         for place in self._candidates():
-            self.allowance.check()
             if rays := self._chained(place, self._live, budget):
                 chains.append((len(rays), place, rays))
         shortest = []
@@ -182,6 +181,7 @@ class Prover:
 
     def _chained(self, place: int, rays: list[int], budget: int) -> list[int]:
         """The rays that take part in a chain that refutes the wrong mark, if there is one."""
+        self.allowance.check()
         links = self.sheet.chain(self._denied(place), rays, budget)
         return list(dict.fromkeys(ray for ray, _ in links))
 
@@ -241,7 +241,8 @@ class Prover:
         if not groups:
             return np.empty((0, len(self.grid)), np.int64)
         rays = self.sheet.rays[np.array(groups)]
-        size, parts = max(_KERNEL_SLICE // (budget * len(self.grid)), 1), []
+        # Each cell may cost the budget, and a pass over the grid, which is worth `width` stretches.
+        size, parts = max(_KERNEL_SLICE // ((budget + self.sheet.width) * len(self.grid)), 1), []
         for start in range(0, len(rays), size):
             self.allowance.check()
             part = rays[start : start + size]

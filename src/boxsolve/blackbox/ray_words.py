@@ -17,6 +17,13 @@ _MOST_FORKS = 600
 _LONGEST_EXITS = 36
 
 
+def turned(atoms: Sequence[Cell], heading: str) -> str:
+    """Such as "the atom at r1c9 turns it down column 10"."""
+    if len(atoms) == 1:
+        return f"the atom at {cell_name(atoms[0])} turns it {heading}"
+    return f"it is turned by {', then '.join(map(cell_name, atoms))}, and heads {heading}"
+
+
 class RayWords:
     """Phrases about the rays of one sheet."""
 
@@ -52,6 +59,11 @@ class RayWords:
 
     def way_in(self, grid: Grid, ray: int) -> list[str]:
         """How the atoms already found turn a ray before it meets an unmarked cell, if they do."""
+        turns = self.turns(grid, ray)
+        return [turned(turns, self.heading(grid, ray))] if turns else []
+
+    def turns(self, grid: Grid, ray: int) -> list[Cell]:
+        """The atoms that turn a ray, in order, before it meets an unmarked cell."""
         sheet = self.sheet
         _, at, step = walk(grid, sheet.rays[ray], sheet.width)
         if at == sheet.rays[ray, 0]:
@@ -65,13 +77,7 @@ class RayWords:
             for turn in range(1, len(path))
             if places[turn] == at and step in (at - places[turn - 1], places[turn + 1] - at)
         )
-        turns = turning_atoms(Ray(HIT, (*path[: stop + 1], sheet.cell(at + step))))
-        if not turns:
-            return []
-        heading = self.heading(grid, ray)
-        if len(turns) == 1:
-            return [f"the atom at {cell_name(turns[0])} turns it {heading}"]
-        return [f"it is turned by {', then '.join(map(cell_name, turns))}, and heads {heading}"]
+        return turning_atoms(Ray(HIT, (*path[: stop + 1], sheet.cell(at + step))))
 
     def heading(self, grid: Grid, ray: int) -> str:
         """Where a ray is going when the marks stop leading it, such as "down column 3"."""

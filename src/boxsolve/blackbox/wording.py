@@ -17,7 +17,7 @@ from boxsolve.blackbox.phrases import (
 )
 from boxsolve.blackbox.ports import HIT, REFLECTION, Layout
 from boxsolve.blackbox.proof import CHAIN_BUDGETS, MOST_WORK, Deduction
-from boxsolve.blackbox.ray_words import Endings, RayWords
+from boxsolve.blackbox.ray_words import Endings, RayWords, turned
 from boxsolve.blackbox.routes import ATOM, EMPTY, UNKNOWN, UNPROVED, Grid, Numbers
 from boxsolve.blackbox.sheet import Sheet, opposite, with_mark
 from boxsolve.blackbox.steps import BoxStep
@@ -118,11 +118,13 @@ class Writer:
             ahead.clear()
             beside.clear()
 
-        heading = self.voice.heading(grid, ray)
+        heading, told = self.voice.heading(grid, ray), len(self.voice.turns(grid, ray))
         for place in self.sheet.in_ray_order(grid, ray, answer, chosen):
             if heading != (heading := self.voice.heading(grid, ray)):
                 sum_up()
-                parts.append(f"that leaves it heading {heading}")
+                turns = self.voice.turns(grid, ray)
+                parts.append(f"then {turned(turns[told:], heading)}")
+                told = len(turns)
             cell = self.sheet.cell(place)
             endings = self.voice.endings(with_mark(grid, place, opposite(marks[place])), ray)
             if marks[place] == ATOM:
@@ -199,9 +201,12 @@ class Writer:
                 links = rest
         needs, marked = [], grid.copy()
         for ray, run in groupby(links, lambda link: link[0]):
-            marks = {place: int(after[place]) for _, place in run}
-            marked[list(marks)] = list(marks.values())
-            needs.append(f"{self.voice.name(ray)} shows that {self._facts(marks)}")
+            marks, shows = {place: int(after[place]) for _, place in run}, "shows"
+            for place, mark in marks.items():
+                if self._needs_count(with_mark(marked, place, opposite(mark)), [ray]):
+                    shows = "and the atom count show"
+                marked[place] = mark
+            needs.append(f"{self.voice.name(ray)} {shows} that {self._facts(marks)}")
         parts = [f"{'next,' if turn else 'then'} {need}" for turn, need in enumerate(needs)]
         return [*parts, f"now {Writer(sheet, marked).failure([last])}"]
 
@@ -241,8 +246,11 @@ class Writer:
             ]
         if len(placings) > _MOST_LISTED:
             return None
-        counts = placings != self._placings(rays, self.sheet.uncounted)
-        given = f"with {self._left()}, " if counts else ""
+        # The count may shorten the list, or clear the cells that a route on it never looks at.
+        counts = placings != self._placings(rays, self.sheet.uncounted) or any(
+            self._needs_count(grid, rays) for _, denied in self._denials(marks) for grid in denied
+        )
+        given = f"with {self._left()} to place, " if counts else ""
         ways = [f"with {atoms_at(placing)}" for placing in placings]
         if len(ways) == 1:
             return [f"{given}that can be done in only one way, {ways[0]}", self._conclusion(marks)]
@@ -250,6 +258,10 @@ class Writer:
             f"{given}that can be done in {len(ways)} ways: {'; '.join(ways[:-1])}; or {ways[-1]}",
             self._conclusion(marks, "either way," if len(ways) == 2 else "in each of them,"),
         ]
+
+    def _needs_count(self, grid: Grid, rays: Sequence[int]) -> bool:
+        """Whether it takes the atom count to show that rays do not fit some marks."""
+        return not self.sheet.is_refuted(grid, rays, MOST_WORK, self.sheet.uncounted)
 
     def _no_route(self, grids: list[Grid], ray: int) -> str:
         sheet = self.sheet
