@@ -133,7 +133,7 @@ def test_every_ray_left_is_needed(option):
         for port, end in box.table.items():
             fewer = box.with_ports(set(box.table) - {port, end})
             assert solve(fewer, engine="search").verdict == "ambiguous"
-        assert facts.get("proved") == (option == "fewest" or None)
+        assert facts.get("proved_fewest") == (option == "fewest" or None)
 
 
 @pytest.mark.parametrize(
@@ -202,6 +202,52 @@ def test_a_uniform_order_never_searches(impatient):
 def test_the_clock_ends_an_order_too():
     with pytest.raises(Shortfall, match="time limit"):
         generate("blackbox", size=30, atoms=90, time_limit=0.05, seed=1)
+
+
+def test_drawing_and_search_share_one_time_limit(monkeypatch):
+    now = [0]
+
+    def slowly(order, rng, allowance, lot):
+        while lot.effort < 3:
+            now[0] += 10
+            allowance.check()
+            lot.effort += 1
+
+    monkeypatch.setattr("boxsolve.core.limits.monotonic", lambda: now[0])
+    for work in ("draw", "search"):
+        monkeypatch.setattr(f"boxsolve.nucleus.generate.{work}", slowly)
+    with pytest.raises(Shortfall, match="time limit was reached"):
+        generate("nucleus", time_limit=70, seed=1)
+    assert now == [70]
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [
+        ("blackbox", {"size": 9, "atoms": 13, "minimal": True}),
+        ("nucleus", {"par": "18+", "no_idle": True}),
+    ],
+)
+def test_a_machine_that_stalls_only_cuts_the_pack_short(game, options, searching, monkeypatch):
+    def pack_if_stalled_at(stall):
+        glances = count()
+        monkeypatch.setattr(
+            "boxsolve.core.limits.monotonic", lambda: 100 * (next(glances) >= stall)
+        )
+        try:
+            return generate(game, count=3, seed=1, **options).puzzles, next(glances)
+        except Shortfall as shortfall:
+            return shortfall.pack.puzzles, None
+
+    whole, glances = pack_if_stalled_at(float("inf"))
+    cut = [pack_if_stalled_at(glances * sixths // 6)[0] for sixths in range(1, 6)]
+    assert all(pack == whole[: len(pack)] for pack in cut)
+    assert any(0 < len(pack) < 3 for pack in cut)
+
+
+def test_a_climb_to_a_vast_par_ends_by_its_work(impatient):
+    with pytest.raises(Shortfall, match="nothing new; the longest par reached was"):
+        generate("nucleus", par=5000, seed=1)
 
 
 def test_a_kernel_that_is_wrong_about_par_is_caught(monkeypatch):

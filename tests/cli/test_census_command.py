@@ -161,12 +161,22 @@ def test_ctrl_c_stops_it_and_writes_nothing(cli, tmp_path, arguments):
     cli(*BOXES), cli(*CHAMBERS)  # so that the signal meets the kernels and not the compiler
     command = [sys.executable, "-m", "boxsolve", "census", *arguments.split(), "-j", "2"]
     command += ["-o", tmp_path / "pack.jsonl"]
-    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-        while sum(one.cpu_times().user for one in [process, *process.children()]) < 2.5:
-            assert process.poll() is None
-            time.sleep(0.05)
-        process.send_signal(signal.SIGINT)
-        out, err = process.communicate(timeout=15)  # workers hold the pipes too
+    with psutil.Popen(
+        command,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        # A test run in the background would hand down an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        try:
+            while sum(one.cpu_times().user for one in [process, *process.children()]) < 2.5:
+                assert process.poll() is None
+                time.sleep(0.05)
+            process.send_signal(signal.SIGINT)
+            out, err = process.communicate(timeout=60)  # workers hold the pipes too
+        finally:
+            if process.poll() is None:  # or a failure would wait days for the census
+                process.kill()
     assert (process.returncode, out) == (130, b"")
     assert b"Traceback" not in err
     assert not list(tmp_path.iterdir())

@@ -11,6 +11,7 @@ import pytest
 import boxsolve
 from boxsolve.cli import making
 from boxsolve.core.hunting import Hunt
+from tests.samples import CHAMBER
 
 OLD = "an earlier pack\n"
 
@@ -50,11 +51,17 @@ def test_every_flag_of_a_chamber_reaches_it(cli):
     assert chamber["rules"] == {"emitters_block": True, "vacated_cells_free": False}
 
 
+@pytest.mark.parametrize("command", ["generate", "hardest", "census"])
+def test_a_narrow_help_page_spells_out_the_rule_flags(cli, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert "--no-vacated-cells-free" in cli(command, "--help").out
+
+
 def test_fewest_says_whether_it_is_proved(cli, monkeypatch):
     order = ["generate", "blackbox", "--preset", "small", "--fewest", "--seed", 1, "-j", 1]
     assert "rays, proved the fewest" in cli(*order).err
     monkeypatch.setattr("boxsolve.core.generating._PATIENCE_A_SECOND", 0)
-    assert "rays, not proved the fewest" in cli(*order).err
+    assert "rays, not proved the fewest; the lower bound is 1" in cli(*order).err
 
 
 def test_a_short_pack_is_kept_and_explained(cli, output):
@@ -71,22 +78,38 @@ def test_a_short_pack_is_kept_and_explained(cli, output):
         ("generate nucleus --par 500 --time-limit 0.1 -j 1", 3),
         ("generate nucleus --par 1", 2),
         ("generate blackbox --exclude missing.jsonl", 2),
-        ("generate blackbox --exclude OUTPUT", 2),
         ("hardest blackbox --by par", 2),
         ("hardest nucleus --steps 0", 2),
         ("hardest nucleus --size 1x2 --walls 0 --emitters 1 --particles 1 --steps 9", 3),
     ],
 )
 def test_a_run_that_finds_nothing_leaves_the_old_file(cli, output, arguments, status):
-    words = [output if word == "OUTPUT" else word for word in arguments.split()]
-    ran = cli(*words, "-o", output)
+    ran = cli(*arguments.split(), "-o", output)
     assert (ran.status, "error:" in ran.err) == (status, True)
     assert output.read_text() == OLD
     assert list(output.parent.iterdir()) == [output]
 
 
-def test_a_pack_is_not_written_under_a_pictures_name(cli, tmp_path):
-    ran = cli("generate", "nucleus", "-o", tmp_path / "book.pdf")
+@pytest.mark.parametrize("excluded", ["2026/old.jsonl", "2026", "."])
+def test_the_back_catalogue_is_never_overwritten(cli, tmp_path, excluded):
+    old = tmp_path / "2026" / "old.jsonl"
+    old.parent.mkdir()
+    boxsolve.save(CHAMBER, old)
+    order = ["generate", "nucleus", "-j", 1, "--exclude", tmp_path / excluded, "-o"]
+    ran = cli(*order, old)
+    assert (ran.status, "would overwrite" in ran.err) == (2, True)
+    assert boxsolve.load(old) == CHAMBER
+    assert cli(*order, old.with_name("new.jsonl")).status == 0
+
+
+def test_a_dash_is_standard_output(cli):
+    ran = cli("generate", "nucleus", "-j", 1, "-o", "-")
+    assert (len(ran.objects), "wrote 1 puzzle (" in ran.err) == (1, True)
+
+
+@pytest.mark.parametrize("name", ["book.pdf", "pack.tsv", "pack.XLSX"])
+def test_a_pack_is_not_written_under_another_formats_name(cli, tmp_path, name):
+    ran = cli("generate", "nucleus", "-o", tmp_path / name)
     assert (ran.status, list(tmp_path.iterdir())) == (2, [])
 
 
@@ -99,6 +122,17 @@ def test_a_full_disk_leaves_the_old_file(cli, output, monkeypatch):
     monkeypatch.setattr(making, "dumps", dumps)
     assert cli("generate", "nucleus", "-n", 5, "-o", output).status == 2
     assert output.read_text() == OLD
+
+
+def test_running_out_of_memory_keeps_the_puzzles_made(cli, output, monkeypatch):
+    def dumps(puzzle):
+        if puzzle.name.endswith("3"):
+            raise MemoryError
+        return boxsolve.dumps(puzzle)
+
+    monkeypatch.setattr(making, "dumps", dumps)
+    assert cli("generate", "nucleus", "-n", 5, "-j", 1, "-o", output).status == 3
+    assert len(list(boxsolve.load_all(output))) == 2
 
 
 def test_hardest_writes_its_records_and_how_to_repeat_them(cli, output):
@@ -114,7 +148,8 @@ def test_an_interrupted_search_keeps_its_best(cli, output, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Hunt, "run", run)
-    assert cli("hardest", "nucleus", "-o", output).status == 130
+    ran = cli("hardest", "nucleus", "-o", output)
+    assert (ran.status, "interrupted: wrote 1 puzzle to" in ran.err) == (130, True)
     assert boxsolve.solve(boxsolve.load(output)).verdict == "fair"
 
 

@@ -63,7 +63,7 @@ def census(
     game: str,
     *,
     examples: int = DEFAULT_EXAMPLES,
-    jobs: int | None = None,
+    jobs: int | None = 1,
     memory_limit: float | None = DEFAULT_GIGABYTES,
     force: bool = False,
     progress: Progress = no_progress,

@@ -11,9 +11,9 @@ from boxsolve.blackbox.rays import fewest_rays, minimal_rays
 from boxsolve.blackbox.repair import Repairer
 from boxsolve.blackbox.sampling import random_layout
 from boxsolve.core.climbing import nearness, toward_grade
-from boxsolve.core.engine import load_engine
+from boxsolve.core.engine import Settings, load_engine
 from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.generating import Find, Lot, Order, settings_within
+from boxsolve.core.generating import Find, Lot, Order
 from boxsolve.core.grading import DIFFICULTY, Grading
 from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
@@ -84,7 +84,8 @@ class _Maker:
         if order.minimal or order.fewest:
             if order.fewest:
                 thinned = fewest_rays(box, self.rng, self.allowance, order.patience)
-                facts = {"rays_at_least": thinned.least, "proved": thinned.least == thinned.rays}
+                proved = thinned.least == thinned.rays
+                facts = {"rays_at_least": thinned.least, "proved_fewest": proved}
             else:
                 thinned = minimal_rays(box, self.rng, self.allowance)
             self.lot.effort += thinned.effort
@@ -92,7 +93,7 @@ class _Maker:
         if not order.grade:
             return box, facts, None
         self.lot.effort += _A_CELL_GRADED * box.rows * box.cols
-        return box, facts, DIFFICULTY.of("blackbox").grade(box, settings_within(self.allowance))
+        return box, facts, DIFFICULTY.of("blackbox").grade(box, Settings().within(self.allowance))
 
     def judged(self, box: Box, facts: dict[str, Any], grading: Grading | None) -> Find | str:
         if grading:
@@ -100,7 +101,7 @@ class _Maker:
                 return "grade"
             facts = {**facts, "grade": grading.grade, "score": grading.score}
         if "rays" in facts:
-            result = solve_with(box, "auto", settings_within(self.allowance))
+            result = solve_with(box, "auto", Settings().within(self.allowance))
             if result.verdict is Verdict.UNKNOWN:
                 raise LimitReached(result.unfinished[0].stopped)
             if result.verdict is not Verdict.UNIQUE:

@@ -8,7 +8,8 @@ from boxsolve.blackbox.presets import Shape
 from boxsolve.blackbox.repair import Repairer
 from boxsolve.blackbox.sampling import random_layout
 from boxsolve.core.climbing import anneal
-from boxsolve.core.generating import Find, Order, settings_within
+from boxsolve.core.engine import Settings
+from boxsolve.core.generating import Find, Order
 from boxsolve.core.grading import DIFFICULTY, Grading
 from boxsolve.core.hunting import Leg, Route, take_steps
 from boxsolve.core.limits import Allowance
@@ -35,7 +36,9 @@ def walk(route: Route, rng: Random, allowance: Allowance) -> Leg:
     repairer = Repairer(route.shape, rng, allowance)
 
     def graded(layout: Layout) -> tuple[Graded, float]:
-        grading = DIFFICULTY.of("blackbox").grade(repairer.box(layout), settings_within(allowance))
+        grading = DIFFICULTY.of("blackbox").grade(
+            repairer.box(layout), Settings().within(allowance)
+        )
         return (layout, grading), grading.score or 0.0
 
     def step(pair: Graded, least: float) -> tuple[Graded, float] | None:

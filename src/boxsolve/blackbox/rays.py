@@ -63,7 +63,8 @@ def fewest_rays(box: Box, rng: Random, allowance: Allowance, effort: float) -> T
     from boxsolve.solvers.cpsat import CpSat
 
     with _rivals_of(box, allowance) as rivals:
-        best, least, modelled = rivals.shrunk(rivals.rays, rng), 0, 0
+        best = rivals.shrunk(rivals.rays, rng)
+        least, modelled = min(len(best), 1), 0  # if any ray is needed, an empty set will not do
         model = cp_model.CpModel()
         fired = {ray: model.new_bool_var(str(ray)) for ray in rivals.rays}
         model.minimize(sum(fired.values()))

@@ -16,8 +16,8 @@ from boxsolve.blackbox.presets import Shape
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rays import sat_effort
 from boxsolve.core.cells import all_cells, cell_names
+from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement
-from boxsolve.core.generating import settings_within
 from boxsolve.core.limits import Allowance
 from boxsolve.solvers.sat import Sat
 
@@ -129,7 +129,7 @@ class Repairer:
     def _rival(self, box: Box, layout: Layout, slices: int) -> Layout | None:
         """Another layout with the same table, replayed, or None if it is proved to have none."""
         blind, cells = box.without_key(), len(self._cells)
-        answer = search.solve(blind, settings_within(self._allowance), _GUESSES_A_CELL * cells)
+        answer = search.solve(blind, Settings().within(self._allowance), _GUESSES_A_CELL * cells)
         self._allowance.check()
         self._effort += _A_CELL_FIRED_AT * cells + _A_GUESS * answer.statistics["nodes"]
         found = [tuple(sorted(solution)) for solution in answer.solutions]

@@ -9,20 +9,17 @@ from boxsolve.api import census as api
 from boxsolve.cli import making
 from boxsolve.cli.console import emit, json_line, progress_bar, say
 from boxsolve.cli.options import Game, Json
+from boxsolve.cli.shapes import with_shape_flags
 from boxsolve.core.census import CENSUS, DEFAULT_EXAMPLES
 from boxsolve.core.limits import DEFAULT_GIGABYTES
+from boxsolve.core.sampling import ShapeOptions
 
 
+@with_shape_flags
 def census(
     game: Game,
-    preset: making.Preset = None,
-    size: making.Size = None,
-    atoms: making.Atoms = None,
-    walls: making.Walls = None,
-    particles: making.Particles = None,
-    emitters: making.Emitters = None,
-    emitters_block: making.EmittersBlock = None,
-    vacated_cells_free: making.VacatedCellsFree = None,
+    *,
+    shape: ShapeOptions,
     output: Annotated[
         Path | None,
         Option(
@@ -55,19 +52,12 @@ def census(
         with progress_bar(CENSUS.of(game).NOUN) as progress:
             found = api.census(
                 game,
-                preset=preset,
-                size=size,
-                atoms=atoms,
-                walls=walls,
-                particles=particles,
-                emitters=emitters,
-                emitters_block=emitters_block,
-                vacated_cells_free=vacated_cells_free,
                 examples=examples if output else 0,
                 jobs=jobs,
                 memory_limit=memory_limit,
                 force=force,
                 progress=progress,
+                **shape,
             )
         emit(json_line(found.to_json()) if as_json else CENSUS.of(game).describe(found))
         for puzzle in found.examples:

@@ -9,6 +9,7 @@ from typer import Exit, Option
 from boxsolve.api.generating import new_run
 from boxsolve.cli import making, options
 from boxsolve.cli.console import complain, progress_bar, say
+from boxsolve.cli.shapes import with_shape_flags
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.game import game_named
 from boxsolve.core.generating import Find, Order, Run
@@ -25,8 +26,10 @@ def _switch(flag: str, meaning: str) -> object:
     return Option(flag, help=meaning, rich_help_panel=_ORDER)
 
 
+@with_shape_flags
 def generate(
     game: options.Game,
+    *,
     count: Annotated[int, Option("--count", "-n", metavar="N", help="How many puzzles.")] = 1,
     output: making.Output = None,
     seed: making.Seed = None,
@@ -38,14 +41,7 @@ def generate(
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     jobs: options.Jobs = None,
     as_json: making.Facts = False,
-    preset: making.Preset = None,
-    size: making.Size = None,
-    atoms: making.Atoms = None,
-    walls: making.Walls = None,
-    particles: making.Particles = None,
-    emitters: making.Emitters = None,
-    emitters_block: making.EmittersBlock = None,
-    vacated_cells_free: making.VacatedCellsFree = None,
+    shape: ShapeOptions,
     grade: Annotated[
         str | None,
         Option(
@@ -77,16 +73,6 @@ def generate(
     The same seed gives the same pack, whatever --jobs. If the order cannot be filled, the puzzles
     found are kept and the exit status is 3.
     """
-    shape = ShapeOptions(
-        preset=preset,
-        size=size,
-        atoms=atoms,
-        walls=walls,
-        particles=particles,
-        emitters=emitters,
-        emitters_block=emitters_block,
-        vacated_cells_free=vacated_cells_free,
-    )
     order = Order(
         game=game_named(game),
         shape=shape_of(game, shape),
@@ -99,9 +85,8 @@ def generate(
         uniform=uniform,
         time_limit=time_limit,
     )
-    for old in exclude or []:
-        if output and output.exists() and old.exists() and output.samefile(old):
-            raise InvalidInput("the new pack would overwrite the one that it excludes", str(output))
+    if making.is_file(output) and _is_among(output, exclude or []):
+        raise InvalidInput("the new pack would overwrite one that it excludes", str(output))
     run = new_run(order, count, seed, name, exclude or [])
     with making.pack_writer(output, as_json) as writer:
         try:
@@ -119,9 +104,15 @@ def generate(
         raise Exit(Verdict.UNKNOWN.exit_status)
 
 
+def _is_among(file: Path, catalogue: list[Path]) -> bool:
+    """Whether a file exists, and is one of these or lies in one of these folders."""
+    places = [file, *file.resolve().parents] if file.is_file() else []
+    return any(place.samefile(old) for old in catalogue if old.exists() for place in places)
+
+
 def _rays(find: Find) -> str:
-    standing = f"not proved the fewest; at least {find.facts['rays_at_least']} are needed"
-    if find.facts["proved"]:
+    standing = f"not proved the fewest; the lower bound is {find.facts['rays_at_least']}"
+    if find.facts["proved_fewest"]:
         standing = "proved the fewest"
     return f"{harmless(find.puzzle.label)}: {counted(find.facts['rays'], 'ray')}, {standing}"
 

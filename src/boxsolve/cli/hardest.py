@@ -7,12 +7,18 @@ from typer import Option
 from boxsolve.api.generating import DEFAULT_RECORDS, hunt_limits, new_hunt, records_of
 from boxsolve.cli import making, options
 from boxsolve.cli.console import progress_bar, say
+from boxsolve.cli.shapes import with_shape_flags
+from boxsolve.core.errors import BoxsolveError
+from boxsolve.core.hunting import Hunt
+from boxsolve.core.packs import Pack
 from boxsolve.core.sampling import ShapeOptions
 from boxsolve.core.validation import puzzle_name
 
 
+@with_shape_flags
 def hardest(
     game: options.Game,
+    *,
     by: Annotated[
         str | None,
         Option("--by", metavar="MEASURE", help="par (Nucleus only, and its default) or score."),
@@ -37,29 +43,12 @@ def hardest(
     name: making.Name = None,
     jobs: options.Jobs = None,
     as_json: making.Facts = False,
-    preset: making.Preset = None,
-    size: making.Size = None,
-    atoms: making.Atoms = None,
-    walls: making.Walls = None,
-    particles: making.Particles = None,
-    emitters: making.Emitters = None,
-    emitters_block: making.EmittersBlock = None,
-    vacated_cells_free: making.VacatedCellsFree = None,
+    shape: ShapeOptions,
 ) -> None:
     """Search for the hardest puzzles of a shape, and write them hardest first.
 
     Every record is proved fit, but not that there is no harder one. Ctrl-C keeps the best so far.
     """
-    shape = ShapeOptions(
-        preset=preset,
-        size=size,
-        atoms=atoms,
-        walls=walls,
-        particles=particles,
-        emitters=emitters,
-        emitters_block=emitters_block,
-        vacated_cells_free=vacated_cells_free,
-    )
     name, limits = puzzle_name(name), hunt_limits(steps, time_limit)
     hunt = new_hunt(game, shape, by, count, seed)
     unit = "steps" if limits[0] or not limits[1] else "seconds"
@@ -67,13 +56,18 @@ def hardest(
         try:
             with progress_bar(f"searching ({unit})") as bar:
                 hunt.run(*limits, jobs, bar)
-        finally:
-            found = hunt.pack(name)
-            for puzzle, facts in zip(found, found.facts, strict=True):
-                writer.write(puzzle, facts)
-            if found:
-                values = ", ".join(f"{facts[hunt.measure]:g}" for facts in found.facts[:10])
-                say(f"{hunt.shape.summary}: {hunt.measure} {values}")
-                say(f"repeat this search with --seed {hunt.seed} --steps {hunt.steps}")
-    records_of(hunt, name)
+        except (KeyboardInterrupt, BoxsolveError, MemoryError):
+            _keep(hunt, hunt.pack(name), writer)
+            say(f"interrupted: {making.wrote(writer.written, output)}")
+            raise
+        _keep(hunt, records_of(hunt, name), writer)
     say(making.wrote(writer.written, output))
+
+
+def _keep(hunt: Hunt, found: Pack, writer: making.PackWriter) -> None:
+    for puzzle, facts in zip(found, found.facts, strict=True):
+        writer.write(puzzle, facts)
+    if found:
+        values = ", ".join(f"{facts[hunt.measure]:g}" for facts in found.facts[:10])
+        say(f"{hunt.shape.summary}: {hunt.measure} {values}")
+        say(f"repeat this search with --seed {hunt.seed} --steps {hunt.steps}")

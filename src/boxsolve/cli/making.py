@@ -1,9 +1,9 @@
-"""What `generate` and `hardest` share: the flags of a shape, and writing a pack as it is made."""
+"""What `generate` and `hardest` share: some flags, and writing a pack as it is made."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any, TextIO
+from typing import Annotated, Any, TextIO, TypeGuard
 
 from typer import Option
 
@@ -14,52 +14,6 @@ from boxsolve.core.files import replacing
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.terminal import counted, harmless
 
-SHAPE = "Shape"
-
-Preset = Annotated[
-    str | None,
-    Option(
-        "--preset",
-        metavar="NAME",
-        help="Black Box: small, classic, classic5 (default) or large. "
-        "Nucleus: small (default), medium or large.",
-        rich_help_panel=SHAPE,
-    ),
-]
-Size = Annotated[
-    str | None,
-    Option("--size", metavar="RxC", help="Rows and columns, such as 8x8.", rich_help_panel=SHAPE),
-]
-Atoms = Annotated[
-    str | None,
-    Option("--atoms", metavar="K", help="Black Box: such as 5 or 3-6.", rich_help_panel=SHAPE),
-]
-Walls = Annotated[
-    int | None, Option("--walls", metavar="N", help="Nucleus: walls.", rich_help_panel=SHAPE)
-]
-Particles = Annotated[
-    int | None,
-    Option("--particles", metavar="N", help="Nucleus: particles and rings.", rich_help_panel=SHAPE),
-]
-Emitters = Annotated[
-    int | None, Option("--emitters", metavar="N", help="Nucleus: emitters.", rich_help_panel=SHAPE)
-]
-EmittersBlock = Annotated[
-    bool | None,
-    Option(
-        "--emitters-block/--no-emitters-block",
-        help="Nucleus: emitters stop particles. Default: no.",
-        rich_help_panel=SHAPE,
-    ),
-]
-VacatedCellsFree = Annotated[
-    bool | None,
-    Option(
-        "--vacated-cells-free/--no-vacated-cells-free",
-        help="Nucleus: a cell left in a pulse can be entered in it. Default: yes.",
-        rich_help_panel=SHAPE,
-    ),
-]
 Seed = Annotated[
     int | None,
     Option("--seed", metavar="N", help="Repeat a run. Default: a new seed, which is printed."),
@@ -76,7 +30,12 @@ Facts = Annotated[
     Option("--json", help="With -o: print each puzzle's id, par, score or rays, as JSON."),
 ]
 
-_NOT_PACKS = (".txt", ".csv", ".pdf", ".png", ".svg", ".html")
+_NOT_PACKS = (".txt", ".csv", ".tsv", ".xlsx", ".pdf", ".png", ".svg", ".html")
+
+
+def is_file(output: Path | None) -> TypeGuard[Path]:
+    """Whether `-o` names a file, and not standard output."""
+    return output is not None and str(output) != "-"
 
 
 class PackWriter:
@@ -107,7 +66,7 @@ def pack_writer(output: Path | None, print_facts: bool) -> Iterator[PackWriter]:
 
     The file is claimed at once, so that a bad path does not cost a long search.
     """
-    if output is None or str(output) == "-":
+    if not is_file(output):
         yield PackWriter(None, print_facts)
         return
     if output.suffix.lower() in _NOT_PACKS:
@@ -121,7 +80,7 @@ def pack_writer(output: Path | None, print_facts: bool) -> Iterator[PackWriter]:
         writer = PackWriter(file, print_facts)
         try:
             yield writer
-        except (KeyboardInterrupt, BoxsolveError, BrokenPipeError) as error:
+        except (KeyboardInterrupt, BoxsolveError, BrokenPipeError, MemoryError) as error:
             ending = error
         if not writer.written:
             raise _NothingWritten
@@ -133,4 +92,5 @@ def wrote(count: int, output: Path | None) -> str:
     """Such as "wrote 5 puzzles to pack.jsonl"."""
     if not count:
         return "wrote nothing"
-    return f"wrote {counted(count, 'puzzle')}" + (f" to {harmless(str(output))}" if output else "")
+    where = f" to {harmless(str(output))}" if is_file(output) else ""
+    return f"wrote {counted(count, 'puzzle')}{where}"

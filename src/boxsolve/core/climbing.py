@@ -57,8 +57,10 @@ def toward_grade(
             return
 
 
-def nearness(grading: Grading, wanted: str) -> tuple[float, str]:
-    """How near a climb came to a grade: a number that is lower for a nearer one, and words."""
+def nearness(grading: Grading, wanted: str) -> tuple[float, str] | None:
+    """How near a climb came to a grade that it missed: a number, lower for nearer, and words."""
+    if grading.grade == wanted:
+        return None
     score = grading.score or 0.0
     too_easy = GRADES.index(grading.grade or wanted) < GRADES.index(wanted)
     return -score if too_easy else score, f"the nearest was {grading.grade}, with score {score:g}"

@@ -13,7 +13,6 @@ from itertools import count
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
-from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of, quoted
 from boxsolve.core.game import Part
 from boxsolve.core.grading import DIFFICULTY, GRADES
@@ -21,7 +20,7 @@ from boxsolve.core.limits import DEFAULT_SECONDS, Allowance, Progress, no_progre
 from boxsolve.core.packs import Pack
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.sampling import Shape, Span, not_for_game
-from boxsolve.core.workers import parallel_map
+from boxsolve.core.workers import job_count, parallel_map
 
 _SWITCHES = ("unique_plan", "no_idle", "minimal", "fewest")
 # A nominal second is about a real one on a desktop core, so a slower machine has room to spare.
@@ -139,6 +138,7 @@ class Run:
         self._made: set[Hashable] = set()
         self._excluded: set[Hashable] = set()
         self._nearest: tuple[float, str] | None = None
+        self._seconds_left = order.time_limit  # what drawing leaves for search
         shape: Shape = order.shape
         for old in exclude:
             if old.game == order.game and {old.rows, old.cols} == {shape.rows, shape.cols}:
@@ -164,9 +164,11 @@ class Run:
         order, pack, maker = self.order, self.pack, GENERATOR.of(self.order.game)
         maker.prepare(order, searching)
         may_search = not (searching or order.uniform)
-        effort, repeats, clock = 0.0, 0, Allowance(order.time_limit, None)
-        work = partial(_lot, order, pack.seed, searching)
-        with closing(parallel_map(work, count(), jobs)) as lots:
+        effort, repeats, clock = 0.0, 0, Allowance(self._seconds_left, None)
+        # A worker's lot is handed out ahead of the finds that restart the clock, so has its own.
+        alone = job_count(jobs) == 1
+        tasks = ((number, clock.seconds_left if alone else order.time_limit) for number in count())
+        with closing(parallel_map(partial(_lot, order, pack.seed, searching), tasks, jobs)) as lots:
             for lot in lots:
                 effort += lot.effort
                 for outcome in lot.outcomes:
@@ -187,11 +189,12 @@ class Run:
                 known = len(self._made) + len(self._excluded)
                 if repeats > _FEWEST_REPEATS + _REPEATS_A_PUZZLE * known:
                     raise LimitReached("only repeats turn up, so there seem to be no more")
-                if may_search and effort > min(maker.DRY_SPELL, order.patience / 2):
-                    return
-                if effort > order.patience:
+                if not may_search and effort > order.patience:
                     raise LimitReached("the work that the time limit allows found nothing new")
                 clock.check()
+                if may_search and effort > min(maker.DRY_SPELL, order.patience / 2):
+                    self._seconds_left = clock.seconds_left
+                    return
 
     def _repeat(self, find: Find) -> str | None:
         if find.likeness in self._made:
@@ -213,16 +216,11 @@ def named(puzzle: Any, name: str, number: int) -> Puzzle:
     return renamed
 
 
-def settings_within(allowance: Allowance) -> Settings:
-    """An engine's usual settings, with the time that is left."""
-    return Settings().within(allowance)
-
-
-def _lot(order: Order, seed: int, searching: bool, number: int) -> Lot:
-    maker, lot = GENERATOR.of(order.game), Lot()
+def _lot(order: Order, seed: int, searching: bool, task: tuple[int, float | None]) -> Lot:
+    (number, seconds), maker, lot = task, GENERATOR.of(order.game), Lot()
     fill = maker.search if searching else maker.draw
     try:
-        fill(order, Random(f"{seed} {searching:d} {number}"), Allowance(order.time_limit), lot)
+        fill(order, Random(f"{seed} {searching:d} {number}"), Allowance(seconds), lot)
     except LimitReached as limit:
         lot.stopped = str(limit)
     return lot

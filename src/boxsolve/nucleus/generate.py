@@ -1,14 +1,13 @@
 """Making chambers to order."""
 
 from collections.abc import Hashable
-from dataclasses import replace
 from random import Random
 from typing import Any
 
 from boxsolve.core.climbing import anneal, nearness, toward_grade
-from boxsolve.core.engine import load_engine
+from boxsolve.core.engine import Settings, load_engine
 from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.generating import Find, Lot, Order, settings_within
+from boxsolve.core.generating import Find, Lot, Order
 from boxsolve.core.grading import DIFFICULTY, Grading
 from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
@@ -60,9 +59,7 @@ def search(order: Order, rng: Random, allowance: Allowance, lot: Lot) -> None:
 
 def proved(chamber: Chamber, allowance: Allowance, one_plan: bool = False) -> dict[str, Any]:
     """The facts of a kernel's chamber, once an engine has found the same and it is replayed."""
-    result: Any = solve_with(
-        chamber, "search", replace(settings_within(allowance), count_plans=one_plan)
-    )
+    result: Any = solve_with(chamber, "search", Settings(count_plans=one_plan).within(allowance))
     if result.verdict is Verdict.UNKNOWN:
         raise LimitReached(result.unfinished[0].stopped)
     if result.verdict is not Verdict.FAIR or (one_plan and result.shortest_plans != 1):
@@ -121,7 +118,7 @@ class _Maker:
         return idle
 
     def graded(self, chamber: Chamber) -> Grading:
-        grading = DIFFICULTY.of("nucleus").grade(chamber, settings_within(self.allowance))
+        grading = DIFFICULTY.of("nucleus").grade(chamber, Settings().within(self.allowance))
         self.lot.effort += _A_GRADING + _A_STATE_GRADED * grading.measures["states"]
         return grading
 
@@ -132,16 +129,16 @@ class _Maker:
             self.allowance,
             heat=_HEAT,
             # The longer the par, the longer a climb is worth going on with.
-            effort=_EFFORT_A_CLIMB * max(1, self.least / 30) ** 2,
+            effort=min(_EFFORT_A_CLIMB * max(1, self.least / 30) ** 2, order.patience),
             enough=self.least,
             deepest=self.rng.randint(self.least, min(self.most, self.least + _SPREAD_OF_PARS)),
             one_plan=order.unique_plan,
         )
-        self.allowance.check()
         self.lot.effort += _A_STEP
         board, par = climb.best, climb.par
         if par < self.least:
             self.lot.nearest = self.least - par, f"the longest par reached was {par}"
+            self.allowance.check()  # a climb that the clock cut short is no rejection
             return "par"
         if order.no_idle:
             board, par = self.without_idlers(board, par)

@@ -3,8 +3,8 @@
 from random import Random
 
 from boxsolve.core.climbing import anneal
-from boxsolve.core.engine import load_engine
-from boxsolve.core.generating import Find, settings_within
+from boxsolve.core.engine import Settings, load_engine
+from boxsolve.core.generating import Find
 from boxsolve.core.grading import DIFFICULTY, Grading
 from boxsolve.core.hunting import Leg, Route, take_steps
 from boxsolve.core.limits import Allowance
@@ -57,7 +57,7 @@ def _by_score(workshop: Workshop, route: Route, rng: Random, allowance: Allowanc
         if par < max(least_par, LEAST_FAIR_PAR):
             return None
         chamber = workshop.chamber(board, par)
-        grading = DIFFICULTY.of("nucleus").grade(chamber, settings_within(allowance))
+        grading = DIFFICULTY.of("nucleus").grade(chamber, Settings().within(allowance))
         return (board, grading), grading.score or 0.0
 
     def step(pair: tuple[Board, Grading], _: float) -> tuple[tuple[Board, Grading], float] | None:
