@@ -67,7 +67,7 @@ from .nucleus.puzzle import Rules as Rules
 from .nucleus.results import ChamberAnswer as ChamberAnswer
 from .nucleus.results import ChamberCheck as ChamberCheck
 from .nucleus.results import ChamberResult as ChamberResult
-from .nucleus.steps import Move as Move
+from .nucleus.steps import ParticleMove as ParticleMove
 from .nucleus.steps import PulseStep as PulseStep
 from .play.page import play_page as play_page
 

@@ -3,7 +3,7 @@
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.nucleus.puzzle import Chamber, State
 from boxsolve.nucleus.rules import aim, is_won, pulse
-from boxsolve.nucleus.steps import Move, Obstacle, PulseStep
+from boxsolve.nucleus.steps import Obstacle, ParticleMove, PulseStep
 
 _WAYS = {(-1, 0): "up", (1, 0): "down", (0, -1): "left", (0, 1): "right"}
 
@@ -20,7 +20,7 @@ def narrate(chamber: Chamber, before: State, letter: str) -> PulseStep:
     return PulseStep(text=text, letter=letter, before=before, after=after, moves=moves)
 
 
-def _move(chamber: Chamber, emitter: Cell, before: State, after: State, place: int) -> Move:
+def _move(chamber: Chamber, emitter: Cell, before: State, after: State, place: int) -> ParticleMove:
     at = before[place]
     wanted = aim(at, chamber.particles[place].charge, emitter)
     obstacle: Obstacle | None = None
@@ -37,7 +37,7 @@ def _move(chamber: Chamber, emitter: Cell, before: State, after: State, place: i
             obstacle, blocker = "particle", at_its_turn.index(wanted) + 1
         else:
             obstacle, blocker = "vacated", before.index(wanted) + 1
-    return Move(
+    return ParticleMove(
         particle=place + 1,
         before=at,
         aim=wanted,
@@ -48,7 +48,7 @@ def _move(chamber: Chamber, emitter: Cell, before: State, after: State, place: i
     )
 
 
-def _sentence(chamber: Chamber, move: Move, letter: str) -> str:
+def _sentence(chamber: Chamber, move: ParticleMove, letter: str) -> str:
     subject = f"Particle {move.particle}"
     if move.aim == move.before:
         return f"{subject} stands on {letter}, so it stays."
@@ -63,7 +63,7 @@ def _sentence(chamber: Chamber, move: Move, letter: str) -> str:
     return f"{lead}{leaves} {lands} {cell_name(move.after)}."
 
 
-def _obstacle(chamber: Chamber, move: Move) -> str:
+def _obstacle(chamber: Chamber, move: ParticleMove) -> str:
     where = cell_name(move.aim)
     match move.blocked_by:
         case "edge":

@@ -32,7 +32,7 @@ from boxsolve.drawing.shapes import (
 from boxsolve.nucleus.puzzle import Chamber, Particle, State
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.rules import replay
-from boxsolve.nucleus.steps import Move, PulseStep
+from boxsolve.nucleus.steps import ParticleMove, PulseStep
 
 TITLE = "Nucleus"
 LEAST_CELL = 15.0
@@ -143,7 +143,7 @@ def steps(chamber: Chamber, pulses: Sequence[PulseStep]) -> Iterator[Plate]:
 def step_key() -> Key:
     """The symbols of a pulse."""
     *symbols, order = key(solution=True)
-    blocked = Move(particle=1, before=(1, 0), aim=(1, 1), after=(1, 0))
+    blocked = ParticleMove(particle=1, before=(1, 0), aim=(1, 1), after=(1, 0))
     return [
         *symbols,
         (Drawing(1, 1, _emitter((1, 1), "A", fired=True)), "emitter fired"),
@@ -245,7 +245,7 @@ def _trail(route: Sequence[Cell], colour: str, shift: float) -> list[Shape]:
     ]
 
 
-def _stop(move: Move) -> list[Shape]:
+def _stop(move: ParticleMove) -> list[Shape]:
     """A bar across the side by which a particle could not leave."""
     x, y = toward(centre(move.before), centre(move.aim), 0.5)
     across, down = (move.aim[0] - move.before[0]) * 0.28, (move.aim[1] - move.before[1]) * 0.28

@@ -12,7 +12,7 @@ Obstacle = Literal["wall", "edge", "emitter", "particle", "vacated"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Move:
+class ParticleMove:
     """One particle's part in a pulse."""
 
     particle: int
@@ -48,7 +48,7 @@ class PulseStep(Step):
     """The emitter fired."""
     before: State
     after: State
-    moves: tuple[Move, ...]
+    moves: tuple[ParticleMove, ...]
     """One for each particle, in list order."""
 
     def to_json(self) -> dict[str, object]:
