@@ -168,7 +168,8 @@ class Run:
         # A worker's lot is handed out ahead of the finds that restart the clock, so has its own.
         alone = job_count(jobs) == 1
         tasks = ((number, clock.seconds_left if alone else order.time_limit) for number in count())
-        with closing(parallel_map(partial(_lot, order, pack.seed, searching), tasks, jobs)) as lots:
+        work = partial(_lot, order, pack.seed, searching)
+        with closing(parallel_map(work, tasks, jobs, waiting=lambda: clock.check())) as lots:
             for lot in lots:
                 effort += lot.effort
                 for outcome in lot.outcomes:

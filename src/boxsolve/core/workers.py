@@ -8,7 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 from typing import TypeVar
@@ -20,6 +20,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _BATCH_SECONDS = 0.05
+_WAITING_SECONDS = 0.2
 _LARGEST_BATCH = 1024
 _BATCHES_AHEAD = 8
 _MOST_JOBS = 1024
@@ -37,12 +38,16 @@ def job_count(jobs: int | None) -> int:
 
 
 def parallel_map(
-    work: Callable[[T], R], items: Iterable[T], jobs: int | None = 1
+    work: Callable[[T], R],
+    items: Iterable[T],
+    jobs: int | None = 1,
+    waiting: Callable[[], object] = lambda: None,
 ) -> Generator[R, None, None]:
     """Like `map`, on `jobs` processes. `work`, the items and the results must pickle.
 
     Items are drawn only a little ahead of the results, so they may be endless. Quick ones travel in
-    batches. Closing the generator, as an error or Ctrl-C does, kills the workers.
+    batches. Closing the generator, as an error or Ctrl-C does, kills the workers. While a
+    worker's result is awaited, `waiting` is called a few times a second, and may raise.
     """
     count = job_count(jobs)
     remaining = iter(items)
@@ -52,7 +57,7 @@ def parallel_map(
         return
     pool = ProcessPoolExecutor(len(first), CONTEXT, become_worker, (os.getpid(),))
     try:
-        yield from _in_batches(pool, work, chain(first, remaining), count * _BATCHES_AHEAD)
+        yield from _in_batches(pool, work, chain(first, remaining), count * _BATCHES_AHEAD, waiting)
     except BrokenProcessPool:
         raise LimitReached("a worker process was killed, most likely for want of memory") from None
     finally:
@@ -63,7 +68,11 @@ def parallel_map(
 
 
 def _in_batches(
-    pool: ProcessPoolExecutor, work: Callable[[T], R], items: Iterator[T], ahead: int
+    pool: ProcessPoolExecutor,
+    work: Callable[[T], R],
+    items: Iterator[T],
+    ahead: int,
+    waiting: Callable[[], object],
 ) -> Iterator[R]:
     pending: deque[Future[tuple[list[R], float]]] = deque()
     size = 1
@@ -72,6 +81,8 @@ def _in_batches(
             pending.append(pool.submit(_run_batch, work, batch))
         if not pending:
             return
+        while not wait([pending[0]], _WAITING_SECONDS).done:
+            waiting()
         results, seconds = pending.popleft().result()
         fitting = int(len(results) * _BATCH_SECONDS / max(seconds, 1e-6))
         size = max(1, min(fitting, 2 * size, _LARGEST_BATCH))
