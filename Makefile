@@ -10,10 +10,10 @@ demo: .venv/.installed
 	$(BIN)/boxsolve verify examples; test $$? -eq 1
 
 test: .venv/.installed-test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 test-slow: .venv/.installed-test
-	$(BIN)/pytest -q -n auto -m slow
+	$(BIN)/pytest -q -n auto --maxprocesses 4 -m slow
 
 lint: .venv/.installed-lint .venv/.installed-test
 	$(BIN)/ruff check .

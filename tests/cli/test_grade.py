@@ -23,7 +23,7 @@ def test_one_puzzle_gets_every_measure_and_the_caveat(cli, pack):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "read"), [("csv", pd.read_csv), ("parquet", pd.read_parquet)], ids=str
+    ("suffix", "read"), [("csv", pd.read_csv), ("parquet", pd.read_parquet)], ids=["csv", "parquet"]
 )
 def test_unfit_and_unknown_puzzles_keep_their_rows(cli, pack, tmp_path, suffix, read):
     path = tmp_path / f"grades.{suffix}"

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path as FilePath
-from typing import cast
+from typing import Any, cast
 
 import matplotlib.style
 from matplotlib.artist import Artist
@@ -47,7 +47,7 @@ def write_pdf(pages: Sequence[Drawing], path: FilePath, title: str, progress: Pr
 
     metadata = {"Title": title, "Creator": "boxsolve", "CreationDate": None}
     with _own_style(), path.open("wb") as file:
-        pdf = PdfPages(file, metadata=metadata)
+        pdf: Any = PdfPages(file, metadata=metadata)  # matplotlib leaves its methods untyped
         for done, page in enumerate(pages, 1):
             pdf.savefig(_figure(page))
             progress(done, len(pages))
