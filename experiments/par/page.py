@@ -1,0 +1,162 @@
+"""reports/par.md."""
+
+import numpy as np
+from matplotlib.ticker import PercentFormatter
+
+from boxsolve.analysis.figures import COLOURS, panels
+from boxsolve.analysis.numbers import percent
+from boxsolve.analysis.plots import interval_lines, legend_above
+from boxsolve.analysis.statistics import shares, summary
+from boxsolve.nucleus.presets import PRESETS
+from experiments.studies.page import census, mean, share, span
+
+PARS = ((3, 4), (5, 6), (7, 9), (10, 14))
+
+
+def write(page, trials, budgets):
+    """Fill the page, and return its finding."""
+    trials = trials.assign(
+        preset=in_order(trials),
+        fair=trials["verdict"] == "fair",
+        one_plan=trials["shortest_plans"] == 1,
+    )
+    budgets = budgets.assign(preset=in_order(budgets))
+    own = [boards(trials, name, shape.walls) for name, shape in PRESETS.items()]
+    fair = [some[some["fair"]] for some in own]
+    means = budgets.groupby("preset")[["forgiven_own", "wins_leaning", "forgiven_ever"]].mean()
+
+    def each(values, text="{:.0%}".format):
+        return "{} on Small, {} on Medium and {} on Large".format(*map(text, values))
+
+    page.say(
+        "answer",
+        f"""**No: Small is the most forgiving.** The share of single wrong pulses that the budget
+        leaves room to repair is {each(means["forgiven_own"])}. More slack would change little, as
+        {span(1 - means["forgiven_ever"])} of wrong pulses leave no win at all. A player who heads
+        for the rings without looking ahead wins {each(means["wins_leaning"], percent)}. Much of
+        that gap comes from Small's shorter pars.""",
+        f"""Few random chambers are fair: {each([some["fair"].mean() for some in own], percent)}.
+        Their median par is {each([some["par"].median() for some in fair], "{:g}".format)}, and
+        {span([some["one_plan"].mean() for some in fair])} of them have only one shortest plan.""",
+    )
+    page.table(
+        "walls",
+        ["Preset", "Walls", "Fair", "Fair boards", "Mean par", "Longest", "One shortest plan"],
+        [wall_row(*key, some) for key, some in trials.groupby(["preset", "walls"])],
+    )
+    page.say("sample", f"Each row is {len(own[0]):,} random chambers.")
+    page.table(
+        "census",
+        ["Walls", "Fair: exact", "sampled", "Mean par: exact", "sampled"],
+        [
+            census_row(one, boards(trials, "small", one["walls"]))
+            for one in census("nucleus")
+            if one["name"] == f"small-{one['walls']}"
+        ],
+    )
+    presets = [some for _, some in budgets.groupby("preset")]
+    measures = {
+        "Slips that the budget forgives": "forgiven_own",
+        "Slips that an endless budget would forgive": "forgiven_ever",
+        "Wins of the leaning player": "wins_leaning",
+        "Wins of the random player": "wins_random",
+    }
+    page.table(
+        "budgets",
+        ["", *map(str.title, PRESETS)],
+        [
+            ["Fair boards", *(f"{len(some):,}" for some in presets)],
+            ["Slack", *(some["slack"].iloc[0] for some in presets)],
+            *([name, *(mean(some[key]) for some in presets)] for name, key in measures.items()),
+            *(
+                [
+                    f"Wins of the leaning player at par {least} to {most}",
+                    *(
+                        mean(some["wins_leaning"][some["par"].between(least, most)])
+                        for some in presets
+                    ),
+                ]
+                for least, most in PARS
+            ),
+        ],
+    )
+    page.figure("par", walls_figure(trials))
+    page.figure("par-budgets", budgets_figure(budgets))
+    return (
+        f"{span([some['fair'].mean() for some in own])} of random chambers are fair. The budgets "
+        f"are not equally forgiving: a player who heads for the rings wins "
+        f"{each(means['wins_leaning'])}."
+    )
+
+
+def in_order(trials):
+    """The presets, sorting from small to large."""
+    return trials["preset"].astype("category").cat.reorder_categories(list(PRESETS))
+
+
+def boards(trials, preset, walls):
+    """The sample of one shape."""
+    return trials[(trials["preset"] == preset) & (trials["walls"] == walls)]
+
+
+def wall_row(preset, walls, some):
+    """One shape, in bold if it has the preset's own number of walls."""
+    fair, bold = some[some["fair"]], "**" if walls == PRESETS[preset].walls else ""
+    return [
+        f"{bold}{preset.title()}{bold}",
+        f"{bold}{walls}{bold}",
+        share(some["fair"]),
+        f"{len(fair):,}",
+        mean(fair["par"], "{:.1f}".format),
+        fair["par"].max(),
+        share(fair["one_plan"]),
+    ]
+
+
+def census_row(exact, some):
+    """A census of Small beside the sample of the same shape."""
+    pars = {int(par): count for par, count in exact["par_counts"].items() if int(par) >= 3}
+    return [
+        exact["walls"],
+        percent(exact["fair"] / exact["boards"]),
+        share(some["fair"]),
+        f"{np.average(list(pars), weights=list(pars.values())):.2f}",
+        mean(some["par"][some["fair"]], "{:.2f}".format),
+    ]
+
+
+def walls_figure(trials):
+    """Fairness, par and single plans against the number of walls."""
+    whole, axes = panels(3, height=2.9, same=False)
+    by, fair = ["preset", "walls"], trials[trials["fair"]]
+    interval_lines(axes[0], shares(trials, by, "fair"), "walls", "preset")
+    interval_lines(axes[1], summary(fair, by, "par"), "walls", "preset", "mean")
+    interval_lines(axes[2], shares(fair, by, "one_plan"), "walls", "preset")
+    titles = ("Fair", "Mean par, if fair", "One shortest plan, if fair")
+    for panel, title in zip(axes, titles, strict=True):
+        panel.set(title=title, ylim=(0, None), xticks=sorted(set(trials["walls"])))
+    for panel in axes[::2]:
+        panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    legend_above(axes)
+    return whole
+
+
+def budgets_figure(budgets):
+    """What each slack would forgive, and the leaning player's chance at each par."""
+    whole, (slips, wins) = panels(2, height=3.2, same=False)
+    columns = {name: name.split("_")[1] for name in budgets.filter(regex=r"^forgiven_\d")}
+    long = budgets[["preset", *columns]].rename(columns=columns).melt("preset", var_name="slack")
+    means = summary(long.astype({"slack": int}), ["preset", "slack"], "value")
+    interval_lines(slips, means, "slack", "preset", "mean")
+    for (_, some), colour in zip(budgets.groupby("preset"), COLOURS, strict=False):
+        own = some["slack"].iloc[0], some["forgiven_own"].mean()
+        slips.plot(*own, "o", ms=11, mfc="none", color=colour)
+    slips.set_title("Slips forgiven (ringed: the preset's slack)")
+    short = budgets[budgets["par"] <= PARS[-1][1]]
+    interval_lines(wins, summary(short, ["preset", "par"], "wins_leaning"), "par", "preset", "mean")
+    wins.set_title("Wins of the leaning player")
+    for panel in (slips, wins):
+        panel.set_ylim(0, None)
+        panel.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    legend_above([slips])
+    return whole

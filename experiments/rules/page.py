@@ -1,0 +1,109 @@
+"""reports/rules.md."""
+
+import numpy as np
+import pandas as pd
+
+from boxsolve.analysis.figures import COLOURS, panels
+from boxsolve.analysis.plots import share_bars
+from boxsolve.nucleus.presets import PRESETS
+from experiments.studies.page import share, span
+
+DEFAULT, BLOCK, HELD, REVERSED = (
+    "Default rules",
+    "Emitters block",
+    "Vacated cells not free",
+    "Particles reversed",
+)
+CHANGES = (BLOCK, HELD, REVERSED)
+EFFECTS = {
+    "no plan wins": COLOURS[4],
+    "longer par": COLOURS[1],
+    "shorter par": COLOURS[0],
+    "same par": "#dadce0",
+}
+
+
+def write(page, trials, supply):
+    """Fill the page, and return its finding."""
+    trials, supply = trials.assign(rule=rule_of(trials)), supply.assign(rule=rule_of(supply))
+    pars = trials.astype({"par": float}).pivot(
+        index=["preset", "number"], columns="rule", values="par"
+    )
+    effects = {
+        (rule, preset): effect(pars.loc[preset, DEFAULT], pars.loc[preset, rule])
+        for rule in CHANGES
+        for preset in PRESETS
+    }
+
+    def over_presets(rule, *kinds):
+        return span([effects[rule, preset].isin(kinds).mean() for preset in PRESETS])
+
+    changed = {rule: over_presets(rule, *list(EFFECTS)[:3]) for rule in CHANGES}
+    page.say(
+        "answer",
+        f"""**They matter enough that a chamber must be published with its rules and its order.** Of
+        chambers that are fair under the default rules, making emitters block changes par or
+        solvability on {changed[BLOCK]}, by preset, and leaves {over_presets(BLOCK, "no plan wins")}
+        with no plan at all. Reversing the list of particles changes {changed[REVERSED]}. Closing a
+        vacated cell until the pulse is over changes {changed[HELD]}.""",
+    )
+    header = ["", *map(str.title, PRESETS)]
+    rows = [
+        [rule, *(share(effects[rule, preset] != "same par") for preset in PRESETS)]
+        for rule in CHANGES
+    ]
+    page.table("changes", header, [*rows, sizes(trials, "Fair boards")])
+    rows = [
+        [rule, *(share(some["verdict"] == "fair") for some in by_preset(supply, rule))]
+        for rule in (DEFAULT, BLOCK, HELD)
+    ]
+    page.table("supply", header, [*rows, sizes(supply, "Boards")])
+    points = {
+        "on_emitter": "A particle stands on the emitter that is fired",
+        "at_edge": "The edge stops a particle",
+    }
+    rows = [
+        [name, *(share(some[key]) for some in by_preset(trials, DEFAULT))]
+        for key, name in points.items()
+    ]
+    page.table("points", header, rows)
+    page.figure("rules", figure(effects))
+    return (
+        f"Par or solvability changes on {changed[BLOCK]} of fair chambers if emitters block, on "
+        f"{changed[REVERSED]} if the particles are listed in reverse, and on {changed[HELD]} if "
+        "vacated cells are not free."
+    )
+
+
+def rule_of(trials):
+    """The one thing that each trial changes."""
+    order = trials.get("particle_order", pd.Series("listed", trials.index))
+    changes = [trials["emitters_block"], ~trials["vacated_cells_free"], order == "reversed"]
+    return np.select([change.to_numpy(bool) for change in changes], CHANGES, DEFAULT)
+
+
+def effect(before, after):
+    """What became of each board's par."""
+    *kinds, same = EFFECTS
+    return pd.Series(np.select([after.isna(), after > before, after < before], kinds, same))
+
+
+def by_preset(trials, rule):
+    """The trials under one rule, for each preset."""
+    return [trials[(trials["preset"] == name) & (trials["rule"] == rule)] for name in PRESETS]
+
+
+def sizes(trials, label):
+    """A table's row of sample sizes."""
+    return [label, *(f"{len(some):,}" for some in by_preset(trials, DEFAULT))]
+
+
+def figure(effects):
+    """One bar for each change and preset."""
+    parts = pd.DataFrame(
+        {f"{rule}: {preset}": kinds.value_counts(True) for (rule, preset), kinds in effects.items()}
+    )
+    whole, (axes,) = panels(height=3.2)
+    share_bars(axes, parts.reindex(list(EFFECTS)).fillna(0).T, EFFECTS)
+    axes.set_xlabel("chambers that are fair under the default rules")
+    return whole

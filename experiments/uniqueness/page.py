@@ -1,0 +1,123 @@
+"""reports/uniqueness.md."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+from scipy import stats
+
+from boxsolve.analysis.figures import COLOURS, GREY, panels
+from boxsolve.analysis.numbers import percent
+from boxsolve.analysis.statistics import shares
+from experiments.studies.page import census
+
+DRAWN = (6, 8, 10, 12, 16, 20)
+ATOMS = range(3, 18)
+LEVELS = (0.9, 0.5)
+LEAST_EXPECTED = 5
+"""The chi-squared test needs about this many unique boxes expected, and as many others."""
+
+
+def write(page, trials):
+    """Fill the page, and return its finding."""
+    sampled = shares(trials, ["rows", "atoms"], trials["verdict"] == "unique")
+    exact = pd.DataFrame(
+        {"rows": one["rows"], "atoms": one["atom_count"], "exact": one["unique"] / one["layouts"]}
+        for one in census("blackbox")
+    )
+    cells = sampled.merge(exact, how="outer").astype(float).astype({"rows": int, "atoms": int})
+    cells["best"] = cells["exact"].fillna(cells["share"])
+    sizes = dict(list(cells.groupby("rows")))
+    falls = pd.DataFrame(
+        {level: {side: crossing(rows, level) for side, rows in sizes.items()} for level in LEVELS}
+    )
+    half = falls[0.5].dropna().loc[6:]
+    slope, start = np.polyfit(half.index, half, 1)
+    miss = (half - slope * half.index - start).abs().max()
+    classic = sizes[8].set_index("atoms")["best"]
+
+    page.say(
+        "answer",
+        f"""**On 8×8, most random boxes are ambiguous from {np.floor(half[8]) + 1:.0f} atoms on.**
+        Of all layouts, {percent(classic[4])} are unique with 4 atoms, {percent(classic[5])} with 5
+        and {percent(classic[7])} with 7. With 10, about {classic[10]:.0%} are.""",
+        f"""The turning point follows the side of the box, and not its area. From 6×6 to 20×20, half
+        of all boxes are unique at about **{slope:.2f} × side + {start:.1f} atoms**; that
+        fitted line is within {np.ceil(10 * miss) / 10} atoms of each size's estimate. So the
+        density that a box can bear falls, from
+        {half[6] / 36:.0%} of its cells on 6×6 to
+        {half.iloc[-1] / half.index[-1] ** 2:.1%} on {half.index[-1]}×{half.index[-1]}.""",
+    )
+    page.figure("uniqueness", figure(sizes, falls))
+    page.table(
+        "shares",
+        ["Atoms", *(f"{side}×{side}" for side in sizes)],
+        [
+            *([atoms, *(cell(rows, atoms) for rows in sizes.values())] for atoms in ATOMS),
+            ["Sample", *(f"{rows['total'].max():,.0f}" for rows in sizes.values())],
+        ],
+    )
+    page.say("agreement", agreement(cells.dropna(subset=["exact", "share"])))
+    return (
+        f"Half of all boxes are ambiguous at about {slope:.2f} × side + {start:.1f} atoms. "
+        f"On 8×8 with 5 atoms, {percent(classic[5])} of all layouts are unique."
+    )
+
+
+def crossing(rows, level):
+    """The atom count at which the share first falls through a level, by linear interpolation."""
+    for (atoms, above), (_, below) in pairwise(rows[["atoms", "best"]].to_numpy()):
+        if above >= level > below:
+            return atoms + (above - level) / (above - below)
+    return np.nan
+
+
+def cell(rows, atoms):
+    """An exact share in bold, or a sampled one with the longer arm of its interval."""
+    for row in rows[rows["atoms"] == atoms].itertuples():
+        if not np.isnan(row.exact):
+            return f"**{percent(row.exact).rstrip('%')}**"
+        margin = max(row.high - row.share, row.share - row.low)
+        return f"{100 * row.share:.1f}&nbsp;±{100 * margin:.1f}"
+    return ""
+
+
+def agreement(both):
+    """How the samples compare with the census, where there are both."""
+    inside = both["exact"].between(both["low"], both["high"])
+    expected = both["total"] * both["exact"]
+    tested = np.minimum(expected, both["total"] - expected) >= LEAST_EXPECTED
+    squares = ((both["hits"] - expected) ** 2 / (expected * (1 - both["exact"])))[tested]
+    return f"""{len(both)} shapes were both counted and sampled, with {both["total"].sum():,.0f}
+        boxes in all. The exact share lies inside the sample's 95% interval for {inside.sum()} of
+        them, where {0.95 * len(both):.0f} would be expected. The widest gap is
+        {100 * (both["share"] - both["exact"]).abs().max():.1f} points. Over the {len(squares)}
+        shapes that expect at least {LEAST_EXPECTED} boxes of each kind, χ² is {squares.sum():.1f}
+        (p = {stats.chi2.sf(squares.sum(), len(squares)):.2f})."""
+
+
+def figure(sizes, falls):
+    """The shares, and where they fall through each level."""
+    whole, (curves, points) = panels(2, same=False)
+    whole.axes[0].get_gridspec().set_width_ratios([5, 3])
+    for side, shade in zip(DRAWN, np.linspace(0, 0.85, len(DRAWN)), strict=True):
+        rows, colour = sizes[side], colormaps["viridis"](shade)
+        exact, sampled = rows[rows["exact"].notna()], rows[rows["exact"].isna()]
+        curves.plot(rows["atoms"], rows["best"], color=colour, label=f"{side}×{side}")
+        curves.vlines(sampled["atoms"], sampled["low"], sampled["high"], color=colour, lw=1)
+        curves.plot(exact["atoms"], exact["best"], "o", color=colour, ms=5)
+        curves.plot(sampled["atoms"], sampled["best"], "o", color=colour, ms=4.5, mfc="white")
+    curves.plot([], [], "o", color=GREY, ms=5, label="exact")
+    curves.plot([], [], "o", color=GREY, ms=4.5, mfc="white", label="sampled")
+    curves.set(title="Random boxes with exactly one solution", xlabel="atoms", ylim=(0, 1.03))
+    curves.yaxis.set_major_formatter(PercentFormatter(1))
+    curves.legend(loc="lower left")
+    for level, colour in zip(LEVELS[::-1], COLOURS, strict=False):
+        points.plot(falls[level].dropna(), "o-", ms=4, color=colour, label=f"{level:.0%} unique")
+    points.set(title="Atoms at which the share falls to…", xlabel="side of the box", ylim=(0, None))
+    points.legend(loc="lower right")
+    for axis in (curves.xaxis, points.xaxis, points.yaxis):
+        axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 10]))
+    return whole

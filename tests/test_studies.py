@@ -1,0 +1,120 @@
+"""The published studies, at a tiny size, and the arithmetic that is their own."""
+
+import re
+from dataclasses import replace
+from math import inf
+from statistics import fmean
+
+import pandas as pd
+import pytest
+
+import boxsolve
+from boxsolve.nucleus.rules import is_won, pulse
+from experiments import pages
+from experiments.difficulty.page import within_par
+from experiments.engines.page import overtakes
+from experiments.studies.__main__ import main
+from experiments.studies.catalogue import STUDIES
+from experiments.tips.page import rate
+from experiments.uniqueness.page import crossing
+
+pytestmark = pytest.mark.slow
+
+STRETCH = re.compile(r"<!-- ([\w-]+) -->\n(.*?)<!-- /\1 -->", re.DOTALL)
+
+
+def figures_of(text):
+    return set(re.findall(r"\]\((figures/[^)]+)\)", text))
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_tiny_run_writes_every_stretch_and_figure_of_its_page(study, tmp_path):
+    reports = tmp_path / "reports"
+    reports.mkdir()
+    published = {name: (pages.REPORTS / name).read_bytes() for name in ("README.md", f"{study}.md")}
+    for name, data in published.items():
+        blank = STRETCH.sub(r"<!-- \1 -->\n<!-- /\1 -->", data.decode())
+        (reports / name).write_text(blank, "utf-8")
+
+    main([study, "--tiny", "--out", str(tmp_path), "--jobs", "1"])
+
+    page = (reports / f"{study}.md").read_text("utf-8")
+    stretches = dict(STRETCH.findall(page))
+    assert {"answer", "runs"} <= stretches.keys()
+    assert all(text.strip() for text in stretches.values())
+    assert (
+        f"({study}.md)" in dict(STRETCH.findall((reports / "README.md").read_text("utf-8")))[study]
+    )
+    assert {f"figures/{path.name}" for path in reports.glob("figures/*")} == figures_of(page)
+    assert published == {name: (pages.REPORTS / name).read_bytes() for name in published}
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_published_page_is_whole(study):
+    page = (pages.REPORTS / f"{study}.md").read_text("utf-8")
+    assert all(text.strip() for _, text in STRETCH.findall(page))
+    assert not re.search(r"\b(nan|inf)\b|<NA>", page)
+    assert all((pages.REPORTS / figure).is_file() for figure in figures_of(page))
+
+
+def test_a_tiny_run_may_not_replace_the_published_pages(capsys):
+    with pytest.raises(SystemExit):
+        main(["tips", "--tiny", "--out", str(pages.ROOT)])
+    assert "may not replace" in capsys.readouterr().err
+
+
+def test_a_crossing_is_the_first_fall_through_the_level():
+    rows = pd.DataFrame({"atoms": [4, 5, 6, 7, 8], "best": [0.9, 0.6, 0.2, 0.8, 0.1]})
+    assert crossing(rows, 0.5) == pytest.approx(5.25)
+
+
+def test_cases_that_fail_together_widen_a_tips_interval():
+    together = pd.DataFrame({"tip_applies": 10, "tip_misleads": [0, 10] * 50})
+    apart = pd.DataFrame({"tip_applies": 10, "tip_misleads": [4, 6] * 50})
+    assert rate(together, "tip") == pytest.approx((0.5, 0.4, 0.6), abs=0.001)
+    assert rate(apart, "tip") == pytest.approx((0.5, 0.48, 0.52), abs=0.001)
+
+
+def test_only_a_lasting_lead_is_overtaking():
+    medians = pd.DataFrame({"search": [2, 1, 4, inf, inf], "cpsat": [1, 2, 3, 5, inf]}, [*"abcde"])
+    assert overtakes(medians, "boxes").endswith("at c")
+    assert "no lasting lead" in overtakes(medians[:2], "boxes")
+
+
+def test_what_par_explains_is_gone_at_equal_par():
+    chambers = pd.DataFrame(
+        {"par": [3, 3, 3, 9, 9, 9], "score": [1, 2, 3, 7, 8, 9], "work": [3, 2, 1, 9, 8, 7]}
+    )
+    assert within_par(chambers, ["score", "work"]).loc["score", "work"] == pytest.approx(-1)
+
+
+def test_forgiven_slips_agree_with_solving_after_each_one(tmp_path):
+    spec = {
+        "task": "forgiveness",
+        "plugins": [str(pages.ROOT / "experiments" / "par" / "task.py")],
+        "instances": {"game": "nucleus", "preset": "small", "fit_only": True, "count": 15},
+    }
+    boxsolve.run(spec, tmp_path / "run", jobs=1)
+    trials = boxsolve.read_results(tmp_path / "run").dropna(subset="forgiven_own")
+    assert trials["forgiven_own"].nunique() > 5
+    for trial in trials.itertuples():
+        lost = pulses_lost(boxsolve.loads(trial.puzzle))
+        assert trial.forgiven_own == pytest.approx(fmean(each <= 3 for each in lost))
+        assert trial.forgiven_ever == pytest.approx(fmean(each < inf for each in lost))
+
+
+def pulses_lost(chamber):
+    def to_win(state):
+        moved = [each._replace(at=at) for each, at in zip(chamber.particles, state, strict=True)]
+        par = boxsolve.solve(replace(chamber, particles=moved), engine="reference").par
+        return inf if par is None else par
+
+    lost, layer = [], {chamber.start}
+    while layer:
+        moves = [(state, pulse(chamber, state, x)) for state in layer for x in chamber.letters]
+        costs = [
+            (after, to_win(after) + 1 - to_win(state)) for state, after in moves if after != state
+        ]
+        lost += [cost for _, cost in costs if cost]
+        layer = {after for after, cost in costs if not cost and not is_won(chamber, after)}
+    return lost
