@@ -54,6 +54,19 @@ def test_a_bad_line_is_reported_and_the_rest_are_done(cli, pack, jobs):
     assert "4 puzzles: 1 unique, 1 invalid, 1 ambiguous, 1 fair" in ran.err
 
 
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_long_pack_keeps_its_order_and_its_bad_lines(cli, pack, jobs):
+    path = pack(*(replace([BOX, CHAMBER][n % 2], name=str(n)) for n in range(2050)))
+    lines = path.read_text().splitlines()
+    lines[1000] = lines[1000][:30]
+    path.write_text("\n".join(lines))
+    ran = cli("solve", path, "--json", "--jobs", jobs)
+    assert [each["name"] for each in ran.objects] == [
+        None if n == 1000 else str(n) for n in range(2050)
+    ]
+    assert "line 1001" in ran.err
+
+
 def test_an_ambiguous_box_shows_both_layouts_with_the_difference_marked(cli, pack):
     out = cli("verify", pack(SHIELDED)).out
     drawn = "".join(line for line in out.splitlines() if " . " in line)

@@ -75,6 +75,8 @@ class _Builder:
             port: (self.number(cell), inward[port.side])
             for port, cell in port_cells(box.rows, box.cols).items()
         }
+        self.lanes: dict[int, Port | None] = {}
+        """Boundaries that are certain to be one detour's, by its first port, or no detour's."""
         self.switch: dict[Port, int] = {}
         for port, outcome in self.table.items():
             shared = None if isinstance(outcome, str) else self.switch.get(outcome)
@@ -91,31 +93,51 @@ class _Builder:
     def clear_certain_cells(self) -> None:
         """Walk each ray for as long as it must go straight, and empty the cells that it requires.
 
-        An emptied cell is a constant to the layers, which drops most clauses near the edge.
+        An emptied cell is a constant to the layers, which drops most of their clauses.
         """
-        atom = self.atom
+        for port, (at, step) in self.entry.items():
+            outcome = self.table.get(port)
+            self.lanes[self._boundary(at, step)] = (
+                min(port, outcome) if isinstance(outcome, Port) else None
+            )
+        hits, walkers = [], []
+        for port, outcome in self.table.items():
+            at, step = self.entry[port]
+            side, at = self.across[step], at + step
+            if outcome == HIT:
+                hits.append((at, side))
+            elif outcome == REFLECTION:
+                self._clear(at)
+            else:
+                self._clear(at, at - side, at + side)
+                walkers.append((at, step, self.lanes[self._boundary(at, -step)]))
+        progress = None
+        while progress != (now := (len(self.formula.clauses), walkers)):
+            progress = now
+            for at, side in hits:
+                if self.atom[at] == FALSE:
+                    self._clear(at - side, at + side)
+            walkers = [self._walk(*walker) for walker in walkers]
 
-        def clear(*cells: int) -> None:
-            for at in cells:
-                if atom[at] != FALSE:
-                    self.formula.add(-atom[at])
-                    atom[at] = FALSE
+    def _walk(self, at: int, step: int, detour: Port | None) -> tuple[int, int, Port | None]:
+        """Take a detour on to the first cell in which it might turn."""
+        atom, lanes, side = self.atom, self.lanes, self.across[step]
+        while at in self.inside:
+            self._clear(at + step)
+            for turn in (side, -side):
+                if lanes.get(self._boundary(at, turn), detour) != detour:
+                    self._clear(at + step - turn)  # it would be turned into another ray's lane
+            if not atom[at + step - side] == atom[at + step + side] == FALSE:
+                break
+            lanes.setdefault(self._boundary(at, step), detour)
+            at += step
+        return at, step, detour
 
-        clauses_before = 0
-        while clauses_before < len(self.formula.clauses):
-            clauses_before = len(self.formula.clauses)
-            for port, outcome in self.table.items():
-                at, step = self.entry[port]
-                side, ahead = self.across[step], at + step
-                if outcome != HIT:
-                    clear(ahead)
-                if outcome != REFLECTION and atom[ahead] == FALSE:
-                    clear(ahead - side, ahead + side)
-                while outcome != HIT and atom[ahead - side] == atom[ahead + side] == FALSE:
-                    if ahead not in self.inside:
-                        break
-                    ahead += step
-                    clear(ahead)
+    def _clear(self, *cells: int) -> None:
+        for at in cells:
+            if self.atom[at] != FALSE:
+                self.formula.add(-self.atom[at])
+                self.atom[at] = FALSE
 
     def add_shared_layers(self) -> None:
         """One layer for all hits, one for all reflections, and labels for the detours."""
@@ -141,7 +163,7 @@ class _Builder:
             side = across[step]
             while at in self.inside and clear_ahead(at + step, side):
                 at += step
-            if at not in self.inside:
+            if at not in self.inside or self.lanes.get(self._boundary(at, -step)):
                 # A reflection is not followed back, so it too may leave by no port.
                 add(TRUE if at == way_out else FALSE, *unless)
             elif (at, step) in layer:
@@ -212,7 +234,10 @@ class _Builder:
         for when, one, other in joins:
             self.allowance.check()
             if when != TRUE:
-                self.formula.equate(when, label(one), label(other))
+                left, right = label(one), label(other)
+                # Where no detour crosses on one side, it is enough that none does on the other.
+                compared = 1 if FALSE in (left[0], right[0]) else len(left)
+                self.formula.equate(when, left[:compared], right[:compared])
 
     def _boundary(self, at: int, step: int) -> int:
         return 2 * min(at, at + step) + (abs(step) > 1)
@@ -229,8 +254,10 @@ class _Builder:
                         joins.append(
                             (corner, self._boundary(at, -down), self._boundary(at, -right))
                         )
-            straight = self.formula.variable() if corners else TRUE
-            self.formula.add(straight, *corners)
+            straight = -corners[0] if corners else TRUE
+            if len(corners) > 1:
+                straight = self.formula.variable()
+                self.formula.add(straight, *corners)
             for step in (1, self.width):
                 joins.append((straight, self._boundary(at, -step), self._boundary(at, step)))
         return joins

@@ -54,8 +54,8 @@ def table_of(rows: int, cols: int, atoms: Collection[Cell]) -> Mapping[Port, Out
     return _table_of(rows, cols, frozenset(atoms))
 
 
-# One layout is often fired at twice running: as a file's key, and then as an engine's answer.
-@lru_cache(maxsize=16)
+# One layout is often fired at twice: as a file's key, and soon after as an engine's answer.
+@lru_cache(maxsize=64)
 def _table_of(rows: int, cols: int, atoms: frozenset[Cell]) -> Mapping[Port, Outcome]:
     table: dict[Port, Outcome] = dict.fromkeys(port_cells(rows, cols), HIT)
     for port, outcome in table.items():

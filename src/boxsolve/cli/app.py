@@ -111,7 +111,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirected pack must be UTF-8 whatever the locale, and a terminal must never raise.
         encoding = None if sys.stdout.isatty() else "utf-8"
-        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", write_through=False)
     status = run(sys.argv[1:])
     if status in (_INTERRUPTED, _PIPE_CLOSED):
         # A solver's thread may still be winding down, and a last flush would only fail again.

@@ -14,6 +14,7 @@ from boxsolve.core.judging import engine_for, solve_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.plugins import load_plugin
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 
 
@@ -59,8 +60,10 @@ def solve(
     engine = engine_for(engine, settings)
     batch = Batch(inputs, atoms, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
-    work = partial(_solved, engine, settings, plugins or [], as_json, in_full, stats)
-    for text, verdict, status, engine_log in batch.map_with_place(work, "solving", jobs):
+    work = partial(_solved, engine, settings, plugins or [])
+    write = partial(_written, as_json, in_full, stats)
+    reports = batch.map_in_stages(work, write, "solving", jobs, quick=engine in ("auto", "search"))
+    for text, verdict, status, engine_log in reports:
         if engine_log:
             say(engine_log)
         emit(text)
@@ -70,20 +73,19 @@ def solve(
 
 
 def _solved(
-    engine: str,
-    settings: Settings,
-    plugins: list[Path],
-    as_json: bool,
-    in_full: bool,
-    stats: bool,
-    puzzle: Puzzle,
-    place: str,
-) -> tuple[str, str, int, str]:
-    """The text, verdict, exit status and log: plain values, which cross processes cheaply."""
+    engine: str, settings: Settings, plugins: list[Path], puzzle: Puzzle, place: str
+) -> tuple[Result, str]:
     for plugin in plugins:  # a worker that was not forked has not seen them
         load_plugin(plugin)
-    result = solve_with(puzzle, engine, settings)
+    return solve_with(puzzle, engine, settings), place
+
+
+def _written(
+    as_json: bool, in_full: bool, stats: bool, solved: tuple[Result, str]
+) -> tuple[str, str, int, str]:
+    """The text, verdict, exit status and log: plain values, which cross processes cheaply."""
+    result, place = solved
     found = result.answered and result.verdict is not Verdict.DISAGREEMENT
     text = verdicts.written(result, place, as_json=as_json, in_full=in_full, stats=stats)
-    log = verdicts.logs(result) if settings.log and not as_json else ""
-    return text, result.verdict.value, 0 if found else result.verdict.exit_status, log
+    log = "" if as_json else verdicts.logs(result)
+    return text, str(result.verdict), 0 if found else result.verdict.exit_status, log

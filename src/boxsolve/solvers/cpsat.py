@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from time import perf_counter
 from typing import Any
 
 from ortools.sat.python import cp_model
+from ortools.sat.python.cp_model_helper import CpModelProto
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of, quoted
@@ -40,7 +42,9 @@ def to_model(formula: Formula, allowance: Allowance | None = None) -> cp_model.C
     # Text is the only bulk input that the model takes, and it beats a call for each clause.
     merge = model.proto.merge_text_format
     count = formula.variable_count
-    merge("variables{domain:[0,1]}" * count)
+    for bit in range(count.bit_length()):
+        if count >> bit & 1:
+            model.proto.merge_from(_booleans(1 << bit))
     written = ["", *map(str, range(count)), *map(str, range(-count, 0))].__getitem__
     for start in range(0, len(formula.clauses), _CLAUSES_AT_ONCE):
         if allowance:
@@ -60,6 +64,14 @@ def to_model(formula: Formula, allowance: Allowance | None = None) -> cp_model.C
             constraint.linear.coeffs.extend([1 if literal > 0 else -1 for literal in literals])
             constraint.linear.domain.extend([least - negated, most - negated])
     return model
+
+
+@cache
+def _booleans(count: int) -> CpModelProto:
+    """A block of variables, which is much quicker to copy than to declare."""
+    block = CpModelProto()
+    block.merge_text_format("variables{domain:[0,1]}" * count)
+    return block
 
 
 def named_variable(model: cp_model.CpModel, variable: int, name: str) -> cp_model.IntVar:

@@ -70,7 +70,7 @@ class Formula:
         """While `when` is true, two lists of literals are equal in every place."""
         unless, clauses = -when, self.clauses
         for left, right in zip(one, other, strict=True):
-            if when > TRUE and left > TRUE and right > TRUE:  # nothing to fold, as is usual
+            if abs(when) > TRUE and left > TRUE and right > TRUE:  # nothing to fold, as is usual
                 clauses += ([unless, -left, right], [unless, left, -right])
             elif left != right:
                 self.add(unless, -left, right)

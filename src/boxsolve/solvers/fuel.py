@@ -25,13 +25,14 @@ def fuelled(
     out. It is first given `quick` steps on this thread. If that is too few it starts again on a
     watched one, with `most` steps that Ctrl-C or a limit takes away.
     """
-    allowance = settings.allowance()
     fuel = np.array([min(quick, most)], np.int64)
     outcomes = [search(fuel)]
     try:
         if not outcomes[0][0] and quick < most:
             fuel[0] = most
-            watched(lambda: outcomes.append(search(fuel)), lambda: fuel.fill(0), allowance)
+            watched(
+                lambda: outcomes.append(search(fuel)), lambda: fuel.fill(0), settings.allowance()
+            )
     except LimitReached as limit:
         return outcomes[-1], str(limit)
     return outcomes[-1], None if outcomes[-1][0] else OUT_OF_FUEL
