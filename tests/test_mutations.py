@@ -42,7 +42,7 @@ MUTATIONS = {
     "list order, model": (
         "nucleus/model.py",
         "self.chamber, self.pruned = chamber,",
-        "chamber = type(chamber)(**vars(chamber) | {'particles': chamber.particles[::-1]})\n"
+        "chamber = __import__('dataclasses').replace(chamber, particles=chamber.particles[::-1])\n"
         "        self.chamber, self.pruned = chamber,",
         "cpsat",
     ),

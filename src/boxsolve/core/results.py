@@ -59,7 +59,7 @@ class Result(ABC):
         """The result as `--json` prints it."""
         return {
             **identity(self.puzzle),
-            "verdict": self.verdict.value,
+            "verdict": str(self.verdict),
             **self._findings(),
             "seconds": round(self.seconds, 6),
             "engines": [run.to_json() for run in self.engines],

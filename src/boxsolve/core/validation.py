@@ -34,7 +34,7 @@ def listed(values: object, what: str) -> tuple[Any, ...]:
 def grid_cells(values: object, what: str, rows: int, cols: int) -> tuple[Cell, ...]:
     """Distinct cells of the grid, in the order given."""
     cells = []
-    for value in listed(values, what):
+    for value in values if type(values) is list else listed(values, what):
         if (type(value) is list or type(value) is tuple) and len(value) == 2:
             row, col = value
             if type(row) is int and type(col) is int and 0 < row <= rows and 0 < col <= cols:

@@ -73,7 +73,8 @@ def conclude(chamber: Chamber, attempts: Sequence[Attempt], needed: int = 1) -> 
         unfinished=tuple([run for run, _ in attempts if run.stopped is not None]),
     )
     try:
-        _cross_check(chamber, attempts)
+        if len(attempts) > 1 or attempts[0].answer.plan is not None:
+            _cross_check(chamber, attempts)
     except Disagreement as bug:
         result.verdict, result.notes = Verdict.DISAGREEMENT, (str(bug),)
         return result

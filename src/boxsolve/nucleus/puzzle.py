@@ -69,36 +69,36 @@ class Chamber(Puzzle):
     name: str | None = None
 
     def __post_init__(self) -> None:
-        rows = whole_number(self.rows, "rows", 1, MAX_SIDE)
-        cols = whole_number(self.cols, "cols", 1, MAX_SIDE)
-        vars(self).update(
-            rows=rows,
-            cols=cols,
-            walls=tuple(sorted(grid_cells(self.walls, "walls", rows, cols))),
-            emitters=grid_cells(self.emitters, "emitters", rows, cols),
-            rings=tuple(sorted(grid_cells(self.rings, "rings", rows, cols))),
-            particles=_particles(self.particles, rows, cols),
-            slack=None if self.slack is None else whole_number(self.slack, "slack"),
-            par=None if self.par is None else whole_number(self.par, "par"),
-            name=puzzle_name(self.name),
-        )
+        fields = vars(self)
+        fields["rows"] = rows = whole_number(self.rows, "rows", 1, MAX_SIDE)
+        fields["cols"] = cols = whole_number(self.cols, "cols", 1, MAX_SIDE)
+        fields["walls"] = walls = tuple(sorted(grid_cells(self.walls, "walls", rows, cols)))
+        fields["emitters"] = emitters = grid_cells(self.emitters, "emitters", rows, cols)
+        fields["rings"] = rings = tuple(sorted(grid_cells(self.rings, "rings", rows, cols)))
+        start, charges = _particles(self.particles, rows, cols)
+        fields["_start"], fields["particles"] = start, tuple(map(Particle, start, charges))
+        for claim in ("slack", "par"):
+            if fields[claim] is not None:
+                fields[claim] = whole_number(fields[claim], claim)
+        puzzle_name(self.name)
         if not isinstance(self.rules, Rules):
             raise InvalidInput(f"rules must be a Rules, not {quoted(self.rules)}")
-        whole_number(len(self.emitters), "the number of emitters", 1, MAX_EMITTERS)
-        if len(self.rings) < len(self.particles):
-            counts = f"{len(self.rings)} for {len(self.particles)}"
+        whole_number(len(emitters), "the number of emitters", 1, MAX_EMITTERS)
+        if len(rings) < len(start):
+            counts = f"{len(rings)} for {len(start)}"
             raise InvalidInput(f"there are fewer rings than particles ({counts})")
-        walls = set(self.walls)
-        things = (("a particle", self.start), ("an emitter", self.emitters), ("a ring", self.rings))
-        for thing, cells in things:
-            if not walls.isdisjoint(cells):
-                wall = min(walls.intersection(cells))
-                raise InvalidInput(f"{thing} is on the wall at {cell_name(wall)}")
+        if walled := set(walls).intersection(start + emitters + rings):
+            wall = min(walled)
+            thing = (
+                "a particle" if wall in start else "an emitter" if wall in emitters else "a ring"
+            )
+            raise InvalidInput(f"{thing} is on the wall at {cell_name(wall)}")
 
     @property
     def start(self) -> State:
         """Where the particles stand before the first pulse."""
-        return tuple([particle.at for particle in self.particles])
+        start: State = vars(self)["_start"]
+        return start
 
     @property
     def letters(self) -> str:
@@ -111,7 +111,7 @@ class Chamber(Puzzle):
             return par + self.slack
         return par + (3 if self.rows <= 5 and self.cols <= 5 else 4)
 
-    @cached_property
+    @property
     def id(self) -> str:
         """A stable digest of the board, the rule options and the slack."""
         rules = self.rules
@@ -155,17 +155,19 @@ class Chamber(Puzzle):
         return self if self.par is None else replace(self, par=None)
 
 
-def _particles(values: object, rows: int, cols: int) -> tuple[Particle, ...]:
+def _particles(values: object, rows: int, cols: int) -> tuple[State, list[Literal["-", "+"]]]:
+    """The particles' cells, and their charges."""
     pairs = listed(values, "particles")
     whole_number(len(pairs), "the number of particles", 1, MAX_PARTICLES)
-    for number, pair in enumerate(pairs, 1):
-        if not isinstance(pair, tuple | list) or len(pair) != 2:
-            raise InvalidInput(
-                f"expected a cell and a charge: {quoted(pair)}", f"particle {number}"
-            )
-        if pair[1] not in ("-", "+"):
-            raise InvalidInput(
-                f'a charge is "-" or "+", not {quoted(pair[1])}', f"particle {number}"
-            )
-    cells = grid_cells([pair[0] for pair in pairs], "particles", rows, cols)
-    return tuple([Particle(cell, pair[1]) for cell, pair in zip(cells, pairs, strict=True)])
+    cells, charges = [], []
+    for pair in pairs:
+        if not isinstance(pair, (tuple, list)) or len(pair) != 2:
+            cause = f"expected a cell and a charge: {quoted(pair)}"
+        elif pair[1] not in ("-", "+"):
+            cause = f'a charge is "-" or "+", not {quoted(pair[1])}'
+        else:
+            cells.append(pair[0])
+            charges.append(pair[1])
+            continue
+        raise InvalidInput(cause, f"particle {len(cells) + 1}")
+    return grid_cells(cells, "particles", rows, cols), charges
