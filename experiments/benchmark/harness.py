@@ -101,7 +101,7 @@ def duration(seconds):
 
 def times(ratio):
     """A ratio."""
-    return f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.1f}×"
+    return f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.{1 if ratio >= 1 else 2}f}×"
 
 
 SCRATCH.mkdir(parents=True, exist_ok=True)

@@ -17,7 +17,8 @@ def layout_of(board, solver):
 box = json.load(sys.stdin)
 began = time.perf_counter()
 sides = {side: list(map(str, box[side])) for side in ("top", "right", "bottom", "left")}
-found = generic_solve_all(Board(**sides, ball_count=(box["atom_count"],) * 2), layout_of)
+board = Board(**sides, ball_count=(box["atom_count"],) * 2)
+found = generic_solve_all(board, layout_of, verbose=False)  # its report fails on OR-Tools 9.15
 seconds = time.perf_counter() - began
 solutions = [
     sorted([at.y + 1, at.x + 1] for at, atom in each.assignment.items() if atom) for each in found

@@ -3,6 +3,7 @@
 import json
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import lru_cache
@@ -97,6 +98,19 @@ class Bench:
         }
         self._prepared: set[tuple[str, str]] = set()
         self._last: tuple[tuple[int, int], _Found] | None = None
+        self._read: dict[tuple[int, int], _Found] = {}
+
+    def read_ahead(self, orders: list[Order]) -> None:
+        """Parse the next trials' boards together, which is quicker than between their solves."""
+        self._read = {}
+        records = {key[:2]: given for key, given, _ in orders if isinstance(given, Record)}
+        # Whatever goes wrong here will do so again in its own trial, which then gets the row.
+        with suppress(Exception):
+            readings = [record.read() for record in records.values()]
+            self._read = {
+                place: _Found(puzzle, _board_row(place, puzzle, None), warnings)
+                for place, (puzzle, warnings) in zip(records, readings, strict=True)
+            }
 
     def run(self, order: Order) -> Done:
         """Run a trial. Whatever goes wrong is a row too."""
@@ -156,7 +170,9 @@ class Bench:
         """A trial's board. Its trials come one after another, so the last one is kept."""
         if self._last and self._last[0] == place:
             return self._last[1]._replace(warnings=())
-        if isinstance(given, str):
+        if place in self._read:
+            found = self._read.pop(place)
+        elif isinstance(given, str):
             found = _Found(stored_puzzle(given), None, ())
         elif given is None:
             puzzle, draws = self._drawn(*place)

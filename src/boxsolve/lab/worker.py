@@ -24,6 +24,7 @@ from boxsolve.lab.rows import Done, Ended, Order, Row, crashed
 
 _LONGEST_BATCH_SECONDS = 0.5
 _LONGEST_TICK_SECONDS = 1.0
+_READ_AHEAD = 32
 _HEADER_BYTES = 4
 _COMMAND = "import sys; from boxsolve.lab.worker import main; main(*map(int, sys.argv[1:]))"
 
@@ -62,7 +63,9 @@ def serve(line: socket.socket, parent: int) -> None:
         send(brief.patience)
         while True:
             batch, began = pickle.load(inbox), monotonic()
-            for order in batch:
+            for number, order in enumerate(batch):
+                if number % _READ_AHEAD == 0 and len(batch) >= _READ_AHEAD:
+                    bench.read_ahead(batch[number : number + _READ_AHEAD])
                 row, board, warnings = bench.run(order)
                 send((tuple(row), board, warnings))  # plain tuples pickle several times faster
                 # Trials that turn out slow go back, so that other workers can share them.
