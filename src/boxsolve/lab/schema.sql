@@ -15,7 +15,7 @@ CREATE TABLE sessions (
     description TEXT NOT NULL,
     spec TEXT NOT NULL,
     plugins_json TEXT NOT NULL,     -- each plugin's code, by name
-    planned INTEGER NOT NULL,       -- the trials of this session's spec
+    planned INTEGER NOT NULL,       -- the trials that its spec asks for
     kept INTEGER NOT NULL,          -- those of them that earlier sessions had done
     versions_json TEXT NOT NULL,
     hardware_json TEXT NOT NULL     -- a list of the machines that ran trials
