@@ -36,7 +36,7 @@ def play(
     inputs: Annotated[
         list[str],
         Argument(
-            metavar="INPUT...",
+            metavar="INPUT",
             help="A file, a folder, - for standard input, or a Tatham game ID. "
             "Or nucleus or blackbox, to generate puzzles of each preset.",
             show_default=False,
