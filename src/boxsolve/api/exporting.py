@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from boxsolve.api.arguments import one_or_many
 from boxsolve.api.writing import json_line
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InputWarning, InvalidInput
@@ -15,7 +16,7 @@ from boxsolve.core.exporting import EXPORT, LISTS, SUFFIXES, Question, Request
 from boxsolve.core.files import replacing
 from boxsolve.core.formats import FORMATS, TEXT
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import harmless
 from boxsolve.core.tokens import Warn
 
@@ -52,11 +53,11 @@ def export(
     request = Request(
         to=format_for(to, path), solution=solution, rival=rival, horizon=horizon, settings=settings
     )
-    several = [puzzles] if isinstance(puzzles, Puzzle | str) else puzzles
+    several = one_or_many(puzzles)
 
     def each() -> Iterator[Exported]:
         for puzzle in several:
-            exported = convert(require_puzzle(puzzle), request)
+            exported = convert(puzzle, request)
             for warning in exported.warnings:
                 warnings.warn(warning, InputWarning, stacklevel=2)
             yield exported

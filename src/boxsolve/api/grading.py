@@ -1,6 +1,5 @@
 """`grade`, and the table of many puzzles' grades."""
 
-import os
 import sys
 from collections.abc import Iterable, Sequence, Sized
 from contextlib import closing
@@ -8,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from boxsolve.api.arguments import one_or_many
 from boxsolve.api.solving import Options, settings_from
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached
@@ -46,12 +46,13 @@ def grade_table(
     **options: Unpack[Options],
 ) -> "pd.DataFrame":
     """`grade` each puzzle on `jobs` processes, into a table with a row for each, in order."""
-    if isinstance(puzzles, Puzzle | str | os.PathLike):
-        puzzles = [require_puzzle(puzzles)]
-    total = len(puzzles) if isinstance(puzzles, Sized) else None
+    each = one_or_many(puzzles)
+    total = (
+        len(puzzles) if isinstance(puzzles, Sized) else 1 if isinstance(puzzles, Puzzle) else None
+    )
     work = partial(grade_with, settings=settings_from(options))
     gradings: list[Grading] = []
-    with closing(parallel_map(work, map(require_puzzle, puzzles), jobs)) as results:
+    with closing(parallel_map(work, each, jobs)) as results:
         for grading in results:
             gradings.append(grading)
             progress(len(gradings), total)

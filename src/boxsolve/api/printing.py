@@ -9,10 +9,9 @@ from boxsolve.api.arguments import suffix_of
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, not_one_of, quoted
 from boxsolve.core.grading import DIFFICULTY, GRADES
-from boxsolve.core.judging import solve_with
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 from boxsolve.drawing.paper import GRIDS, PAPERS
 from boxsolve.drawing.picture import Entry
@@ -91,14 +90,6 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return suffix
 
 
-def solved(puzzle: Puzzle, settings: Settings) -> Result:
-    """An engine's replayed result. Nothing is drawn from one that fails its replay."""
-    result = solve_with(puzzle, "auto", settings)
-    if result.verdict is Verdict.DISAGREEMENT:
-        raise Disagreement(result.notes[0])
-    return result
-
-
 def prepare(
     puzzle: Puzzle, place: str | None = None, *, design: Design, settings: Settings
 ) -> Entry:
@@ -108,7 +99,7 @@ def prepare(
     """
     if not design.check:
         return Entry(puzzle)
-    result = solved(puzzle, settings)
+    result = solve_or_raise(puzzle, settings)
     entry = Entry(puzzle, result)
     called = quoted(puzzle.name, 60) if puzzle.name else place or puzzle.id
     if entry.fault:

@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 
+from boxsolve.api.arguments import one_or_many
 from boxsolve.core.files import replacing
 from boxsolve.core.formats import FORMATS
 from boxsolve.core.puzzle import Puzzle, require_puzzle
@@ -25,6 +26,6 @@ def dumps(puzzle: Puzzle) -> str:
 
 def save(puzzles: Puzzle | Iterable[Puzzle], path: str | os.PathLike[str]) -> None:
     """Write a pack, keys included. An existing file is replaced whole or not at all."""
-    several = [puzzles] if isinstance(puzzles, Puzzle) else puzzles
+    several = one_or_many(puzzles)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as pack:
         pack.writelines(dumps(puzzle) + "\n" for puzzle in several)

@@ -7,8 +7,8 @@ from boxsolve.blackbox.judge import fits
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.judging import solve_with
+from boxsolve.core.errors import LimitReached
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.verdict import Verdict
 
 WRONG_KEY = "The file's key is wrong."
@@ -16,11 +16,9 @@ WRONG_KEY = "The file's key is wrong."
 
 def solved(box: Box, settings: Settings) -> BoxResult:
     """A result that is unique, ambiguous or impossible, whatever the key says. Any other raises."""
-    result = solve_with(box.without_key(), "auto", replace(settings, limit=2))
+    result = solve_or_raise(box.without_key(), replace(settings, limit=2))
     if result.verdict is Verdict.UNKNOWN:
         raise LimitReached(result.unfinished[0].stopped)
-    if result.verdict is Verdict.DISAGREEMENT:
-        raise Disagreement("; ".join(result.notes))
     return cast(BoxResult, result)
 
 

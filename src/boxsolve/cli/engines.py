@@ -1,5 +1,6 @@
 """The flags that choose and tune an engine, shared by `verify` and `solve`."""
 
+from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -45,6 +46,13 @@ def require_engines(names: list[str], plugins: list[Path]) -> None:
     for name in names:
         if name not in engine_names():
             raise not_one_of("engine", name, engine_names())
+
+
+@cache
+def load_in_worker(plugins: tuple[Path, ...]) -> None:
+    """Load the plugins for a worker's first puzzle, in case it was not forked with them."""
+    for plugin in plugins:
+        load_plugin(plugin)
 
 
 def parameters_from(pairs: list[str] | None) -> dict[str, object]:

@@ -11,6 +11,7 @@ from typer import Exit, Option
 from typer.core import TyperCommand
 
 from boxsolve.api import explaining
+from boxsolve.api.arguments import page_path
 from boxsolve.api.solving import Options
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, json_line, progress_bar, say
@@ -72,8 +73,7 @@ def explain(
     """
     if output and so_far is not None:
         raise InvalidInput("-o writes the whole walkthrough and --next gives one hint; choose one")
-    if output and output.suffix.lower() not in (".html", ".htm"):
-        raise InvalidInput("a walkthrough is written as .html", str(output))
+    output = page_path(output) if output else None
     puzzle = one_puzzle(source, atoms)
     limits = Options(time_limit=time_limit, memory_limit=memory_limit)
     if so_far is not None:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api.printing import Design, format_of, misprints, prepare, solved, write
+from boxsolve.api.printing import Design, format_of, misprints, prepare, write
 from boxsolve.api.reading import count_records
 from boxsolve.cli import verdicts
 from boxsolve.cli.batch import Batch
@@ -15,6 +15,7 @@ from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
@@ -159,7 +160,7 @@ def _in_the_terminal(
 
 
 def _with_answer(settings: Settings, puzzle: Puzzle, place: str) -> tuple[Entry, str]:
-    return Entry(puzzle, solved(puzzle, settings)), place
+    return Entry(puzzle, solve_or_raise(puzzle, settings)), place
 
 
 def _prepared(

@@ -12,7 +12,6 @@ from boxsolve.cli.console import emit, say
 from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
 from boxsolve.core.judging import engine_for, solve_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.plugins import load_plugin
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
@@ -60,7 +59,7 @@ def solve(
     engine = engine_for(engine, settings)
     batch = Batch(inputs, atoms, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
-    work = partial(_solved, engine, settings, plugins or [])
+    work = partial(_solved, engine, settings, tuple(plugins or ()))
     write = partial(_written, as_json, in_full, stats)
     reports = batch.map_in_stages(work, write, "solving", jobs, quick=engine in ("auto", "search"))
     for text, verdict, status, engine_log in reports:
@@ -73,10 +72,9 @@ def solve(
 
 
 def _solved(
-    engine: str, settings: Settings, plugins: list[Path], puzzle: Puzzle, place: str
+    engine: str, settings: Settings, plugins: tuple[Path, ...], puzzle: Puzzle, place: str
 ) -> tuple[Result, str]:
-    for plugin in plugins:  # a worker that was not forked has not seen them
-        load_plugin(plugin)
+    engines.load_in_worker(plugins)
     return solve_with(puzzle, engine, settings), place
 
 

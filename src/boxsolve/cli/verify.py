@@ -12,7 +12,6 @@ from boxsolve.cli.console import emit, json_line, say, warn
 from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
 from boxsolve.core.judging import verify_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.plugins import load_plugin
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 
@@ -64,7 +63,7 @@ def verify(
     )
     batch = Batch(inputs, atoms, as_json)
     seen: dict[str, _Seen] = {}
-    work = partial(_verified, chosen or [], settings, plugins or [])
+    work = partial(_verified, chosen or [], settings, tuple(plugins or ()))
     for result, twin_id, place in batch.map_with_place(work, "verifying", jobs):
         batch.count(result.verdict.value, result.verdict.exit_status)
         this = _Seen(batch.tally.total(), result.puzzle.name, result.puzzle.id)
@@ -88,10 +87,9 @@ def verify(
 
 
 def _verified(
-    chosen: list[str], settings: Settings, plugins: list[Path], puzzle: Puzzle, place: str
+    chosen: list[str], settings: Settings, plugins: tuple[Path, ...], puzzle: Puzzle, place: str
 ) -> tuple[Result, str, str]:
-    for plugin in plugins:  # a worker that was not forked has not seen them
-        load_plugin(plugin)
+    engines.load_in_worker(plugins)
     return verify_with(puzzle, chosen, settings), puzzle.twin_id, place
 
 

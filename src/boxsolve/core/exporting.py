@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, not_one_of
+from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of
 from boxsolve.core.game import Part
-from boxsolve.core.judging import solve_with
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.tokens import Warn
 from boxsolve.core.verdict import Verdict
@@ -81,9 +81,7 @@ EXPORT = Part[Exports]("export")
 
 def solved(puzzle: Puzzle, settings: Settings) -> Any:
     """A replayed result with a verdict, reached without the puzzle's key."""
-    result = solve_with(puzzle.without_key(), "auto", settings)
-    if result.verdict is Verdict.DISAGREEMENT:
-        raise Disagreement("; ".join(result.notes))
+    result = solve_or_raise(puzzle.without_key(), settings)
     if result.verdict is Verdict.UNKNOWN:
         raise LimitReached(f"the answer is needed, and was not found ({'; '.join(result.notes)})")
     return result

@@ -7,7 +7,7 @@ from time import perf_counter
 from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.engine import Answer, Settings, load_engine
-from boxsolve.core.errors import InvalidInput, LimitReached, quoted
+from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, quoted
 from boxsolve.core.game import Part
 from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle
@@ -93,6 +93,14 @@ def engine_for(engine: str, settings: Settings) -> str:
 def solve_with(puzzle: Puzzle, engine: str, settings: Settings) -> Result:
     """One engine's answer, replayed on the simulator."""
     return JUDGE.of(puzzle.game).conclude(puzzle, [attempt(puzzle, engine, settings)])
+
+
+def solve_or_raise(puzzle: Puzzle, settings: Settings) -> Result:
+    """`auto`'s result, for work that builds on it. An answer that fails its replay raises."""
+    result = solve_with(puzzle, "auto", settings)
+    if result.verdict is Verdict.DISAGREEMENT:
+        raise Disagreement("; ".join(result.notes))
+    return result
 
 
 def verify_with(puzzle: Puzzle, engines: Sequence[str], settings: Settings) -> Result:
