@@ -1,6 +1,7 @@
 """Fixtures for every test."""
 
 import json
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -38,6 +39,15 @@ def cli(capsys):
         return Ran(status, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of outside cases beside the checkout. Without it, the test skips."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not (folder / "cases").is_dir():
+        pytest.skip("no outside cases beside the checkout")
+    return folder
 
 
 @pytest.fixture

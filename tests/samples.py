@@ -4,7 +4,7 @@ import random
 
 from boxsolve import Box, Chamber, Particle, Rules
 from boxsolve.core.cells import all_cells
-from boxsolve.nucleus.presets import PRESETS
+from boxsolve.nucleus.shapes import PRESETS
 
 ALL_RULES = [
     Rules(emitters_block=block, vacated_cells_free=free)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import boxsolve
-from boxsolve.core import engine as registry
+from boxsolve.workflows import engines as registry
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/**/*.md")])

@@ -12,10 +12,10 @@ import pytest
 from boxsolve import Box, Chamber, Particle, Settings, engine_names
 from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.core.cells import all_cells
-from boxsolve.core.engine import load_engine
 from boxsolve.nucleus.judge import wins
 from boxsolve.nucleus.puzzle import MAX_EMITTERS
 from boxsolve.nucleus.rules import replay
+from boxsolve.workflows.engines import load_engine
 from tests.samples import ALL_RULES, random_box
 
 ENGINES = [

@@ -22,13 +22,13 @@ MUTATIONS = {
         "search",
     ),
     "tie rule, model": (
-        "nucleus/model.py",
+        "nucleus/models/lean.py",
         "abs(emitter_col - col) >= abs",
         "abs(emitter_col - col) > abs",
         "cpsat",
     ),
     "tie rule, kernel": (
-        "nucleus/search_kernel.py",
+        "nucleus/engines/search_kernel.py",
         "down * down > right * right",
         "down != 0 and down * down >= right * right",
         "search",
@@ -40,14 +40,14 @@ MUTATIONS = {
         "search",
     ),
     "list order, model": (
-        "nucleus/model.py",
+        "nucleus/models/lean.py",
         "self.chamber, self.pruned = chamber,",
         "chamber = __import__('dataclasses').replace(chamber, particles=chamber.particles[::-1])\n"
         "        self.chamber, self.pruned = chamber,",
         "cpsat",
     ),
     "list order, kernel": (
-        "nucleus/search_kernel.py",
+        "nucleus/engines/search_kernel.py",
         "for particle in range(particles):\n                shift",
         "for particle in range(particles - 1, -1, -1):\n                shift",
         "search",
@@ -60,13 +60,13 @@ MUTATIONS = {
         "search",
     ),
     "priority of a hit, model": (
-        "blackbox/model.py",
+        "blackbox/models/lean.py",
         "add(off, ahead, -one)",
         "add(off, -one)",
         "cpsat",
     ),
     "priority of a hit, kernel": (
-        "blackbox/search_kernel.py",
+        "blackbox/engines/search_kernel.py",
         "(WANTS_HIT if ahead == _ATOM else WANTS_REFLECTION)",
         "(WANTS_REFLECTION if turned_back else WANTS_HIT)",
         "search",

@@ -9,7 +9,6 @@ import pytest
 import boxsolve
 
 DATA = Path(__file__).parents[1] / "reports" / "census"
-RECORDED = Path(__file__).parents[2] / "shared" / "cases" / "census.json"
 
 pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the reports are not in this copy")
 
@@ -70,9 +69,8 @@ def test_the_published_counts_are_what_the_census_gives_today():
     assert found.items() <= published("nucleus")["small-0"].items()
 
 
-@pytest.mark.skipif(not RECORDED.exists(), reason="no recorded cases beside the checkout")
-def test_the_counts_of_other_programs(cli):
-    for game, cases in json.loads(RECORDED.read_text()).items():
+def test_the_counts_of_other_programs(shared, cli):
+    for game, cases in json.loads((shared / "cases/census.json").read_text()).items():
         assert cases
         for case in cases:
             shape = {

@@ -1,22 +1,16 @@
 """Puzzles whose answers come from other programs. They lie beside the checkout, if at all."""
 
 import json
-from pathlib import Path
 
 import pytest
 
 import boxsolve
 
-CASES = Path(__file__).parents[2] / "shared" / "cases"
-
-pytestmark = [
-    pytest.mark.slow,
-    pytest.mark.skipif(not CASES.is_dir(), reason="no recorded cases beside the checkout"),
-]
+pytestmark = pytest.mark.slow
 
 
-def cases(name):
-    lines = (CASES / f"{name}.jsonl").read_text().splitlines()
+def cases(shared, name):
+    lines = (shared / "cases" / f"{name}.jsonl").read_text().splitlines()
     found = [json.loads(line) for line in lines]
     assert found
     return [(boxsolve.loads(json.dumps(case["puzzle"])), case) for case in found]
@@ -30,8 +24,8 @@ def verified(cli, pack, puzzles, flags):
 
 @pytest.mark.parametrize("flags", [(), ("--engine", "cpsat")], ids=["default", "cpsat"])
 @pytest.mark.parametrize("name", ["blackbox-public", "blackbox-tatham", "blackbox-dense"])
-def test_boxes(cli, pack, name, flags):
-    boxes, recorded = zip(*cases(name), strict=True)
+def test_boxes(shared, cli, pack, name, flags):
+    boxes, recorded = zip(*cases(shared, name), strict=True)
     for result, case in zip(verified(cli, pack, boxes, flags), recorded, strict=True):
         assert result["verdict"] == case["verdict"]
         assert len(result["solutions"]) == ["impossible", "unique", "ambiguous"].index(
@@ -44,8 +38,8 @@ def test_boxes(cli, pack, name, flags):
 
 
 @pytest.mark.parametrize("engine", ["cpsat", "sat", "search"])
-def test_every_solution_of_the_published_boxes(engine):
-    for box, case in cases("blackbox-public"):
+def test_every_solution_of_the_published_boxes(shared, engine):
+    for box, case in cases(shared, "blackbox-public"):
         result = boxsolve.solve(box, engine=engine, limit=None).to_json()
         assert result["complete"]
         assert sorted(result["solutions"]) == sorted(case["solutions"])
@@ -54,8 +48,8 @@ def test_every_solution_of_the_published_boxes(engine):
 @pytest.mark.parametrize(
     ("name", "flags"), [("nucleus", ()), ("nucleus-long", ()), ("nucleus", ("--engine", "cpsat"))]
 )
-def test_chambers(cli, pack, name, flags):
-    chosen = [each for each in cases(name) if not flags or each[1]["par"] is not None]
+def test_chambers(shared, cli, pack, name, flags):
+    chosen = [each for each in cases(shared, name) if not flags or each[1]["par"] is not None]
     chambers, recorded = zip(*chosen, strict=True)
     for result, case in zip(verified(cli, pack, chambers, flags), recorded, strict=True):
         for key in case.keys() & {"verdict", "par", "shortest_plans", "budget"}:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import boxsolve
-from boxsolve.nucleus.presets import PRESETS, Shape
+from boxsolve.nucleus.shapes import PRESETS, Shape
 
 REPORTS = Path(__file__).parents[1] / "reports"
 

@@ -7,7 +7,8 @@ from random import Random
 from typing import NamedTuple
 
 import boxsolve
-from boxsolve.core.sampling import SAMPLING, shape_of
+from boxsolve.games import game_named
+from boxsolve.workflows.sampling import shape_of
 from experiments.pages import ROOT
 
 SCRATCH = ROOT / "runs" / "benchmark"
@@ -24,7 +25,7 @@ class Process(NamedTuple):
 def random_puzzles(game, count, **options):
     """Any boards of a shape, without their keys."""
     shape, rng = shape_of(game, options), Random(1)
-    return (SAMPLING.of(game).random_puzzle(shape, rng).without_key() for _ in range(count))
+    return (game_named(game).shapes.random_puzzle(shape, rng).without_key() for _ in range(count))
 
 
 def fit_puzzles(game, count, **options):

@@ -14,8 +14,8 @@ from itertools import islice
 from random import Random
 from statistics import median, quantiles
 
-from boxsolve.blackbox.difficulty import BOUNDARIES, grade
-from boxsolve.blackbox.sampling import random_puzzle, shape
+from boxsolve.blackbox.grade.difficulty import BOUNDARIES, grade
+from boxsolve.blackbox.shapes import random_puzzle, shape
 from boxsolve.core.engine import Settings
 from boxsolve.core.grading import GRADES, Grading
 

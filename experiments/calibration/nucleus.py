@@ -15,10 +15,10 @@ from random import Random
 from statistics import median, quantiles
 
 from boxsolve import grade, solve
-from boxsolve.api.grading import table_of
+from boxsolve.api.grade import table_of
 from boxsolve.core.grading import GRADES, Grading
-from boxsolve.nucleus.difficulty import BOUNDARIES
-from boxsolve.nucleus.sampling import random_puzzle, shape
+from boxsolve.nucleus.grade.difficulty import BOUNDARIES
+from boxsolve.nucleus.shapes import random_puzzle, shape
 
 PERCENTILES = (30, 60, 85)
 

@@ -1,6 +1,6 @@
 """The tables of reports/census.md, from the stored results."""
 
-from boxsolve.core.census import share
+from boxsolve.workflows.census import share
 from experiments.pages import table
 
 PAR_BANDS = [(par, par) for par in range(11)] + [(11, 15), (16, 20), (21, 30), (31, 40), (41, 50)]

@@ -5,7 +5,7 @@ import numpy as np
 from boxsolve.analysis.figures import panels
 from boxsolve.analysis.plots import heat_map
 from boxsolve.analysis.statistics import correlations
-from boxsolve.api.times import interval
+from boxsolve.analysis.times.comparison import interval
 from experiments.studies.page import between, span
 
 MEASURES = {

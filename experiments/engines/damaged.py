@@ -3,9 +3,10 @@
 from random import Random
 
 import boxsolve
-from boxsolve.blackbox.rays import rays_of
+from boxsolve.blackbox.generate.thinning import rays_of
 from boxsolve.core.errors import Disagreement
-from boxsolve.core.judging import JUDGE, attempt
+from boxsolve.games import game_named
+from boxsolve.workflows.judging import attempt
 
 
 def damaged(trial):
@@ -20,7 +21,7 @@ def damaged(trial):
         table[ray] = rng.choice([mark for mark in "HR" if mark != table[ray]])
         box = boxsolve.Box.from_table(box.rows, box.cols, box.atom_count, table)
     attempts = [attempt(box, engine, trial.settings) for engine in ("cpsat", "search")]
-    result = JUDGE.of(box.game).conclude(box, attempts, needed=2)
+    result = game_named(box.game).judge.conclude(box, attempts, needed=2)
     if result.verdict == "disagreement":
         raise Disagreement(f"{result.notes[0]}: {boxsolve.dumps(box)}")
     return {"verdict": result.verdict, "solves": attempts[0].run.statistics["solves"]}

@@ -7,7 +7,7 @@ from boxsolve.analysis.figures import COLOURS, panels
 from boxsolve.analysis.numbers import percent
 from boxsolve.analysis.plots import interval_lines, legend_above
 from boxsolve.analysis.statistics import shares, summary
-from boxsolve.nucleus.presets import PRESETS
+from boxsolve.nucleus.shapes import PRESETS
 from experiments.studies.page import census, mean, share, span
 
 PARS = ((3, 4), (5, 6), (7, 9), (10, 14))

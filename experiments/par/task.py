@@ -3,8 +3,8 @@
 import numpy as np
 
 import boxsolve
-from boxsolve.nucleus import players
-from boxsolve.nucleus.states import DEAD, explore
+from boxsolve.nucleus.grade import players
+from boxsolve.nucleus.graph.states import DEAD, explore
 
 MOST_SLACK = 12
 

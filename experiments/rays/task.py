@@ -5,7 +5,7 @@ from math import inf
 from random import Random
 
 import boxsolve
-from boxsolve.blackbox.rays import fewest_rays, minimal_rays, rays_of
+from boxsolve.blackbox.generate.thinning import fewest_rays, minimal_rays, rays_of
 from boxsolve.core.errors import Disagreement, LimitReached
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 
 from boxsolve.analysis.figures import COLOURS, panels
 from boxsolve.analysis.plots import share_bars
-from boxsolve.nucleus.presets import PRESETS
+from boxsolve.nucleus.shapes import PRESETS
 from experiments.studies.page import share, span
 
 DEFAULT, BLOCK, HELD, REVERSED = (

@@ -3,8 +3,8 @@
 from random import Random
 
 import boxsolve
+from boxsolve.blackbox.grade.tips import TipTally, tip_records
 from boxsolve.blackbox.rules import table_of
-from boxsolve.blackbox.tips import Record, tip_records
 from boxsolve.core.cells import all_cells
 
 
@@ -26,7 +26,7 @@ def confirmations(box, rng):
     without = table_of(box.rows, box.cols, known)
     predicted = table_of(box.rows, box.cols, [*known, supposed])
     tests = [port for port, end in predicted.items() if end != without[port]]
-    return Record(len(tests), sum(predicted[port] == box.table[port] for port in tests))
+    return TipTally(len(tests), sum(predicted[port] == box.table[port] for port in tests))
 
 
 boxsolve.register_task("tips", tips)

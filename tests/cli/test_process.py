@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from boxsolve.cli.app import COMMANDS
-from boxsolve.core.engine import load_engine
+from boxsolve.workflows.engines import load_engine
 from tests.samples import BOX, crowded_box, vast_chamber
 
 COMMAND = [sys.executable, "-m", "boxsolve"]

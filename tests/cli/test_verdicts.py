@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from boxsolve import Box
-from boxsolve.core import engine as registry
+from boxsolve.workflows import engines as registry
 from tests.samples import BOX, CHAMBER, SHIELDED, crowded_box
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

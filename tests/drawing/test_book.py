@@ -8,10 +8,10 @@ import pytest
 from boxsolve import Box, Chamber, ChamberResult, Particle, Rules, Verdict, solve
 from boxsolve.drawing.book import book
 from boxsolve.drawing.fonts import width_of, wrapped
+from boxsolve.drawing.montage import sheet
 from boxsolve.drawing.paper import GRIDS, PAPERS
 from boxsolve.drawing.picture import Entry
 from boxsolve.drawing.shapes import Disc, Placed, Text, flattened
-from boxsolve.drawing.sheet import sheet
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 

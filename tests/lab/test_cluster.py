@@ -117,10 +117,10 @@ def test_a_crash_costs_one_trial_and_a_stopped_run_resumes(cluster, cli, tmp_pat
 
 
 def test_a_plugin_that_a_worker_lacks_is_copied_there(tmp_path):
-    from boxsolve.lab.bench import Brief
     from boxsolve.lab.cluster import _release, _Work
     from boxsolve.lab.configurations import defaults
     from boxsolve.lab.tasks import task_named
+    from boxsolve.lab.trial_runner import Brief
 
     code = b"import boxsolve; boxsolve.register_task('far', lambda trial: {'far': True})"
     brief = Brief(

@@ -63,7 +63,7 @@ def test_a_trial_that_hangs_is_killed(tmp_path):
 
 def test_a_board_that_crashes_its_worker_is_a_row(tmp_path, monkeypatch):
     monkeypatch.setattr(
-        "boxsolve.lab.bench.random_boards", lambda *_: signal.raise_signal(signal.SIGKILL)
+        "boxsolve.lab.trial_runner.random_boards", lambda *_: signal.raise_signal(signal.SIGKILL)
     )
     summary = boxsolve.run({"instances": {"game": "nucleus", "count": 2}}, tmp_path)
     assert summary.statuses["crashed"] == 2

@@ -25,7 +25,7 @@ def run(cli, tmp_path, out):
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
-    monkeypatch.setattr("boxsolve.core.engine._registered", {"blackbox": {}, "nucleus": {}})
+    monkeypatch.setattr("boxsolve.workflows.engines._registered", {"blackbox": {}, "nucleus": {}})
 
 
 def on_pack(path, engine="reference", **top):
@@ -181,7 +181,7 @@ def test_what_a_task_cannot_return_is_an_error_row(pack, out, returned, cause):
 
 def test_preparation_stays_out_of_the_timings(pack, out, monkeypatch):
     clock = [0.0]
-    monkeypatch.setattr("boxsolve.lab.bench.perf_counter", lambda: clock[0])
+    monkeypatch.setattr("boxsolve.lab.trial_runner.perf_counter", lambda: clock[0])
 
     def spend(seconds):
         clock[0] += seconds

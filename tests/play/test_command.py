@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from boxsolve import InputWarning, InvalidInput, LimitReached, loads, play_page, solve
-from boxsolve.blackbox.presets import PRESETS as BOX_PRESETS
+from boxsolve.blackbox.shapes import PRESETS as BOX_PRESETS
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 UNFIT = [

@@ -4,13 +4,13 @@ import json
 import random
 
 from boxsolve import Box, check
-from boxsolve.blackbox import formats as box_formats
+from boxsolve.blackbox.formats import json_form as box_formats
 from boxsolve.blackbox.ports import port_cells
 from boxsolve.blackbox.rules import fire
 from boxsolve.core.cells import all_cells
-from boxsolve.nucleus import formats as chamber_formats
-from boxsolve.nucleus.presets import PRESETS, Shape
+from boxsolve.nucleus.formats import json_form as chamber_formats
 from boxsolve.nucleus.rules import is_won, pulse
+from boxsolve.nucleus.shapes import PRESETS, Shape
 from tests.samples import ALL_RULES, BOX, CHAMBER, random_box, random_chamber
 
 # Crowded and thin chambers are where the order of moves and the edges matter.

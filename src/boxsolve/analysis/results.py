@@ -11,11 +11,11 @@ import pandas as pd
 
 from boxsolve.core.cells import parse_size
 from boxsolve.core.errors import InputWarning
-from boxsolve.core.game import GAMES
+from boxsolve.games import GAMES
 from boxsolve.lab.disputes import disputed
-from boxsolve.lab.games import TRIALS, variations
 from boxsolve.lab.store import Store, reading
 from boxsolve.lab.tasks import ENGINE_KEYS
+from boxsolve.workflows.trials import variations
 
 _TRIALS = """
     SELECT puzzle_id, boards.name, source, number, board_id, draws, traits_json, configuration,
@@ -153,7 +153,7 @@ def _apply_variations(columns: dict[str, list[Any]], chosen: Sequence[Any]) -> l
         if any(each.get(key) is not None for each in chosen):
             if key not in columns:
                 new.append(key)
-                games = [game for game in GAMES if key in TRIALS.of(game).VARIATIONS]
+                games = [game for game in GAMES if key in variations(game)]
                 columns[key] = [values[0] if game in games else None for game in columns["game"]]
             given = zip(chosen, columns[key], strict=True)
             columns[key] = [old if each.get(key) is None else each[key] for each, old in given]

@@ -8,8 +8,8 @@ import pandas as pd
 from boxsolve.analysis.results import Run
 from boxsolve.core.engine import Settings
 from boxsolve.core.terminal import harmless
-from boxsolve.lab.games import variations
 from boxsolve.lab.tasks import ENGINE_KEYS
+from boxsolve.workflows.trials import variations
 
 GROUP, SETUP = "\0group", "\0setup"
 """Columns of labels, under names that no task's column is likely to have."""

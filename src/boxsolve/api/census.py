@@ -2,25 +2,25 @@
 
 from typing import TYPE_CHECKING, Literal, Unpack, overload
 
-from boxsolve.core.census import (
-    CENSUS,
-    DEFAULT_EXAMPLES,
-    MOST_EXAMPLES,
-    Census,
-    CensusTaker,
-    Request,
-    large_number,
-)
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, GIGABYTE, Progress, no_progress, positive_limit
-from boxsolve.core.sampling import Shape, ShapeOptions, shape_of
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
 from boxsolve.core.workers import job_count
+from boxsolve.games import game_named
+from boxsolve.workflows.census import (
+    DEFAULT_EXAMPLES,
+    MOST_EXAMPLES,
+    Census,
+    CensusOptions,
+    CensusTaker,
+    large_number,
+)
+from boxsolve.workflows.sampling import Shape, ShapeOptions, shape_of
 
 if TYPE_CHECKING:
-    from boxsolve.blackbox.census import BoxCensus
-    from boxsolve.nucleus.census import ChamberCensus
+    from boxsolve.blackbox.census.space import BoxCensus
+    from boxsolve.nucleus.census.space import ChamberCensus
 
 _NANOSECONDS_A_DAY = 24 * 60 * 60 * 10**9
 _SAMPLE_INSTEAD = "sample random boards with `boxsolve run` instead"
@@ -78,9 +78,9 @@ def census(
     >>> found.layouts, found.tables, found.unique
     (560, 556, 552)
     """
-    taker = CENSUS.of(game)
+    taker = game_named(game).census
     checked = shape_of(game, shape)
-    request = Request(
+    request = CensusOptions(
         examples=whole_number(examples, "the number of examples", 0, MOST_EXAMPLES),
         jobs=job_count(jobs),
         memory=positive_limit(memory_limit, "the memory limit") * GIGABYTE,
@@ -90,14 +90,16 @@ def census(
     return taker.take(checked, request)
 
 
-def _refuse_if_too_large(taker: CensusTaker, shape: Shape, request: Request, force: bool) -> None:
+def _refuse_if_too_large(
+    taker: CensusTaker, shape: Shape, request: CensusOptions, force: bool
+) -> None:
     population = taker.population(shape)
     size = f"{shape.summary} has {large_number(population)} {taker.NOUN}"
     if population > taker.MOST:
         limit = f"past the limit of {large_number(taker.MOST)} for a census, even with --force"
         raise InvalidInput(f"{size}, {limit}; {_SAMPLE_INSTEAD}")
     cores = min(request.jobs, job_count(None))
-    days = taker.effort(shape, request.memory) / cores / _NANOSECONDS_A_DAY
+    days = taker.nanoseconds(shape, request.memory) / cores / _NANOSECONDS_A_DAY
     if days > 1 and not force:
         time = counted(round(days), "day") if days < 730 else counted(round(days / 365), "year")
         raise InvalidInput(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import permutations
 
-from boxsolve.blackbox.formats import read_answer
+from boxsolve.blackbox.formats.json_form import read_answer
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer, BoxCheck, BoxResult, WrongRay
@@ -12,11 +12,11 @@ from boxsolve.blackbox.rules import fire, table_of
 from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
-from boxsolve.core.judging import Attempt, Turn
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import grid_cells, listed
 from boxsolve.core.verdict import Verdict
+from boxsolve.workflows.judging import Attempt, Turn
 
 ANSWER = BoxAnswer
 
@@ -144,7 +144,7 @@ def diagnose(result: BoxResult, allowance: Allowance) -> None:
     """Name the ports of an impossible box that contradict each other, and a count that fits."""
     if result.verdict is not Verdict.IMPOSSIBLE:
         return
-    from boxsolve.blackbox.conflict import conflicts, fitting_count
+    from boxsolve.blackbox.engines.conflict import conflicts, fitting_count
 
     try:
         for conflict in conflicts(result.puzzle, allowance):

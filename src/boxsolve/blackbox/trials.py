@@ -1,14 +1,11 @@
 """A box and its result, as an experiment records them."""
 
-from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any
 
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer, BoxResult
 from boxsolve.core.cells import cell_names
-
-VARIATIONS: dict[str, tuple[object, ...]] = {}
 
 _MOST_LISTED = 1000
 
@@ -20,11 +17,6 @@ def traits(box: Box) -> dict[str, Any]:
         "size": f"{box.rows}x{box.cols}",
         "atoms": least if least == most else f"{least}-{most}",
     }
-
-
-def varied(box: Box, changes: Mapping[str, Any]) -> Box:
-    """The box itself: the game has no rule options."""
-    return box
 
 
 def findings(result: BoxResult) -> dict[str, object]:

@@ -8,12 +8,12 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
-from boxsolve.api.reading import Record, count_records, records
 from boxsolve.cli.console import complain, emit, json_line, progress_bar, say, warn
 from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
+from boxsolve.formats.sources import RawPuzzle, count_records, records
 
 R = TypeVar("R")
 S = TypeVar("S")
@@ -135,7 +135,7 @@ def _do_group(
     work: Callable[[Puzzle, str], R],
     finish: Callable[[R], S],
     atoms: str | None,
-    group: list[Record],
+    group: list[RawPuzzle],
 ) -> list[tuple[S | _Fault, tuple[str, ...]]]:
     readings = [_read(record, atoms) for record in group]
     results = [
@@ -148,7 +148,7 @@ def _do_group(
     ]
 
 
-def _read(record: Record, atoms: str | None) -> tuple[Puzzle | _Fault, tuple[str, ...]]:
+def _read(record: RawPuzzle, atoms: str | None) -> tuple[Puzzle | _Fault, tuple[str, ...]]:
     try:
         return record.read(atoms)
     except InvalidInput as error:

@@ -6,13 +6,14 @@ from typing import Annotated
 from typer import Option
 
 from boxsolve.api import census as api
-from boxsolve.cli import making
+from boxsolve.cli import pack_output
 from boxsolve.cli.console import emit, json_line, progress_bar, say
 from boxsolve.cli.options import Game, Json
 from boxsolve.cli.shapes import with_shape_flags
-from boxsolve.core.census import CENSUS, DEFAULT_EXAMPLES
 from boxsolve.core.limits import DEFAULT_GIGABYTES
-from boxsolve.core.sampling import ShapeOptions
+from boxsolve.games import game_named
+from boxsolve.workflows.census import DEFAULT_EXAMPLES
+from boxsolve.workflows.sampling import ShapeOptions
 
 
 @with_shape_flags
@@ -48,8 +49,8 @@ def census(
     Black Box: how many layouts there are, and how many share their table with no other. Nucleus:
     how many boards have each par.
     """
-    with making.pack_writer(output, print_facts=False) as pack:
-        with progress_bar(CENSUS.of(game).NOUN) as progress:
+    with pack_output.pack_writer(output, print_facts=False) as pack:
+        with progress_bar(game_named(game).census.NOUN) as progress:
             found = api.census(
                 game,
                 examples=examples if output else 0,
@@ -59,8 +60,8 @@ def census(
                 progress=progress,
                 **shape,
             )
-        emit(json_line(found.to_json()) if as_json else CENSUS.of(game).describe(found))
+        emit(json_line(found.to_json()) if as_json else game_named(game).census.describe(found))
         for puzzle in found.examples:
             pack.write(puzzle, {})
     if output:
-        say(making.wrote(pack.written, output))
+        say(pack_output.wrote(pack.written, output))

@@ -10,9 +10,9 @@ from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, json_line
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
-from boxsolve.core.judging import JUDGE
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.terminal import TERMINAL, paint
+from boxsolve.core.terminal import paint
+from boxsolve.games import game_named
 
 _ENDINGS = {
     True: ("solved", "green", 0),
@@ -44,12 +44,12 @@ def check(
     """
     puzzle = one_puzzle(source, atoms)
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
-    judged = JUDGE.of(puzzle.game).check(puzzle, answer, settings)
+    judged = game_named(puzzle.game).judge.check(puzzle, answer, settings)
     word, style, status = _ENDINGS[judged.solved]
     if as_json:
         emit(json_line(judged.to_json()))
     else:
-        judgement = TERMINAL.of(puzzle.game).judgement(judged)
+        judgement = game_named(puzzle.game).terminal.judgement(judged)
         emit(
             title(puzzle, None if source == "-" else source)
             + "\n"

@@ -10,18 +10,19 @@ from typing import Annotated, Any
 from typer import Exit, Option
 from typer.core import TyperCommand
 
-from boxsolve.api import explaining
-from boxsolve.api.arguments import page_path
-from boxsolve.api.solving import Options
+from boxsolve.api import explain as explaining
+from boxsolve.api.solve import Options
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, json_line, progress_bar, say
 from boxsolve.cli.options import Input, Json, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.cli.verdicts import title
+from boxsolve.core.arguments import page_path
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.explaining import Explanation
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.terminal import TERMINAL, harmless
+from boxsolve.core.terminal import harmless
+from boxsolve.games import game_named
 
 _WIDEST = 100
 
@@ -84,7 +85,7 @@ def explain(
     with replacing(output) if output else nullcontext() as scratch, progress_bar("explaining"):
         explanation = explaining.explain(puzzle, **limits)
         if scratch:
-            from boxsolve.api.drawing import write_walkthrough
+            from boxsolve.api.show import write_walkthrough
 
             write_walkthrough(explanation, scratch)
     if as_json:
@@ -104,7 +105,12 @@ def _in_full(explanation: Explanation, source: str) -> str:
         for number, step in enumerate(explanation.steps, 1)
     )
     heading = title(puzzle, None if source == "-" else source)
-    blocks = (heading, TERMINAL.of(puzzle.game).draw(puzzle), steps, _wrapped(explanation.summary))
+    blocks = (
+        heading,
+        game_named(puzzle.game).terminal.draw(puzzle),
+        steps,
+        _wrapped(explanation.summary),
+    )
     return "\n\n".join(filter(None, blocks))
 
 

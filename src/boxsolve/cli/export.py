@@ -8,16 +8,16 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api.exporting import Exported, convert, format_for, joined, write
-from boxsolve.api.reading import is_puzzle_file
+from boxsolve.api.export import Exported, convert, format_for, joined, write
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.options import Inputs, Jobs, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.exporting import LISTS, Request
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
+from boxsolve.formats.sources import is_puzzle_file
+from boxsolve.workflows.exporting import LISTS, ExportOptions
 
 
 def export(
@@ -66,7 +66,7 @@ def export(
     """Convert puzzles, or hand them to a SAT solver, CP-SAT or a planner to check our answers."""
     output = None if output == "-" else output
     settings = Settings(encoding=encoding, time_limit=time_limit, memory_limit=memory_limit)
-    request = Request(
+    request = ExportOptions(
         to=format_for(to, output),
         solution=solution,
         rival=rival,

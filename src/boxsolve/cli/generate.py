@@ -6,18 +6,18 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api.generating import new_run
-from boxsolve.cli import making, options
+from boxsolve.api.generate import new_run
+from boxsolve.cli import options, pack_output
 from boxsolve.cli.console import complain, progress_bar, say
 from boxsolve.cli.shapes import with_shape_flags
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.game import game_named
-from boxsolve.core.generating import Find, Order, Run
 from boxsolve.core.limits import DEFAULT_SECONDS
-from boxsolve.core.packs import rejections
-from boxsolve.core.sampling import ShapeOptions, shape_of
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
+from boxsolve.games import game_named
+from boxsolve.workflows.generating import Find, Generation, Requirements
+from boxsolve.workflows.packs import rejections
+from boxsolve.workflows.sampling import ShapeOptions, shape_of
 
 _ORDER = "What every puzzle must be"
 
@@ -31,16 +31,16 @@ def generate(
     game: options.Game,
     *,
     count: Annotated[int, Option("--count", "-n", metavar="N", help="How many puzzles.")] = 1,
-    output: making.Output = None,
-    seed: making.Seed = None,
-    name: making.Name = None,
+    output: pack_output.Output = None,
+    seed: pack_output.Seed = None,
+    name: pack_output.Name = None,
     exclude: Annotated[
         list[Path] | None,
         Option("--exclude", metavar="PACK", help="Keep out these and their twins. Repeatable."),
     ] = None,
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     jobs: options.Jobs = None,
-    as_json: making.Facts = False,
+    as_json: pack_output.Facts = False,
     shape: ShapeOptions,
     grade: Annotated[
         str | None,
@@ -73,8 +73,8 @@ def generate(
     The same seed gives the same pack, whatever --jobs. If the order cannot be filled, the puzzles
     found are kept and the exit status is 3.
     """
-    order = Order(
-        game=game_named(game),
+    order = Requirements(
+        game=game_named(game).name,
         shape=shape_of(game, shape),
         grade=grade,
         par=par,
@@ -85,10 +85,10 @@ def generate(
         uniform=uniform,
         time_limit=time_limit,
     )
-    if making.is_file(output) and _is_among(output, exclude or []):
+    if pack_output.is_file(output) and _is_among(output, exclude or []):
         raise InvalidInput("the new pack would overwrite one that it excludes", str(output))
     run = new_run(order, count, seed, name, exclude or [])
-    with making.pack_writer(output, as_json) as writer:
+    with pack_output.pack_writer(output, as_json) as writer:
         try:
             with progress_bar("generating") as bar, closing(run.finds(jobs, bar)) as finds:
                 for find in finds:
@@ -117,9 +117,9 @@ def _rays(find: Find) -> str:
     return f"{harmless(find.puzzle.label)}: {counted(find.facts['rays'], 'ray')}, {standing}"
 
 
-def _account(run: Run, written: int, output: Path | None) -> str:
+def _account(run: Generation, written: int, output: Path | None) -> str:
     pack = run.pack
-    lines = [f"{making.wrote(written, output)} ({run.order.shape.summary}; seed {pack.seed})"]
+    lines = [f"{pack_output.wrote(written, output)} ({run.order.shape.summary}; seed {pack.seed})"]
     lines.append(rejections(pack))
     if pack.searched:
         some = "all" if pack.searched >= written else f"the last {pack.searched:,}"

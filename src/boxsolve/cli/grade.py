@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api.grading import grade_with, require_table_path, table_of, write_table
+from boxsolve.api.grade import grade_with, require_table_path, table_of, write_table
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, json_line, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
@@ -23,7 +23,7 @@ from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless, paint
 
 if TYPE_CHECKING:
-    from boxsolve.api.times import TimesReport
+    from boxsolve.analysis.times.comparison import TimesReport
 
 _CAVEAT = "Grades come from a model of a player, and are not validated on people."
 _COLOURS = {
@@ -61,7 +61,7 @@ def grade(
     Grades are model-based and not validated on people; `--times` tests them on yours. A puzzle
     that is ambiguous, impossible or trivial gets no grade, and exit status 1.
     """
-    from boxsolve.api.times_file import read_times
+    from boxsolve.analysis.times.table import read_times
 
     work = partial(_graded, Settings(time_limit=time_limit, memory_limit=memory_limit))
     if output:
@@ -95,7 +95,7 @@ def grade(
     if output:
         say(f"wrote {harmless(str(output))}")
     if timed:
-        from boxsolve.api.times import compare
+        from boxsolve.analysis.times.comparison import compare
 
         report = compare(table_of(gradings), timed)
         if as_json:
@@ -145,7 +145,7 @@ def _number(value: float) -> str:
 
 
 def _comparison(report: "TimesReport") -> Iterator[str]:
-    from boxsolve.api.times import FEWEST_PUZZLES
+    from boxsolve.analysis.times.comparison import FEWEST_PUZZLES
 
     for game, rows in report.correlations.groupby("game"):
         puzzles = int(rows["puzzles"].max())

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from boxsolve.api.graphs import require_chamber, require_graph_path, write_graph
+from boxsolve.api.graph import require_chamber, require_graph_path, write_graph
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, json_line, progress_bar, say
 from boxsolve.cli.options import Input, Json, MemoryLimit, TimeLimit
@@ -42,8 +42,8 @@ def graph(
         require_graph_path(output)
     chamber = require_chamber(one_puzzle(source))
 
-    from boxsolve.nucleus.graph import summary
-    from boxsolve.nucleus.states import explore
+    from boxsolve.nucleus.graph.network import summary
+    from boxsolve.nucleus.graph.states import explore
 
     try:
         with replacing(output) if output else nullcontext() as scratch:

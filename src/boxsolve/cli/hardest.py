@@ -4,15 +4,15 @@ from typing import Annotated
 
 from typer import Option
 
-from boxsolve.api.generating import DEFAULT_RECORDS, hunt_limits, new_hunt, records_of
-from boxsolve.cli import making, options
+from boxsolve.api.generate import DEFAULT_RECORDS, hunt_limits, new_hunt, records_of
+from boxsolve.cli import options, pack_output
 from boxsolve.cli.console import progress_bar, say
 from boxsolve.cli.shapes import with_shape_flags
 from boxsolve.core.errors import BoxsolveError
-from boxsolve.core.hunting import Hunt
-from boxsolve.core.packs import Pack
-from boxsolve.core.sampling import ShapeOptions
 from boxsolve.core.validation import puzzle_name
+from boxsolve.workflows.packs import Pack
+from boxsolve.workflows.record_search import Hunt
+from boxsolve.workflows.sampling import ShapeOptions
 
 
 @with_shape_flags
@@ -38,11 +38,11 @@ def hardest(
     count: Annotated[
         int, Option("--count", "-n", metavar="N", help="The most records to keep.")
     ] = DEFAULT_RECORDS,
-    output: making.Output = None,
-    seed: making.Seed = None,
-    name: making.Name = None,
+    output: pack_output.Output = None,
+    seed: pack_output.Seed = None,
+    name: pack_output.Name = None,
     jobs: options.Jobs = None,
-    as_json: making.Facts = False,
+    as_json: pack_output.Facts = False,
     shape: ShapeOptions,
 ) -> None:
     """Search for the hardest puzzles of a shape, and write them hardest first.
@@ -52,19 +52,19 @@ def hardest(
     name, limits = puzzle_name(name), hunt_limits(steps, time_limit)
     hunt = new_hunt(game, shape, by, count, seed)
     unit = "steps" if limits[0] or not limits[1] else "seconds"
-    with making.pack_writer(output, as_json) as writer:
+    with pack_output.pack_writer(output, as_json) as writer:
         try:
             with progress_bar(f"searching ({unit})") as bar:
                 hunt.run(*limits, jobs, bar)
         except (KeyboardInterrupt, BoxsolveError, MemoryError):
             _keep(hunt, hunt.pack(name), writer)
-            say(f"interrupted: {making.wrote(writer.written, output)}")
+            say(f"interrupted: {pack_output.wrote(writer.written, output)}")
             raise
         _keep(hunt, records_of(hunt, name), writer)
-    say(making.wrote(writer.written, output))
+    say(pack_output.wrote(writer.written, output))
 
 
-def _keep(hunt: Hunt, found: Pack, writer: making.PackWriter) -> None:
+def _keep(hunt: Hunt, found: Pack, writer: pack_output.PackWriter) -> None:
     for puzzle, facts in zip(found, found.facts, strict=True):
         writer.write(puzzle, facts)
     if found:

@@ -9,19 +9,18 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from boxsolve.api.arguments import page_path
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import complain, progress_bar, say, warn
 from boxsolve.cli.options import Jobs, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.core.arguments import page_path
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
-from boxsolve.core.game import GAMES
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.playing import PLAY
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
+from boxsolve.games import GAMES, game_named
 
 # Some browsers keep a file's storage under its path, and some cannot read a hidden or a temporary
 # folder, so the page that is opened has a fixed name in plain sight.
@@ -128,11 +127,11 @@ def _game_meant(word: str) -> str | None:
 def _generated(
     game: str, count: int, seed: int, time_limit: float, jobs: int | None
 ) -> Iterator[Puzzle]:
-    from boxsolve.api.generating import generate
+    from boxsolve.api.generate import generate
 
     if Path(game).exists():
         warn(f"{game} is taken for the game; for the file or folder of that name, write ./{game}")
-    for preset in PLAY.of(game).presets():
+    for preset in game_named(game).play_page.presets():
         with progress_bar(f"generating {game}, {preset}") as progress:
             pack = generate(
                 game,

@@ -6,8 +6,6 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api.printing import Design, format_of, misprints, prepare, write
-from boxsolve.api.reading import count_records
 from boxsolve.cli import verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, json_line, progress_bar, say, warn
@@ -15,12 +13,15 @@ from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
-from boxsolve.core.terminal import TERMINAL, counted, harmless, unpainted
+from boxsolve.core.terminal import counted, harmless, unpainted
 from boxsolve.drawing.picture import Entry
+from boxsolve.formats.sources import count_records
+from boxsolve.games import game_named
+from boxsolve.workflows.judging import solve_or_raise
+from boxsolve.workflows.printing import Design, format_of, misprints, prepare, write
 
 _FILES = "Pictures and books (with -o)"
 
@@ -145,7 +146,7 @@ def _in_the_terminal(
         entries = batch.map_with_place(lambda puzzle, place: (Entry(puzzle), place), "reading")
     for number, (entry, place) in enumerate(entries):
         puzzle, result = entry.puzzle, entry.result
-        terminal = TERMINAL.of(puzzle.game)
+        terminal = game_named(puzzle.game).terminal
         lines = [verdicts.title(puzzle, place)]
         if result is not None:
             batch.count(result.verdict, _answer_status(result))

@@ -5,7 +5,8 @@ from textwrap import indent
 from boxsolve.cli.console import json_line
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import EngineRun, Result
-from boxsolve.core.terminal import TERMINAL, harmless, paint
+from boxsolve.core.terminal import harmless, paint
+from boxsolve.games import game_named
 
 _STATUS_STYLES = {0: "green", 3: "yellow"}
 
@@ -21,7 +22,7 @@ def written(
     """A line of JSON; or a line of text, followed `in_full` by the evidence."""
     if as_json:
         return json_line(result.to_json())
-    terminal = TERMINAL.of(result.puzzle.game)
+    terminal = game_named(result.puzzle.game).terminal
     verdict = paint(result.verdict, _STATUS_STYLES.get(result.verdict.exit_status, "red"))
     headline = terminal.headline(result)
     answer = f"{verdict}, {headline}" if headline else verdict

@@ -10,10 +10,10 @@ from boxsolve.cli import engines, options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, json_line, say, warn
 from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
-from boxsolve.core.judging import verify_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
+from boxsolve.workflows.judging import verify_with
 
 
 class _Seen(NamedTuple):

@@ -1,13 +1,10 @@
-"""What an engine is given, what it gives back, and where engines are found by name."""
+"""What an engine is given, and what it gives back."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
-from importlib import import_module
-from typing import Any
+from typing import Any, Protocol
 
-from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
-from boxsolve.core.game import GAMES, game_named
+from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Allowance, positive_limit
 from boxsolve.core.validation import whole_number
 
@@ -70,59 +67,10 @@ class Answer:
 
 Engine = Callable[[Any, Settings], Answer]
 
-_BUILT_IN = {
-    "auto": ("auto", "solve"),
-    "cpsat": ("model_engines", "solve_with_cpsat"),
-    "sat": ("model_engines", "solve_with_sat"),
-    "search": ("search", "solve"),
-    "reference": ("reference", "solve"),
-}
-_registered: dict[str, dict[str, Engine]] = {game: {} for game in GAMES}
-_loaded: dict[tuple[str, str], Engine] = {}
 
+class Engines(Protocol):
+    """A game's `engines/table` module."""
 
-def register_engine(game: str, name: str, engine: Engine) -> None:
-    """Make `engine(puzzle, settings)` available wherever an engine is chosen by name.
-
-    It returns a `BoxAnswer` or a `ChamberAnswer`, which is replayed like any other engine's.
-    Registering a name again replaces it. The built-in names cannot be taken.
-    """
-    if not isinstance(name, str) or not name or name in _BUILT_IN:
-        raise InvalidInput(f"an engine needs a name of its own, not {quoted(name)}")
-    if not callable(engine):
-        raise InvalidInput(f"an engine is a function of a puzzle and settings: {quoted(engine)}")
-    _registered[game_named(game)][name] = partial(_run_users_engine, name, engine)
-
-
-def _run_users_engine(name: str, engine: Engine, puzzle: Any, settings: Settings) -> Answer:
-    """A fault in a user's engine spoils one puzzle's result, and is not reported as our bug."""
-    try:
-        answer = engine(puzzle, settings)
-        if isinstance(answer, Answer):
-            answer.statistics = {str(key): float(n) for key, n in answer.statistics.items()}
-    except (BoxsolveError, MemoryError):
-        raise
-    except Exception as error:
-        raise InvalidInput(f"engine {name!r} failed: {type(error).__name__}: {error}") from error
-    return answer
-
-
-def engine_names(game: str | None = None) -> list[str]:
-    """The engines of one game, or of any."""
-    games = GAMES if game is None else [game_named(game)]
-    return [*_BUILT_IN, *dict.fromkeys(name for each in games for name in _registered[each])]
-
-
-def load_engine(game: str, name: str) -> Engine:
-    """An engine, imported and compiled, so that timing it measures solving alone."""
-    if not isinstance(name, str):
-        raise not_one_of(f"{game} engine", name, engine_names(game))
-    if engine := _loaded.get((game, name)) or _registered[game].get(name):
-        return engine
-    if name not in _BUILT_IN:
-        raise not_one_of(f"{game} engine", name, engine_names(game))
-    module, function = _BUILT_IN[name]
-    if module == "model_engines":
-        import_module(f"boxsolve.solvers.{name}")
-    _loaded[game, name] = getattr(import_module(f"boxsolve.{game}.{module}"), function)
-    return _loaded[game, name]
+    @property
+    def ENGINES(self) -> Mapping[str, Callable[[], Engine]]:
+        """For each name, the function that loads that engine."""

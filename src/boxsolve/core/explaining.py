@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.game import Part
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 
@@ -72,14 +71,11 @@ class Hint:
         }
 
 
-class Explain(Protocol):
-    """A game's `explain` module."""
+class Explainer(Protocol):
+    """A game's `explain/walkthrough` module."""
 
     def explain(self, puzzle: Any, settings: Settings) -> Explanation:
         """The walkthrough, as far as the puzzle allows one."""
 
     def hint(self, puzzle: Any, progress: str, settings: Settings, /) -> Hint:
         """One hint, given the player's marks or pulses so far as typed. There may be none yet."""
-
-
-EXPLAIN = Part[Explain]("explain")

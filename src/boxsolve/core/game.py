@@ -1,38 +1,141 @@
-"""How code outside a game's folder asks the game for something.
+"""What a game supplies. Each game fills this in, in its own `game.py`.
 
-Both games have a module of the same name for each job. A `Part` names one such module and the
-protocol that it fills. The module is imported when first asked for, so a command pays only for the
-parts that it uses.
+A part is a module of the game, and its protocol stands beside the code that calls it. Parts are
+imported when first asked for, so that a command pays only for the libraries that it uses.
 """
 
-from importlib import import_module
-from typing import Generic, TypeVar, cast
+from __future__ import annotations
 
-from boxsolve.core.errors import not_one_of
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
 
-GAMES = ("blackbox", "nucleus")
+if TYPE_CHECKING:
+    from boxsolve.core.engine import Engines as Engines
+    from boxsolve.core.explaining import Explainer as Explainer
+    from boxsolve.core.grading import Grader as Grader
+    from boxsolve.core.terminal import Terminal as Terminal
+    from boxsolve.drawing.picture import Picture as Picture
+    from boxsolve.drawing.picture import Storyboard as Storyboard
+    from boxsolve.formats.forms import IdForm as IdForm
+    from boxsolve.formats.forms import JsonForm as JsonForm
+    from boxsolve.formats.forms import TextForm as TextForm
+    from boxsolve.workflows.census import CensusTaker as CensusTaker
+    from boxsolve.workflows.exporting import Exports as Exports
+    from boxsolve.workflows.generating import GeneratorOptions as GeneratorOptions
+    from boxsolve.workflows.generating import Maker as Maker
+    from boxsolve.workflows.judging import Judge as Judge
+    from boxsolve.workflows.modelling import Models as Models
+    from boxsolve.workflows.playing import PlayPage as PlayPage
+    from boxsolve.workflows.record_search import RecordSearcher as RecordSearcher
+    from boxsolve.workflows.sampling import Shapes as Shapes
+    from boxsolve.workflows.trials import Trials as Trials
+    from boxsolve.workflows.trials import Variations as Variations
 
-T = TypeVar("T")
 
+class Game(ABC):
+    """A game's parts. Those that are None here are for jobs that not every game has."""
 
-def game_named(name: object) -> str:
-    """The game that a user means: "Black Box" and "black-box" are both "blackbox"."""
-    plain = "".join(filter(str.isalpha, name)).lower() if isinstance(name, str) else None
-    if plain not in GAMES:
-        raise not_one_of("game", name, GAMES)
-    return plain
+    name: str
+    """What files and commands call the game."""
+    title: str
+    """Its name in print."""
 
+    @property
+    @abstractmethod
+    def shapes(self) -> Shapes:
+        """Presets, the options that describe a shape, and random puzzles of one."""
 
-class Part(Generic[T]):
-    """A module that every game supplies, typed by the protocol `T`."""
+    @property
+    @abstractmethod
+    def json_form(self) -> JsonForm:
+        """Puzzles as JSON."""
 
-    def __init__(self, module: str) -> None:
-        self.module = module
-        self._loaded: dict[str, T] = {}
+    @property
+    @abstractmethod
+    def text_form(self) -> TextForm:
+        """Puzzles as people type them."""
 
-    def of(self, game: str) -> T:
-        """This part of one game."""
-        if game not in self._loaded:
-            module = import_module(f"boxsolve.{game_named(game)}.{self.module}")
-            self._loaded[game] = cast(T, module)
-        return self._loaded[game]
+    @property
+    def ids(self) -> IdForm | None:
+        """Another program's IDs for puzzles, if there are any."""
+        return None
+
+    @property
+    @abstractmethod
+    def exports(self) -> Exports:
+        """The formats that `export` writes."""
+
+    @property
+    @abstractmethod
+    def models(self) -> Models:
+        """The constraint models, as researchers are given them."""
+
+    @property
+    @abstractmethod
+    def engines(self) -> Engines:
+        """The built-in engines."""
+
+    @property
+    @abstractmethod
+    def judge(self) -> Judge:
+        """From engines' claims to a verdict."""
+
+    @property
+    @abstractmethod
+    def grader(self) -> Grader:
+        """Difficulty."""
+
+    @property
+    @abstractmethod
+    def explainer(self) -> Explainer:
+        """Walkthroughs and hints."""
+
+    @property
+    @abstractmethod
+    def options(self) -> GeneratorOptions:
+        """What may be asked of `generate` and `hardest`."""
+
+    @property
+    @abstractmethod
+    def maker(self) -> Maker:
+        """Puzzles that meet requirements."""
+
+    @property
+    @abstractmethod
+    def record_searcher(self) -> RecordSearcher:
+        """The search for the hardest puzzles."""
+
+    @property
+    @abstractmethod
+    def census(self) -> CensusTaker:
+        """Counting every puzzle of a shape."""
+
+    @property
+    @abstractmethod
+    def terminal(self) -> Terminal:
+        """Puzzles and results in a terminal."""
+
+    @property
+    @abstractmethod
+    def picture(self) -> Picture:
+        """Puzzles, answers and steps in pictures."""
+
+    @property
+    def storyboard(self) -> Storyboard | None:
+        """An answer move by move, if the game has moves."""
+        return None
+
+    @property
+    @abstractmethod
+    def play_page(self) -> PlayPage:
+        """What the play page is told."""
+
+    @property
+    @abstractmethod
+    def trials(self) -> Trials:
+        """Puzzles and results as an experiment records them."""
+
+    @property
+    def variations(self) -> Variations | None:
+        """The changes that an experiment can make to a puzzle, if there are any."""
+        return None

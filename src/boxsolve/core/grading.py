@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.game import Part
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 
@@ -44,14 +43,11 @@ class Grading:
         }
 
 
-class Difficulty(Protocol):
-    """A game's `difficulty` module."""
+class Grader(Protocol):
+    """A game's `grade/difficulty` module."""
 
     def grade(self, puzzle: Any, settings: Settings) -> Grading:
         """Measure a puzzle, fit or not. Raises `LimitReached` where the allowance runs out."""
-
-
-DIFFICULTY = Part[Difficulty]("difficulty")
 
 
 def grade_of(score: float, boundaries: Sequence[float]) -> str:

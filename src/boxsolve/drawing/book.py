@@ -5,25 +5,27 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from boxsolve.core.game import Game
 from boxsolve.core.grading import GRADES
 from boxsolve.core.terminal import counted
 from boxsolve.drawing.cards import Card, legend
 from boxsolve.drawing.fonts import paragraph, printable, width_of, wrapped
 from boxsolve.drawing.paper import GRIDS, PAPERS
-from boxsolve.drawing.picture import PICTURE, Entry, Picture
+from boxsolve.drawing.picture import Entry
 from boxsolve.drawing.shapes import (
     GREY,
     INK,
     SLATE,
     Drawing,
+    Element,
     Lines,
     Placed,
-    Shape,
     Text,
     in_a_row,
     scaled,
     stacked,
 )
+from boxsolve.games import game_named
 
 _MARGIN = 48.0
 _TOP = 62.0
@@ -59,7 +61,7 @@ def book(
     """Every page. A puzzle too large for its share of a page takes a larger one."""
     size = PAPERS[paper]
     body = size[0] - 2 * _MARGIN, size[1] - _TOP - _BOTTOM
-    pictures = [PICTURE.of(game) for game in dict.fromkeys(each.puzzle.game for each in entries)]
+    games = [game_named(game) for game in dict.fromkeys(each.puzzle.game for each in entries)]
     heading = book_title(entries, title)
     # A number that was asked for is kept to for as long as the boards can be read at all.
     count = per_page or min(n for n in GRIDS if n >= min(len(entries), _USUAL_PER_PAGE))
@@ -81,7 +83,7 @@ def book(
     contents = ["Puzzles from page 2"]
     if answers:
         contents.append(f"answers from page {2 + len(sections['Puzzles'])}")
-    front = _front(heading, _census(entries), ", ".join(contents), pictures, body)
+    front = _front(heading, _census(entries), ", ".join(contents), games, body)
     pages = [Drawing(*size, [Placed(front, (_MARGIN, _TOP))])]
     for section, bodies in sections.items():
         for page in bodies:
@@ -92,7 +94,7 @@ def book(
 
 def book_title(entries: Sequence[Entry], title: str | None) -> str:
     """The title given, or else the names of the games."""
-    games = dict.fromkeys(PICTURE.of(entry.puzzle.game).TITLE for entry in entries)
+    games = dict.fromkeys(game_named(entry.puzzle.game).title for entry in entries)
     return printable(title) if title else " and ".join(games)
 
 
@@ -103,7 +105,7 @@ def _census(entries: Sequence[Entry]) -> str:
 
 
 def _front(
-    title: str, census: str, contents: str, pictures: Sequence[Picture], body: tuple[float, float]
+    title: str, census: str, contents: str, games: Sequence[Game], body: tuple[float, float]
 ) -> Drawing:
     width, height = body
     size = next((s for s in (36, 28, 22) if len(wrapped(title, "serif-bold", s, width)) < 3), 16)
@@ -112,16 +114,17 @@ def _front(
         paragraph(census, "serif-italic", 13, width, centred=True),
         paragraph(contents, "serif", 10, width, SLATE, centred=True),
     ]
-    rules = [_how_to_play(picture, width) for picture in pictures]
+    rules = [_how_to_play(game, width) for game in games]
     page = stacked([stacked(masthead, 6), *rules], 26 if len(rules) > 1 else 60)
     scale = min(1.0, height / page.height)
     corner = width * (1 - scale) / 2, (height - page.height * scale) / 3
     return Drawing(width, height, [Placed(page, corner, scale)])
 
 
-def _how_to_play(picture: Picture, width: float) -> Drawing:
-    heading: list[Shape] = [
-        Text((0, 13), f"How to play {picture.TITLE}", 14, "serif-bold"),
+def _how_to_play(game: Game, width: float) -> Drawing:
+    picture = game.picture
+    heading: list[Element] = [
+        Text((0, 13), f"How to play {game.title}", 14, "serif-bold"),
         Lines([[(0, 19), (width, 19)]], INK, 0.6),
     ]
     column = width - _EXAMPLE_WIDTH - _GUTTER
@@ -136,7 +139,7 @@ def _how_to_play(picture: Picture, width: float) -> Drawing:
     return stacked([Drawing(width, 20, heading), middle, legend(picture.key(True), width)], 8)
 
 
-def _furniture(title: str, section: str, number: int, size: tuple[float, float]) -> list[Shape]:
+def _furniture(title: str, section: str, number: int, size: tuple[float, float]) -> list[Element]:
     """The running head and the page number."""
     left, right = _MARGIN, size[0] - _MARGIN
     room = right - left - width_of(section, "serif-bold", 10) - _GUTTER
@@ -151,7 +154,7 @@ def _furniture(title: str, section: str, number: int, size: tuple[float, float])
 
 def _pages(cards: Sequence[Card], spacing: _Spacing, body: tuple[float, float]) -> list[Drawing]:
     """Cards in reading order, row by row."""
-    pages: list[list[Shape]] = []
+    pages: list[list[Element]] = []
     down = Fraction(1)
     for row in _rows([_slot(card, spacing, body) for card in cards]):
         height = max(slot.down for slot in row)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from boxsolve.core.grading import GRADES
 from boxsolve.drawing.fonts import paragraph, printable, width_of
-from boxsolve.drawing.picture import PICTURE, Entry, Key, Plate
+from boxsolve.drawing.picture import Entry, Legend, Plate
 from boxsolve.drawing.shapes import (
     GREY,
     INK,
@@ -14,15 +14,16 @@ from boxsolve.drawing.shapes import (
     WHITE,
     Disc,
     Drawing,
+    Element,
     Lines,
     Placed,
-    Shape,
     Text,
     in_a_row,
     rectangle,
     scaled,
     stacked,
 )
+from boxsolve.games import game_named
 
 _GAP = 5.0
 
@@ -38,7 +39,7 @@ class Card(NamedTuple):
     @property
     def least_cell(self) -> float:
         """The smallest cell at which the board can be read."""
-        return PICTURE.of(self.entry.puzzle.game).LEAST_CELL
+        return game_named(self.entry.puzzle.game).picture.LEAST_CELL
 
     def cell_within(self, width: float, height: float) -> float:
         """The largest cell at which the card fits. It is negative where the words alone do not."""
@@ -55,7 +56,7 @@ class Card(NamedTuple):
 
     def _head(self, width: float) -> Drawing:
         puzzle, size = self.entry.puzzle, self.size
-        game = PICTURE.of(puzzle.game).TITLE
+        game = game_named(puzzle.game).title
         name = printable(puzzle.name or "")
         spare = width - width_of(self.plate.facts + "  ", "serif", size)
         # As a heading, a name such as "Nucleus 11" would be taken for the puzzle's number.
@@ -68,7 +69,7 @@ class Card(NamedTuple):
         room = width - indent - grade.width
         heading = paragraph(name if named else game, "serif-bold", size * 1.2, room)
         baseline, rule = size * 1.08, heading.height + 1
-        shapes: list[Shape] = [
+        shapes: list[Element] = [
             Placed(heading, (indent, 0)),
             Placed(grade, (width - grade.width, baseline)),
             Lines([[(0, rule), (width, rule)]], INK, 0.6),
@@ -100,7 +101,7 @@ def _grade(grade: str | None, size: float) -> Drawing:
     if grade is None:
         return Drawing(0, 0, [])
     start = width_of(grade, "serif-italic", size) + size * 1.4
-    shapes: list[Shape] = [Text((size * 0.6, 0), grade, size, "serif-italic")]
+    shapes: list[Element] = [Text((size * 0.6, 0), grade, size, "serif-italic")]
     for place in range(len(GRADES)):
         fill = INK if place <= GRADES.index(grade) else WHITE
         shapes.append(
@@ -116,7 +117,7 @@ def _stamp(fault: str, size: float, width: float) -> Drawing:
     return Drawing(width, height, [band, Placed(words, (4, 2.5))])
 
 
-def legend(key: Key, width: float, size: float = 9.5) -> Drawing:
+def legend(key: Legend, width: float, size: float = 9.5) -> Drawing:
     """Symbols and their meanings, in as many lines as it takes."""
     cell, gap = size * 1.9, size * 1.3
     lines: list[list[Drawing]] = [[]]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from boxsolve.core.game import Part
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 from boxsolve.drawing.shapes import Drawing
+from boxsolve.games import game_named
 
 
 class Plate(NamedTuple):
@@ -22,16 +22,12 @@ class Plate(NamedTuple):
     """An answer that is written rather than drawn."""
 
 
-Key = Sequence[tuple[Drawing, str]]
+Legend = Sequence[tuple[Drawing, str]]
 """Symbols, each one cell high, and what they mean."""
 
 
 class Picture(Protocol):
-    """A game's `picture` module."""
-
-    @property
-    def TITLE(self) -> str:
-        """The game's name in print."""
+    """A game's `display/picture` module."""
 
     @property
     def RULES(self) -> tuple[str, ...]:
@@ -47,23 +43,25 @@ class Picture(Protocol):
     def answers(self, result: Any, brief: bool) -> list[Plate]:
         """An answered result: one plate, or two that differ. A brief one suits small print."""
 
-    def storyboard(self, result: Any) -> list[Plate]:
-        """An answered result move by move, in a game that has moves."""
-
     def example(self) -> Plate:
         """The rules at work."""
 
-    def key(self, solution: bool) -> Key:
+    def key(self, solution: bool) -> Legend:
         """The symbols of a puzzle, or of its answer."""
 
     def steps(self, puzzle: Any, steps: Sequence[Any]) -> Iterator[Plate]:
         """The start, and then each step of an explanation."""
 
-    def step_key(self) -> Key:
+    def step_key(self) -> Legend:
         """The symbols of those steps."""
 
 
-PICTURE = Part[Picture]("picture")
+class Storyboard(Protocol):
+    """The pictures of a game that has moves."""
+
+    def storyboard(self, result: Any) -> list[Plate]:
+        """An answered result move by move."""
+
 
 _FAULTS = {
     Verdict.AMBIGUOUS: "Not fit to publish: it has more than one answer",
@@ -95,7 +93,7 @@ class Entry(NamedTuple):
 
     def plates(self, solution: bool, brief: bool = False) -> list[Plate]:
         """The answer, if it is wanted and there is one, and otherwise the question."""
-        picture = PICTURE.of(self.puzzle.game)
+        picture = game_named(self.puzzle.game).picture
         if solution and self.result is not None and self.result.answered:
             return picture.answers(self.result, brief)
         return [picture.question(self.puzzle, self.result)]

@@ -66,7 +66,7 @@ class Placed(NamedTuple):
     scale: float = 1.0
 
 
-Shape = Lines | Disc | Text | Placed
+Element = Lines | Disc | Text | Placed
 
 
 class Drawing(NamedTuple):
@@ -74,7 +74,7 @@ class Drawing(NamedTuple):
 
     width: float
     height: float
-    shapes: Sequence[Shape]
+    shapes: Sequence[Element]
 
 
 def flattened(
@@ -122,7 +122,7 @@ def label(at: Point, text: str, size: float, face: Face = "sans", fill: str = IN
     return Text((at[0], at[1] + size * _HALF_CAPITAL), text, size, face, fill, "middle")
 
 
-def grid(rows: int, cols: int, colour: str = GREY) -> list[Shape]:
+def grid(rows: int, cols: int, colour: str = GREY) -> list[Element]:
     """The lines between cells, and the frame. Every fifth line of a large grid guides the eye."""
 
     def every(step: int) -> list[list[Point]]:
@@ -134,7 +134,7 @@ def grid(rows: int, cols: int, colour: str = GREY) -> list[Shape]:
     return [Lines(every(1), colour, 0.02), Lines(guides, SLATE, 0.05), Lines([frame], INK, 0.06)]
 
 
-def rulers(rows: int, cols: int, distance: float, size: float) -> list[Shape]:
+def rulers(rows: int, cols: int, distance: float, size: float) -> list[Element]:
     """The names of the rows and columns, `distance` outside the grid."""
     above = [((col - 0.5, -distance), f"c{col}") for col in range(1, cols + 1)]
     beside = [((-distance - size / 3, row - 0.5), f"r{row}") for row in range(1, rows + 1)]
@@ -142,7 +142,7 @@ def rulers(rows: int, cols: int, distance: float, size: float) -> list[Shape]:
 
 
 def framed(
-    rows: int, cols: int, shapes: Iterable[Shape], margin: float, ruler_margin: float = 0.0
+    rows: int, cols: int, shapes: Iterable[Element], margin: float, ruler_margin: float = 0.0
 ) -> Drawing:
     """A board with room all round it, and more at the top and left for its rulers."""
     corner = margin + ruler_margin

@@ -6,9 +6,10 @@ from jinja2 import Environment, StrictUndefined
 
 from boxsolve.core.explaining import Explanation
 from boxsolve.drawing.fonts import printable
-from boxsolve.drawing.picture import PICTURE, fault_of
+from boxsolve.drawing.picture import fault_of
 from boxsolve.drawing.shapes import Drawing, scaled
 from boxsolve.drawing.svg import as_svg
+from boxsolve.games import game_named
 
 _BOARD_POINTS = 250.0
 _SYMBOL_POINTS = 18.0
@@ -18,7 +19,8 @@ _WIDEST_BESIDE_TEXT = 380.0
 def walkthrough(explanation: Explanation) -> str:
     """The page: the puzzle, a picture and a sentence for each step, and where they end."""
     puzzle = explanation.puzzle
-    picture = PICTURE.of(puzzle.game)
+    game = game_named(puzzle.game)
+    picture = game.picture
     start, *plates = picture.steps(puzzle, explanation.steps)
     longest = max(start.board.width, start.board.height)
     cell = min(44.0, max(_BOARD_POINTS / longest, picture.LEAST_CELL * 1.8))
@@ -29,8 +31,8 @@ def walkthrough(explanation: Explanation) -> str:
     source = files(__package__).joinpath("walkthrough.html").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
     return environment.from_string(source).render(
-        name=printable(puzzle.name or picture.TITLE),
-        subject=picture.TITLE if puzzle.name else puzzle.id,
+        name=printable(puzzle.name or game.title),
+        subject=game.title if puzzle.name else puzzle.id,
         rules=picture.RULES,
         fault=fault_of(explanation.verdict),
         start=start,

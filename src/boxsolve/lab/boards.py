@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from functools import lru_cache
 from random import Random
 
-from boxsolve.api.writing import dumps
+from boxsolve.api.save import dumps
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.formats import FORMATS
-from boxsolve.core.judging import solve_with
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.core.sampling import SAMPLING, Shape, shape_of
 from boxsolve.core.verdict import Verdict
-from boxsolve.lab.games import TRIALS
+from boxsolve.games import game_named
+from boxsolve.workflows.judging import solve_with
+from boxsolve.workflows.sampling import Shape, shape_of
+from boxsolve.workflows.trials import variations
 
 Traits = tuple[tuple[str, object], ...]
 
@@ -21,7 +21,7 @@ Traits = tuple[tuple[str, object], ...]
 def stored_puzzle(text: str) -> Puzzle:
     """The puzzle of a store's `puzzle_json`."""
     data = json.loads(text)
-    return FORMATS.of(data["game"]).from_json(data)
+    return game_named(data["game"]).json_form.from_json(data)
 
 
 def random_boards(seed: int, game: str, traits: Traits, number: int) -> Iterator[Puzzle]:
@@ -33,13 +33,13 @@ def random_boards(seed: int, game: str, traits: Traits, number: int) -> Iterator
     shape, name = _shape(game, traits)
     rng = Random(f"{seed} {game} {name} {number}")
     while True:
-        yield SAMPLING.of(game).random_puzzle(shape, rng)
+        yield game_named(game).shapes.random_puzzle(shape, rng)
 
 
 @lru_cache(maxsize=4096)
 def _shape(game: str, traits: Traits) -> tuple[Shape, str]:
     """A shape, and a name that leaves out its rule options: they get the same boards."""
-    varying = TRIALS.of(game).VARIATIONS
+    varying = variations(game)
     name = " ".join(f"{key}={value}" for key, value in sorted(traits) if key not in varying)
     return shape_of(game, dict(traits)), name
 

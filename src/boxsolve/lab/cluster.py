@@ -18,10 +18,10 @@ from uuid import uuid4
 
 from boxsolve import __version__
 from boxsolve.core.errors import BoxsolveError, InvalidInput, LimitReached
-from boxsolve.lab.bench import Brief
 from boxsolve.lab.machine import hardware
 from boxsolve.lab.pool import WAIT_SECONDS, wait_for
-from boxsolve.lab.rows import Done, Ended, Order, crashed
+from boxsolve.lab.rows import Assignment, Done, Ended, crashed
+from boxsolve.lab.trial_runner import Brief
 from boxsolve.lab.worker import Worker
 
 _CONNECT_SECONDS = 10
@@ -48,7 +48,7 @@ class ClusterPool:
             raise InvalidInput(f"cannot reach a Dask scheduler: {error}", address) from None
         self._brief, self._address, self._warn = brief, address, warn
         self._token = uuid4().hex
-        self._batches: dict[Any, list[Order]] = {}
+        self._batches: dict[Any, list[Assignment]] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._machines: dict[str, dict[str, Any]] = {}
         self._threads: dict[str, int] = {}
@@ -69,7 +69,7 @@ class ClusterPool:
         """Whether a thread lacks a batch to run or one to go on with."""
         return len(self._batches) < _BATCHES_A_THREAD * sum(self._threads.values())
 
-    def submit(self, batch: list[Order]) -> None:
+    def submit(self, batch: list[Assignment]) -> None:
         """Send a batch to the scheduler."""
         # Dask would search every tuple of a bare list for tasks of its own.
         work = _Work(self._token, self._brief, batch)
@@ -161,7 +161,7 @@ _guard = threading.Lock()
 class _Work:
     """One batch, as a Dask task."""
 
-    def __init__(self, token: str, brief: Brief, batch: list[Order]) -> None:
+    def __init__(self, token: str, brief: Brief, batch: list[Assignment]) -> None:
         self.token, self.brief, self.batch = token, brief, batch
 
     def __call__(self) -> tuple[Done | Ended, ...]:

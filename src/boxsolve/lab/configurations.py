@@ -6,12 +6,13 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from boxsolve.core.engine import Settings, engine_names
+from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.sampling import not_for_game
-from boxsolve.lab.games import TRIALS, variations
 from boxsolve.lab.spec_text import axis, table, truth, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, Task, line_up
+from boxsolve.workflows.engines import engine_names
+from boxsolve.workflows.sampling import not_for_game
+from boxsolve.workflows.trials import variations
 
 Configuration = dict[str, Any]
 """A value for every key of `[vary]`. A variation left as the board has it is None."""
@@ -97,7 +98,7 @@ def _checked(key: str, value: Any, task: Task, game: str | None) -> Any:
     if key in ("limit", "max_pulses"):
         return typed(value)
     if choices := variations().get(key):
-        if game and key not in TRIALS.of(game).VARIATIONS:
+        if game and key not in variations(game):
             raise not_for_game(key, game)
         if isinstance(choices[0], bool):
             return truth(value, key)

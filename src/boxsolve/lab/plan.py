@@ -8,12 +8,12 @@ from itertools import chain, islice, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
-from boxsolve.api.reading import Record, records
 from boxsolve.core.errors import InvalidInput
+from boxsolve.formats.sources import RawPuzzle, records
 from boxsolve.lab.boards import stored_puzzle
 from boxsolve.lab.configurations import canonical, defaults
-from boxsolve.lab.rows import OK, TIMEOUT, Order
-from boxsolve.lab.spec import Source, Spec
+from boxsolve.lab.rows import OK, TIMEOUT, Assignment
+from boxsolve.lab.spec import BoardSource, Spec
 from boxsolve.lab.store import Store
 from boxsolve.lab.tasks import task_named
 
@@ -25,7 +25,7 @@ class Share(NamedTuple):
     """One source's trials."""
 
     id: int
-    source: Source
+    source: BoardSource
     counts: dict[int, int]
     """How many boards each configuration gets, by the configuration's id."""
 
@@ -72,7 +72,7 @@ class Plan:
         self.outside = statuses.total() - sum(count for _, count in found)
         """Stored trials that this spec does not ask for."""
 
-    def orders(self) -> Iterator[Order]:
+    def orders(self) -> Iterator[Assignment]:
         """The trials still to run, as a stream.
 
         Shapes take turns, so that the time left can be judged early, and an unfinished run covers
@@ -82,10 +82,10 @@ class Plan:
         files = [self._orders(share) for share in self.shares if share.source.path]
         return map(itemgetter(1), chain(merge(*shapes, key=itemgetter(0)), *files))
 
-    def _orders(self, share: Share) -> Iterator[tuple[float, Order]]:
+    def _orders(self, share: Share) -> Iterator[tuple[float, Assignment]]:
         """A source's trials, each with how far through the source it is."""
         path, total = share.source.path, share.boards
-        found: Iterator[Record | None] = records([path]) if path else repeat(None)
+        found: Iterator[RawPuzzle | None] = records([path]) if path else repeat(None)
         repeats = range(1, self.spec.repeats + 1)
         for numbers in _stretches(total):
             settled = self._store.settled(share.id, numbers, self._retried)
@@ -108,7 +108,7 @@ class Plan:
                 *(share.id, count, self.spec.repeats),
             )
 
-    def _checked_length(self, number: int, source: Source, most: int) -> int:
+    def _checked_length(self, number: int, source: BoardSource, most: int) -> int:
         """The number of a file's puzzles. Those that have been run must not have changed."""
         assert source.path
         found, length = records([source.path]), 0
@@ -171,7 +171,7 @@ def _stretches(count: int) -> Iterator[range]:
         yield range(start, min(start + _LOOKED_UP_AT_ONCE, count + 1))
 
 
-def _is_same(record: Record, stored: str) -> bool:
+def _is_same(record: RawPuzzle, stored: str) -> bool:
     try:
         return record.text.strip() == stored or record.read().puzzle == stored_puzzle(stored)
     except InvalidInput:

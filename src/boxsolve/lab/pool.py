@@ -7,9 +7,9 @@ from multiprocessing.connection import wait
 from time import sleep
 from typing import Any, Protocol
 
-from boxsolve.lab.bench import Brief
 from boxsolve.lab.machine import hardware
-from boxsolve.lab.rows import Done, Ended, Order
+from boxsolve.lab.rows import Assignment, Done, Ended
+from boxsolve.lab.trial_runner import Brief
 from boxsolve.lab.worker import Worker
 
 WAIT_SECONDS = 0.05
@@ -33,7 +33,7 @@ class Pool(Protocol):
     def has_room(self) -> bool:
         """Whether another batch can be taken."""
 
-    def submit(self, batch: list[Order]) -> None:
+    def submit(self, batch: list[Assignment]) -> None:
         """Start a batch."""
 
     def collect(self) -> list[Done | Ended]:
@@ -46,9 +46,9 @@ class Pool(Protocol):
         """Stop all work."""
 
 
-def results(pool: Pool, orders: Iterator[Order]) -> Iterator[list[Done]]:
+def results(pool: Pool, orders: Iterator[Assignment]) -> Iterator[list[Done]]:
     """Run every order. Yields the trials that have ended, or none, many times a second."""
-    returned: deque[Order] = deque()
+    returned: deque[Assignment] = deque()
     size, more = 1, True
     while more or returned or pool.busy:
         while (more or returned) and pool.has_room:
@@ -86,7 +86,7 @@ class LocalPool:
         """Whether a process is idle, or another may be started."""
         return sum(worker.busy for worker in self._workers) < self._jobs
 
-    def submit(self, batch: list[Order]) -> None:
+    def submit(self, batch: list[Assignment]) -> None:
         """Give a batch to an idle process."""
         if all(worker.busy for worker in self._workers):
             self._workers.append(Worker(self._brief))

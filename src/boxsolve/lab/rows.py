@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from boxsolve.api.reading import Record
 from boxsolve.core.verdict import Verdict
+from boxsolve.formats.sources import RawPuzzle
 
 OK, TIMEOUT, ERROR, CRASHED, DISAGREEMENT = STATUSES = (
     "ok",
@@ -16,7 +16,7 @@ OK, TIMEOUT, ERROR, CRASHED, DISAGREEMENT = STATUSES = (
 BETWEEN_ANSWERS = "|"
 """What parts the summary in a `claim_detail` from each of the answers after it."""
 
-Key = tuple[int, int, int, int]
+TrialKey = tuple[int, int, int, int]
 """A trial's source, the board's number in it, its configuration and its repeat."""
 
 Board = tuple[int, int, str, str | None, int | None, str, str]
@@ -45,7 +45,7 @@ class Row(NamedTuple):
     host: str = ""
 
 
-Order = tuple[Key, Record | str | None, Row | None]
+Assignment = tuple[TrialKey, RawPuzzle | str | None, Row | None]
 """A trial to run, its board, and perhaps its crash.
 
 The board is a file's record, stored JSON, or None for one yet to be drawn. A trial that crashed is
@@ -67,10 +67,10 @@ class Ended(NamedTuple):
 
     ran: int
     seconds: float
-    unrun: list[Order]
+    unrun: list[Assignment]
     """What it hands back, because it crashed or its trials turned out slow."""
 
 
-def crashed(order: Order, cause: str, seconds: float | None = None, host: str = "") -> Row:
+def crashed(order: Assignment, cause: str, seconds: float | None = None, host: str = "") -> Row:
     """The row of a trial that took its worker with it."""
     return Row(*order[0], CRASHED, Verdict.UNKNOWN.value, cause, seconds, host=host)

@@ -16,7 +16,6 @@ from boxsolve.core.errors import Disagreement, InputWarning, InvalidInput, not_o
 from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.terminal import counted
 from boxsolve.core.workers import job_count
-from boxsolve.lab.bench import Brief
 from boxsolve.lab.configurations import canonical, idle_settings
 from boxsolve.lab.disputes import save_disputes
 from boxsolve.lab.machine import versions
@@ -25,6 +24,7 @@ from boxsolve.lab.pool import WAIT_SECONDS, LocalPool, Pool, results
 from boxsolve.lab.rows import CRASHED, DISAGREEMENT, ERROR, STATUSES, TIMEOUT, Done
 from boxsolve.lab.spec import Spec, read_spec
 from boxsolve.lab.store import Store, reading, writing
+from boxsolve.lab.trial_runner import Brief
 
 SpecLike = str | os.PathLike[str] | Mapping[str, Any]
 Retry = Literal["errors", "all"] | None

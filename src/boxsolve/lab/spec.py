@@ -9,17 +9,17 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from boxsolve.core.decoding import MEGABYTE, read_text
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.game import game_named
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, positive_limit
 from boxsolve.core.plugins import load_plugin
-from boxsolve.core.sampling import SAMPLING, ShapeOptions, shape_of
 from boxsolve.core.validation import whole_number
+from boxsolve.formats.decoding import MEGABYTE, read_text
+from boxsolve.games import game_named
 from boxsolve.lab.configurations import Configuration, canonical, combinations, read_configurations
-from boxsolve.lab.games import TRIALS, variations
 from boxsolve.lab.spec_text import axis, parse, table, truth, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, Task, task_named
+from boxsolve.workflows.sampling import ShapeOptions, shape_of
+from boxsolve.workflows.trials import variations
 
 _TOP_KEYS = (
     *("name", "description", "notes", "task", "plugins", "seed", "repeats"),
@@ -35,7 +35,7 @@ _MOST_BOARDS = 10**9
 
 
 @dataclass
-class Source:
+class BoardSource:
     """Where boards come from: one shape of random boards, or one file or folder."""
 
     definition: dict[str, Any]
@@ -61,7 +61,7 @@ class Spec:
     memory_limit: float | None
     plugins: dict[str, tuple[str, bytes]]
     """Each plugin's path and code, by the name that the spec gives it."""
-    sources: list[Source]
+    sources: list[BoardSource]
 
     @property
     def meaning(self) -> dict[str, Any]:
@@ -104,7 +104,7 @@ def _spec(data: object, text: str, path: Path, cap: int, time_limit: float | Non
         plugins[os.fspath(name)] = str(file.resolve()), file.read_bytes()
     task_name = top.get("task", "solve")
     task = task_named(task_name)
-    sources: dict[str, Source] = {}
+    sources: dict[str, BoardSource] = {}
     for block in axis(top["instances"], "instances"):
         _add_block(sources, block, top.get("vary", {}), task, path, cap)
     return Spec(
@@ -133,7 +133,7 @@ def _beside(spec: Path, name: object, what: str) -> Path:
 
 
 def _add_block(
-    sources: dict[str, Source], block: object, vary: object, task: Task, path: Path, cap: int
+    sources: dict[str, BoardSource], block: object, vary: object, task: Task, path: Path, cap: int
 ) -> None:
     """Add one `[instances]` table. Where tables overlap, a trial is still planned once."""
     try:
@@ -159,7 +159,7 @@ def _add_block(
             counts[text] = max(counts.get(text, 0), min(count, cap))
 
 
-def _only_changes(configuration: Configuration, source: Source) -> Configuration:
+def _only_changes(configuration: Configuration, source: BoardSource) -> Configuration:
     """A configuration less the variations that change no board of the source.
 
     So a spec that gains `emitters_block = [false, true]` has half of those trials stored already.
@@ -173,7 +173,7 @@ def _only_changes(configuration: Configuration, source: Source) -> Configuration
     return configuration | dict.fromkeys(same)
 
 
-def _files(given: dict[str, Any], spec: Path) -> Iterator[Source]:
+def _files(given: dict[str, Any], spec: Path) -> Iterator[BoardSource]:
     for key in given.keys() - {"files"}:
         raise InvalidInput(f"{key} is for random boards, and cannot stand beside files")
     for name in axis(given["files"], "files"):
@@ -181,16 +181,18 @@ def _files(given: dict[str, Any], spec: Path) -> Iterator[Source]:
         if not (path.is_file() or path.is_dir()):
             raise InvalidInput(f"there is no such file or folder: {path}")
         written = Path(name).as_posix()
-        yield Source({"file": written}, written, path=path)
+        yield BoardSource({"file": written}, written, path=path)
 
 
-def _shapes(given: dict[str, Any]) -> Iterator[Source]:
+def _shapes(given: dict[str, Any]) -> Iterator[BoardSource]:
     for chosen in combinations(given):
-        game = game_named(chosen.pop("game"))
+        game = game_named(chosen.pop("game")).name
         fit_only = truth(chosen.pop("fit_only", False), "fit_only")
         shape = shape_of(game, {key: typed(value) for key, value in chosen.items()})
         # A shape spelt out in full is the same source however a spec comes to name it.
-        traits = TRIALS.of(game).traits(SAMPLING.of(game).random_puzzle(shape, Random(0)))
+        traits = game_named(game).trials.traits(
+            game_named(game).shapes.random_puzzle(shape, Random(0))
+        )
         preset = chosen["preset"].lower() if chosen.get("preset") else None
         label = shape.summary + (", fit only" if fit_only else "")
-        yield Source({"game": game, "shape": traits, "fit_only": fit_only}, label, preset)
+        yield BoardSource({"game": game, "shape": traits, "fit_only": fit_only}, label, preset)

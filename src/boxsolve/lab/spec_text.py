@@ -5,8 +5,8 @@ import tomllib
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from boxsolve.core.decoding import plain
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.formats.decoding import plain
 
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*\n((?:.*\n)*?)[ \t]*\1", re.MULTILINE)
 _TOML_LINE = re.compile(r"""\s*(?:[\w."'-]+\s*=|["'\[\]{}]|.*(?:[,\]]|"{3}|'{3})\s*$)""")

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from boxsolve.core.errors import InvalidInput
-from boxsolve.lab.rows import Done, Key, Row
+from boxsolve.lab.rows import Done, Row, TrialKey
 
 FILE_NAME = "run.sqlite"
 SCHEMA_VERSION = 1
@@ -57,7 +57,7 @@ class Store:
         """How many trials ended in each way."""
         return Counter(dict(self.rows("SELECT status, count(*) FROM trials GROUP BY status")))
 
-    def settled(self, source: int, numbers: range, retried: Collection[str]) -> set[Key]:
+    def settled(self, source: int, numbers: range, retried: Collection[str]) -> set[TrialKey]:
         """The trials of some boards that need not be run again."""
         found = self.rows(
             "SELECT source, number, configuration, repeat, status FROM trials"
@@ -78,7 +78,7 @@ class Store:
         configurations: Sequence[tuple[int, str]],
         session: Mapping[str, Any],
     ) -> int:
-        """Record a new session and what it will run, and return its id."""
+        """RawPuzzle a new session and what it will run, and return its id."""
         values = {"started": _now()} | {
             key: json.dumps(value) if key.endswith("_json") else value
             for key, value in session.items()
@@ -102,7 +102,7 @@ class Store:
             database.executemany(_SAVE_TRIAL, [(*done.row, session) for done in ended])
 
     def finish(self, session: int, hardware: object) -> None:
-        """Record that a session ran all of its trials, and on which machines."""
+        """RawPuzzle that a session ran all of its trials, and on which machines."""
         with self.connection:
             query = "UPDATE sessions SET finished = ?, hardware_json = ? WHERE id = ?"
             self.rows(query, _now(), json.dumps(hardware), session)

@@ -8,16 +8,18 @@ from hashlib import sha256
 from random import Random
 from typing import Any, Literal, NamedTuple
 
-from boxsolve.core.engine import Answer, Settings, load_engine
+from boxsolve.core.engine import Answer, Settings
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.grading import DIFFICULTY, Grading
-from boxsolve.core.judging import JUDGE, attempt, solve_with, verify_with
+from boxsolve.core.grading import Grading
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Result
-from boxsolve.core.sampling import SAMPLING, shape_of
 from boxsolve.core.verdict import Verdict
-from boxsolve.lab.games import TRIALS, variations
+from boxsolve.games import game_named
 from boxsolve.lab.rows import BETWEEN_ANSWERS
+from boxsolve.workflows.engines import load_engine
+from boxsolve.workflows.judging import attempt, solve_with, verify_with
+from boxsolve.workflows.sampling import shape_of
+from boxsolve.workflows.trials import variations
 
 ENGINE_KEYS = ("engine", "encoding", "parameters", "limit", "count_plans", "max_pulses")
 """The keys of `[vary]` that say how a puzzle is solved."""
@@ -48,7 +50,7 @@ class Trial:
         return solve_with(chosen, self.engine, self.settings)
 
 
-class Outcome(NamedTuple):
+class TaskResult(NamedTuple):
     """What a task found, in the form in which it is stored."""
 
     verdict: str | None = None
@@ -64,7 +66,7 @@ class Outcome(NamedTuple):
 class Task:
     """A task, and what a spec may ask of it."""
 
-    perform: Callable[[Trial], Outcome]
+    perform: Callable[[Trial], TaskResult]
     prepare: Callable[[str, str], object]
     """Imports and compiles what a game and an engine need, before the clock starts."""
     engines: Literal["none", "one", "several"] = "one"
@@ -110,20 +112,22 @@ def line_up(engine: str) -> list[str]:
     return [] if engine == "auto" else engine.split("+")
 
 
-def _solve(trial: Trial) -> Outcome:
+def _solve(trial: Trial) -> TaskResult:
     made = attempt(trial.puzzle, trial.engine, trial.settings)
-    return _from_result(JUDGE.of(trial.puzzle.game).conclude(trial.puzzle, [made]), made.answer)
+    return _from_result(
+        game_named(trial.puzzle.game).judge.conclude(trial.puzzle, [made]), made.answer
+    )
 
 
-def _verify(trial: Trial) -> Outcome:
+def _verify(trial: Trial) -> TaskResult:
     return _from_result(verify_with(trial.puzzle, line_up(trial.engine), trial.settings))
 
 
-def _grade(trial: Trial) -> Outcome:
-    return _from_grading(DIFFICULTY.of(trial.puzzle.game).grade(trial.puzzle, trial.settings))
+def _grade(trial: Trial) -> TaskResult:
+    return _from_grading(game_named(trial.puzzle.game).grader.grade(trial.puzzle, trial.settings))
 
 
-def _own(task: Callable[[Trial], object], trial: Trial) -> Outcome:
+def _own(task: Callable[[Trial], object], trial: Trial) -> TaskResult:
     found = task(trial)
     if isinstance(found, Grading):
         return _from_grading(found)
@@ -139,11 +143,11 @@ def _own(task: Callable[[Trial], object], trial: Trial) -> Outcome:
     verdict = findings.pop("verdict", None)
     if verdict is not None and verdict not in list(Verdict):
         raise not_one_of("verdict", verdict, Verdict)
-    return Outcome(None if verdict is None else str(verdict), findings)
+    return TaskResult(None if verdict is None else str(verdict), findings)
 
 
-def _from_result(result: Result, answer: Answer | None = None) -> Outcome:
-    game = TRIALS.of(result.puzzle.game)
+def _from_result(result: Result, answer: Answer | None = None) -> TaskResult:
+    game = game_named(result.puzzle.game).trials
     findings = game.findings(result)
     findings["finished_by"] = "+".join([run.name for run in result.engines]) or None
     runs = result.unfinished + result.engines
@@ -155,12 +159,12 @@ def _from_result(result: Result, answer: Answer | None = None) -> Outcome:
     message = "; ".join(result.notes) or None
     least, most, summary, answers = game.claim(result, answer)
     claim = least, most, BETWEEN_ANSWERS.join([summary, *answers]) or None
-    return Outcome(result.verdict.value, findings, statistics, message, result.seconds, claim)
+    return TaskResult(result.verdict.value, findings, statistics, message, result.seconds, claim)
 
 
-def _from_grading(grading: Grading) -> Outcome:
+def _from_grading(grading: Grading) -> TaskResult:
     findings = {"grade": grading.grade, "score": grading.score, **grading.measures}
-    return Outcome(grading.verdict.value, findings, grading.machine)
+    return TaskResult(grading.verdict.value, findings, grading.machine)
 
 
 def _prepare_verify(game: str, engine: str) -> None:
@@ -172,8 +176,8 @@ def _prepare_grade(game: str, engine: str) -> None:
     # Grading loads its parts as it needs them, and only a fit puzzle needs them all.
     shape, rng = shape_of(game, {"size": 5}), Random(0)
     while True:
-        puzzle = SAMPLING.of(game).random_puzzle(shape, rng)
-        if DIFFICULTY.of(game).grade(puzzle, Settings(time_limit=None)).grade:
+        puzzle = game_named(game).shapes.random_puzzle(shape, rng)
+        if game_named(game).grader.grade(puzzle, Settings(time_limit=None)).grade:
             return
 
 

@@ -18,9 +18,9 @@ from time import monotonic
 
 from boxsolve.core.errors import BoxsolveError, InvalidInput
 from boxsolve.core.workers import CONTEXT, become_worker
-from boxsolve.lab.bench import LOADING_SECONDS, Bench, Brief
 from boxsolve.lab.machine import HOST
-from boxsolve.lab.rows import Done, Ended, Order, Row, crashed
+from boxsolve.lab.rows import Assignment, Done, Ended, Row, crashed
+from boxsolve.lab.trial_runner import LOADING_SECONDS, Brief, TrialRunner
 
 _LONGEST_BATCH_SECONDS = 0.5
 _LONGEST_TICK_SECONDS = 1.0
@@ -55,7 +55,7 @@ def serve(line: socket.socket, parent: int) -> None:
     with suppress(EOFError, ConnectionError):
         brief = pickle.load(inbox)
         try:
-            bench = Bench(brief, send)
+            bench = TrialRunner(brief, send)
         except BoxsolveError as error:
             send(error)
             inbox.read()  # leaving at once would look like a crash
@@ -79,11 +79,11 @@ class Worker:
 
     def __init__(self, brief: Brief, *, apart: bool = False) -> None:
         self._brief, self._apart = brief, apart
-        self._orders: deque[Order] = deque()
+        self._orders: deque[Assignment] = deque()
         self.busy = False
         self._start()
 
-    def give(self, batch: list[Order]) -> None:
+    def give(self, batch: list[Assignment]) -> None:
         """Start a batch."""
         if self._has_ended():  # on the last batch, or since: no new trial is to blame
             self.stop()

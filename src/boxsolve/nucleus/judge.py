@@ -7,13 +7,13 @@ from math import inf
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, quoted
-from boxsolve.core.judging import Attempt, Turn, attempt, finished
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
-from boxsolve.nucleus.formats import read_answer
+from boxsolve.nucleus.formats.json_form import read_answer
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberAnswer, ChamberCheck, ChamberResult
 from boxsolve.nucleus.rules import is_won, replay
+from boxsolve.workflows.judging import Attempt, Turn, attempt, finished
 
 ANSWER = ChamberAnswer
 

@@ -7,9 +7,8 @@ from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from boxsolve.core.formats import FORMATS
-from boxsolve.core.playing import PLAY
 from boxsolve.core.results import Result
+from boxsolve.games import game_named
 
 _STYLES = ("theme.css", "layout.css", "wide.css", "dialogs.css")
 _SCRIPTS = ("dom.js", "store.js", "clock.js", "attempt.js", "pack.js", "downloads.js", "dialogs.js")
@@ -40,11 +39,11 @@ def assemble(fit: Iterable[Result], title: str | None) -> str:
 
 
 def _entry(result: Result) -> dict[str, object]:
-    puzzle, play = result.puzzle, PLAY.of(result.puzzle.game)
+    puzzle, play = result.puzzle, game_named(result.puzzle.game).play_page
     return {
         "id": puzzle.id,
         "size": play.size(puzzle),
-        "puzzle": FORMATS.of(puzzle.game).to_json(puzzle),
+        "puzzle": game_named(puzzle.game).json_form.to_json(puzzle),
         "answer": play.answer(result),
     }
 

@@ -7,11 +7,10 @@ from contextlib import closing, nullcontext
 from functools import partial
 from typing import NamedTuple
 
-from boxsolve.api.arguments import one_or_many, page_path
+from boxsolve.core.arguments import one_or_many, page_path
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InputWarning, InvalidInput, LimitReached
 from boxsolve.core.files import replacing
-from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
@@ -19,6 +18,7 @@ from boxsolve.core.validation import puzzle_name
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
 from boxsolve.play.assembly import assemble
+from boxsolve.workflows.judging import solve_with
 
 NOTHING_TO_PLAY = "there is no fit puzzle to play, so no page was written"
 

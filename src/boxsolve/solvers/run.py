@@ -35,8 +35,8 @@ class SolverRun:
 
     @property
     def effort(self) -> float:
-        """The work so far, in units of about a microsecond, but the same on every run."""
-        return 4 * self._clauses_loaded + 50 * self.solver.statistics["conflicts"]
+        """The work so far, in nominal seconds, which are the same on every run."""
+        return 4e-6 * self._clauses_loaded + 50e-6 * self.solver.statistics["conflicts"]
 
     def signed(self, answer: A) -> A:
         """The answer with this run's log and statistics. The sizes are the last formula's."""

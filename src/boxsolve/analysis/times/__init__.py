@@ -1,0 +1,1 @@
+"""Internal: people's solving times, read and compared with the measures."""

@@ -1,0 +1,1 @@
+"""Counting every box of one shape."""

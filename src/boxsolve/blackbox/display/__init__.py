@@ -1,0 +1,1 @@
+"""A box in a terminal, a picture and the play page."""

@@ -1,0 +1,1 @@
+"""Walkthroughs and hints for a box."""

@@ -1,0 +1,183 @@
+"""A player's sheet: a box laid out for the kernels in `routes`, and the marks made on it."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from boxsolve.blackbox.explain.route_kernel import (
+    ATOM,
+    EMPTY,
+    OPEN,
+    OUTSIDE,
+    STOPPED,
+    UNKNOWN,
+    UNPROVED,
+    Grid,
+    Numbers,
+    chain,
+    explore,
+    spare,
+    walk,
+)
+from boxsolve.blackbox.ports import HIT, REFLECTION, Port, port_cells
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.rules import INWARD
+from boxsolve.core.cells import SYMMETRIES, Cell, Symmetry
+
+
+class MarkedGrid:
+    """A box's fired ports as numbered rays, and its cells as places in a grid."""
+
+    def __init__(self, box: Box) -> None:
+        self.box, self.table = box, box.table
+        self.width = width = box.cols + 2
+        self.rules = np.array([width, box.most_atoms, box.rows * box.cols - box.least_atoms])
+        self.uncounted = np.array([width, UNPROVED, UNPROVED])
+        """The rules, but for the atom count."""
+        self.ports = list(self.table)
+        self.number = {port: ray for ray, port in enumerate(self.ports)}
+        place = {port: self.place(cell) for port, cell in port_cells(box.rows, box.cols).items()}
+        rays = []
+        for port, outcome in self.table.items():
+            down, across = INWARD[port.side]
+            way_out = outcome if isinstance(outcome, Port) else port
+            goal = STOPPED if outcome == HIT else place[way_out]
+            rays.append((place[port], down * width + across, goal))
+        self.rays = np.array(rays, np.int64).reshape(-1, 3)
+        self.partner = [
+            self.number[outcome] if isinstance(outcome, Port) else ray
+            for ray, outcome in enumerate(self.table.values())
+        ]
+        """The other end of each detour. Any other ray is its own partner."""
+        self.distinct = [ray for ray, partner in enumerate(self.partner) if ray <= partner]
+        """Every ray, with each detour taken from one end."""
+        self._stack = np.empty(((box.rows + 2) * width, 5), np.int64)
+
+    def place(self, cell: Cell) -> int:
+        """Where a cell is in a grid."""
+        return cell[0] * self.width + cell[1]
+
+    def cell(self, place: int) -> Cell:
+        """The cell at a place."""
+        return divmod(int(place), self.width)
+
+    def cells(self, chosen: NDArray[np.bool_]) -> tuple[Cell, ...]:
+        """The cells at the places chosen, in reading order."""
+        return tuple(self.cell(place) for place in np.flatnonzero(chosen).tolist())
+
+    def grid(self, atoms: Iterable[Cell] = (), rest: int = UNKNOWN) -> Grid:
+        """A grid with these atoms, and one mark on all other cells."""
+        grid = np.full((self.box.rows + 2, self.width), OUTSIDE, np.int8)
+        grid[1:-1, 1:-1] = rest
+        for cell in atoms:
+            grid[cell] = ATOM
+        return grid.ravel()
+
+    def spare(self, grid: Grid) -> tuple[int, int]:
+        """How many more atoms, and how many more empty cells, the atom count allows."""
+        return spare(grid, self.rules)
+
+    def cleared_at_entry(self, grid: Grid, ray: int) -> list[int]:
+        """The places, not yet marked empty, that the rules for a ray at its port show to be so."""
+        port, step, _ = self.rays[ray].tolist()
+        ahead, side = port + step, self.width + 1 - abs(step)
+        outcome = self.table[self.ports[ray]]
+        if outcome == HIT:
+            places = [ahead - side, ahead + side] if grid[ahead] == EMPTY else []
+        else:
+            places = [ahead] if outcome == REFLECTION else [ahead - side, ahead, ahead + side]
+        return [place for place in places if grid[place] == UNKNOWN]
+
+    def facing(self, grid: Grid, ray: int) -> list[int]:
+        """The unmarked places that a ray faces where the marks stop leading it, ahead first."""
+        state, at, step = walk(grid, self.rays[ray], self.width)
+        ahead, side = at + step, self.width + 1 - abs(step)
+        places = (ahead, ahead - side, ahead + side) if state == OPEN else ()
+        return [place for place in places if grid[place] == UNKNOWN]
+
+    def true_route(self, grid: Grid, ray: int, answer: Grid) -> Grid:
+        """The grid with the answer's marks on every cell that a ray looks at."""
+        found = np.empty((1, len(grid)), np.int8)
+        chosen, free = self.rays[ray : ray + 1], UNPROVED
+        explore(grid, answer, chosen, self.width, free, free, free, free, found, self._stack)
+        route: Grid = found[0]
+        return route
+
+    def in_ray_order(
+        self, grid: Grid, ray: int, answer: Grid, chosen: NDArray[np.bool_]
+    ) -> list[int]:
+        """The chosen places that a ray comes to, if each is marked as it is met."""
+        grid, met = grid.copy(), []
+        while places := [place for place in self.facing(grid, ray) if chosen[place]]:
+            for place in places:
+                grid[place] = answer[place]
+            met += places
+        return met
+
+    def routes(
+        self,
+        grid: Grid,
+        rays: Sequence[int],
+        limit: int,
+        budget: int,
+        *,
+        rules: Numbers | None = None,
+        exactly: int | None = None,
+    ) -> tuple[Grid, int]:
+        """Up to `limit` grids that route `rays`, and the stretches spent, which may pass `budget`.
+
+        A route adds `exactly` so many atoms, or by default any number that the rules allow.
+        """
+        atoms, empty = spare(grid, self.rules if rules is None else rules)
+        atoms, unused = (atoms, atoms) if exactly is None else (exactly, 0)
+        found = np.empty((limit, len(grid)), np.int8)
+        if min(atoms, empty) < 0:
+            return found[:0], 0
+        if not rays:
+            found[0] = grid
+            return found[:1], 0
+        chosen = self.rays.take(rays, 0)
+        count, stretches, _ = explore(
+            grid, grid, chosen, self.width, atoms, empty, unused, budget, found, self._stack
+        )
+        return found[:count], stretches
+
+    def is_refuted(
+        self, grid: Grid, rays: Sequence[int], budget: int, rules: Numbers | None = None
+    ) -> bool:
+        """Whether `budget` stretches show that rays have no route."""
+        found, stretches = self.routes(grid, rays, 1, budget, rules=rules)
+        return not len(found) and stretches <= budget
+
+    def chain(self, grid: Grid, rays: Sequence[int], budget: int) -> list[tuple[int, int]]:
+        """Mark on `grid` what rays force, up to a contradiction: each ray with the place it marks.
+
+        The last is the ray that fails. The list is empty if none does.
+        """
+        links = np.empty((len(grid), 2), np.int64)
+        length = chain(grid, self.rays.take(np.array(rays, np.int64), 0), self.rules, budget, links)
+        return [(rays[link], place) for link, place in links[:length].tolist()]
+
+
+def canonical(box: Box) -> tuple[Box, Symmetry]:
+    """The twin that stands for all eight, without a key, and the symmetry that turns it back.
+
+    Ties between steps or guesses are broken by position, so twins agree only if they are turned
+    the same way first.
+    """
+    blind = box.without_key()
+    twin, turn = min(((blind.turned(turn), turn) for turn in SYMMETRIES), key=lambda t: t[0].id)
+    return twin, Symmetry(True, turn.flip_cols, turn.flip_rows) if turn.transpose else turn
+
+
+def with_mark(grid: Grid, place: int, mark: int) -> Grid:
+    """A copy of a grid with one more mark."""
+    marked = grid.copy()
+    marked[place] = mark
+    return marked
+
+
+def opposite(mark: int) -> int:
+    """Empty for an atom, and an atom for empty."""
+    return ATOM + EMPTY - int(mark)

@@ -1,0 +1,265 @@
+"""Finding the steps of a proof, cheapest first. `wording` puts them into sentences."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from boxsolve.blackbox.explain.marked_grid import opposite, with_mark
+from boxsolve.blackbox.explain.route_kernel import (
+    ATOM,
+    OPEN,
+    UNKNOWN,
+    UNPROVED,
+    Grid,
+    Numbers,
+    survey,
+    walk,
+)
+from boxsolve.blackbox.explain.sat_queries import Oracle
+from boxsolve.blackbox.explain.steps import Technique
+
+GLANCE = 1
+"""The stretches of a cheap step."""
+COMPARING = 1
+"""The work of holding routes side by side."""
+COUNTING = 2
+"""The work of keeping the atom count in mind."""
+CHAIN_BUDGETS = (2, 8, 64)
+"""The stretches that each link may take, in a plain, a hard and a very hard chain."""
+MOST_WORK = 1000
+"""Past this, a step is beyond a person, and how far beyond does not matter."""
+
+_KERNEL_SLICE = 500_000
+_MOST_PAIRED_RAYS = 48
+_MOST_CANDIDATES = 6
+
+
+class Deduction(NamedTuple):
+    """A step before it is put into words."""
+
+    technique: Technique
+    rays: tuple[int, ...]
+    places: tuple[int, ...]
+    work: int
+    on_offer: int = 0
+    """How many rays offered a step of the same cheap technique."""
+    open_rays: int = 0
+    """How many rays the marks did not yet account for."""
+
+
+class Prover:
+    """Settles the cells of a sheet one step at a time.
+
+    `answer` is any layout that fits `rays`. It spares the search for proofs of what is false: every
+    step is a refutation of the other mark, which holds whatever the answer is.
+    """
+
+    def __init__(self, oracle: Oracle, answer: Grid, grid: Grid, rays: Sequence[int]) -> None:
+        self.oracle, self.sheet, self.allowance = oracle, oracle.sheet, oracle.allowance
+        self.answer, self.grid = answer, grid.copy()
+        self._live = sorted({end for ray in rays for end in (ray, self.sheet.partner[ray])})
+        self._open = np.zeros(len(grid), np.bool_)
+
+    def steps(self, *, plain_only: bool = False) -> Iterator[Deduction]:
+        """The steps, until only cells on which solutions differ are left, or no plain step is."""
+        while (step := self._next(plain_only)) is not None:
+            places = list(step.places)
+            self.grid[places] = self.answer[places]
+            yield step._replace(open_rays=len(self._distinct()))
+
+    def _next(self, plain_only: bool) -> Deduction | None:
+        self.allowance.check()
+        sheet, grid = self.sheet, self.grid
+        unknown = np.flatnonzero(grid == UNKNOWN)
+        if not len(unknown):
+            return None
+        if 0 in sheet.spare(grid):
+            return Deduction("count", (), tuple(unknown.tolist()), 1)
+        self._live = [r for r in self._live if walk(grid, sheet.rays[r], sheet.width)[0] == OPEN]
+        step = self._entry() or self._follow() or self._routes(4) or self._routes(18)
+        if step or plain_only:
+            return step
+        # The dearer searches would be spent in vain on an ambiguous box that has no step left.
+        if not self._some_cell_is_settled():
+            return None
+        return (
+            self._pair(8)
+            or self._chain(CHAIN_BUDGETS[0])
+            or self._routes(66)
+            or self._chain(CHAIN_BUDGETS[1])
+            or self._pair(64)
+            or self._chain(CHAIN_BUDGETS[2])
+            or self._routes(MOST_WORK)
+            or self._by_cases()
+        )
+
+    def _entry(self) -> Deduction | None:
+        sheet, offers = self.sheet, []
+        for ray in self._live:
+            if ray <= (partner := sheet.partner[ray]):
+                ends = {ray, partner}
+                if places := {at for end in ends for at in sheet.cleared_at_entry(self.grid, end)}:
+                    offers.append((ray, tuple(sorted(places))))
+        if not offers:
+            return None
+        ray, cleared = max(offers, key=lambda offer: len(offer[1]))
+        return Deduction("entry", (ray,), cleared, 1, len(offers))
+
+    def _follow(self) -> Deduction | None:
+        """Lead a ray on for as long as all but one of its choices fail at a glance."""
+        sheet = self.sheet
+        costs = self._survey([(ray,) for ray in self._live], GLANCE, sheet.uncounted)
+        for row in np.flatnonzero(costs.min(axis=1, initial=UNPROVED) < UNPROVED):
+            reached = sheet.in_ray_order(
+                self.grid, self._live[row], self.answer, costs[row] < UNPROVED
+            )
+            kept = costs[row, reached]
+            costs[row] = UNPROVED
+            costs[row, reached] = kept
+        ranked = self._ranked(costs)
+        if not ranked:
+            return None
+        offers = {min(self._live[row], sheet.partner[self._live[row]]) for row in ranked}
+        places, work = _settled(costs[ranked[0]])
+        return Deduction("follow", (self._live[ranked[0]],), places, work, len(offers))
+
+    def _routes(self, most_work: int) -> Deduction | None:
+        """Compare one ray's routes: first whatever their atoms, and then within the atom count."""
+        rays = [(ray,) for ray in self._live]
+        best = None
+        for rules, extra in ((self.sheet.uncounted, 0), (self.sheet.rules, COUNTING)):
+            costs = self._survey(rays, most_work - 1 - extra, rules)
+            # Much harder cells wait for a later step, by when they may have become easy.
+            costs[costs > 2 * costs.min(axis=1, keepdims=True) + GLANCE] = UNPROVED
+            if ranked := self._ranked(costs):
+                places, work = _settled(costs[ranked[0]])
+                work = min(work + COMPARING + extra, MOST_WORK)
+                if best is None or work < best.work:
+                    best = Deduction("routes", rays[ranked[0]], places, work)
+        return best
+
+    def _pair(self, budget: int) -> Deduction | None:
+        if len(self._live) > _MOST_PAIRED_RAYS:
+            return None
+        pairs = [(a, b) for a, b in permutations(self._live, 2) if b != self.sheet.partner[a]]
+        costs = self._survey(pairs, budget, self.sheet.rules)
+        for row in self._ranked(costs)[: 4 * _MOST_CANDIDATES]:
+            # A cell that one of the two settles alone, however laboriously, is not the pair's.
+            for place in np.flatnonzero(costs[row] < UNPROVED).tolist():
+                if not all(self.oracle.fits(self._denied(place), [ray]) for ray in pairs[row]):
+                    costs[row, place] = UNPROVED
+            if costs[row].min() < UNPROVED:
+                places, work = _settled(costs[row])
+                return Deduction("pair", pairs[row], places, min(2 * work + COUNTING, MOST_WORK))
+        return None
+
+    def _chain(self, budget: int) -> Deduction | None:
+        """Assume a wrong mark, and follow the rays until one of them fails."""
+        chains = []
+        for place in self._candidates():
+            if rays := self._chained(place, self._live, budget):
+                chains.append((len(rays), place, rays))
+        shortest = []
+        for _, place, rays in sorted(chains)[: 4 * _MOST_CANDIDATES]:
+            for ray in rays[::-1]:
+                rays = (
+                    self._chained(place, [other for other in rays if other != ray], budget) or rays
+                )
+            shortest.append((len(rays), self.answer[place] != ATOM, place, rays))
+        for _, _, place, rays in sorted(shortest)[:_MOST_CANDIDATES]:
+            distinct = list({min(ray, self.sheet.partner[ray]): ray for ray in rays}.values())
+            if len(distinct) > 1 and self.oracle.needed(self._denied(place), distinct) == distinct:
+                return Deduction(
+                    "refute",
+                    tuple(distinct),
+                    (place,),
+                    min(len(distinct) * (8 + budget), MOST_WORK),
+                )
+        return None
+
+    def _chained(self, place: int, rays: list[int], budget: int) -> list[int]:
+        """The rays that take part in a chain that refutes the wrong mark, if there is one."""
+        self.allowance.check()
+        links = self.sheet.chain(self._denied(place), rays, budget)
+        return list(dict.fromkeys(ray for ray, _ in links))
+
+    def _by_cases(self) -> Deduction:
+        """The last resort, which always works: a solver finds the rays that settle a cell."""
+        sheet = self.sheet
+        clashes: list[tuple[int, int, list[int]]] = []
+        rays = self._distinct()
+        # Such a step is dear, and one that finds an atom makes the rest much easier.
+        for place in sorted(self._candidates(), key=lambda place: self.answer[place] != ATOM):
+            if clashes and (len(clashes) == _MOST_CANDIDATES or self.answer[place] != ATOM):
+                break
+            nearest = sorted(rays, key=lambda ray: self._distance(ray, place))
+            if (clash := self.oracle.clashing(self._denied(place), nearest)) is not None:
+                clashes.append((len(clash), place, clash))
+        _, place, clash = min(clashes)
+        needed = self.oracle.needed(self._denied(place), clash)
+        stretches = sheet.routes(self._denied(place), needed, 1, MOST_WORK)[1]
+        work = min(max(len(needed) * (1 + stretches), 10 * len(needed)), MOST_WORK)
+        technique: Technique = "refute" if len(needed) > 2 else "pair" if needed[1:] else "routes"
+        return Deduction(technique, tuple(needed), (place,), work)
+
+    def _some_cell_is_settled(self) -> bool:
+        return any(self._is_settled(place) for place in self._candidates())
+
+    def _is_settled(self, place: int) -> bool:
+        """Whether every solution agrees with the answer on a cell."""
+        if self._open[place]:
+            return False
+        rays = self._distinct()
+        rival = self.oracle.layout(self._denied(place), rays)
+        if rival is not None:
+            self._open |= rival != self.answer
+        return rival is None
+
+    def _candidates(self) -> list[int]:
+        """The cells that may yet be settled, those that most rays have come up to first."""
+        sheet, watched = self.sheet, np.zeros(len(self.grid), np.int64)
+        for ray in self._live:
+            watched[sheet.facing(self.grid, ray)] += 1
+        places: list[int] = np.flatnonzero((self.grid == UNKNOWN) & ~self._open).tolist()
+        return sorted(places, key=lambda place: -watched[place])
+
+    def _distance(self, ray: int, place: int) -> int:
+        """How far from a cell a ray, or its other end, leaves the marked part of the box."""
+        sheet, (row, col) = self.sheet, self.sheet.cell(place)
+        ends = (walk(self.grid, sheet.rays[e], sheet.width)[1] for e in (ray, sheet.partner[ray]))
+        return min(abs(row - at // sheet.width) + abs(col - at % sheet.width) for at in ends)
+
+    def _distinct(self) -> list[int]:
+        return [ray for ray in self._live if ray <= self.sheet.partner[ray]]
+
+    def _denied(self, place: int) -> Grid:
+        return with_mark(self.grid, place, opposite(self.answer[place]))
+
+    def _survey(self, groups: Sequence[tuple[int, ...]], budget: int, rules: Numbers) -> Numbers:
+        if not groups:
+            return np.empty((0, len(self.grid)), np.int64)
+        rays = self.sheet.rays[np.array(groups)]
+        # Each cell may cost the budget, and a pass over the grid, which is worth `width` stretches.
+        size, parts = max(_KERNEL_SLICE // ((budget + self.sheet.width) * len(self.grid)), 1), []
+        for start in range(0, len(rays), size):
+            self.allowance.check()
+            part = rays[start : start + size]
+            parts.append(survey(self.grid, self.answer, part, rules, budget))
+        return np.concatenate(parts)
+
+    def _ranked(self, costs: Numbers) -> list[int]:
+        """The groups that settle anything: the cheapest first, then those that settle most."""
+        rows = np.flatnonzero(costs.min(axis=1) < UNPROVED)
+        proved = costs[rows] < UNPROVED
+        work = np.maximum((costs[rows] * proved).max(axis=1), GLANCE)
+        atoms = proved[:, self.answer == ATOM].sum(axis=1)
+        order: list[int] = rows[np.lexsort((-proved.sum(axis=1), -atoms, work))].tolist()
+        return order
+
+
+def _settled(costs: Numbers) -> tuple[tuple[int, ...], int]:
+    """The places that a group of rays settles, and the work of the hardest."""
+    places = np.flatnonzero(costs < UNPROVED)
+    return tuple(places.tolist()), min(1 + max(int(costs[places].max()), GLANCE), MOST_WORK)

@@ -1,0 +1,128 @@
+"""What one ray must do, and what it would do instead, in words."""
+
+from collections.abc import Sequence
+
+from boxsolve.blackbox.explain.marked_grid import MarkedGrid, with_mark
+from boxsolve.blackbox.explain.names import joined, port_list
+from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, OPEN, OUTSIDE, RIGHT, Grid, walk
+from boxsolve.blackbox.grade.tips import turning_atoms
+from boxsolve.blackbox.ports import HIT, REFLECTION, Port, ports_by_cell
+from boxsolve.blackbox.rules import Ray, fire
+from boxsolve.core.cells import Cell, cell_name
+
+Endings = set[Cell | Port]
+"""Atoms that a ray could hit, and ports by which it could leave."""
+
+_MOST_FORKS = 600
+_LONGEST_EXITS = 36
+
+
+def turned(atoms: Sequence[Cell], heading: str) -> str:
+    """Such as "the atom at r1c9 turns it down column 10"."""
+    if len(atoms) == 1:
+        return f"the atom at {cell_name(atoms[0])} turns it {heading}"
+    return f"it is turned by {', then '.join(map(cell_name, atoms))}, and heads {heading}"
+
+
+class RayWords:
+    """Phrases about the rays of one sheet."""
+
+    def __init__(self, sheet: MarkedGrid) -> None:
+        self.sheet = sheet
+
+    def name(self, ray: int) -> str:
+        """Such as "the hit at top 3"."""
+        port = self.sheet.ports[ray]
+        outcome = self.sheet.table[port]
+        if isinstance(outcome, Port):
+            return f"the detour from {port} to {outcome}"
+        return f"the {'hit' if outcome == HIT else 'reflection'} at {port}"
+
+    def names(self, rays: Sequence[int]) -> str:
+        """Several rays, with the hits named together, and the reflections."""
+        sheet, parts = self.sheet, []
+        for outcome, plural in ((HIT, "hits"), (REFLECTION, "reflections")):
+            alike = [ray for ray in rays if sheet.table[sheet.ports[ray]] == outcome]
+            if len(alike) > 1:
+                parts.append(f"the {plural} at {port_list(sheet.ports[ray] for ray in alike)}")
+            else:
+                parts += map(self.name, alike)
+        return joined([self.name(ray) for ray in rays if sheet.partner[ray] != ray] + parts)
+
+    def duty(self, ray: int) -> str:
+        """What the table says of a ray."""
+        port = self.sheet.ports[ray]
+        outcome = self.sheet.table[port]
+        if isinstance(outcome, Port):
+            return f"the ray from {port} must come out at {outcome}"
+        return f"the ray from {port} must {'hit an atom' if outcome == HIT else 'come back'}"
+
+    def way_in(self, grid: Grid, ray: int) -> list[str]:
+        """How the atoms already found turn a ray before it meets an unmarked cell, if they do."""
+        turns = self.turns(grid, ray)
+        return [turned(turns, self.heading(grid, ray))] if turns else []
+
+    def turns(self, grid: Grid, ray: int) -> list[Cell]:
+        """The atoms that turn a ray, in order, before it meets an unmarked cell."""
+        sheet = self.sheet
+        _, at, step = walk(grid, sheet.rays[ray], sheet.width)
+        if at == sheet.rays[ray, 0]:
+            return []
+        atoms = sheet.cells(grid == ATOM)
+        path = fire(sheet.box.rows, sheet.box.cols, atoms, sheet.ports[ray]).path
+        # A path may cross itself, so the stop is the visit on which the ray has this heading.
+        places = [sheet.place(cell) for cell in path]
+        stop = next(
+            turn
+            for turn in range(1, len(path))
+            if places[turn] == at and step in (at - places[turn - 1], places[turn + 1] - at)
+        )
+        return turning_atoms(Ray(HIT, (*path[: stop + 1], sheet.cell(at + step))))
+
+    def heading(self, grid: Grid, ray: int) -> str:
+        """Where a ray is going when the marks stop leading it, such as "down column 3"."""
+        _, at, step = walk(grid, self.sheet.rays[ray], self.sheet.width)
+        row, col = self.sheet.cell(at)
+        if abs(step) == 1:
+            return f"{'right' if step > 0 else 'left'} along row {row}"
+        return f"{'down' if step > 0 else 'up'} column {col}"
+
+    def endings(self, grid: Grid, ray: int) -> Endings | None:
+        """All the ways in which a ray could end, if they are few and none is right."""
+        sheet, waiting = self.sheet, [grid]
+        exits = ports_by_cell(sheet.box.rows, sheet.box.cols)
+        endings: Endings = set()
+        for _ in range(_MOST_FORKS):
+            if not waiting:
+                return endings
+            grid = waiting.pop()
+            state, at, step = walk(grid, sheet.rays[ray], sheet.width)
+            if state == RIGHT:
+                break
+            if state == OPEN:
+                place = sheet.facing(grid, ray)[0]
+                waiting += [with_mark(grid, place, mark) for mark in (ATOM, EMPTY)]
+            elif grid[at + step] == ATOM:
+                endings.add(sheet.cell(at + step))
+            else:
+                out = grid[at + step] == OUTSIDE
+                endings.add(exits[sheet.cell(at + step)] if out else sheet.ports[ray])
+        return None
+
+    def fate(self, ray: int, *cases: Endings) -> str:
+        """Wrong endings as a verb, such as "would come out at left 2"."""
+        endings: Endings = set().union(*cases)
+        own = self.sheet.ports[ray]
+        exits = [end for end in endings if isinstance(end, Port) and end != own]
+        hits = [end for end in endings if not isinstance(end, Port)]
+        verbs = []
+        if exits:
+            where = port_list(exits, "or")
+            verbs.append(f"come out at {where if len(where) <= _LONGEST_EXITS else 'a wrong port'}")
+        if own in endings:
+            verbs.append("be reflected")
+        if hits:
+            verbs.append(f"hit {'an atom' if hits[1:] or verbs else cell_name(hits[0])}")
+        certain = all(len(case) == 1 for case in cases)
+        ways = ", ".join([*verbs[:-1], f"or {verbs[-1]}"]) if verbs[1:] else verbs[0]
+        return f"{'would' if certain else 'could only'} {ways}"

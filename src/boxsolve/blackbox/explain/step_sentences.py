@@ -1,0 +1,308 @@
+"""Putting a step of a proof into sentences.
+
+Each reason given is found again here, by tracing the ray, so the words hold for the marks at hand.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from boxsolve.blackbox.explain.marked_grid import MarkedGrid, opposite, with_mark
+from boxsolve.blackbox.explain.names import (
+    are_empty,
+    atoms_at,
+    cell_list,
+    hold_atoms,
+    sentence,
+)
+from boxsolve.blackbox.explain.proof import CHAIN_BUDGETS, MOST_WORK, Deduction
+from boxsolve.blackbox.explain.ray_sentences import Endings, RayWords, turned
+from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, UNPROVED, Grid, Numbers
+from boxsolve.blackbox.explain.steps import BoxStep
+from boxsolve.blackbox.ports import HIT, REFLECTION, Layout
+from boxsolve.core.cells import Cell, cell_name
+from boxsolve.core.terminal import counted
+
+_MOST_ROUTES = 200
+_MOST_LISTED = 3
+_MANY_CELLS = 6
+
+
+class Writer:
+    """Words the steps that can be made from one set of marks."""
+
+    def __init__(self, sheet: MarkedGrid, grid: Grid) -> None:
+        self.sheet, self.grid, self.voice = sheet, grid, RayWords(sheet)
+        self.atoms_left = sheet.spare(grid)[0]
+
+    def step(self, deduction: Deduction, answer: Grid) -> BoxStep:
+        """A deduction, with its reasons."""
+        marks = {place: int(answer[place]) for place in deduction.places}
+        technique, rays = deduction.technique, deduction.rays
+        if technique == "entry":
+            parts = self._entry(rays[0], marks)
+        elif technique == "count":
+            parts = self._count(marks)
+        elif technique == "follow":
+            parts = [*self._follow(rays[0], answer, marks), self._conclusion(marks)]
+        elif technique == "routes":
+            parts = self._routes(rays[0], marks)
+        else:
+            parts = self._together(rays, marks)
+        return BoxStep(
+            text=" ".join(map(sentence, parts)),
+            technique=technique,
+            ports=tuple(self.sheet.ports[ray] for ray in rays),
+            atoms=self._marked(marks, ATOM),
+            empty=self._marked(marks, EMPTY),
+            work=deduction.work,
+        )
+
+    def failure(self, rays: Sequence[int]) -> str:
+        """Why rays do not fit the marks, as a clause."""
+        if len(rays) > 1:
+            return f"no way to place {self._left()} satisfies {self.voice.names(rays)} together"
+        ray = rays[0]
+        if endings := self.voice.endings(self.grid, ray):
+            return f"{self.voice.duty(ray)}, but it {self.voice.fate(ray, endings)}"
+        return f"{self.voice.duty(ray)}, but {self._no_route([self.grid], ray)}"
+
+    def _entry(self, ray: int, marks: dict[int, int]) -> list[str]:
+        port = self.sheet.ports[ray]
+        outcome, empty = self.sheet.table[port], are_empty(self._marked(marks, EMPTY))
+        if outcome == REFLECTION:
+            return [f"{port} is a reflection, not a hit, so {empty}"]
+        if outcome == HIT:
+            first = cell_name(self.sheet.cell(self.sheet.rays[ray, :2].sum()))
+            return [
+                f"{port} is a hit and {first} is empty, so the ray got into the box",
+                f"an atom beside {first} would have reflected it, so {empty}",
+            ]
+        return [
+            f"{port} and {outcome} are the ends of a detour, "
+            "so neither has an atom straight or diagonally in front of it",
+            f"that clears {cell_list(self._marked(marks, EMPTY))}",
+        ]
+
+    def _count(self, marks: dict[int, int]) -> list[str]:
+        box = self.sheet.box
+        if self.atoms_left == 0:
+            found = {0: "the box has no atoms", 1: "the one atom is found"}.get(
+                box.most_atoms, f"all {box.most_atoms} atoms are found"
+            )
+            return [f"{found}, so every unmarked cell is empty"]
+        needed = f"{'at least ' * (box.least_atoms < box.most_atoms)}{counted(len(marks), 'atom')}"
+        return [
+            f"{needed} must still be placed, with only {counted(len(marks), 'cell')} unmarked",
+            self._conclusion(marks),
+        ]
+
+    def _follow(self, ray: int, answer: Grid, marks: dict[int, int]) -> list[str]:
+        """Walk with the ray, and say what the other mark would do at each cell that it meets."""
+        chosen = np.zeros(len(self.grid), np.bool_)
+        chosen[list(marks)] = True
+        grid, parts = self.grid.copy(), [self.voice.duty(ray), *self.voice.way_in(self.grid, ray)]
+        ahead: list[Cell] = []
+        beside: dict[Cell, Endings | None] = {}
+
+        def sum_up() -> None:
+            clauses = [f"an atom at {cell_list(ahead, 'or')} would stop it"] if ahead else []
+            if beside:
+                known = [endings for endings in beside.values() if endings]
+                fate = self.voice.fate(ray, *known) if len(known) == len(beside) else "goes wrong"
+                clauses.append(
+                    f"with {'one' if ahead else 'an atom'} at {cell_list(beside, 'or')} it {fate}"
+                )
+            parts.extend([", and ".join(clauses)] if clauses else [])
+            ahead.clear()
+            beside.clear()
+
+        heading, told = self.voice.heading(grid, ray), len(self.voice.turns(grid, ray))
+        for place in self.sheet.in_ray_order(grid, ray, answer, chosen):
+            if heading != (heading := self.voice.heading(grid, ray)):
+                sum_up()
+                turns = self.voice.turns(grid, ray)
+                parts.append(f"then {turned(turns[told:], heading)}")
+                told = len(turns)
+            cell = self.sheet.cell(place)
+            endings = self.voice.endings(with_mark(grid, place, opposite(marks[place])), ray)
+            if marks[place] == ATOM:
+                sum_up()
+                fate = self.voice.fate(ray, endings) if endings else "goes wrong"
+                parts.append(f"without an atom at {cell_name(cell)} it {fate}")
+            elif endings == {cell}:
+                ahead.append(cell)
+            else:
+                beside[cell] = endings
+            grid[place] = marks[place]
+        sum_up()
+        return parts
+
+    def _routes(self, ray: int, marks: dict[int, int]) -> list[str]:
+        parts = [self.voice.duty(ray), *self.voice.way_in(self.grid, ray)]
+        faults, traced = [], True
+        for lead, denied in self._denials(marks):
+            endings = [self.voice.endings(grid, ray) for grid in denied]
+            if all(endings):
+                faults.append(f"{lead} it {self.voice.fate(ray, *filter(None, endings))}")
+            else:
+                faults.append(f"{lead}, {self._no_route(denied, ray)}")
+                traced = False
+        listing = None if traced else self._listing([ray], marks)
+        return parts + (listing or [*faults, self._conclusion(marks)])
+
+    def _together(self, rays: Sequence[int], marks: dict[int, int]) -> list[str]:
+        opening = f"take {self.voice.names(rays)} together"
+        listing = self._listing(rays, marks)
+        if len(marks) > 1:
+            faults = ", or ".join(lead for lead, _ in self._denials(marks))
+            clash = f"{faults}, either can be met, but no way to place {self._left()} meets both"
+            return [opening, *(listing or [clash, self._conclusion(marks)])]
+        ((place, mark),) = marks.items()
+        grid = with_mark(self.grid, place, opposite(mark))
+        chain = self._chain(grid, rays)
+        if listing and not chain:
+            return [opening, *listing]
+        supposed = (are_empty if mark == ATOM else hold_atoms)([self.sheet.cell(place)])
+        reasons = chain or Writer(self.sheet, grid)._cases(rays)
+        return [f"suppose that {supposed}", *reasons, self._conclusion(marks)]
+
+    def _denials(self, marks: dict[int, int]) -> Iterator[tuple[str, list[Grid]]]:
+        """For the empty cells and then the atoms: the wrong marks in words, and on a grid each."""
+        for mark, lead in ((EMPTY, "with an atom at"), (ATOM, "without an atom at")):
+            denied = [with_mark(self.grid, at, opposite(mark)) for at in marks if marks[at] == mark]
+            if denied:
+                yield f"{lead} {cell_list(self._marked(marks, mark), 'or')}", denied
+
+    def _chain(self, grid: Grid, rays: Sequence[int]) -> list[str]:
+        """The consequences of a wrong mark, ray by ray, leaving out those that lead nowhere."""
+        sheet = self.sheet
+        ends = list(dict.fromkeys(end for ray in rays for end in (ray, sheet.partner[ray])))
+        for budget in CHAIN_BUDGETS:
+            after = grid.copy()
+            if links := sheet.chain(after, ends, budget):
+                break
+        else:
+            return []
+        last = links.pop()[0]
+
+        def holds(chosen: list[tuple[int, int]]) -> bool:
+            marked = grid.copy()
+            for ray, place in chosen:
+                denied = with_mark(marked, place, opposite(after[place]))
+                if not sheet.is_refuted(denied, [ray], budget):
+                    return False
+                marked[place] = after[place]
+            return sheet.is_refuted(marked, [last], budget)
+
+        for link in links[::-1]:
+            if holds(rest := [other for other in links if other != link]):
+                links = rest
+        needs, marked = [], grid.copy()
+        for ray, run in groupby(links, lambda link: link[0]):
+            marks, shows = {place: int(after[place]) for _, place in run}, "shows"
+            for place, mark in marks.items():
+                if self._needs_count(with_mark(marked, place, opposite(mark)), [ray]):
+                    shows = "and the atom count show"
+                marked[place] = mark
+            needs.append(f"{self.voice.name(ray)} {shows} that {self._facts(marks)}")
+        parts = [f"{'next,' if turn else 'then'} {need}" for turn, need in enumerate(needs)]
+        return [*parts, f"now {Writer(sheet, marked).failure([last])}"]
+
+    def _cases(self, rays: Sequence[int]) -> list[str]:
+        """Why rays do not fit the marks, where no chain of consequences shows it."""
+        each = [self._placings([ray]) for ray in rays] if self.atoms_left == 1 else []
+        if each and all(placings and placings[0] for placings in each):
+            places = [{atoms[0] for atoms in placings} for placings in each]
+            if not set.intersection(*places):
+                needs = [
+                    f"{self.voice.name(ray)} needs it at {cell_list(cells, 'or')}"
+                    for ray, cells in zip(rays, places, strict=True)
+                ]
+                return ["that leaves one atom to place", ", but ".join(needs)]
+        return [f"then, case by case, {self.failure(rays)}"]
+
+    def _placings(self, rays: Sequence[int], rules: Numbers | None = None) -> list[Layout]:
+        """The new atoms of every route, fewest first. There are none if there are too many."""
+        found, stretches = self.sheet.routes(self.grid, rays, _MOST_ROUTES, MOST_WORK, rules=rules)
+        if len(found) == _MOST_ROUTES or stretches > MOST_WORK:
+            return []
+        placings = {self.sheet.cells((route == ATOM) & (self.grid != ATOM)) for route in found}
+        return sorted(placings, key=lambda atoms: (len(atoms), atoms))
+
+    def _listing(self, rays: Sequence[int], marks: dict[int, int]) -> list[str] | None:
+        """The routes themselves and what they settle, if they are few or alike enough to list."""
+        placings, atoms = self._placings(rays), self._marked(marks, ATOM)
+        if not placings or any(atom not in placing for placing in placings for atom in atoms):
+            return None
+        places = {cell for placing in placings for cell in placing}
+        takes_all = len(placings[0]) == self.atoms_left and len(placings) > 1
+        if takes_all and not atoms and (self.atoms_left == 1 or len(placings) > _MOST_LISTED):
+            where = cell_list(places, "or" if self.atoms_left == 1 else "and")
+            return [
+                f"that takes {self._left()}, and only {where} could serve",
+                self._conclusion(marks),
+            ]
+        if len(placings) > _MOST_LISTED:
+            return None
+        # The count may shorten the list, or clear the cells that a route on it never looks at.
+        counts = placings != self._placings(rays, self.sheet.uncounted) or any(
+            self._needs_count(grid, rays) for _, denied in self._denials(marks) for grid in denied
+        )
+        given = f"with {self._left()} to place, " if counts else ""
+        ways = [f"with {atoms_at(placing)}" for placing in placings]
+        if len(ways) == 1:
+            return [f"{given}that can be done in only one way, {ways[0]}", self._conclusion(marks)]
+        return [
+            f"{given}that can be done in {len(ways)} ways: {'; '.join(ways[:-1])}; or {ways[-1]}",
+            self._conclusion(marks, "either way," if len(ways) == 2 else "in each of them,"),
+        ]
+
+    def _needs_count(self, grid: Grid, rays: Sequence[int]) -> bool:
+        """Whether it takes the atom count to show that rays do not fit some marks."""
+        return not self.sheet.is_refuted(grid, rays, MOST_WORK, self.sheet.uncounted)
+
+    def _no_route(self, grids: list[Grid], ray: int) -> str:
+        sheet = self.sheet
+
+        def fails(rules: Numbers) -> bool:
+            return all(sheet.is_refuted(grid, [ray], MOST_WORK, rules) for grid in grids)
+
+        if fails(sheet.uncounted):
+            return "every route that it could take ends wrongly"
+        if not fails(np.array([sheet.width, sheet.box.most_atoms, UNPROVED])):
+            return "each of its routes takes too many atoms or leaves too few cells for them"
+        if all(sheet.spare(grid)[0] == 0 for grid in grids):
+            return "no atom is left to make it do so"
+        return "that would take more atoms than are left"
+
+    def _left(self) -> str:
+        """The atoms not yet placed."""
+        box, most = self.sheet.box, self.atoms_left
+        least = max(most - (box.most_atoms - box.least_atoms), 0)
+        if least < most:
+            return (
+                f"the {least} to {most} atoms left"
+                if least
+                else f"at most {counted(most, 'more atom')}"
+            )
+        return {0: "no atom left", 1: "the last atom"}.get(most, f"the {most} atoms left")
+
+    def _conclusion(self, marks: dict[int, int], lead: str = "so") -> str:
+        atoms, empty = self._marked(marks, ATOM), self._marked(marks, EMPTY)
+        unsettled = self.grid == UNKNOWN
+        unsettled[list(marks)] = False
+        if len(empty) > _MANY_CELLS and len(empty) > 2 * unsettled.sum():
+            but = f" but {cell_list(self.sheet.cells(unsettled))}" if unsettled.any() else ""
+            if atoms:
+                return f"{lead} {hold_atoms(atoms)}, and every other unmarked cell{but} is empty"
+            return f"{lead} every unmarked cell{but} is empty"
+        return f"{lead} {self._facts(marks)}"
+
+    def _facts(self, marks: dict[int, int]) -> str:
+        atoms, empty = self._marked(marks, ATOM), self._marked(marks, EMPTY)
+        return ", and ".join([hold_atoms(atoms)] * bool(atoms) + [are_empty(empty)] * bool(empty))
+
+    def _marked(self, marks: dict[int, int], mark: int) -> tuple[Cell, ...]:
+        return tuple(self.sheet.cell(place) for place in sorted(marks) if marks[place] == mark)

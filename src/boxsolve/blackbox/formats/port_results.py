@@ -1,0 +1,96 @@
+"""The results round a box as people write them: any case, and detours as numbers or letters."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from boxsolve.blackbox.ports import HIT, REFLECTION
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.formats.decoding import plain
+from boxsolve.formats.fields import as_number
+from boxsolve.formats.tokens import Warn
+
+# Past z, letters run on as a spreadsheet's columns do.
+LETTER = re.compile(r"[A-Za-z]|a[a-z]|A[A-Z]")
+
+_WORDS = {
+    **dict.fromkeys(("?", "", "-", ".", "_", "null")),
+    **dict.fromkeys(("hit", "absorbed"), HIT),
+    **dict.fromkeys(("reflection", "reflected"), REFLECTION),
+}
+_OUTCOMES = {"h": HIT, "H": HIT, "r": REFLECTION, "R": REFLECTION}
+_MEANINGS = {HIT: "a hit", REFLECTION: "a reflection"}
+
+
+def split_side(text: str, length: int | None = None) -> list[str]:
+    """The results of one side, typed with spaces, with commas or with nothing between them."""
+    text = plain(text).strip()
+    tokens = re.split(r"\s*[,;]\s*|\s+", text)
+    unspaced = len(tokens) == 1 and length != 1 and text.lower() not in _WORDS
+    return list(text) if unspaced else tokens
+
+
+def read_marks(sides: Mapping[str, Sequence[Any]], warn: Warn) -> dict[str, list[Any]]:
+    """Each side's marks as a `Box` holds them. What is no mark at all is left to be refused.
+
+    >>> read_marks({"top": ["h", "a"], "left": ["a", "?"]}, print)
+    {'top': ['H', 1], 'left': [1, None]}
+    """
+    tokens = {side: [_token(value) for value in values] for side, values in sides.items()}
+    everything = [token for side in tokens.values() for token in side]
+    uses = Counter(t for t in everything if isinstance(t, str) and LETTER.fullmatch(t))
+    labels = [letter for letter in uses if letter not in _OUTCOMES]
+    labels += [s for s in _OUTCOMES if s in uses and _is_detour(s, uses, labels, warn)]
+    taken = {token for token in everything if type(token) is int}
+    free = (number for number in count(1) if number not in taken)
+    meaning: dict[str, Any] = dict(_OUTCOMES)
+    for label in labels:
+        twin = label.swapcase()
+        if uses[label] == uses[twin] == 1:
+            meaning[label] = meaning.get(twin) or next(free)
+        elif uses[label] == 2:
+            meaning[label] = next(free)
+        else:
+            ports = [
+                f"{side} {number}"
+                for side, marks in tokens.items()
+                for number, mark in enumerate(marks, 1)
+                if mark == label
+            ]
+            times = "once" if len(ports) == 1 else f"{len(ports)} times"
+            raise InvalidInput(
+                f"detour {quoted(label)} is used {times} ({', '.join(ports[:6])}); "
+                "a detour's letter must stand at exactly two ports"
+            )
+    return {
+        side: [meaning.get(mark, mark) if isinstance(mark, str) else mark for mark in marks]
+        for side, marks in tokens.items()
+    }
+
+
+def _token(value: Any) -> Any:
+    value = as_number(value)
+    if not isinstance(value, str):
+        return value
+    text = plain(value).strip()
+    return _WORDS.get(text.lower(), text)
+
+
+def _is_detour(symbol: str, uses: Counter[str], labels: list[str], warn: Warn) -> bool:
+    """Whether h or r, in one case, is the letter of a detour rather than an outcome."""
+    outcome = _MEANINGS[_OUTCOMES[symbol]]
+    if not any(label.islower() == symbol.islower() for label in labels):
+        return False
+    in_turn = chr(ord(symbol) - 1) in labels  # the alphabet has come this far
+    if symbol.islower() and (HIT in uses or REFLECTION in uses):
+        if uses[symbol] == 2 and not in_turn:
+            warn(f"{symbol!r} was read as a detour's letter; write {symbol.upper()} for {outcome}")
+        return uses[symbol] == 2 or in_turn
+    if in_turn and ("a" in labels or "A" in labels) and uses[symbol] > 1:
+        advice = "write H and R in capitals, and detours in small letters or as numbers"
+        if uses[symbol] == 2:
+            raise InvalidInput(f"{symbol!r} could be {outcome} or a detour's letter; {advice}")
+        warn(f"every {symbol!r} was read as {outcome}; if two are a detour, {advice}")
+    return False

@@ -1,0 +1,165 @@
+"""The game IDs of Simon Tatham's Black Box: `w8h8m5M5:HEX`, `w8h8m5M5#SEED`, and links to them."""
+
+import re
+from collections.abc import Iterator
+from hashlib import sha1
+from itertools import count, islice
+from urllib.parse import unquote
+
+from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.puzzle import MAX_SIDE, Box
+from boxsolve.core.cells import Cell, cell_name
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.validation import whole_number
+from boxsolve.formats.tokens import Warn
+
+_DEFAULTS = {"w": 8, "h": 8, "m": 5, "M": 5}
+# Loose on purpose: what is meant as an ID should be refused as one, with the reason.
+_MEANT = re.compile(
+    r"(?:[wh]\d+|m\d+(?=[whm]\d))[^\s:#%/\\]{0,40}(?:[:#]|%3a|%23)"
+    r"|m\d+(?::[0-9a-f]{4}|#\S)|w\d+(?:[hm]\d+)+$|:[0-9a-f]{4,}$"
+    r"|(?:\w+://|www\.)\S*#|\S*blackbox\.html#",
+    re.IGNORECASE,
+)
+_WRAPPING = "\ufeff\u200b\xa0 \t\r\n\"'“”‘’<>`,;"
+# A list's bullet or number, emphasis, a bracket, or the words of a Markdown link.
+_LEAD_IN = re.compile(r"^(?:[-+•]\s+|\d+[.)]\s+|[*(<`]\s*|\[[^\]]*\]\()+")
+# What may follow the digits: a comment, a spreadsheet's next cell, or a sentence's end.
+_TAIL = re.compile(r"([0-9a-fA-F]+)(?:(\s+(?:#|//).*)|\"?[\t,;].*|[.)*`>]+)", re.DOTALL)
+
+
+def is_id(text: str) -> bool:
+    """Whether a line is meant as an ID or a link, damaged or not."""
+    return bool(_MEANT.match(_unwrapped(text[:1000])[:500]))
+
+
+def from_id(text: str, warn: Warn) -> Box:
+    """The full table of the game, with its atoms as the key.
+
+    >>> from_id("w8h8m5M5#999785320716678", print).atoms
+    ((4, 7), (7, 1), (7, 5), (7, 7), (8, 1))
+    """
+    match = re.fullmatch(r"([^:#]*)([:#])(.*)", _unlinked(_unwrapped(text)), re.DOTALL)
+    if not match:
+        raise InvalidInput(
+            "this Tatham ID gives a size but no game; `:` and hex digits, or `#` and a seed, follow"
+        )
+    cols, rows, least, most = _parameters(match[1])
+    if re.search(r"w\d+h\d+m\d+M\d+[:#%]", match[3]):
+        raise InvalidInput("there are several Tatham IDs here; give each a line of its own")
+    tail = _TAIL.fullmatch(match[3])
+    game = tail[1] if tail else match[3]
+    if match[2] == ":":
+        atoms = _described(game.strip(), cols, rows, least, most)
+    else:
+        if not game:
+            raise InvalidInput("this Tatham ID has no seed after its #")
+        # Any text can be a seed, so where it ends is an assumption.
+        if tail and not tail[2]:
+            warn(f"only {quoted(game)} of {quoted(match[3])} was taken as the seed")
+        elif not game.isalnum():
+            warn(f"all of {quoted(game)} was taken as the seed")
+        atoms = sorted(_seeded(game, cols, rows, least, most))
+    return Box.from_atoms(rows, cols, atoms, atom_count=(least, most))
+
+
+def to_id(box: Box, atoms: Layout) -> str:
+    """The ID of the game that hides these atoms."""
+    if min(box.rows, box.cols) < 2:
+        raise InvalidInput("Tatham's Black Box needs at least 2 rows and 2 columns")
+    if not 1 <= box.least_atoms < box.rows * box.cols:
+        raise InvalidInput("Tatham's Black Box needs at least one atom and one empty cell")
+    data = bytes([box.cols, box.rows, *(n - 1 for row, col in atoms for n in (col, row))])
+    first, second = data[: len(data) // 2], data[len(data) // 2 :]
+    first = _masked(first, second)
+    second = _masked(second, first)
+    return f"w{box.cols}h{box.rows}m{box.least_atoms}M{box.most_atoms}:{(first + second).hex()}"
+
+
+def _unwrapped(text: str) -> str:
+    return _LEAD_IN.sub("", text.strip(_WRAPPING))
+
+
+def _unlinked(text: str) -> str:
+    address, _, fragment = text.partition("#")
+    if "/" in address or address.lower().endswith(".html"):
+        page = re.search(r"(\w+)\.html?$", address.partition("?")[0][-100:])
+        if page and page[1].lower() not in ("blackbox", "index"):
+            raise InvalidInput(f"this link is to {quoted(page[1])}, not to Black Box")
+        return unquote(fragment)
+    return text if re.search("[:#]", text) else unquote(text)
+
+
+def _parameters(text: str) -> tuple[int, int, int, int]:
+    text = re.sub("^W(?=[0-9]+h)", "w", text)  # as a word processor starts a line
+    pairs = re.findall(r"([whmM])([0-9]{1,9})", text)
+    if "".join(map("".join, pairs)) != text or len(dict(pairs)) < len(pairs):
+        raise InvalidInput(
+            f"a Tatham ID opens with w, h, m and M, each once and in that case, as in w8h8m3M6, "
+            f"not {quoted(text)}"
+        )
+    given = _DEFAULTS | {letter: int(number) for letter, number in pairs}
+    cols = whole_number(given["w"], "the Tatham ID's width", 2, MAX_SIDE)
+    rows = whole_number(given["h"], "the Tatham ID's height", 2, MAX_SIDE)
+    least, most = given["m"], given["M"]
+    if least > most:
+        raise InvalidInput(f"the Tatham ID's atom count runs backwards, from {least} to {most}")
+    if least >= rows * cols:
+        raise InvalidInput(f"{least} atoms are too many for Tatham's {rows}x{cols} box")
+    return cols, rows, least, most
+
+
+def _described(digits: str, cols: int, rows: int, least: int, most: int) -> list[Cell]:
+    if wrong := re.search(r"[^0-9a-fA-F]", digits):
+        raise InvalidInput(f"the Tatham ID holds {quoted(wrong[0])}, which is no hex digit")
+    if len(digits) % 4 or not least <= len(digits) // 4 - 1 <= most:
+        wanted = f"{4 * least + 4}" + (f" to {4 * most + 4}, in fours" if most > least else "")
+        raise InvalidInput(
+            f"the Tatham ID has {len(digits)} hex digits, and its atom count needs {wanted}; "
+            "it may be cut off"
+        )
+    data = bytes.fromhex(digits)
+    first, second = data[: len(data) // 2], data[len(data) // 2 :]
+    second = _masked(second, first)
+    width, height, *places = _masked(first, second) + second
+    if (width, height) != (cols, rows):
+        raise InvalidInput(f"the Tatham ID is damaged: its digits are not those of w{cols}h{rows}")
+    atoms = [(y + 1, x + 1) for x, y in zip(places[::2], places[1::2], strict=True)]
+    for place, (row, col) in enumerate(atoms):
+        if row > rows or col > cols or (row, col) in atoms[:place]:
+            where = "outside the box" if row > rows or col > cols else "twice"
+            raise InvalidInput(f"the Tatham ID is damaged: it has {cell_name((row, col))} {where}")
+    return atoms
+
+
+def _masked(half: bytes, other: bytes) -> bytes:
+    mask = (byte for block in count() for byte in sha1(other + b"%d" % block).digest())
+    return bytes(byte ^ cover for byte, cover in zip(half, mask, strict=False))
+
+
+def _seeded(seed: str, cols: int, rows: int, least: int, most: int) -> set[Cell]:
+    stream = _random_bytes(seed.encode(errors="replace"))
+
+    def draw(below: int) -> int:
+        bits = below.bit_length() + 3
+        share = (1 << bits) // below
+        while True:
+            value = int.from_bytes(bytes(islice(stream, (bits + 7) // 8))) % (1 << bits)
+            if value < below * share:
+                return value // share
+
+    if most > rows * cols:
+        raise InvalidInput(f"{most} atoms do not fit in a {rows}x{cols} box")
+    wanted = least + (draw(most - least + 1) if most > least else 0)
+    atoms: set[Cell] = set()
+    while len(atoms) < wanted:
+        col = draw(cols) + 1
+        atoms.add((draw(rows) + 1, col))
+    return atoms
+
+
+def _random_bytes(seed: bytes) -> Iterator[int]:
+    first = sha1(seed).digest()
+    second = sha1(first).digest()
+    for counter in count(int.from_bytes(first, "little")):
+        yield from sha1((counter % 2**160).to_bytes(20, "little") + second).digest()

@@ -1,0 +1,123 @@
+"""Black Box's table of contents: which module does each job."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from boxsolve.core import game
+
+
+class BlackBox(game.Game):
+    name = "blackbox"
+    title = "Black Box"
+
+    @cached_property
+    def shapes(self) -> game.Shapes:
+        from boxsolve.blackbox import shapes
+
+        return shapes
+
+    @cached_property
+    def json_form(self) -> game.JsonForm:
+        from boxsolve.blackbox.formats import json_form
+
+        return json_form
+
+    @cached_property
+    def text_form(self) -> game.TextForm:
+        from boxsolve.blackbox.formats import text
+
+        return text
+
+    @cached_property
+    def ids(self) -> game.IdForm:
+        from boxsolve.blackbox.formats import tatham
+
+        return tatham
+
+    @cached_property
+    def exports(self) -> game.Exports:
+        from boxsolve.blackbox.formats import exports
+
+        return exports
+
+    @cached_property
+    def models(self) -> game.Models:
+        from boxsolve.blackbox.models import built
+
+        return built
+
+    @cached_property
+    def engines(self) -> game.Engines:
+        from boxsolve.blackbox.engines import table
+
+        return table
+
+    @cached_property
+    def judge(self) -> game.Judge:
+        from boxsolve.blackbox import judge
+
+        return judge
+
+    @cached_property
+    def grader(self) -> game.Grader:
+        from boxsolve.blackbox.grade import difficulty
+
+        return difficulty
+
+    @cached_property
+    def explainer(self) -> game.Explainer:
+        from boxsolve.blackbox.explain import walkthrough
+
+        return walkthrough
+
+    @cached_property
+    def options(self) -> game.GeneratorOptions:
+        from boxsolve.blackbox.generate import options
+
+        return options
+
+    @cached_property
+    def maker(self) -> game.Maker:
+        from boxsolve.blackbox.generate import maker
+
+        return maker
+
+    @cached_property
+    def record_searcher(self) -> game.RecordSearcher:
+        from boxsolve.blackbox.generate import records
+
+        return records
+
+    @cached_property
+    def census(self) -> game.CensusTaker:
+        from boxsolve.blackbox.census import taker
+
+        return taker
+
+    @cached_property
+    def terminal(self) -> game.Terminal:
+        from boxsolve.blackbox.display import terminal
+
+        return terminal
+
+    @cached_property
+    def picture(self) -> game.Picture:
+        from boxsolve.blackbox.display import picture
+
+        return picture
+
+    @cached_property
+    def play_page(self) -> game.PlayPage:
+        from boxsolve.blackbox.display import play_page
+
+        return play_page
+
+    @cached_property
+    def trials(self) -> game.Trials:
+        from boxsolve.blackbox import trials
+
+        return trials
+
+
+GAME = BlackBox()

@@ -1,0 +1,1 @@
+"""Making a box that meets requirements, or sets a record."""

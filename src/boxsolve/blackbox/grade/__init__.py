@@ -1,0 +1,1 @@
+"""How hard a box is."""

@@ -1,0 +1,115 @@
+"""A simulated player, who guesses as the players' guides advise and backs up on a contradiction.
+
+The player marks what the entry rules give, and then takes the rays in turn: those that come out
+straight across, then the other detours and the reflections, then the hits, each roughly from the
+corners inward. For each ray it supposes the simplest route, the one with the fewest new atoms and
+then the shortest. That makes an opposite exit a clear lane, a reflection an atom beside the entry
+and a hit an atom on the line. Each guess is tested against every port.
+"""
+
+from collections.abc import Iterator
+from random import Random
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.route_kernel import EMPTY, Grid, first_open
+from boxsolve.blackbox.ports import HIT
+from boxsolve.core.limits import Allowance
+
+GAMES = 8
+"""The tips leave the order loose, and one order may be lucky, so the player has several goes."""
+PATIENCE = 50
+"""The wrong guesses that one port may cost, after which the player is shown its route."""
+MOST_NEW_ATOMS = 3
+"""The most atoms that the player supposes at once, for one ray."""
+
+_WANDER = 3
+_STRETCHES = 300
+
+
+class Play(NamedTuple):
+    """How a game went, or the mean of several."""
+
+    guesses: float
+    """The routes supposed, right or wrong."""
+    backups: float
+    """The guesses taken back."""
+    misleading_ports: float
+    """The rays for which the first guess was wrong, though every mark so far was right."""
+
+
+def play(sheet: MarkedGrid, answer: Grid, allowance: Allowance) -> Play:
+    """The mean of `GAMES` games on a box whose one solution is `answer`."""
+    start = sheet.grid()
+    # A hit at a port says more once its neighbours have cleared its first cell.
+    for ray in 2 * list(range(len(sheet.ports))):
+        start[sheet.cleared_at_entry(start, ray)] = EMPTY
+    games = [_Game(sheet, Random(seed), allowance).play(start, answer) for seed in range(GAMES)]
+    return Play(*map(fmean, zip(*games, strict=True)))
+
+
+class _Game:
+    def __init__(self, sheet: MarkedGrid, rng: Random, allowance: Allowance) -> None:
+        self.sheet, self.rng, self.allowance = sheet, rng, allowance
+        self.order = sorted(range(len(sheet.ports)), key=self._priority)
+        self.rays = sheet.rays[self.order]
+        self.backups = 0
+
+    def play(self, grid: Grid, answer: Grid) -> Play:
+        """Keep to the right marks, and at each ray count the cost of the wrong guesses.
+
+        On a box with one solution every wrong guess fails in the end, so this is the game that a
+        player with no answer would play. The answer only lets one out of patience carry on.
+        """
+        right = misled = 0
+        while (ray := self._next_ray(grid)) is not None:
+            self.allowance.check()
+            route = self.sheet.true_route(grid, ray, answer)
+            wanted, before = route.tobytes(), self.backups
+            for guess in self._guesses(grid, ray):
+                if guess.tobytes() == wanted or self.backups == before + PATIENCE:
+                    break
+                self._pursue(guess, before + PATIENCE)
+            else:
+                self.backups = before + PATIENCE
+            right, misled, grid = right + 1, misled + (self.backups > before), route
+        return Play(right + self.backups, self.backups, misled)
+
+    def _pursue(self, grid: Grid, most_backups: int) -> None:
+        """Build on a wrong guess until every way on from it has met a contradiction."""
+        self.backups += 1
+        if self.backups < most_backups and (ray := self._next_ray(grid)) is not None:
+            for guess in self._guesses(grid, ray):
+                self._pursue(guess, most_backups)
+                if self.backups == most_backups:
+                    return
+
+    def _next_ray(self, grid: Grid) -> int | None:
+        """The next ray to account for. There is none once all are, or if a port contradicts."""
+        turn = first_open(grid, self.rays, self.sheet.width)
+        return self.order[turn] if 0 <= turn < len(self.order) else None
+
+    def _guesses(self, grid: Grid, ray: int) -> Iterator[Grid]:
+        sheet = self.sheet
+        for atoms in range(min(sheet.spare(grid)[0], MOST_NEW_ATOMS) + 1):
+            routes, _ = sheet.routes(grid, [ray], 2 * PATIENCE, _STRETCHES, exactly=atoms)
+            if len(routes) > 1:
+                yield from sorted(routes, key=self._length)
+            elif len(routes):
+                yield routes[0]
+
+    def _length(self, route: Grid) -> float:
+        return int(np.count_nonzero(route)) + self.rng.random()
+
+    def _priority(self, ray: int) -> tuple[int, float]:
+        sheet = self.sheet
+        port, outcome = sheet.ports[ray], sheet.table[sheet.ports[ray]]
+        facing = sheet.rays[ray, 1] == -sheet.rays[sheet.partner[ray], 1]
+        across = facing and port.number == sheet.ports[sheet.partner[ray]].number
+        length = sheet.box.cols if port.side in ("top", "bottom") else sheet.box.rows
+        from_corner = min(port.number, length + 1 - port.number)
+        kind = 0 if across else 2 if outcome == HIT else 1
+        return kind, from_corner + _WANDER * self.rng.random()

@@ -1,0 +1,1 @@
+"""The constraint models of a box: a file for each encoding."""

@@ -1,0 +1,96 @@
+"""What `generate` and `hardest` share: some flags, and writing a pack as it is made."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Any, TextIO, TypeGuard
+
+from typer import Option
+
+from boxsolve.api.save import dumps
+from boxsolve.cli.console import emit, json_line
+from boxsolve.core.errors import BoxsolveError, InvalidInput
+from boxsolve.core.files import replacing
+from boxsolve.core.puzzle import Puzzle, identity
+from boxsolve.core.terminal import counted, harmless
+
+Seed = Annotated[
+    int | None,
+    Option("--seed", metavar="N", help="Repeat a run. Default: a new seed, which is printed."),
+]
+Name = Annotated[
+    str | None, Option("--name", metavar="TEXT", help="Name the puzzles TEXT 1, TEXT 2 and so on.")
+]
+Output = Annotated[
+    Path | None,
+    Option("--output", "-o", metavar="PACK", help="The .jsonl file. Default: standard output."),
+]
+Facts = Annotated[
+    bool,
+    Option("--json", help="With -o: print each puzzle's id, par, score or rays, as JSON."),
+]
+
+_NOT_PACKS = (".txt", ".csv", ".tsv", ".xlsx", ".pdf", ".png", ".svg", ".html")
+
+
+def is_file(output: Path | None) -> TypeGuard[Path]:
+    """Whether `-o` names a file, and not standard output."""
+    return output is not None and str(output) != "-"
+
+
+class PackWriter:
+    """Writes puzzles to a file, or to standard output."""
+
+    def __init__(self, file: TextIO | None, print_facts: bool) -> None:
+        self._file, self._print_facts = file, print_facts
+        self.written = 0
+
+    def write(self, puzzle: Puzzle, facts: dict[str, Any]) -> None:
+        """Add one whole line."""
+        if self._file is None:
+            emit(dumps(puzzle))
+        else:
+            self._file.write(dumps(puzzle) + "\n")
+        self.written += 1
+        if self._file and self._print_facts:
+            emit(json_line(identity(puzzle) | facts))
+
+
+class _NothingWritten(Exception):
+    """Leaves `replacing` without replacing."""
+
+
+@contextmanager
+def pack_writer(output: Path | None, print_facts: bool) -> Iterator[PackWriter]:
+    """However the block ends, the puzzles written take the file's place, unless there are none.
+
+    The file is claimed at once, so that a bad path does not cost a long search.
+    """
+    if not is_file(output):
+        yield PackWriter(None, print_facts)
+        return
+    if output.suffix.lower() in _NOT_PACKS:
+        advice = "name it .jsonl, and give that to `show` or `export`"
+        raise InvalidInput(f"this command writes a pack: {advice}", str(output))
+    ending: BaseException | None = None
+    with ExitStack() as stack:
+        stack.enter_context(suppress(_NothingWritten))
+        scratch = stack.enter_context(replacing(output))
+        file = stack.enter_context(scratch.open("w", encoding="utf-8", newline="\n"))
+        writer = PackWriter(file, print_facts)
+        try:
+            yield writer
+        except (KeyboardInterrupt, BoxsolveError, BrokenPipeError, MemoryError) as error:
+            ending = error
+        if not writer.written:
+            raise _NothingWritten
+    if ending:
+        raise ending
+
+
+def wrote(count: int, output: Path | None) -> str:
+    """Such as "wrote 5 puzzles to pack.jsonl"."""
+    if not count:
+        return "wrote nothing"
+    where = f" to {harmless(str(output))}" if is_file(output) else ""
+    return f"wrote {counted(count, 'puzzle')}{where}"

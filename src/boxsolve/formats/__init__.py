@@ -1,0 +1,1 @@
+"""Internal: from files to puzzles. Sources, decoding, JSON and text grids, knowing no game."""

@@ -1,0 +1,172 @@
+"""KnownKeys and values as people write them, in JSON and in the settings of a text form."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+from typing import Any
+
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.formats.decoding import plain
+
+_SYNONYMS = {"columns": "cols"}
+# Ordinary words that happen to be one slip away from a key of ours.
+_INNOCENT = frozenset(
+    {"black", "calls", "light", "night", "pair", "part", "rights", "same", "site", "tip", "to"}
+)
+# A spreadsheet saves TRUE and FALSE in its own language.
+_TRUTH = {
+    **dict.fromkeys(("yes", "y", "true", "on", "1"), True),
+    **dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True),
+    **dict.fromkeys(("no", "n", "false", "off", "0"), False),
+    **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False),
+}
+
+
+class KnownKeys:
+    """The keys that a game knows. Others are the user's own, unless they look like a slip."""
+
+    def __init__(
+        self,
+        known: Collection[str],
+        synonyms: Mapping[str, str] | None = None,
+        mistaken: Mapping[str, str] | None = None,
+    ) -> None:
+        """`mistaken` maps a pattern for a wrong key to the key that its writer had in mind."""
+        self._known = {_bare(key): key for key in known}
+        self._synonyms = {
+            _bare(word): key
+            for word, key in {**_SYNONYMS, **(synonyms or {})}.items()
+            if key in known
+        }
+        self._mistaken = mistaken or {}
+        self._meaning = lru_cache(maxsize=1024)(self._look_up)
+
+    def meaning(self, key: str) -> str | None:
+        """Our key in any case or spacing, or None for the user's own. A misspelling is refused.
+
+        >>> keys = KnownKeys(["atom_count"])
+        >>> keys.meaning("Atom Count"), keys.meaning("author")
+        ('atom_count', None)
+        """
+        ours, misspelt = self._meaning(key)
+        if misspelt:
+            raise InvalidInput(f"unknown key {quoted(key)}; did you mean {ours!r}?")
+        return ours
+
+    def exact(self, key: str) -> str | None:
+        """The same, where a word that is only near one of ours is just a word."""
+        ours, misspelt = self._meaning(key)
+        return None if misspelt else ours
+
+    def tidied(self, data: Mapping[str, Any]) -> dict[str, Any]:
+        """An object with our keys alone, as we spell them. A null is a key left out."""
+        tidy: dict[str, Any] = {}
+        for key, value in data.items():
+            if (ours := self.meaning(key)) and value is not None:
+                if ours in tidy:
+                    raise InvalidInput(f"{ours!r} is given twice")
+                tidy[ours] = value
+        return tidy
+
+    def _look_up(self, key: str) -> tuple[str | None, bool]:
+        bare = _bare(key[:100])
+        if ours := self._known.get(bare) or self._synonyms.get(bare):
+            return ours, False
+        for pattern, ours in self._mistaken.items():
+            if re.search(pattern, bare):
+                return ours, True
+        for right, ours in self._known.items():
+            slips = 2 if len(right) > 7 and bare[:1] == right[0] else 1
+            if bare not in _INNOCENT and _within(slips, bare, right):
+                return ours, True
+        return None, False
+
+
+def _bare(key: str) -> str:
+    return re.sub(r"[\s_-]+", "", plain(key)).lower()
+
+
+def _within(slips: int, one: str, other: str) -> bool:
+    """Whether so many letters dropped, added, changed or swapped turn one word into the other."""
+    while one and other and one[0] == other[0]:
+        one, other = one[1:], other[1:]
+    if one == other or not slips:
+        return one == other
+    mended = (one[1:], other[:1] + one, other[:1] + one[1:], one[1:2] + one[:1] + one[2:])
+    return any(_within(slips - 1, word, other) for word in mended)
+
+
+def required(data: Mapping[str, Any], *keys: str) -> None:
+    """Refuse an object that lacks any of the keys."""
+    if missing := [repr(key) for key in keys if key not in data]:
+        verb = "is" if len(missing) == 1 else "are"
+        raise InvalidInput(f"{', '.join(missing)} {verb} missing")
+
+
+def as_number(value: Any) -> Any:
+    """A whole number that was saved as text or as a float. Anything else is left to be refused.
+
+    >>> as_number(" 5"), as_number(5.0), as_number(5.5)
+    (5, 5, 5.5)
+    """
+    if isinstance(value, str):
+        match = re.fullmatch(r"([+-]?[0-9]{1,18})(?:\.00?)?", plain(value).strip())
+        return int(match[1]) if match else value
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return value
+
+
+def as_truth(value: Any, what: str) -> bool:
+    """True or false, from those words or from yes or no, on or off, 1 or 0."""
+    word = plain(str(value)).strip().lower() if isinstance(value, str) or value in (0, 1) else ""
+    if word not in _TRUTH:
+        raise InvalidInput(f"{what} must be true or false (yes or no), not {quoted(value)}")
+    return _TRUTH[word]
+
+
+def as_name(value: Any) -> Any:
+    """A name, which may have been saved as a number."""
+    return str(value) if type(value) is int else value
+
+
+def as_cell(value: Any) -> Any:
+    """A cell whose numbers were saved as text, or that was written as "r2c4"."""
+    if isinstance(value, str):
+        found = cells_in(value)
+        return list(found[0]) if found and len(found) == 1 else value
+    return [as_number(part) for part in value] if isinstance(value, list) else value
+
+
+def as_cells(value: Any) -> Any:
+    """A list of such cells."""
+    if isinstance(value, str):
+        return cells_in(value) or value
+    return [as_cell(cell) for cell in value] if isinstance(value, list) else value
+
+
+_CELL = re.compile(
+    r"r(?:ow)?\s*(?P<r>\d{1,9})[\s,]*c(?:ol(?:umn)?)?\s*(?P<c>\d{1,9})(?!\d)"
+    r"|(?<![\w.-])(?P<row>\d{1,9})(?:\s*,\s*|\s+)(?P<col>\d{1,9})(?!\d|\.\d)",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+def cells_in(text: str) -> list[tuple[int, int]] | None:
+    """The cells that a text lists, or None if it holds anything else.
+
+    >>> cells_in("R1C1, r2 c4 and (4, 2)."), cells_in("r1c1 r2")
+    ([(1, 1), (2, 4), (4, 2)], None)
+    """
+    text = " ".join(plain(text).split())
+    if not re.fullmatch(r"""(?:[\s,;.&/|()\[\]{}'"`]|and)*""", _CELL.sub(" ", text), re.IGNORECASE):
+        return None
+    return [(int(m["r"] or m["row"]), int(m["c"] or m["col"])) for m in _CELL.finditer(text)]
+
+
+def bare_answer(text: str) -> str:
+    """An answer without the Markdown or the label that was copied along with it."""
+    # Only a known word after a fence is its language: any other may be the answer itself.
+    markup = r"(?im)```(?:(?:te?xt|plain\w*|json|csv)\b)?|\*|^[ \t>]*(?:-|\d+[.)])[ \t]|^[ \t>]+"
+    text = re.sub(markup, " ", plain(text)).strip()
+    return re.sub(r"(?i)^(?:answer|solution|atoms|plan|pulses)\s*[:=]", "", text).strip()

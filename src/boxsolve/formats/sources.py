@@ -1,0 +1,167 @@
+"""Finding the puzzles in files, folders, standard input and game IDs."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.formats.decoding import MEGABYTE, text_stream, unreadable
+from boxsolve.formats.json_text import parse_json
+from boxsolve.formats.parsing import from_json, from_text, id_form_of
+from boxsolve.formats.splitting import PUZZLE_LIMIT, pieces
+
+Source = str | os.PathLike[str]
+
+_PACK_SUFFIXES = (".jsonl", ".ndjson")
+_SUFFIXES = (".json", *_PACK_SUFFIXES, ".txt", ".csv", ".tsv")
+
+
+class Reading(NamedTuple):
+    """A puzzle, and the assumptions under which it was read."""
+
+    puzzle: Puzzle
+    warnings: tuple[str, ...] = ()
+
+
+class RawPuzzle(NamedTuple):
+    """One puzzle's worth of input, not yet parsed, so that it is cheap to send to a worker."""
+
+    source: str
+    line: int | None
+    text: str
+    form: str = "json"
+    """One of "json", "id" and "text", or "fault" where `text` says why nothing could be read."""
+    item: int | None = None
+    """Its place in a JSON list."""
+
+    @property
+    def place(self) -> str:
+        """The file, and where in it the puzzle starts."""
+        place = self.source if self.item is None else f"{self.source}, puzzle {self.item}"
+        return place if self.line is None else f"{place}, line {self.line}"
+
+    def read(self, atoms: str | None = None) -> Reading:
+        """Parse the record. `atoms`, such as "5" or "3-6", is the count of a box without one."""
+        _, line, text, form, _ = self
+        notes: list[str] = []
+        try:
+            if form == "json":
+                puzzle = from_json(parse_json(text, line or 1), atoms, notes.append)
+            elif form == "text":
+                puzzle = from_text(text, line or 1, atoms, notes.append)
+            elif form == "id" and (ids := id_form_of(text)):
+                puzzle = ids.from_id(text, notes.append)
+            else:
+                raise InvalidInput(text)
+        except InvalidInput as error:
+            exact = (error.place or "").startswith("line ")
+            raise error.within((self._replace(line=None) if exact else self).place) from None
+        return Reading(puzzle, tuple([f"{self.place}: {note}" for note in notes]) if notes else ())
+
+
+def records(sources: Iterable[Source]) -> Iterator[RawPuzzle]:
+    """Every record of every source, as a stream. A fault is raised by its record's `read`."""
+    for source in sources:
+        if not isinstance(source, str | os.PathLike):
+            yield RawPuzzle(quoted(source), None, "a source is a path, - or a game ID", "fault")
+        elif source == "-":
+            yield from records_of("standard input", None)
+        elif os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on a long game ID)
+            yield from _folder(Path(source))
+        elif _is_id(source):
+            name = os.fspath(source)
+            yield RawPuzzle(name if len(name) < 80 else name[:79] + "…", None, name, "id")
+        else:
+            yield from records_of(os.fspath(source), Path(source))
+
+
+def count_records(sources: Iterable[Source]) -> int | None:
+    """The total for a progress bar, or None where counting would use up the input."""
+    total = 0
+    for source in sources:
+        is_file = os.path.isfile(source)  # noqa: PTH113
+        if source == "-" or (os.path.exists(source) and not is_file and not Path(source).is_dir()):  # noqa: PTH110
+            return None
+        total += (is_file and _clean_pack_lines(Path(source))) or sum(1 for _ in records([source]))
+    return total
+
+
+def _is_id(source: Source) -> bool:
+    return isinstance(source, str) and not os.path.lexists(source) and bool(id_form_of(source))
+
+
+def is_puzzle_file(name: str) -> bool:
+    """Whether a file of this name is read along with its folder."""
+    return name.lower().endswith(_SUFFIXES) and not name.lower().startswith((".", "~$", "readme"))
+
+
+def _folder(folder: Path) -> Iterator[RawPuzzle]:
+    """The puzzle files in and below a folder. Links to folders are not followed."""
+    faults: list[OSError] = []
+    paths = []
+    for parent, folders, names in os.walk(folder, onerror=faults.append):
+        folders[:] = [name for name in folders if not name.startswith((".", "__"))]
+        paths += [
+            Path(parent, name)
+            for name in names
+            if is_puzzle_file(name) and not Path(parent, name).is_fifo()
+        ]
+    for fault in faults:
+        yield RawPuzzle(str(fault.filename), None, unreadable(fault), "fault")
+    for path in sorted(paths):
+        yield from records_of(str(path), path)
+    if not paths and not faults:
+        cause = f"the folder holds no puzzle file ({', '.join(_SUFFIXES)})"
+        yield RawPuzzle(str(folder), None, cause, "fault")
+
+
+def records_of(name: str, source: Path | TextIO | None) -> Iterator[RawPuzzle]:
+    make, empty = partial(tuple.__new__, RawPuzzle), True
+    try:
+        with _opened(source) as stream:
+            lines = iter(partial(stream.readline, PUZZLE_LIMIT + 1), "")
+            for piece in pieces(lines, name.lower().endswith(_PACK_SUFFIXES)):
+                empty = False
+                yield make((name, *piece))
+        if empty:
+            raise InvalidInput("there is no puzzle: the list is empty")
+    except InvalidInput as error:
+        yield RawPuzzle(
+            f"{name}, {error.place}" if error.place else name, None, error.cause, "fault"
+        )
+    except (OSError, ValueError) as error:
+        yield RawPuzzle(name, None, unreadable(error), "fault")
+
+
+@contextmanager
+def _opened(source: Path | TextIO | None) -> Iterator[TextIO]:
+    """A file, a text already in hand, or with None, standard input, which is left open."""
+    if isinstance(source, Path):
+        with source.open("rb") as file, text_stream(file) as stream:
+            yield stream
+    elif source is None and hasattr(sys.stdin, "buffer"):
+        with text_stream(sys.stdin.buffer) as stream:
+            yield stream
+    else:
+        yield source or sys.stdin or io.StringIO()
+
+
+def _clean_pack_lines(path: Path) -> int:
+    """The lines of a file in which every one is an object from end to end, and otherwise 0."""
+    total = 0
+    try:
+        with path.open("rb") as file:
+            while block := (file.read(MEGABYTE // 4) + file.readline(MEGABYTE)).rstrip(b"\n"):
+                breaks = block.count(b"\n")
+                if block[:1] + block[-1:] != b"{}" or block.count(b"}\n{") != breaks:
+                    return 0
+                total += breaks + 1
+    except OSError:
+        return 0
+    return total if total > 1 else 0

@@ -1,0 +1,248 @@
+"""Running one trial: finding its board, timing its task, and making a row of whatever happens."""
+
+import json
+import traceback
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import lru_cache
+from math import inf
+from pathlib import Path
+from time import perf_counter, process_time
+from typing import Any, NamedTuple
+
+from boxsolve.api.save import dumps
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached, quoted
+from boxsolve.core.limits import DEFAULT_SECONDS
+from boxsolve.core.plugins import load_plugin
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.verdict import Verdict
+from boxsolve.formats.sources import RawPuzzle
+from boxsolve.games import game_named
+from boxsolve.lab.boards import first_fit, random_boards, stored_puzzle
+from boxsolve.lab.configurations import Configuration, settings_of
+from boxsolve.lab.machine import HOST
+from boxsolve.lab.rows import DISAGREEMENT, ERROR, OK, TIMEOUT, Assignment, Board, Done, Row
+from boxsolve.lab.spec_text import storable
+from boxsolve.lab.tasks import TaskResult, Trial, task_named
+from boxsolve.workflows.engines import load_engine
+from boxsolve.workflows.sampling import not_for_game
+from boxsolve.workflows.trials import variations
+
+LOADING_SECONDS = 900.0
+"""How long importing and compiling may take before a worker is taken to have hung."""
+
+_GRACE_SECONDS = 5.0
+_LONGEST_MESSAGE = 2000
+_STATUS_OF: dict[str | None, str] = {
+    Verdict.UNKNOWN: TIMEOUT,
+    Verdict.INVALID: ERROR,
+    Verdict.DISAGREEMENT: DISAGREEMENT,
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Brief:
+    """All that a worker needs to know of a run. It is plain data, so that it can travel."""
+
+    task: str
+    seed: int
+    time_limit: float | None
+    memory_limit: float | None
+    plugins: tuple[tuple[str, bytes], ...]
+    """Each plugin's path and code."""
+    sources: Mapping[int, Mapping[str, Any]]
+    configurations: Mapping[int, Configuration]
+
+    @property
+    def patience(self) -> float:
+        """The seconds after which a trial that ignores its time limit is taken to have hung."""
+        return patience_for(self.time_limit)
+
+
+def patience_for(time_limit: float | None) -> float:
+    """Twice the limit, as `verify` may spend it again on naming a fault, and a little more."""
+    return inf if time_limit is None else 2 * time_limit + _GRACE_SECONDS
+
+
+class _Setup(NamedTuple):
+    engine: str
+    settings: Settings
+    options: dict[str, Any]
+    changes: dict[str, Any]
+
+
+class _Found(NamedTuple):
+    puzzle: Puzzle
+    row: Board | None
+    warnings: tuple[str, ...]
+
+
+class TrialRunner:
+    """Runs a brief's trials. `expect(seconds)` is told whenever the next step may take longer."""
+
+    def __init__(self, brief: Brief, expect: Callable[[float], None]) -> None:
+        for path, _ in brief.plugins:
+            load_plugin(path)
+        self._brief, self._expect = brief, expect
+        self._task = task_named(brief.task)
+        limits = {"time_limit": brief.time_limit, "memory_limit": brief.memory_limit}
+        self._setups = {
+            number: _Setup(
+                each["engine"],
+                settings_of(each, **limits),
+                {key: each[key] for key in self._task.options},
+                {key: each[key] for key in variations() if each[key] is not None},
+            )
+            for number, each in brief.configurations.items()
+        }
+        self._prepared: set[tuple[str, str]] = set()
+        self._last: tuple[tuple[int, int], _Found] | None = None
+        self._read: dict[tuple[int, int], _Found] = {}
+
+    def read_ahead(self, orders: list[Assignment]) -> None:
+        """Parse the next trials' boards together, which is quicker than between their solves."""
+        self._read = {}
+        records = {key[:2]: given for key, given, _ in orders if isinstance(given, RawPuzzle)}
+        # Whatever goes wrong here will do so again in its own trial, which then gets the row.
+        with suppress(Exception):
+            readings = [record.read() for record in records.values()]
+            self._read = {
+                place: _Found(puzzle, _board_row(place, puzzle, None), warnings)
+                for place, (puzzle, warnings) in zip(records, readings, strict=True)
+            }
+
+    def run(self, order: Assignment) -> Done:
+        """Run a trial. Whatever goes wrong is a row too."""
+        key, given, crash = order
+        board, warnings = None, tuple[str, ...]()
+        puzzle_id = puzzle_json = began = None
+        findings = statistics = "{}"
+        try:
+            drawn, board, warnings = self._board(key[:2], given)
+            engine, settings, options, changes = self._setups[key[2]]
+            puzzle = _varied(drawn, changes) if changes else drawn
+            puzzle_id, puzzle_json = puzzle.id, None if puzzle is drawn else dumps(puzzle)
+            if crash:
+                return Done(crash._replace(puzzle_id=puzzle_id, puzzle_json=puzzle_json), board)
+            if (puzzle.game, engine) not in self._prepared:
+                self._prepare(puzzle.game, engine)
+            options = deepcopy(options) if options else {}  # a task may change them
+            trial = Trial(puzzle, engine, settings, options, key[3], (self._brief.seed, drawn.id))
+            began = perf_counter(), process_time()
+            outcome = self._task.perform(trial)
+            ended = perf_counter(), process_time()
+            status = _STATUS_OF.get(outcome.verdict, OK)
+            findings, statistics = _encode(outcome.findings), _encode(outcome.statistics)
+        except (Exception, SystemExit) as error:
+            ended = perf_counter(), process_time()
+            unread = puzzle_id is None and given is not None and isinstance(error, InvalidInput)
+            status, outcome = _failure(error, unread)
+        seconds = cpu_seconds = None
+        if began:
+            seconds = ended[0] - began[0] if outcome.seconds is None else outcome.seconds
+            cpu_seconds = ended[1] - began[1]
+        row = Row(
+            *key,
+            status,
+            outcome.verdict,
+            outcome.message and storable(outcome.message),
+            seconds,
+            cpu_seconds,
+            puzzle_id,
+            puzzle_json,
+            findings,
+            statistics,
+            *outcome.claim,
+            HOST,
+        )
+        return Done(row, board, warnings)
+
+    def _prepare(self, game: str, engine: str) -> None:
+        self._expect(LOADING_SECONDS)
+        try:
+            self._task.prepare(game, engine)
+        finally:
+            self._expect(self._brief.patience)
+        self._prepared.add((game, engine))
+
+    def _board(self, place: tuple[int, int], given: RawPuzzle | str | None) -> _Found:
+        """A trial's board. Its trials come one after another, so the last one is kept."""
+        if self._last and self._last[0] == place:
+            return self._last[1]._replace(warnings=())
+        if place in self._read:
+            found = self._read.pop(place)
+        elif isinstance(given, str):
+            found = _Found(stored_puzzle(given), None, ())
+        elif given is None:
+            puzzle, draws = self._drawn(*place)
+            found = _Found(puzzle, _board_row(place, puzzle, draws), ())
+        else:
+            puzzle, warnings = given.read()
+            found = _Found(puzzle, _board_row(place, puzzle, None), warnings)
+        self._last = place, found
+        return found
+
+    def _drawn(self, source: int, number: int) -> tuple[Puzzle, int | None]:
+        """A random board, and the draws that it took where only a fit one will do."""
+        brief = self._brief
+        game, shape = brief.sources[source]["game"], brief.sources[source]["shape"]
+        boards = random_boards(brief.seed, game, tuple(shape.items()), number)
+        if not brief.sources[source]["fit_only"]:
+            return next(boards), None
+        # A short limit is meant for the engines under test, and should not starve the drawing.
+        seconds = brief.time_limit and max(brief.time_limit, DEFAULT_SECONDS)
+        try:
+            self._expect(LOADING_SECONDS)
+            load_engine(game, "auto")
+            self._expect(patience_for(seconds))
+            return first_fit(boards, Settings(time_limit=seconds, memory_limit=brief.memory_limit))
+        finally:
+            self._expect(brief.patience)
+
+
+def _varied(puzzle: Puzzle, changes: Mapping[str, Any]) -> Puzzle:
+    for key in changes.keys() - variations(puzzle.game).keys():
+        raise not_for_game(key, puzzle.game)
+    part = game_named(puzzle.game).variations
+    return part.varied(puzzle, changes) if part else puzzle
+
+
+def _board_row(place: tuple[int, int], puzzle: Puzzle, draws: int | None) -> Board:
+    traits = _traits_json(puzzle.game, tuple(game_named(puzzle.game).trials.traits(puzzle).items()))
+    return *place, puzzle.id, puzzle.name, draws, traits, dumps(puzzle)
+
+
+@lru_cache(maxsize=1024)
+def _traits_json(game: str, traits: tuple[tuple[str, object], ...]) -> str:
+    return json.dumps({"game": game, **dict(traits)})
+
+
+def _plain(value: Any) -> object:
+    """A value that JSON lacks, where it has a plain twin, as numpy's do."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise InvalidInput(f"a task's values are numbers, text, lists and dicts, not {quoted(value)}")
+
+
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=_plain, ensure_ascii=False)
+
+
+def _encode(values: Mapping[str, object]) -> str:
+    return storable(_ENCODER.encode(values))
+
+
+def _failure(error: BaseException, unread: bool) -> tuple[str, TaskResult]:
+    """The status and the outcome that an error stands for."""
+    status, verdict, message = ERROR, Verdict.INVALID if unread else Verdict.UNKNOWN, str(error)
+    if isinstance(error, LimitReached | MemoryError):
+        status, message = TIMEOUT, message or "the machine ran out of memory"
+    elif isinstance(error, Disagreement):
+        status, verdict = DISAGREEMENT, Verdict.DISAGREEMENT
+    elif not isinstance(error, BoxsolveError):
+        frames = traceback.extract_tb(error.__traceback__)[-3:]
+        places = ", ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+        message = f"{type(error).__name__}: {message} (at {places})"
+    return status, TaskResult(verdict.value, message=message[:_LONGEST_MESSAGE])

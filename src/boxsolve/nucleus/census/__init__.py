@@ -1,0 +1,1 @@
+"""Counting every chamber of one shape."""

@@ -1,0 +1,1 @@
+"""A chamber in a terminal, a picture and the play page."""

@@ -1,0 +1,51 @@
+"""The `cpsat` and `sat` engines: one formula for each horizon, two solvers."""
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import LimitReached
+from boxsolve.nucleus.models.lean import Encoder
+from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.nucleus.results import ChamberAnswer
+from boxsolve.solvers.run import SolverRun
+
+
+def solve_with_cpsat(chamber: Chamber, settings: Settings) -> ChamberAnswer:
+    """A shortest plan, by CP-SAT."""
+    return _shortest(chamber, settings, SolverRun("cpsat", settings))
+
+
+def solve_with_sat(
+    chamber: Chamber, settings: Settings, effort: float | None = None
+) -> ChamberAnswer:
+    """A shortest plan, by CaDiCaL. With an `effort`, it starts no horizon once that is spent."""
+    return _shortest(chamber, settings, SolverRun("sat", settings), effort)
+
+
+def _shortest(
+    chamber: Chamber, settings: Settings, run: SolverRun, effort: float | None = None
+) -> ChamberAnswer:
+    """Ask for a plan of 0, 1, 2… pulses. Each refusal proves that par is greater, and no more."""
+    encoder = Encoder(chamber, settings.encoding)
+    if encoder.pruned and encoder.stranded():
+        return run.signed(ChamberAnswer(complete=True, shortest_plans=0))
+    answer = ChamberAnswer()
+    try:
+        for horizon in range(settings.max_pulses + 1):
+            if effort is not None and run.effort > effort:
+                raise LimitReached("its turn was over")
+            encoding = encoder.encode(horizon, exactly=True, allowance=run.allowance)
+            if [] not in encoding.formula.clauses:  # else pruning has refuted it already
+                run.load(encoding.formula)
+                if run.solver.solve(run.allowance):
+                    answer = ChamberAnswer(encoding.plan(run.solver.holds), complete=True)
+                    if settings.count_plans:
+                        pulses = [fires for pulse in encoding.fire for fires in pulse]
+                        answer.shortest_plans = run.solver.count(pulses, run.allowance)
+                    break
+            answer.no_plan_within = horizon
+        else:
+            answer.stopped = f"no plan within {settings.max_pulses} pulses"
+    except LimitReached as limit:
+        if not answer.complete:
+            bound = answer.no_plan_within
+            answer.stopped = f"no plan within {bound} pulses, and {limit}" if bound else str(limit)
+    return run.signed(answer)

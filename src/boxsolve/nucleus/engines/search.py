@@ -1,0 +1,45 @@
+"""The `search` engine: compiled breadth-first search."""
+
+from functools import partial
+
+import numpy as np
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.limits import GIGABYTE
+from boxsolve.nucleus.engines import search_kernel
+from boxsolve.nucleus.puzzle import EMITTER_LETTERS, Chamber
+from boxsolve.nucleus.results import ChamberAnswer
+from boxsolve.solvers.fuel import UNLIMITED, fuelled
+
+_QUICK_STATES = 100_000
+_MOST_STATES = 2**30  # the kernel's table holds 32-bit numbers
+
+
+def solve(chamber: Chamber, settings: Settings, most_expanded: int = UNLIMITED) -> ChamberAnswer:
+    """A shortest plan and their number, firing the emitters in at most `most_expanded` states."""
+    memory = (settings.memory_limit or UNLIMITED) * GIGABYTE
+    most_states = int(min(memory / search_kernel.BYTES_A_STATE, _MOST_STATES))
+    search = partial(
+        search_kernel.search, _board(chamber), chamber.rules.vacated_cells_free, most_states
+    )
+    outcome, stopped = fuelled(search, _QUICK_STATES, most_expanded, settings)
+    ending, depth, states, plans, emitters = outcome
+    statistics: dict[str, float] = {"states": states}
+    if ending == search_kernel.NO_PLAN:
+        return ChamberAnswer(None, complete=True, shortest_plans=0, statistics=statistics)
+    if ending == search_kernel.WON:
+        plan = "".join([EMITTER_LETTERS[emitter] for emitter in emitters.tolist()])
+        counted = plans if plans < search_kernel.TOO_MANY else None
+        return ChamberAnswer(plan, complete=True, shortest_plans=counted, statistics=statistics)
+    reason = stopped or f"the memory limit of {settings.memory_limit:g} GB was reached"
+    return ChamberAnswer(no_plan_within=depth, stopped=reason, statistics=statistics)
+
+
+def _board(chamber: Chamber) -> search_kernel.Ints:
+    cols, emitters, particles = chamber.cols, chamber.emitters, chamber.particles
+    solid = chamber.walls + emitters if chamber.rules.emitters_block else chamber.walls
+    numbers = [chamber.rows, cols, len(emitters), len(particles), len(chamber.rings)]
+    numbers += [1 if charge == "-" else -1 for _, charge in particles]
+    cells = emitters + chamber.start + chamber.rings + solid
+    numbers += [(row - 1) * cols + col - 1 for row, col in cells]
+    return np.array(numbers, np.int64)

@@ -1,0 +1,77 @@
+"""A pulse in words: what moved, what blocked it, and where the tie rule decided."""
+
+from boxsolve.core.cells import Cell, cell_name
+from boxsolve.nucleus.explain.steps import Obstacle, ParticleMove, PulseStep
+from boxsolve.nucleus.puzzle import Chamber, State
+from boxsolve.nucleus.rules import aim, is_won, pulse
+
+_WAYS = {(-1, 0): "up", (1, 0): "down", (0, -1): "left", (0, 1): "right"}
+
+
+def narrate(chamber: Chamber, before: State, letter: str) -> PulseStep:
+    """Fire an emitter on the simulator, and account for each particle."""
+    after = pulse(chamber, before, letter)
+    emitter = chamber.emitters[chamber.letters.index(letter)]
+    moves = tuple(_move(chamber, emitter, before, after, place) for place in range(len(before)))
+    sentences = [f"Fire {letter}.", *(_sentence(chamber, move, letter) for move in moves)]
+    if is_won(chamber, after):
+        sentences.append("Every particle is on a ring.")
+    text = " ".join(sentences)
+    return PulseStep(text=text, letter=letter, before=before, after=after, moves=moves)
+
+
+def _move(chamber: Chamber, emitter: Cell, before: State, after: State, place: int) -> ParticleMove:
+    at = before[place]
+    wanted = aim(at, chamber.particles[place].charge, emitter)
+    obstacle: Obstacle | None = None
+    blocker = None
+    if after[place] != wanted:
+        at_its_turn = after[:place] + before[place:]
+        if not (1 <= wanted[0] <= chamber.rows and 1 <= wanted[1] <= chamber.cols):
+            obstacle = "edge"
+        elif wanted in chamber.walls:
+            obstacle = "wall"
+        elif chamber.rules.emitters_block and wanted in chamber.emitters:
+            obstacle = "emitter"
+        elif wanted in at_its_turn:
+            obstacle, blocker = "particle", at_its_turn.index(wanted) + 1
+        else:
+            obstacle, blocker = "vacated", before.index(wanted) + 1
+    return ParticleMove(
+        particle=place + 1,
+        before=at,
+        aim=wanted,
+        after=after[place],
+        blocked_by=obstacle,
+        blocker=blocker,
+        tie=abs(emitter[0] - at[0]) == abs(emitter[1] - at[1]) != 0,
+    )
+
+
+def _sentence(chamber: Chamber, move: ParticleMove, letter: str) -> str:
+    subject = f"Particle {move.particle}"
+    if move.aim == move.before:
+        return f"{subject} stands on {letter}, so it stays."
+    way = _WAYS[move.aim[0] - move.before[0], move.aim[1] - move.before[1]]
+    force = "pulled" if chamber.particles[move.particle - 1].charge == "-" else "pushed"
+    lead = f"{subject} is {force} {way}{' (a tie, so along its row)' if move.tie else ''}"
+    if move.blocked_by:
+        stays = "on its ring" if move.before in chamber.rings else "in place"
+        return f"{lead}, but {_obstacle(chamber, move)} keeps it {stays}."
+    leaves = " off its ring" if move.before in chamber.rings else ""
+    lands = "onto the ring at" if move.after in chamber.rings else "to"
+    return f"{lead}{leaves} {lands} {cell_name(move.after)}."
+
+
+def _obstacle(chamber: Chamber, move: ParticleMove) -> str:
+    where = cell_name(move.aim)
+    match move.blocked_by:
+        case "edge":
+            return "the edge"
+        case "wall":
+            return f"the wall at {where}"
+        case "emitter":
+            return f"emitter {chamber.letters[chamber.emitters.index(move.aim)]} at {where}"
+        case "particle":
+            return f"particle {move.blocker} at {where}"
+    return f"the rule against entering {where}, which particle {move.blocker} has just left,"

@@ -1,0 +1,138 @@
+"""A shortest plan pulse by pulse, and hints for a player who is part of the way through."""
+
+from bisect import bisect_left
+from dataclasses import replace
+from functools import cache
+from math import isinf
+from typing import cast
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
+from boxsolve.core.explaining import Explanation, Hint
+from boxsolve.core.limits import Allowance
+from boxsolve.core.terminal import counted
+from boxsolve.core.verdict import Verdict
+from boxsolve.nucleus.explain.step_sentences import narrate
+from boxsolve.nucleus.formats.json_form import read_answer
+from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, Particle, State
+from boxsolve.nucleus.results import ChamberResult
+from boxsolve.nucleus.rules import is_won, replay
+from boxsolve.workflows.judging import solve_with
+
+_NO_PLAN = "No plan wins: the particles can never all stand on rings at once."
+
+
+def explain(chamber: Chamber, settings: Settings) -> Explanation:
+    """One shortest plan, with what each pulse does to each particle."""
+    result = _solve(chamber, settings)
+    plan = result.plan or ""
+    pulses = zip(replay(chamber, plan), plan, strict=False)
+    return Explanation(
+        puzzle=chamber,
+        verdict=result.verdict,
+        steps=tuple(narrate(chamber, state, letter) for state, letter in pulses),
+        complete=result.answered,
+        summary=_summary(result),
+        findings={"par": result.par, "plan": result.plan, "budget": result.budget},
+    )
+
+
+def hint(chamber: Chamber, progress: str, settings: Settings) -> Hint:
+    """The best next pulse after those played, or the one at which the board was lost."""
+    try:
+        played = read_answer(chamber, progress)
+    except InvalidInput as error:
+        raise InvalidInput(error.cause, "the pulses") from None
+    allowance = settings.allowance()
+    result = _solve(chamber, settings)
+    if result.verdict is Verdict.UNKNOWN:
+        raise LimitReached(f"par is not known ({'; '.join(result.notes)})")
+    states = replay(chamber, played)
+    used, best, budget = len(states) - 1, result.plan, result.budget
+    findings: dict[str, object] = {
+        "par": result.par,
+        "budget": budget,
+        "pulses": used,
+        "pulses_to_win": None,
+        "lost_at": None,
+    }
+    if best is None or budget is None:
+        return Hint(puzzle=chamber, kind="stuck", text=_NO_PLAN, findings=findings)
+    on_the_plan = {state: best[done:] for done, state in enumerate(replay(chamber, best))}
+
+    @cache
+    def rest_after(pulses: int) -> str | None:
+        """A shortest way on, if there is one within the budget."""
+        state, left = states[pulses], budget - pulses
+        rest = on_the_plan.get(state)
+        if rest is None and left >= 0:
+            rest = _way_on(chamber, state, left, settings, allowance)
+        return rest if rest is not None and len(rest) <= left else None
+
+    rest = rest_after(used)
+    if rest is None:
+        # A lost board stays lost, so the pulse that lost it can be found by halving.
+        lost_at = bisect_left(range(used), True, key=lambda pulses: rest_after(pulses) is None)
+        instead = cast(str, rest_after(lost_at - 1))[0]
+        standing = "The board can no longer be won within"
+        if is_won(chamber, states[-1]):
+            standing = f"The particles are on the rings, but {used} pulses is over"
+        text = (
+            f"{standing} the budget of {budget}. It was lost at pulse {lost_at} "
+            f"({played[lost_at - 1]}), where {instead} would still have led to a win."
+        )
+        findings["lost_at"] = lost_at
+        return Hint(puzzle=chamber, kind="mistake", text=text, findings=findings)
+    findings["pulses_to_win"] = len(rest)
+    terms = f"par is {len(best)}, and the budget {budget}"
+    if not rest:
+        text = f"The board is won, in {counted(used, 'pulse')}: {terms}."
+        return Hint(puzzle=chamber, kind="solved", text=text, findings=findings)
+    step = narrate(chamber, states[-1], rest[0])
+    ahead = f"leaves {counted(len(rest) - 1, 'pulse')} to play, for" if rest[1:] else "is"
+    text = f"{step.text} That {ahead} a win in {used + len(rest)}: {terms}."
+    return Hint(puzzle=chamber, kind="step", text=text, step=step, findings=findings)
+
+
+def _solve(chamber: Chamber, settings: Settings) -> ChamberResult:
+    result = cast(ChamberResult, solve_with(chamber, "auto", settings))
+    if result.verdict is Verdict.DISAGREEMENT:
+        raise Disagreement(result.notes[0])
+    return result
+
+
+def _way_on(
+    chamber: Chamber, state: State, left: int, settings: Settings, allowance: Allowance
+) -> str | None:
+    """A shortest plan from a state, or None where there is provably none within `left` pulses."""
+    allowance.check()
+    charges = [particle.charge for particle in chamber.particles]
+    resumed = replace(chamber, particles=tuple(map(Particle, state, charges)), par=None)
+    # A search of a huge lost board runs until it is stopped, and more searches may follow it.
+    share = max(allowance.seconds_left / 3, 1e-3)
+    limits = replace(
+        settings, time_limit=None if isinf(share) else share, max_pulses=min(left, 10**9)
+    )
+    result = _solve(resumed, limits)
+    ruled_out = result.no_plan_within is not None and result.no_plan_within >= left
+    if result.verdict is Verdict.UNKNOWN and not ruled_out:
+        reasons = "; ".join(result.notes)
+        raise LimitReached(f"whether the board can still be won is not known ({reasons})")
+    return result.plan
+
+
+def _summary(result: ChamberResult) -> str:
+    if result.verdict is Verdict.UNKNOWN:
+        return f"No shortest plan was found ({'; '.join(result.notes)})."
+    if result.plan is None:
+        sentences = [_NO_PLAN]
+    elif not result.plan:
+        sentences = ["Every particle starts on a ring, so there is nothing to play."]
+    else:
+        pulses = counted(len(result.plan), "pulse")
+        sentences = [
+            f"{result.plan} wins in {pulses}, which is par; the budget is {result.budget}."
+        ]
+        if len(result.plan) < LEAST_FAIR_PAR:
+            sentences.append(f"A fair board needs a par of at least {LEAST_FAIR_PAR}.")
+    return " ".join([*sentences, *(f"Note that {note}." for note in result.notes)])

@@ -1,0 +1,69 @@
+"""A chamber for other programs: with its answer, as a formula, or as a planning task."""
+
+from dataclasses import replace
+
+from boxsolve.core.cells import cell_name
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.terminal import counted
+from boxsolve.core.validation import whole_number
+from boxsolve.formats.tokens import Warn
+from boxsolve.nucleus.formats import pddl
+from boxsolve.nucleus.models.lean import encode
+from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.solvers.formula import TRUE
+from boxsolve.workflows.exporting import ExportOptions, Question, solved
+
+MAX_HORIZON = 1000
+
+
+def answered(chamber: Chamber, settings: Settings, warn: Warn) -> tuple[Chamber, dict[str, str]]:
+    """The chamber with its par, and a shortest plan."""
+    result = solved(chamber, settings)
+    if chamber.par is not None and chamber.par != result.par:
+        truth = "no plan wins" if result.par is None else f"it is {result.par}"
+        warn(f"par is written as it was given, {chamber.par}, but {truth}")
+    elif result.par is None:
+        warn("the chamber is impossible, so it is written without a par")
+    par = result.par if chamber.par is None else chamber.par
+    return replace(chamber, par=par), {"plan": result.plan} if result.plan else {}
+
+
+def question(chamber: Chamber, request: ExportOptions, warn: Warn) -> Question:
+    """The formula of the plans within a horizon: par by default, and one less with `rival`."""
+    settings, horizon, comments = request.settings, request.horizon, []
+    if horizon is None:
+        result = solved(chamber, settings)
+        if result.par is None:
+            raise InvalidInput("the chamber is impossible, so it has no par; give --horizon")
+        if request.rival and result.par == 0:
+            raise InvalidInput("the chamber is won at the start, so no plan can be shorter")
+        horizon = result.par - request.rival
+        if request.rival:
+            comments = [f"Unsatisfiable exactly when no plan is shorter than {result.plan}."]
+    horizon = whole_number(horizon, "the horizon", 0, MAX_HORIZON)
+    encoded = encode(chamber.without_key(), horizon, settings.encoding, settings.allowance())
+    comments += [
+        f"Satisfiable exactly when some plan wins within {counted(horizon, 'pulse')}.",
+        "fire_3_B is true when pulse 3 fires B. A shorter plan fires nothing in its last pulses.",
+        "at_3_1_r2c4 is true when, after pulse 3, particle 1 is in row 2, column 4.",
+        "A place that is certain or out of reach has no variable.",
+    ]
+    names = {
+        literal: f"fire_{pulse}_{letter}"
+        for pulse, literals in enumerate(encoded.fire, 1)
+        for letter, literal in zip(chamber.letters, literals, strict=True)
+    } | {
+        literal: f"at_{pulses}_{particle}_{cell_name(cell)}"
+        for pulses, places in enumerate(encoded.at)
+        for particle, place in enumerate(places, 1)
+        for cell, literal in place.items()
+    }
+    return Question(encoded.formula, comments, {n: name for n, name in names.items() if n > TRUE})
+
+
+def _pddl(chamber: Chamber, settings: Settings, warn: Warn) -> list[str]:
+    return [pddl.domain(chamber.rules), pddl.problem(chamber)]
+
+
+OWN_FORMATS = {"pddl": _pddl}

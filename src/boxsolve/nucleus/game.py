@@ -1,0 +1,129 @@
+"""Nucleus's table of contents: which module does each job."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from boxsolve.core import game
+
+
+class Nucleus(game.Game):
+    name = "nucleus"
+    title = "Nucleus"
+
+    @cached_property
+    def shapes(self) -> game.Shapes:
+        from boxsolve.nucleus import shapes
+
+        return shapes
+
+    @cached_property
+    def json_form(self) -> game.JsonForm:
+        from boxsolve.nucleus.formats import json_form
+
+        return json_form
+
+    @cached_property
+    def text_form(self) -> game.TextForm:
+        from boxsolve.nucleus.formats import text
+
+        return text
+
+    @cached_property
+    def exports(self) -> game.Exports:
+        from boxsolve.nucleus.formats import exports
+
+        return exports
+
+    @cached_property
+    def models(self) -> game.Models:
+        from boxsolve.nucleus.models import built
+
+        return built
+
+    @cached_property
+    def engines(self) -> game.Engines:
+        from boxsolve.nucleus.engines import table
+
+        return table
+
+    @cached_property
+    def judge(self) -> game.Judge:
+        from boxsolve.nucleus import judge
+
+        return judge
+
+    @cached_property
+    def grader(self) -> game.Grader:
+        from boxsolve.nucleus.grade import difficulty
+
+        return difficulty
+
+    @cached_property
+    def explainer(self) -> game.Explainer:
+        from boxsolve.nucleus.explain import walkthrough
+
+        return walkthrough
+
+    @cached_property
+    def options(self) -> game.GeneratorOptions:
+        from boxsolve.nucleus.generate import options
+
+        return options
+
+    @cached_property
+    def maker(self) -> game.Maker:
+        from boxsolve.nucleus.generate import maker
+
+        return maker
+
+    @cached_property
+    def record_searcher(self) -> game.RecordSearcher:
+        from boxsolve.nucleus.generate import records
+
+        return records
+
+    @cached_property
+    def census(self) -> game.CensusTaker:
+        from boxsolve.nucleus.census import taker
+
+        return taker
+
+    @cached_property
+    def terminal(self) -> game.Terminal:
+        from boxsolve.nucleus.display import terminal
+
+        return terminal
+
+    @cached_property
+    def picture(self) -> game.Picture:
+        from boxsolve.nucleus.display import picture
+
+        return picture
+
+    @cached_property
+    def storyboard(self) -> game.Storyboard:
+        from boxsolve.nucleus.display import picture
+
+        return picture
+
+    @cached_property
+    def play_page(self) -> game.PlayPage:
+        from boxsolve.nucleus.display import play_page
+
+        return play_page
+
+    @cached_property
+    def trials(self) -> game.Trials:
+        from boxsolve.nucleus import trials
+
+        return trials
+
+    @cached_property
+    def variations(self) -> game.Variations:
+        from boxsolve.nucleus import trials
+
+        return trials
+
+
+GAME = Nucleus()

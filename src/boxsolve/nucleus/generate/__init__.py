@@ -1,0 +1,1 @@
+"""Making a chamber that meets requirements, or sets a record."""

@@ -1,0 +1,147 @@
+"""How hard a chamber is: measures of its state graph, a score and a grade."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.grading import Grading, grade_of
+from boxsolve.core.limits import Allowance
+from boxsolve.core.terminal import counted
+from boxsolve.nucleus.grade import players
+from boxsolve.nucleus.graph.states import DEAD, Numbers, StateSpace, explore, ring_flags
+from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
+
+BOUNDARIES = (7.5, 13.0, 21.0)
+"""The least scores of medium, hard and expert, from experiments/calibration/nucleus.py."""
+
+_POINTS_A_PULSE = 0.5
+_WIN = -1
+"""The node that follows every won state in the graph of shortest plans."""
+
+
+def grade(chamber: Chamber, settings: Settings) -> Grading:
+    """Measure a chamber. One that is impossible or trivial has measures, and no score or grade."""
+    space = explore(_standard_twin(chamber), settings.allowance())
+    result = space.result
+    measures, halvings = _measure(space)
+    searched = len(space) if result.par is None else np.count_nonzero(space.depth <= result.par)
+    grading = Grading(
+        puzzle=chamber,
+        verdict=result.verdict,
+        measures=measures,
+        machine={"states_searched": int(searched)},
+    )
+    notes = tuple(f"{note[0].upper()}{note[1:]}." for note in result.notes)
+    if result.par is None:
+        why = f"No plan wins: the particles can reach {counted(len(space), 'state')}, none won."
+        return replace(grading, reasons=(why, *notes))
+    if result.par < LEAST_FAIR_PAR:
+        why = f"Par is {result.par}, and a fair board needs at least {LEAST_FAIR_PAR}."
+        return replace(grading, reasons=(why, *notes))
+    score = round(halvings + _POINTS_A_PULSE * result.par, 2)
+    reasons = (*_reasons(measures, halvings, len(chamber.emitters)), *notes)
+    return replace(grading, grade=grade_of(score, BOUNDARIES), score=score, reasons=reasons)
+
+
+def _measure(space: StateSpace) -> tuple[dict[str, float], float]:
+    """The named measures, and how many times the leaning player's chance is halved."""
+    result, allowance = space.result, space.allowance
+    size: dict[str, float] = {
+        "states": len(space),
+        "dead_share": int(np.count_nonzero(space.to_win == DEAD)) / len(space),
+    }
+    par, budget = result.par, result.budget
+    if par is None or budget is None:
+        chances = {"random_win_chance": 0.0, "leaning_win_chance": 0.0}
+        return {"shortest_plans": 0, **size, **chances}, float("inf")
+    looks = players.ring_distances(space)
+    states = players.within_budget(space, budget)
+
+    def chance(odds: players.Odds) -> Fraction:
+        return players.win_chance(space, states, odds, budget)
+
+    at_random = chance(players.random_odds(space, states))
+    leaning = chance(players.leaning_odds(space, states, looks))
+    plans = _shortest_plans(space, looks)
+    first = space.to_win[space.after[0]] if par else np.zeros(0)
+    measures = {
+        "par": par,
+        "budget": budget,
+        "shortest_plans": result.shortest_plans or 0,
+        **size,
+        "losing_first_moves": int(np.count_nonzero((first == DEAD) | (first >= budget))),
+        "bottlenecks": _bottlenecks(space),
+        "away_pulses": _fewest(plans, "away", allowance),
+        "unseating_pulses": _fewest(plans, "unseats", allowance),
+        "random_win_chance": float(at_random),
+        "leaning_win_chance": float(leaning),
+    }
+    return measures, players.halvings(leaning)
+
+
+def _standard_twin(chamber: Chamber) -> Chamber:
+    """One stand-in for all mirror images and letterings, so that even rounding is the same."""
+    twins = [chamber.turned(symmetry) for symmetry in chamber.symmetries]
+    twin = min(twins, key=lambda each: (sorted(each.emitters), each.start, each.walls, each.rings))
+    return replace(twin, emitters=tuple(sorted(twin.emitters)))
+
+
+def _shortest_plans(space: StateSpace, looks: Numbers) -> "nx.DiGraph[Any]":
+    """The states on shortest plans, each pulse marked with how it goes against instinct."""
+    is_ring = ring_flags(space.chamber)
+    plans: nx.DiGraph[Any] = nx.DiGraph()
+    for state in np.flatnonzero(space.on_shortest_plan).tolist():
+        space.allowance.check()
+        if space.to_win[state] == 0:
+            plans.add_edge(state, _WIN, away=0, unseats=0)
+        seated = is_ring[space.places[state]]
+        for _, after in space.best_pulses(state):
+            unseats = (seated > is_ring[space.places[after]]).any()
+            plans.add_edge(
+                state, after, away=int(looks[after] > looks[state]), unseats=int(unseats)
+            )
+    return plans
+
+
+def _fewest(plans: "nx.DiGraph[Any]", mark: str, allowance: Allowance) -> int:
+    """The fewest pulses with a mark in any one shortest plan."""
+
+    def weight(before: int, after: int, pulse: dict[str, int]) -> int:
+        allowance.check()
+        return pulse[mark]
+
+    return int(nx.dijkstra_path_length(plans, 0, _WIN, weight))
+
+
+def _bottlenecks(space: StateSpace) -> int:
+    """The states between the start and a win that every shortest plan crosses.
+
+    Such a plan has one state at each depth, so they are those with no rival at their own.
+    """
+    widths = np.bincount(space.depth[space.on_shortest_plan])
+    return int(np.count_nonzero(widths[1:-1] == 1))
+
+
+def _reasons(measures: dict[str, float], halvings: float, emitters: int) -> tuple[str, str]:
+    plans = int(measures["shortest_plans"])
+    ways = "one plan only" if plans == 1 else f"{plans:,} plans" if plans < 10**9 else "many plans"
+    if halvings < 3:
+        often = f"{measures['leaning_win_chance']:.0%} of games"
+    elif halvings < 20:
+        often = f"1 game in {float(f'{2**halvings:.2g}'):,.0f}"
+    else:
+        often = "under 1 game in a million"
+    headline = f"Par {measures['par']}, by {ways}; a player who heads for the rings wins {often}."
+    traps = []
+    if away := int(measures["away_pulses"]):
+        traps.append(f"at least {counted(away, 'pulse')} must lead away from the rings")
+    if unseating := int(measures["unseating_pulses"]):
+        traps.append(f"at least {counted(unseating, 'pulse')} must take a particle off a ring")
+    if losing := measures["losing_first_moves"]:
+        traps.append(f"{losing} of the {emitters} first pulses lose{'s' if losing == 1 else ''}")
+    detail = "; ".join(traps) or "no pulse need lead away from the rings, and no first pulse loses"
+    return headline, f"{detail[0].upper()}{detail[1:]}."

@@ -1,0 +1,1 @@
+"""A chamber's state graph."""

@@ -1,0 +1,1 @@
+"""The constraint models of a chamber: a file for each encoding."""

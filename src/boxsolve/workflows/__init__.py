@@ -1,0 +1,1 @@
+"""Internal: judging, generating, grading and the other jobs, each written once for any game."""

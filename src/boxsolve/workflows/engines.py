@@ -1,0 +1,54 @@
+"""Finding an engine by name, whether it is built in or a user's."""
+
+from functools import partial
+from typing import Any
+
+from boxsolve.core.engine import Answer, Engine, Settings
+from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
+from boxsolve.games import GAMES, all_games, game_named
+
+_registered: dict[str, dict[str, Engine]] = {game: {} for game in GAMES}
+_loaded: dict[tuple[str, str], Engine] = {}
+
+
+def register_engine(game: str, name: str, engine: Engine) -> None:
+    """Make `engine(puzzle, settings)` available wherever an engine is chosen by name.
+
+    It returns a `BoxAnswer` or a `ChamberAnswer`, which is replayed like any other engine's.
+    Registering a name again replaces it. The built-in names cannot be taken.
+    """
+    if not isinstance(name, str) or not name or name in game_named(game).engines.ENGINES:
+        raise InvalidInput(f"an engine needs a name of its own, not {quoted(name)}")
+    if not callable(engine):
+        raise InvalidInput(f"an engine is a function of a puzzle and settings: {quoted(engine)}")
+    _registered[game_named(game).name][name] = partial(_run_users_engine, name, engine)
+
+
+def _run_users_engine(name: str, engine: Engine, puzzle: Any, settings: Settings) -> Answer:
+    """A fault in a user's engine spoils one puzzle's result, and is not reported as our bug."""
+    try:
+        answer = engine(puzzle, settings)
+        if isinstance(answer, Answer):
+            answer.statistics = {str(key): float(n) for key, n in answer.statistics.items()}
+    except (BoxsolveError, MemoryError):
+        raise
+    except Exception as error:
+        raise InvalidInput(f"engine {name!r} failed: {type(error).__name__}: {error}") from error
+    return answer
+
+
+def engine_names(game: str | None = None) -> list[str]:
+    """The engines of one game, or of any."""
+    games = all_games() if game is None else [game_named(game)]
+    tables = [each.engines.ENGINES for each in games] + [_registered[each.name] for each in games]
+    return list(dict.fromkeys(name for table in tables for name in table))
+
+
+def load_engine(game: str, name: str) -> Engine:
+    """An engine, imported and compiled, so that timing it measures solving alone."""
+    if isinstance(name, str):
+        if engine := _loaded.get((game, name)) or _registered[game].get(name):
+            return engine
+        if load := game_named(game).engines.ENGINES.get(name):
+            return _loaded.setdefault((game, name), load())
+    raise not_one_of(f"{game} engine", name, engine_names(game))

@@ -1,0 +1,166 @@
+"""The search for records: several walkers climb, and the weakest start again from the strongest.
+
+A walk is cut into *legs* of a fixed number of steps, each a function of the seed, its number and
+the board that it starts from. Legs are read in order, and none counts after one that the clock cut
+short. So a timed search is the same as one of some number of steps, on any number of processes.
+"""
+
+from collections.abc import Hashable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from boxsolve.core.errors import LimitReached
+from boxsolve.core.limits import Allowance, Progress, no_progress
+from boxsolve.core.workers import parallel_map
+from boxsolve.games import game_named
+from boxsolve.workflows.generating import Find, named
+from boxsolve.workflows.packs import Pack
+
+B = TypeVar("B")
+
+_HEATS = (0.05, 0.08, 0.04, 0.1, 0.06, 0.07, 0.03, 0.06)
+"""For each walker, the share of its value that a step may typically lose."""
+_REPLACED_A_ROUND = 2
+_ROUNDS_OF_PATIENCE = 12
+
+
+class Route(NamedTuple):
+    """What one leg is to do."""
+
+    shape: Any
+    measure: str
+    start: Any
+    """A board from an earlier leg, or None for a new one."""
+    heat: float
+    steps: int
+
+
+@dataclass
+class Leg:
+    """What one leg did."""
+
+    steps: int = 0
+    last: Any = None
+    best: Any = None
+    find: Find | None = None
+    """The best board as a puzzle that is proved fit, with the measure among its facts."""
+
+
+class RecordSearcher(Protocol):
+    """A game's `generate/records` module."""
+
+    def prepare(self, shape: Any, measure: str) -> None:
+        """Load and compile what the search needs, so that no clock counts that."""
+
+    def leg_steps(self, shape: Any, measure: str) -> int:
+        """About as many steps as take half a second."""
+
+    def walk(self, route: Route, rng: Random, allowance: Allowance) -> Leg:
+        """Take a leg's steps, or as many as there is time for."""
+
+
+class Hunt:
+    """One search. `pack` gives its records at any moment, even after an interruption."""
+
+    def __init__(self, game: str, shape: Any, measure: str, wanted: int, seed: int) -> None:
+        self.game, self.shape, self.measure = game, shape, measure
+        self.wanted, self.seed, self.steps = wanted, seed, 0
+        self._finds: dict[Hashable, Find] = {}
+
+    def pack(self, name: str | None) -> Pack:
+        """The records, hardest first. Of two equals, the one found earlier comes first."""
+        finds = sorted(self._finds.values(), key=self._value, reverse=True)[: self.wanted]
+        name = f"{game_named(self.game).title} record" if name is None else name
+        return Pack(
+            seed=self.seed,
+            puzzles=[named(find.puzzle, name, place) for place, find in enumerate(finds, 1)],
+            facts=[find.facts for find in finds],
+            tried=self.steps,
+            searched=len(finds),
+        )
+
+    def run(
+        self,
+        steps: int | None,
+        seconds: float | None,
+        jobs: int | None,
+        progress: Progress = no_progress,
+    ) -> None:
+        """Search until either limit. Progress is in steps if they are limited, or else seconds."""
+        hunter = game_named(self.game).record_searcher
+        hunter.prepare(self.shape, self.measure)
+        stride, allowance = hunter.leg_steps(self.shape, self.measure), Allowance(seconds)
+        work = partial(_leg, self.game, self.seed, allowance)
+        starts: list[Any] = [None] * len(_HEATS)
+        peak, stale = 0.0, 0
+        while steps is None or self.steps < steps:
+            routes = []
+            for walker, heat in enumerate(_HEATS):
+                taken = self.steps + walker * stride
+                length = stride if steps is None else min(stride, steps - taken)
+                if length > 0:
+                    route = Route(self.shape, self.measure, starts[walker], heat, length)
+                    routes.append((taken, route))
+            legs = []
+            with closing(parallel_map(work, routes, jobs)) as walked:
+                for (_, route), leg in zip(routes, walked, strict=True):
+                    self._note(leg)
+                    if leg.steps < route.steps:
+                        return
+                    legs.append(leg)
+                    if steps is None and seconds is not None:
+                        progress(int(seconds - max(allowance.seconds_left, 0)), round(seconds))
+                    else:
+                        progress(self.steps, steps)
+            best = max(self._value(leg.find) for leg in legs)
+            peak, stale = max(peak, best), 0 if best > peak else stale + 1
+            starts = self._next_starts(legs)
+            if stale == _ROUNDS_OF_PATIENCE:  # this hill is climbed, and there may be a higher one
+                starts, peak, stale = [None] * len(_HEATS), 0.0, 0
+
+    def _note(self, leg: Leg) -> None:
+        if leg.find and leg.steps:
+            self._finds.setdefault(leg.find.likeness, leg.find)
+        self.steps += leg.steps
+
+    def _value(self, find: Find | None) -> float:
+        return float(find.facts[self.measure]) if find else 0.0
+
+    def _next_starts(self, legs: list[Leg]) -> list[Any]:
+        ranked = sorted(range(len(legs)), key=lambda walker: -self._value(legs[walker].find))
+        starts = [leg.last for leg in legs]
+        for strong, weak in zip(ranked[:_REPLACED_A_ROUND], ranked[::-1], strict=False):
+            starts[weak] = legs[strong].best
+        return starts
+
+
+def _leg(game: str, seed: int, allowance: Allowance, task: tuple[int, Route]) -> Leg:
+    steps_before, route = task
+    try:
+        allowance.check()
+        return game_named(game).record_searcher.walk(
+            route, Random(f"{seed} {steps_before}"), allowance
+        )
+    except LimitReached:
+        if allowance.seconds_left > 0:
+            raise
+        return Leg()
+
+
+def take_steps(
+    first: tuple[B, float], walk: Iterator[tuple[B, float]], steps: int, allowance: Allowance
+) -> tuple[int, B, B]:
+    """Follow a walk while there are steps and time. Returns the steps, last board and best."""
+    taken, last, best = 0, first, first
+    try:
+        while taken < steps:
+            allowance.check()
+            last = next(walk)
+            taken, best = taken + 1, last if last[1] > best[1] else best
+    except LimitReached:
+        if allowance.seconds_left > 0:
+            raise
+    return taken, last[0], best[0]

@@ -1,0 +1,136 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.stats import spearmanr
+
+from boxsolve import InputWarning, InvalidInput, grade_table
+from boxsolve.analysis.times.comparison import compare_times, interval
+from tests.nucleus.chambers import CORRIDOR, fair_chambers
+from tests.samples import BOX
+
+
+@pytest.fixture(scope="module")
+def table():
+    chambers = [replace(each, name=f"Board {n}") for n, each in enumerate(fair_chambers()[:10])]
+    twice = [replace(each, name="Twice") for each in fair_chambers()[10:12]]
+    unfit = replace(CORRIDOR, walls=[(1, 4)], name="Walled")
+    return grade_table([*chambers, *twice, unfit, BOX])
+
+
+@pytest.fixture
+def compare(table, tmp_path):
+    def call(*lines):
+        (tmp_path / "times.csv").write_text("\n".join(lines))
+        return compare_times(table, tmp_path / "times.csv")
+
+    return call
+
+
+def test_correlations_are_spearmans_on_each_puzzles_median(table, compare):
+    rng = random.Random(1)
+    seconds = [rng.randrange(20, 26) for _ in range(10)]
+    rows = [f"Board {n},{time}" for n, mid in enumerate(seconds) for time in (1, mid, 900 - 50 * n)]
+    report = compare("name,seconds", *rows, f"{BOX.id},60")
+    assert report.rows_used == 31
+    found = report.correlations.set_index(["game", "measure"])
+    for measure in ("score", "par", "random_win_chance", "machine_states_searched"):
+        puzzles, rho, low, high = found.loc["nucleus", measure]
+        assert rho == pytest.approx(spearmanr(table[measure][:10].astype(float), seconds)[0])
+        assert puzzles == 10 and -1 < low < rho < high < 1
+    assert ("blackbox", "par") not in found.index
+    assert report.to_json()["correlations"][0] == {
+        "game": "blackbox",
+        "measure": "score",
+        "puzzles": 1,
+        **dict.fromkeys(("rho", "low", "high")),
+    }
+
+
+def test_every_row_is_accounted_for(table, compare):
+    report = compare(
+        "id,name,seconds,solved,saw_solution",
+        f"{table['id'][0].upper()},Renamed,10,true,false",
+        "7,  board  1,10,true,false",
+        "nu-0000000000000000,Board 2,10,true,false",
+        ",Twice,10,true,false",
+        ",Board 3,10,false,false",
+        ",Board 4,10,true,true",
+        ",Board 5,,true,false",
+        ",Walled,10,true,false",
+    )
+    assert report.rows_used == 2
+    assert [(row.line, row.reason) for row in report.unmatched + report.left_out] == [
+        (4, "no such puzzle"),
+        (5, "it could be any of 2 puzzles"),
+        (6, "not solved"),
+        (7, "saw the solution"),
+        (8, "no time"),
+        (9, "the puzzle has no grade"),
+    ]
+
+
+PAGE = "id,name,game,seconds,moves,outcome,solved,saw_solution"
+
+
+def attempt(board, seconds, solved, saw=False):
+    return f",Board {board},nucleus,{seconds},5,{'solved' if solved else 'lost'},{solved},{saw}"
+
+
+def test_a_testers_time_runs_over_every_attempt_up_to_the_first_solve(table, compare):
+    seconds = (100 * table["score"][:6]).tolist()
+    rows = [attempt(n, f"{time - 50 + n:.0f}", False) for n, time in enumerate(seconds)]
+    rows += [attempt(n, 50 - n, True) for n in range(6)]
+    rows += [attempt(n, 9 - n, True) for n in range(6)]
+    rows += [attempt(6, 70, False), attempt(6, 5, True, saw=True), attempt(7, 70, False)]
+    report = compare(PAGE, *rows)
+    assert report.correlations.set_index("measure")["rho"]["score"] == pytest.approx(1)
+    assert report.rows_used == 12
+    assert [row.reason for row in report.left_out] == [
+        *["a replay"] * 6,
+        *["saw the solution"] * 2,
+        "not solved",
+    ]
+
+
+def test_testers_are_told_apart_by_file_by_header_or_by_name(table, compare, tmp_path):
+    lost, won = attempt(0, 70, False), attempt(0, 5, True)
+    assert compare(PAGE, lost, won, won).rows_used == 2
+    assert compare(PAGE, lost, PAGE, won, PAGE, won, PAGE, won).rows_used == 3
+    assert compare(f"{PAGE},player", f"{lost},Ann", f"{won},Bo", f"{won},Cy").rows_used == 2
+    named = compare("name,seconds,solved,tester", "Board 0,70,no,Ann", "Board 0,5,yes,ann")
+    assert named.rows_used == 2
+    assert compare("name,seconds,solved", "Board 0,70,no", "Board 0,5,yes").rows_used == 1
+    compare(PAGE, won)
+    assert compare_times(table, *[tmp_path / "times.csv"] * 2).rows_used == 2
+
+
+def test_an_untimed_attempt_leaves_the_whole_time_unknown(compare):
+    report = compare("name,time,solved,tester", "Board 0,DNF,no,Ann", "Board 0,5,yes,Ann")
+    assert [row.reason for row in report.left_out] == ["no time"] * 2
+
+
+def test_assumptions_and_mistakes_reach_the_caller(table, compare):
+    with pytest.warns(InputWarning, match="not used"):
+        compare("name,seconds,mood", "Board 1,5,good")
+    with pytest.raises(InvalidInput, match="grade_table"):
+        compare_times([BOX], "times.csv")
+    with pytest.raises(InvalidInput, match="no such file"):
+        compare_times(table, "absent.csv")
+
+
+@pytest.mark.parametrize("count", [6, 30])
+def test_the_interval_holds_the_truth_about_95_times_in_100(count):
+    truth = 6 / np.pi * np.arcsin(0.6 / 2)
+    samples = np.random.default_rng(1).multivariate_normal(
+        [0, 0], [[1, 0.6], [0.6, 1]], (1000, count)
+    )
+    ranks = samples.argsort(axis=1).argsort(axis=1)
+    ends = [interval(np.corrcoef(each.T)[0, 1], count) for each in ranks]
+    assert 0.93 <= np.mean([low <= truth <= high for low, high in ends]) <= 0.99
+
+
+def test_a_perfect_order_of_four_proves_little():
+    low, high = interval(1.0, 4)
+    assert low < 0 and high == 1

@@ -1,0 +1,282 @@
+"""Every step of a proof is put to a solver, and to brute force on the smallest boxes."""
+
+import json
+import random
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+
+import boxsolve
+from boxsolve import Box, Port
+from boxsolve.blackbox.explain import sat_queries as oracle
+from boxsolve.blackbox.explain.proof import Prover
+from boxsolve.blackbox.explain.steps import TECHNIQUES
+from boxsolve.blackbox.formats.json_form import from_json
+from boxsolve.blackbox.models.lean import encode_switched
+from boxsolve.blackbox.ports import port_cells
+from boxsolve.blackbox.rules import table_of
+from boxsolve.core.cells import SYMMETRIES, all_cells
+from boxsolve.core.errors import LimitReached
+from boxsolve.core.limits import Allowance
+from boxsolve.solvers.sat import Sat
+from tests.samples import BOX, SHIELDED, random_box
+
+
+def audit(box, explanation):
+    """Each step follows from its ports, needs them all, and the steps stop where they must."""
+    encoding, known, forever = encode_switched(box), [], Allowance(None, None)
+    with Sat(encoding.formula) as solver:
+
+        def possible(ports, *literals):
+            return solver.solve(forever, [*known, *literals, *map(encoding.switch.get, ports)])
+
+        for step in explanation.steps:
+            claims = [encoding.atom[at] for at in step.atoms]
+            claims += [-encoding.atom[at] for at in step.empty]
+            assert not {abs(claim) for claim in claims} & {abs(claim) for claim in known}
+            assert len(set(step.ports)) == len(step.ports)
+            fewer = [set(step.ports) - {port} for port in step.ports]
+            if step.technique == "contradiction":
+                assert step is explanation.steps[-1]
+                assert not possible(step.ports), step
+                assert all(possible(ports) for ports in fewer), step
+                return
+            assert claims
+            assert possible(step.ports), step
+            for claim in claims:
+                assert not possible(step.ports, -claim), step
+                assert all(possible(ports, -claim) for ports in fewer), step
+            known += claims
+        assert possible(box.table)
+        for cell in explanation.findings["open"]:
+            atom = encoding.atom[tuple(cell)]
+            assert possible(box.table, atom)
+            assert possible(box.table, -atom)
+    assert len(known) + len(explanation.findings["open"]) == box.rows * box.cols
+    assert explanation.complete == (not explanation.findings["open"])
+
+
+COUNTING = re.compile(r"left(?! \d| along)|last atom|more atom|one atom to|many atoms|atom count")
+
+
+def audit_words(box, explanation):
+    """A step whose words never bring in the atom count holds for any number of atoms."""
+    encoding = encode_switched(replace(box.without_key(), atom_count=(0, box.rows * box.cols)))
+    known, forever = [], Allowance(None, None)
+    with Sat(encoding.formula) as solver:
+        for step in explanation.steps:
+            claims = [encoding.atom[at] for at in step.atoms]
+            claims += [-encoding.atom[at] for at in step.empty]
+            given = [*known, *map(encoding.switch.get, step.ports)]
+            if step.technique != "count" and not COUNTING.search(step.text):
+                for denial in [[-claim] for claim in claims] or [[]]:
+                    assert not solver.solve(forever, given + denial), step.text
+            known += claims
+
+
+def odd_box(rng, longest=7):
+    """Any shape, perhaps with a range, unfired ports, a wrong count or a wrong result."""
+    rows, cols = rng.randint(1, longest), rng.randint(1, longest)
+    atoms = rng.randint(0, min(rows * cols, 7))
+    box = random_box(rng, rows, cols, atoms).without_key()
+    if rng.random() < 0.3:
+        least, most = atoms - rng.randint(0, 2), atoms + rng.randint(0, 2)
+        box = replace(box, atom_count=(max(least, 0), min(most, rows * cols)))
+    elif rng.random() < 0.15:
+        box = replace(box, atom_count=rng.randint(0, min(rows * cols, 7)))
+    if rng.random() < 0.4:
+        box = box.with_ports(port for port in box.table if rng.random() < 0.6)
+    plain = [port for port, outcome in box.table.items() if outcome in ("H", "R")]
+    if plain and rng.random() < 0.2:
+        port = rng.choice(plain)
+        table = box.table | {port: "H" if box.table[port] == "R" else "R"}
+        box = Box.from_table(rows, cols, box.atom_count, table)
+    return box
+
+
+def survey(boxes):
+    """Audit many boxes, and count the verdicts and techniques met."""
+    met = Counter()
+    for box in boxes:
+        explanation = boxsolve.explain(box)
+        audit(box, explanation)
+        audit_words(box, explanation)
+        assert explanation.verdict == boxsolve.solve(box, engine="sat").verdict
+        met.update([explanation.verdict.value, *(step.technique for step in explanation.steps)])
+        for step in explanation.steps:
+            assert re.fullmatch(r"[A-Z0-9r][^{}]*\.", step.text)
+            assert not re.search(r"None|  | [.,]|\.\.", step.text), step.text
+            assert all(port.side in step.text.lower() for port in step.ports)
+    return met
+
+
+def test_every_step_is_sound_and_minimal_on_boxes_of_every_kind():
+    rng = random.Random(1)
+    met = survey(odd_box(rng) for _ in range(150))
+    assert met.keys() == {"unique", "ambiguous", "impossible", *TECHNIQUES}
+
+
+@pytest.mark.slow
+def test_every_step_is_sound_and_minimal_on_crowded_boxes():
+    rng = random.Random(2)
+    met = survey(random_box(rng, 8, 8, rng.randint(5, 8)) for _ in range(100))
+    assert min(met["routes"], met["pair"], met["refute"]) >= 10
+
+
+def test_steps_are_sound_where_the_sat_solver_answers_every_question(monkeypatch):
+    monkeypatch.setattr(oracle, "_STRETCHES_BEFORE_SAT", 0)
+    monkeypatch.setattr(Prover, "_chain", lambda self, budget: None)
+    monkeypatch.setattr(Prover, "_pair", lambda self, budget: None)
+    rng = random.Random(3)
+    met = survey(odd_box(rng, 5) for _ in range(50))
+    assert min(met["pair"], met["refute"], met["contradiction"]) >= 1
+
+
+def test_steps_hold_for_every_layout_on_the_simulator():
+    rng = random.Random(4)
+    cells, steps = all_cells(3, 4), 0
+    layouts = [set(atoms) for count in range(5) for atoms in combinations(cells, count)]
+    tables = [(atoms, table_of(3, 4, atoms)) for atoms in layouts]
+    for _ in range(40):
+        box = replace(random_box(rng, 3, 4, rng.randint(2, 3)), atom_count=(2, 3))
+        left = [(atoms, table) for atoms, table in tables if 2 <= len(atoms) <= 3]
+        for step in boxsolve.explain(box).steps:
+            agree = [set(step.atoms) <= atoms and atoms.isdisjoint(step.empty) for atoms, _ in left]
+            for (_, table), agrees in zip(left, agree, strict=True):
+                assert agrees or any(table[port] != box.table[port] for port in step.ports)
+            left = [each for each, agrees in zip(left, agree, strict=True) if agrees]
+            steps += 1
+    assert steps > 100
+
+
+def test_the_audit_catches_a_missing_port_a_spare_port_and_a_false_claim():
+    explanation = boxsolve.explain(BOX)
+    first, *rest = explanation.steps
+    faults = [{"ports": ()}, {"ports": (*first.ports, Port("top", 1))}, {"atoms": ((1, 1),)}]
+    for fault in faults:
+        with pytest.raises(AssertionError):
+            audit(BOX, replace(explanation, steps=(replace(first, **fault), *rest)))
+
+
+def test_the_audit_of_words_catches_a_silent_use_of_the_count():
+    explanation = boxsolve.explain(BOX)
+    *rest, last = explanation.steps
+    assert last.technique == "count"
+    silent = replace(last, technique="follow", text="So the rest is empty.")
+    with pytest.raises(AssertionError):
+        audit_words(BOX, replace(explanation, steps=(*rest, silent)))
+
+
+def test_a_classic_box_reads_in_about_ten_to_thirty_small_steps():
+    rng = random.Random(5)
+    proofs = [boxsolve.explain(random_box(rng, 8, 8, 5)) for _ in range(60)]
+    finished = [proof for proof in proofs if proof.complete]
+    assert len(finished) > 50
+    lengths = sorted(len(proof.steps) for proof in finished)
+    assert sum(10 <= length <= 30 for length in lengths) >= 0.97 * len(lengths)
+    assert 10 <= lengths[0] <= lengths[-1] <= 35
+    for proof in finished:
+        assert proof.steps[0].technique == "entry"
+        assert all(len(step.ports) <= 2 for step in proof.steps)
+        assert sorted(at for step in proof.steps for at in step.atoms) == list(proof.puzzle.atoms)
+
+
+def test_a_step_reads_as_an_argument():
+    box = Box.from_atoms(8, 8, [(2, 1), (3, 1), (4, 7), (6, 8), (8, 5)])
+    texts = [step.text for step in boxsolve.explain(box).steps]
+    assert "Right 7 is a reflection, not a hit, so r7c8 is empty." in texts
+    assert (
+        "The ray from right 1 must come out at top 2. With an atom at r2c2-r2c7 it would come out "
+        "at top 3-8. Without an atom at r2c1 it would come out at left 1. So r2c1 holds an atom, "
+        "and r2c2-r2c7 are empty."
+    ) in texts
+    assert texts[-1] == "All 5 atoms are found, so every unmarked cell is empty."
+
+
+def test_a_step_names_each_atom_that_turns_its_ray():
+    box = Box.from_atoms(6, 10, [(1, 9), (2, 6), (2, 7), (3, 2), (4, 9), (6, 9)])
+    assert (
+        "The ray from right 2 must come out at right 3. An atom at r2c9 would stop it, and with "
+        "one at r3c9 it would be reflected. Then the atom at r1c9 turns it down column 10. Without "
+        "an atom at r4c9 it would come out at right 5. So r4c9 holds an atom, and r2c9 and r3c9 "
+        "are empty."
+    ) in [step.text for step in boxsolve.explain(box).steps]
+
+
+def test_twins_get_the_same_proof_turned():
+    box = Box.from_atoms(5, 7, [(1, 1), (2, 4), (4, 2), (5, 6)])
+    steps = boxsolve.explain(box).steps
+    for turn in SYMMETRIES:
+        turned = boxsolve.explain(box.turned(turn)).steps
+        assert [set(step.empty) for step in turned] == [
+            {turn.cell(cell, 5, 7) for cell in step.empty} for step in steps
+        ]
+
+
+def test_an_ambiguous_box_stops_at_the_cells_that_stay_open():
+    explanation = boxsolve.explain(SHIELDED)
+    assert (explanation.verdict, explanation.complete) == ("ambiguous", False)
+    assert explanation.findings["open"] == [[4, 4], [4, 5], [5, 4], [5, 5]]
+    assert "4 cells open: r4c4-r5c5" in explanation.summary
+
+
+def test_a_table_with_no_fired_port_leaves_every_cell_open():
+    explanation = boxsolve.explain(BOX.with_ports([]))
+    assert explanation.steps == ()
+    assert len(explanation.findings["open"]) == 25
+
+
+def test_a_wrong_key_is_reported_and_plays_no_part():
+    explanation = boxsolve.explain(replace(BOX, atoms=[(1, 2), (3, 3), (5, 5)]))
+    assert (explanation.verdict, explanation.complete) == ("mislabelled", True)
+    assert explanation.steps == boxsolve.explain(BOX).steps
+    assert explanation.summary == "The one solution is r1c1 r2c4 r4c2. The file's key is wrong."
+
+
+def test_a_limit_keeps_the_steps_made_so_far(monkeypatch):
+    def out_of_time(self):
+        raise LimitReached("the time limit was reached")
+
+    monkeypatch.setattr(Prover, "_follow", out_of_time)
+    explanation = boxsolve.explain(BOX)
+    assert (explanation.verdict, explanation.complete) == ("unknown", False)
+    assert {step.technique for step in explanation.steps} == {"entry"}
+    assert "time limit" in explanation.summary
+
+
+def test_no_time_means_unknown():
+    assert boxsolve.explain(BOX, time_limit=1e-9).verdict == "unknown"
+
+
+def test_json_has_the_fixed_keys():
+    data = json.loads(json.dumps(boxsolve.explain(BOX).to_json()))
+    assert data["atoms"] == [[1, 1], [2, 4], [4, 2]]
+    for step in data["steps"]:
+        assert step.keys() == {"text", "technique", "ports", "atoms", "empty", "work"}
+        assert all(Port(*port) in port_cells(5, 5) for port in step["ports"])
+
+
+def cases(shared, name):
+    return [json.loads(line) for line in (shared / "cases" / name).read_text().splitlines()]
+
+
+def test_published_boxes(shared):
+    for case in cases(shared, "blackbox-public.jsonl"):
+        box = from_json(case["puzzle"])
+        explanation = boxsolve.explain(box)
+        assert explanation.verdict == case["verdict"]
+        audit(box, explanation)
+
+
+@pytest.mark.slow
+def test_dense_boxes_are_finished(shared):
+    for case in cases(shared, "blackbox-dense.jsonl"):
+        box = from_json(case["puzzle"])
+        explanation = boxsolve.explain(box, time_limit=None)
+        assert explanation.findings["atoms"] == sorted(case["hidden"])
+        assert explanation.complete
+        if box.cols <= 12:
+            audit(box, explanation)

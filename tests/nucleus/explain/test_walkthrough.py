@@ -1,0 +1,112 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from boxsolve import Chamber, InvalidInput, LimitReached, Rules, check, explain, graph, hint
+from boxsolve.nucleus.explain.step_sentences import narrate
+from boxsolve.nucleus.rules import replay
+from tests.nucleus.chambers import CORRIDOR, HUGE, fair_chambers
+from tests.samples import CHAMBER
+
+
+def test_the_steps_are_a_shortest_plan():
+    for chamber in fair_chambers():
+        explanation = explain(chamber)
+        plan = "".join(step.letter for step in explanation.steps)
+        judged = check(chamber, plan)
+        assert explanation.complete and judged.solved and judged.pulses == judged.par
+        assert [(step.before, step.after) for step in explanation.steps] == list(
+            zip(judged.states, judged.states[1:], strict=False)
+        )
+        assert explanation.summary.startswith(f"{plan} wins in {len(plan)} pulses")
+
+
+@pytest.mark.parametrize(
+    ("particles", "changes", "obstacle", "words"),
+    [
+        ([((3, 3), "-")], {}, None, "1 is pulled left (a tie, so along its row) to r3c2."),
+        ([((3, 2), "+")], {}, None, "1 is pushed down onto the ring at r4c2."),
+        ([((4, 2), "-")], {}, None, "1 is pulled up off its ring to r3c2."),
+        ([((1, 1), "+")], {}, None, "1 stands on A, so it stays."),
+        ([((4, 2), "+")], {}, "edge", "1 is pushed down, but the edge keeps it on its ring."),
+        ([((1, 3), "-")], {"walls": [(1, 2)]}, "wall", "the wall at r1c2 keeps it in place"),
+        ([((1, 2), "-")], {"rules": Rules(emitters_block=True)}, "emitter", "emitter A at r1c1"),
+        ([((1, 2), "+"), ((1, 4), "-")], {}, "particle", "but particle 1 at r1c3"),
+        (
+            [((1, 3), "-"), ((1, 4), "-")],
+            {"rules": Rules(vacated_cells_free=False)},
+            "vacated",
+            "r1c3, which particle 1 has just left",
+        ),
+    ],
+)
+def test_each_fate_of_a_particle_is_told(particles, changes, obstacle, words):
+    chamber = Chamber(
+        rows=4, cols=4, emitters=[(1, 1)], rings=[(4, 2), (4, 4)], particles=particles, **changes
+    )
+    step = narrate(chamber, chamber.start, "A")
+    assert words in step.text
+    assert (step.moves[-1].blocked_by, step.moves[-1].tie) == (obstacle, "a tie" in words)
+
+
+def test_a_particle_can_be_blocked_by_a_later_one_that_then_moves():
+    chamber = replace(CORRIDOR, rings=[(1, 1), (1, 6)], particles=[((1, 2), "-"), ((1, 3), "-")])
+    first, second = narrate(chamber, chamber.start, "B").moves
+    assert (first.blocked_by, first.blocker, second.after) == ("particle", 2, (1, 4))
+
+
+def test_hints_agree_with_the_state_graph():
+    rng, kinds = random.Random(3), set()
+    for chamber in fair_chambers():
+        states = graph(chamber)
+        to_win, budget = states.nodes(data="distance_to_win"), states.graph["budget"]
+        for length in (0, 1, 2, 3, 5, budget + 1):
+            played = "".join(rng.choices(chamber.letters, k=length))
+            route, given = replay(chamber, played), hint(chamber, played)
+            lost = [n for n, state in enumerate(route) if not 0 <= to_win[state] <= budget - n]
+            kinds.add(given.kind)
+            if lost:
+                assert (given.kind, given.findings["lost_at"]) == ("mistake", lost[0])
+                assert f"lost at pulse {lost[0]} ({played[lost[0] - 1]})" in given.text
+            elif to_win[route[-1]] == 0:
+                assert given.kind == "solved"
+            else:
+                assert given.step.before == route[-1]
+                assert to_win[given.step.after] + 1 == to_win[route[-1]]
+                assert given.findings["pulses_to_win"] == to_win[route[-1]]
+    assert kinds >= {"step", "mistake"}
+
+
+def test_following_the_hints_wins_in_par():
+    played = ""
+    while (given := hint(CHAMBER, played)).kind == "step":
+        played += given.step.letter
+    assert (given.kind, played) == ("solved", "DDDCB")
+
+
+def test_a_win_over_budget_is_a_loss():
+    given = hint(replace(CORRIDOR, slack=1), "BABBB")
+    assert (given.kind, given.findings["lost_at"]) == ("mistake", 2)
+    assert "5 pulses is over the budget of 4" in given.text and "where B would" in given.text
+
+
+def test_unfit_chambers_say_why():
+    walled = replace(CORRIDOR, walls=[(1, 4)])
+    assert (explain(walled).verdict, explain(walled).complete) == ("impossible", False)
+    assert hint(walled, "AB").kind == "stuck"
+    assert "nothing to play" in explain(replace(CORRIDOR, rings=[(1, 2)])).summary
+    assert "par is 9, but it is 3" in explain(replace(CORRIDOR, par=9)).summary
+
+
+def test_a_limit_gives_no_claim():
+    explanation = explain(HUGE, time_limit=0.05)
+    assert (explanation.verdict, explanation.steps) == ("unknown", ())
+    with pytest.raises(LimitReached):
+        hint(HUGE, time_limit=0.05)
+
+
+@pytest.mark.parametrize("played", ["DZ", ["D"]])
+def test_pulses_that_cannot_be_read(played):
+    with pytest.raises(InvalidInput):
+        hint(CHAMBER, played)
