@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from boxsolve.analysis.figures import panels
-from boxsolve.analysis.numbers import duration
 from boxsolve.analysis.plots import legend_above, scaling
 from boxsolve.analysis.statistics import solving_times, timings
+from boxsolve.core.numbers import duration
 from experiments.studies.page import times
 
 ENGINES = ("search", "sat", "cpsat", "cpsat, textbook")

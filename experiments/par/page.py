@@ -4,9 +4,9 @@ import numpy as np
 from matplotlib.ticker import PercentFormatter
 
 from boxsolve.analysis.figures import COLOURS, panels
-from boxsolve.analysis.numbers import percent
 from boxsolve.analysis.plots import interval_lines, legend_above
 from boxsolve.analysis.statistics import shares, summary
+from boxsolve.core.numbers import percent
 from boxsolve.nucleus.shapes import PRESETS
 from experiments.studies.page import census, mean, share, span
 

@@ -6,8 +6,8 @@ import textwrap
 from math import isnan
 
 from boxsolve.analysis.figures import save_figure
-from boxsolve.analysis.numbers import MISSING, percent
 from boxsolve.analysis.statistics import summary, wilson
+from boxsolve.core.numbers import MISSING, percent
 from experiments import pages
 
 

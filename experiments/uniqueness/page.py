@@ -9,8 +9,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from scipy import stats
 
 from boxsolve.analysis.figures import COLOURS, GREY, panels
-from boxsolve.analysis.numbers import percent
 from boxsolve.analysis.statistics import shares
+from boxsolve.core.numbers import percent
 from experiments.studies.page import census
 
 DRAWN = (6, 8, 10, 12, 16, 20)

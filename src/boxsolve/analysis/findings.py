@@ -9,10 +9,10 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table
 from boxsolve.analysis.figures import COLOURS, GREY, panels
-from boxsolve.analysis.numbers import MISSING, number, percent
 from boxsolve.analysis.statistics import correlations, shares, summary
 from boxsolve.analysis.sweep import GROUP, USUAL_RULES, Sweep, label
 from boxsolve.core.grading import GRADES
+from boxsolve.core.numbers import MISSING, number, percent
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 

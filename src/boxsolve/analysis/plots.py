@@ -12,7 +12,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from boxsolve.analysis.figures import COLOURS, GREY, styled
-from boxsolve.analysis.numbers import duration, number
+from boxsolve.core.numbers import duration, number
 
 _MARKERS = "osD^vPX"
 _DASHES = ("-", "--", ":", "-.")

@@ -3,10 +3,8 @@
 import os
 import warnings
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 
-import jinja2
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
@@ -19,7 +17,8 @@ from boxsolve.analysis.sweep import Sweep
 from boxsolve.core.errors import InputWarning
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import Progress, no_progress
-from boxsolve.core.spreadsheet import as_text
+from boxsolve.core.spreadsheet import write_csv
+from boxsolve.core.templates import render
 from boxsolve.core.terminal import counted
 
 PAGE, CSV, PARQUET = FILES = ("report.html", "results.csv", "results.parquet")
@@ -48,7 +47,7 @@ def write_report(folder: Path, progress: Progress) -> Run:
         described(run).to_parquet(scratch, index=False)
     progress(2, steps)
     with replacing(folder / CSV) as scratch:
-        _guarded(run.trials).to_csv(scratch, index=False, lineterminator="\r\n")
+        write_csv(run.trials, scratch)
     progress(3, steps)
     with replacing(folder / PAGE) as scratch:
         scratch.write_text(_page(run), "utf-8")
@@ -56,23 +55,12 @@ def write_report(folder: Path, progress: Progress) -> Run:
     return run
 
 
-def _guarded(trials: pd.DataFrame) -> pd.DataFrame:
-    """The table with no cell that a spreadsheet would run."""
-    table = trials.copy(deep=False)
-    for name in table:
-        if not is_numeric_dtype(table[name]):
-            table[name] = table[name].map(as_text, na_action="ignore")
-    return table.rename(columns=as_text)
-
-
 @styled()
 def _page(run: Run) -> str:
-    template = files("boxsolve.analysis").joinpath("report.html").read_text("utf-8")
-    pages = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
     trials = run.trials
-    return pages.from_string(template).render(
+    return render(
+        "analysis",
+        "report.html",
         run=run,
         latest=run.sessions[-1],
         trials=len(trials),

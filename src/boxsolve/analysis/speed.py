@@ -8,9 +8,9 @@ import pandas as pd
 from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table
 from boxsolve.analysis.figures import panels
-from boxsolve.analysis.numbers import MISSING, duration
 from boxsolve.analysis.statistics import solving_times, timings
 from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label
+from boxsolve.core.numbers import MISSING, duration
 from boxsolve.core.terminal import counted
 
 _MOST_PANELS = 9

@@ -8,7 +8,6 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from boxsolve.api.save import json_line
 from boxsolve.core.arguments import one_or_many
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InputWarning, InvalidInput
@@ -16,6 +15,7 @@ from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import harmless
+from boxsolve.formats.json_text import json_line
 from boxsolve.formats.tokens import Warn
 from boxsolve.games import game_named
 from boxsolve.workflows.exporting import LISTS, SUFFIXES, ExportOptions, Question
@@ -166,7 +166,10 @@ def _files(puzzle: Puzzle, request: ExportOptions, warn: Warn) -> list[str]:
         if request.solution:
             shown, more = game_named(game).exports.answered(puzzle, request.settings, warn)
         if to == "json":
-            return [json_line({**game_named(game).json_form.to_json(shown), **more}) + "\n"]
+            return [
+                json_line({**game_named(game).json_form.to_json(shown), **more}, legible=True)
+                + "\n"
+            ]
         notes = "".join(f"{key}: {value}\n" for key, value in more.items())
         return [f"{game_named(game).text_form.to_text(shown)}\n{notes}"]
     exports = game_named(game).exports

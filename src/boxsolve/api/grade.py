@@ -14,7 +14,7 @@ from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.grading import GRADES, Grading
 from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.puzzle import Puzzle, require_puzzle
-from boxsolve.core.spreadsheet import as_text
+from boxsolve.core.spreadsheet import write_csv
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
 from boxsolve.games import game_named
@@ -119,6 +119,4 @@ def write_table(table: "pd.DataFrame", path: Path) -> None:
     if path.suffix.lower() == ".parquet":
         table.to_parquet(path, index=False)
     else:
-        names = table["name"].map(as_text, na_action="ignore")
-        # With this line end, a carriage return inside a name is quoted too.
-        table.assign(name=names).to_csv(path, index=False, lineterminator="\r\n")
+        write_csv(table, path)

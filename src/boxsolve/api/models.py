@@ -1,6 +1,6 @@
 """`build_model`: the unsolved CP-SAT model of a puzzle, for a researcher to add to."""
 
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, cast, overload
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.puzzle import Puzzle, require_puzzle
@@ -27,6 +27,5 @@ def build_model(
     """The unsolved `CpModel` with its variables. A chamber needs a `horizon`: the most pulses."""
     settings = Settings(encoding=encoding)
     blind = require_puzzle(puzzle).without_key()
-    built: BoxModel | ChamberModel
     built = game_named(puzzle.game).models.build(blind, horizon, settings.encoding)
-    return built
+    return cast("BoxModel | ChamberModel", built)

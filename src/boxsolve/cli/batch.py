@@ -8,11 +8,12 @@ from functools import partial
 from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
-from boxsolve.cli.console import complain, emit, json_line, progress_bar, say, warn
+from boxsolve.cli.console import complain, emit, progress_bar, say, warn
 from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
+from boxsolve.formats.json_text import json_line
 from boxsolve.formats.sources import RawPuzzle, count_records, records
 
 R = TypeVar("R")

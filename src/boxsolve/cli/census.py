@@ -7,10 +7,11 @@ from typer import Option
 
 from boxsolve.api import census as api
 from boxsolve.cli import pack_output
-from boxsolve.cli.console import emit, json_line, progress_bar, say
+from boxsolve.cli.console import emit, progress_bar, say
 from boxsolve.cli.options import Game, Json
 from boxsolve.cli.shapes import with_shape_flags
 from boxsolve.core.limits import DEFAULT_GIGABYTES
+from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
 from boxsolve.workflows.census import DEFAULT_EXAMPLES
 from boxsolve.workflows.sampling import ShapeOptions

@@ -7,11 +7,12 @@ from typer import Exit, Option
 
 from boxsolve.cli import options
 from boxsolve.cli.batch import one_puzzle
-from boxsolve.cli.console import emit, json_line
+from boxsolve.cli.console import emit
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import paint
+from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
 
 _ENDINGS = {

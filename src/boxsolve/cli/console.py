@@ -1,6 +1,5 @@
 """Results on standard output; messages and progress on standard error."""
 
-import json
 import os
 import sys
 import time
@@ -15,9 +14,6 @@ from boxsolve.core.terminal import harmless, paint, unpainted
 _LOG_SECONDS = 10.0
 _REDRAW_SECONDS = 0.05
 _flushed_at = 0.0
-
-json_line = json.JSONEncoder(check_circular=False).encode
-"""An object as `--json` prints it: on one line, and in ASCII, which suits any terminal."""
 
 
 def emit(text: str) -> None:

@@ -13,7 +13,7 @@ from typer.core import TyperCommand
 from boxsolve.api import explain as explaining
 from boxsolve.api.solve import Options
 from boxsolve.cli.batch import one_puzzle
-from boxsolve.cli.console import emit, json_line, progress_bar, say
+from boxsolve.cli.console import emit, progress_bar, say
 from boxsolve.cli.options import Input, Json, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.cli.verdicts import title
 from boxsolve.core.arguments import page_path
@@ -22,6 +22,7 @@ from boxsolve.core.explaining import Explanation
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import harmless
+from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
 
 _WIDEST = 100

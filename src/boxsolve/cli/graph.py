@@ -8,7 +8,7 @@ from typer import Option
 
 from boxsolve.api.graph import require_chamber, require_graph_path, write_graph
 from boxsolve.cli.batch import one_puzzle
-from boxsolve.cli.console import emit, json_line, progress_bar, say
+from boxsolve.cli.console import emit, progress_bar, say
 from boxsolve.cli.options import Input, Json, MemoryLimit, TimeLimit
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
@@ -18,6 +18,7 @@ from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import identity
 from boxsolve.core.terminal import harmless
 from boxsolve.core.verdict import Verdict
+from boxsolve.formats.json_text import json_line
 
 
 def graph(

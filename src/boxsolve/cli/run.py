@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from boxsolve.cli.console import emit, json_line, progress_bar, say, warn
+from boxsolve.cli.console import emit, progress_bar, say, warn
 from boxsolve.cli.options import Jobs, Json
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
+from boxsolve.formats.json_text import json_line
 
 if TYPE_CHECKING:
     from boxsolve.lab.runner import RunSummary

@@ -8,7 +8,7 @@ from typer import Exit, Option
 
 from boxsolve.cli import verdicts
 from boxsolve.cli.batch import Batch
-from boxsolve.cli.console import emit, json_line, progress_bar, say, warn
+from boxsolve.cli.console import emit, progress_bar, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
@@ -18,6 +18,7 @@ from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted, harmless, unpainted
 from boxsolve.drawing.picture import Entry
+from boxsolve.formats.json_text import json_line
 from boxsolve.formats.sources import count_records
 from boxsolve.games import game_named
 from boxsolve.workflows.judging import solve_or_raise

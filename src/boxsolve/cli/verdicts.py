@@ -2,10 +2,10 @@
 
 from textwrap import indent
 
-from boxsolve.cli.console import json_line
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import EngineRun, Result
 from boxsolve.core.terminal import harmless, paint
+from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
 
 _STATUS_STYLES = {0: "green", 3: "yellow"}

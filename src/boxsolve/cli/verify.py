@@ -8,11 +8,12 @@ from typer import Exit, Option
 
 from boxsolve.cli import engines, options, verdicts
 from boxsolve.cli.batch import Batch
-from boxsolve.cli.console import emit, json_line, say, warn
+from boxsolve.cli.console import emit, say, warn
 from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
+from boxsolve.formats.json_text import json_line
 from boxsolve.workflows.judging import verify_with
 
 

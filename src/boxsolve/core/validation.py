@@ -4,9 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import Any
+from unicodedata import normalize
 
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
+
+# A spreadsheet saves TRUE and FALSE in its own language.
+TRUTHS = {
+    **dict.fromkeys(("yes", "y", "true", "on", "1"), True),
+    **dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True),
+    **dict.fromkeys(("no", "n", "false", "off", "0"), False),
+    **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False),
+}
 
 
 def whole_number(value: object, what: str, least: int = 0, most: int = 10**9) -> int:
@@ -72,3 +81,12 @@ def puzzle_name(value: object) -> str | None:
     except UnicodeEncodeError:
         raise InvalidInput(f"name holds half of a Unicode character: {quoted(value)}") from None
     return value
+
+
+def as_truth(value: object, what: str) -> bool:
+    """True or false, from those words or from yes or no, on or off, 1 or 0."""
+    readable = isinstance(value, str) or value in (0, 1)
+    word = normalize("NFKC", str(value)).strip().lower() if readable else ""
+    if word not in TRUTHS:
+        raise InvalidInput(f"{what} must be true or false (yes or no), not {quoted(value)}")
+    return TRUTHS[word]

@@ -84,9 +84,13 @@ def _in_batches(
         while not wait([pending[0]], _WAITING_SECONDS).done:
             waiting()
         results, seconds = pending.popleft().result()
-        fitting = int(len(results) * _BATCH_SECONDS / max(seconds, 1e-6))
-        size = max(1, min(fitting, 2 * size, _LARGEST_BATCH))
+        size = next_batch_size(size, len(results) / max(seconds, 1e-6), _BATCH_SECONDS)
         yield from results
+
+
+def next_batch_size(size: int, rate: float, seconds: float) -> int:
+    """The items that would take `seconds` at `rate` a second. It grows slowly, as rates vary."""
+    return max(1, min(int(rate * seconds), 2 * size, _LARGEST_BATCH))
 
 
 def _run_batch(work: Callable[[T], R], batch: list[T]) -> tuple[list[R], float]:

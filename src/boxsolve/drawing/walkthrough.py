@@ -1,10 +1,7 @@
 """An explanation as one HTML page, which needs no other file, no script and no network."""
 
-from importlib.resources import files
-
-from jinja2 import Environment, StrictUndefined
-
 from boxsolve.core.explaining import Explanation
+from boxsolve.core.templates import render
 from boxsolve.drawing.fonts import printable
 from boxsolve.drawing.picture import fault_of
 from boxsolve.drawing.shapes import Drawing, scaled
@@ -28,9 +25,9 @@ def walkthrough(explanation: Explanation) -> str:
     def drawn(board: Drawing, title: str, scale: float = cell) -> str:
         return as_svg(scaled(board, scale), title)
 
-    source = files(__package__).joinpath("walkthrough.html").read_text(encoding="utf-8")
-    environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
-    return environment.from_string(source).render(
+    return render(
+        "drawing",
+        "walkthrough.html",
         name=printable(puzzle.name or game.title),
         subject=game.title if puzzle.name else puzzle.id,
         rules=picture.RULES,

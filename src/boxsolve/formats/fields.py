@@ -13,13 +13,6 @@ _SYNONYMS = {"columns": "cols"}
 _INNOCENT = frozenset(
     {"black", "calls", "light", "night", "pair", "part", "rights", "same", "site", "tip", "to"}
 )
-# A spreadsheet saves TRUE and FALSE in its own language.
-_TRUTH = {
-    **dict.fromkeys(("yes", "y", "true", "on", "1"), True),
-    **dict.fromkeys(("wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"), True),
-    **dict.fromkeys(("no", "n", "false", "off", "0"), False),
-    **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False),
-}
 
 
 class KnownKeys:
@@ -115,14 +108,6 @@ def as_number(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return int(value)
     return value
-
-
-def as_truth(value: Any, what: str) -> bool:
-    """True or false, from those words or from yes or no, on or off, 1 or 0."""
-    word = plain(str(value)).strip().lower() if isinstance(value, str) or value in (0, 1) else ""
-    if word not in _TRUTH:
-        raise InvalidInput(f"{what} must be true or false (yes or no), not {quoted(value)}")
-    return _TRUTH[word]
 
 
 def as_name(value: Any) -> Any:

@@ -17,6 +17,16 @@ _BLEMISH = re.compile(
     r"|(?P<foreign>[^\x00-\x7f])"
 )
 _SPACE = re.compile(r"[ \t\r\n]*")
+_legible = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+_escaped = json.JSONEncoder(check_circular=False).encode
+
+
+def json_line(data: object, *, legible: bool = False) -> str:
+    """A value on one line of ASCII, which suits any terminal.
+
+    In a `legible` line names stay as they are, unless one could break the line or a terminal.
+    """
+    return line if legible and (line := _legible(data)).isprintable() else _escaped(data)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

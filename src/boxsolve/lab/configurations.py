@@ -8,7 +8,8 @@ from typing import Any
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.lab.spec_text import axis, table, truth, typed, words
+from boxsolve.core.validation import as_truth
+from boxsolve.lab.spec_text import axis, table, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, Task, line_up
 from boxsolve.workflows.engines import engine_names
 from boxsolve.workflows.sampling import not_for_game
@@ -92,7 +93,7 @@ def _checked(key: str, value: Any, task: Task, game: str | None) -> Any:
     if key == "engine":
         return _engine(words(value, key), task, game)
     if key == "count_plans":
-        return truth(value, key)
+        return as_truth(value, key)
     if key == "limit" and value == "all":
         return None
     if key in ("limit", "max_pulses"):
@@ -101,7 +102,7 @@ def _checked(key: str, value: Any, task: Task, game: str | None) -> Any:
         if game and key not in variations(game):
             raise not_for_game(key, game)
         if isinstance(choices[0], bool):
-            return truth(value, key)
+            return as_truth(value, key)
         if value not in choices:
             raise not_one_of(key, value, map(str, choices))
     try:

@@ -7,6 +7,7 @@ from multiprocessing.connection import wait
 from time import sleep
 from typing import Any, Protocol
 
+from boxsolve.core.workers import next_batch_size
 from boxsolve.lab.machine import hardware
 from boxsolve.lab.rows import Assignment, Done, Ended
 from boxsolve.lab.trial_runner import Brief
@@ -16,8 +17,6 @@ WAIT_SECONDS = 0.05
 """The longest that a pool waits for news."""
 
 _BATCH_SECONDS = 0.25
-_LARGEST_BATCH = 2048
-_GROWTH = 4
 _NAP_SECONDS = 0.004
 _MANY = 32
 
@@ -63,8 +62,7 @@ def results(pool: Pool, orders: Iterator[Assignment]) -> Iterator[list[Done]]:
                 ended.append(news)
                 continue
             returned.extendleft(reversed(news.unrun))
-            fitting = int(news.ran * _BATCH_SECONDS / max(news.seconds, 1e-6))
-            size = max(1, min(fitting, _GROWTH * size, _LARGEST_BATCH))
+            size = next_batch_size(size, news.ran / max(news.seconds, 1e-6), _BATCH_SECONDS)
         yield ended
 
 

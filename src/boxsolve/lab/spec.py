@@ -12,11 +12,11 @@ from typing import Any
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, positive_limit
 from boxsolve.core.plugins import load_plugin
-from boxsolve.core.validation import whole_number
+from boxsolve.core.validation import as_truth, whole_number
 from boxsolve.formats.decoding import MEGABYTE, read_text
 from boxsolve.games import game_named
 from boxsolve.lab.configurations import Configuration, canonical, combinations, read_configurations
-from boxsolve.lab.spec_text import axis, parse, table, truth, typed, words
+from boxsolve.lab.spec_text import axis, parse, table, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, Task, task_named
 from boxsolve.workflows.sampling import ShapeOptions, shape_of
 from boxsolve.workflows.trials import variations
@@ -187,7 +187,7 @@ def _files(given: dict[str, Any], spec: Path) -> Iterator[BoardSource]:
 def _shapes(given: dict[str, Any]) -> Iterator[BoardSource]:
     for chosen in combinations(given):
         game = game_named(chosen.pop("game")).name
-        fit_only = truth(chosen.pop("fit_only", False), "fit_only")
+        fit_only = as_truth(chosen.pop("fit_only", False), "fit_only")
         shape = shape_of(game, {key: typed(value) for key, value in chosen.items()})
         # A shape spelt out in full is the same source however a spec comes to name it.
         traits = game_named(game).trials.traits(

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.validation import TRUTHS
 from boxsolve.formats.decoding import plain
 
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*\n((?:.*\n)*?)[ \t]*\1", re.MULTILINE)
 _TOML_LINE = re.compile(r"""\s*(?:[\w."'-]+\s*=|["'\[\]{}]|.*(?:[,\]]|"{3}|'{3})\s*$)""")
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 def parse(text: str, keys: Collection[str], warn: Callable[[str], None]) -> dict[str, Any]:
@@ -93,15 +93,7 @@ def typed(value: Any) -> Any:
         return int(word)
     if re.fullmatch(r"\d+\.\d+|inf", word):
         return float(word)
-    return _TRUTHS.get(word, value)
-
-
-def truth(value: object, what: str) -> bool:
-    """True or false."""
-    found = typed(value)
-    if not isinstance(found, bool):
-        raise InvalidInput(f"{what} must be true or false, not {quoted(value)}")
-    return found
+    return TRUTHS.get(word, value)
 
 
 def words(value: object, what: str) -> str:

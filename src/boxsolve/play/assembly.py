@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from boxsolve.core.results import Result
+from boxsolve.core.templates import render
 from boxsolve.games import game_named
 
 _STYLES = ("theme.css", "layout.css", "wide.css", "dialogs.css")
@@ -23,11 +22,9 @@ def assemble(fit: Iterable[Result], title: str | None) -> str:
     script = _joined(
         [*_SCRIPTS, *(f"{game}/{name}" for game in games for name in _GAME_SCRIPTS), "main.js"]
     )
-    templates = Environment(
-        loader=PackageLoader("boxsolve.play", "assets"), autoescape=True, undefined=StrictUndefined
-    )
-    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return templates.get_template("page.html").render(
+    return render(
+        "play/assets",
+        "page.html",
         title=title,
         games=games,
         style=style,

@@ -12,6 +12,7 @@ from ortools.sat.python.cp_model_helper import CpModelProto
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of, quoted
 from boxsolve.core.limits import Allowance
+from boxsolve.core.validation import TRUTHS
 from boxsolve.solvers.formula import FALSE, TRUE, Formula
 from boxsolve.solvers.watch import watched
 
@@ -118,7 +119,7 @@ def _parameter_value(current: Any, value: Any) -> object:
         by_number = {str(int(member)): member for member in members.values()}
         return value if value in members.values() else {**members, **by_number}[str(value).upper()]
     if isinstance(current, bool):
-        return {"true": True, "1": True, "false": False, "0": False}[str(value).lower()]
+        return TRUTHS[str(value).lower()]
     return type(current)(value) if isinstance(value, str) else value
 
 

@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.limits import Progress
+from boxsolve.core.numbers import percent
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import paint
 
@@ -84,13 +86,8 @@ def large_number(number: int) -> str:
 
 
 def share(part: int, whole: int) -> str:
-    """A percentage, which says all or none only when that is exact.
-
-    >>> share(1, 3), share(1, 10**6), share(10**6 - 1, 10**6), share(0, 5)
-    ('33.33%', '<0.01%', '>99.99%', '0.00%')
-    """
-    text = f"{part / whole:.2%}"
-    return {"0.00%": "<0.01%", "100.00%": ">99.99%"}.get(text, text) if 0 < part < whole else text
+    """An exact count as a percentage of another."""
+    return percent(Fraction(part, whole), 2)
 
 
 def figures(lines: Sequence[tuple[str, int, str]]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.validation import listed
+from boxsolve.core.validation import as_truth, listed
 from boxsolve.formats.decoding import plain
 from boxsolve.formats.fields import (
     KnownKeys,
@@ -14,7 +14,6 @@ from boxsolve.formats.fields import (
     as_cells,
     as_name,
     as_number,
-    as_truth,
     bare_answer,
     required,
 )

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.formats.fields import KnownKeys, as_truth
+from boxsolve.core.validation import as_truth
+from boxsolve.formats.fields import KnownKeys
 from boxsolve.formats.grids import EMPTY_MARKS, rectangle, take_grid
 from boxsolve.formats.tokens import (
     SHARED_SETTINGS,

@@ -1,5 +1,6 @@
 """Numbers as a reader wants them."""
 
+from fractions import Fraction
 from math import isinf, isnan
 
 MISSING = "–"
@@ -16,17 +17,23 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
 
 
-def percent(share: float) -> str:
+def percent(share: float | Fraction, places: int = 1) -> str:
     """A share that rounds to 0% or 100% only if that is what it is.
 
     >>> percent(0.256), percent(1.0), percent(0.99999), percent(0.00001)
     ('25.6%', '100%', '>99.9%', '<0.1%')
+    >>> percent(Fraction(1, 3), 2), percent(Fraction(10**24 - 1, 10**24), 2)
+    ('33.33%', '>99.99%')
     """
     if isnan(share):
         return MISSING
     if share in (0, 1):
-        return f"{share:.0%}"
-    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(f"{share:.1%}", f"{share:.1%}")
+        return f"{float(share):.0%}"
+    least = 10 ** -(places + 2)
+    text, none, whole, low, high = (
+        f"{float(each):.{places}%}" for each in (share, 0, 1, least, 1 - least)
+    )
+    return {none: f"<{low}", whole: f">{high}"}.get(text, text)
 
 
 def duration(seconds: float) -> str:
