@@ -40,7 +40,7 @@ def impatient(monkeypatch):
 def searching(monkeypatch):
     """Turn to search as soon as a lot has found nothing."""
     for game in ("blackbox", "nucleus"):
-        monkeypatch.setattr(f"boxsolve.{game}.generate.DRY_SPELL", 0.0)
+        monkeypatch.setattr(f"boxsolve.{game}.generate.maker.DRY_SPELL", 0.0)
 
 
 @pytest.mark.parametrize("rules", ALL_RULES)
@@ -118,7 +118,7 @@ def test_one_plan_and_nothing_idle(par, rules, request):
 @pytest.mark.parametrize("game", ["blackbox", "nucleus"])
 def test_a_grade_is_the_one_that_grade_gives(game, grade, search, monkeypatch):
     if search:
-        monkeypatch.setattr(f"boxsolve.{game}.generate.DRY_SPELL", -1.0)
+        monkeypatch.setattr(f"boxsolve.{game}.generate.maker.DRY_SPELL", -1.0)
         monkeypatch.setattr(f"boxsolve.{game}.generate.draw", lambda *arguments: None)
     pack = generate(game, grade=grade, count=2, seed=1)
     assert [boxsolve.grade(puzzle).grade for puzzle in pack] == [grade, grade]

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import boxsolve
-from boxsolve.cli import making
+from boxsolve.cli import pack_output
 from boxsolve.workflows.record_search import Hunt
 from tests.samples import CHAMBER
 
@@ -119,7 +119,7 @@ def test_a_full_disk_leaves_the_old_file(cli, output, monkeypatch):
             raise OSError(28, "No space left on device")
         return boxsolve.dumps(puzzle)
 
-    monkeypatch.setattr(making, "dumps", dumps)
+    monkeypatch.setattr(pack_output, "dumps", dumps)
     assert cli("generate", "nucleus", "-n", 5, "-o", output).status == 2
     assert output.read_text() == OLD
 
@@ -130,7 +130,7 @@ def test_running_out_of_memory_keeps_the_puzzles_made(cli, output, monkeypatch):
             raise MemoryError
         return boxsolve.dumps(puzzle)
 
-    monkeypatch.setattr(making, "dumps", dumps)
+    monkeypatch.setattr(pack_output, "dumps", dumps)
     assert cli("generate", "nucleus", "-n", 5, "-j", 1, "-o", output).status == 3
     assert len(list(boxsolve.load_all(output))) == 2
 
