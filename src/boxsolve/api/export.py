@@ -105,7 +105,10 @@ def write(exports: Iterable[Exported], to: str, path: Destination) -> int:
         return 0
     target, count = Path(path), 0
     if to in LISTS:
-        with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        with (
+            replacing(path, in_place=True) as scratch,
+            scratch.open("w", encoding="utf-8", newline="\n") as file,
+        ):
             if to == "json" and target.suffix.lower() == ".json" and len(first) > 1:
                 texts: Iterable[str] = _as_list(joined(chain(first, rest), to))
             else:

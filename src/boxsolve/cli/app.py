@@ -15,6 +15,7 @@ import typer
 from boxsolve import __version__
 from boxsolve.cli.batch import verdict_of
 from boxsolve.cli.console import complain, emit
+from boxsolve.cli.inputs import keeping_inputs
 from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.verdict import Verdict
 
@@ -64,7 +65,9 @@ def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
     for name in names:
         module = import_module(f"boxsolve.cli.{name}")
         parser = getattr(module, "Command", None)
-        app.command(name, cls=parser, rich_help_panel=_PANEL_OF[name])(getattr(module, name))
+        app.command(name, cls=parser, rich_help_panel=_PANEL_OF[name])(
+            keeping_inputs(getattr(module, name))
+        )
     return app
 
 

@@ -1,9 +1,7 @@
 """`boxsolve export`."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -14,9 +12,9 @@ from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.options import Inputs, Jobs, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
+from boxsolve.core.files import is_protected
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
-from boxsolve.formats.sources import is_puzzle_file
 from boxsolve.workflows.exporting import LISTS, ExportOptions
 
 
@@ -73,7 +71,7 @@ def export(
         horizon=horizon,
         settings=settings,
     )
-    in_place = output is not None and _is_among(output, inputs)
+    in_place = output is not None and is_protected(output)
     if in_place and request.to not in LISTS:
         raise InvalidInput(f"this is the input, which a {request.to} file cannot replace", output)
     batch = Batch(inputs, atoms)
@@ -92,12 +90,3 @@ def export(
     elif count := write(each(), request.to, output):
         say(f"wrote {counted(count, 'puzzle')} to {harmless(output)}")
     raise Exit(batch.status)
-
-
-def _is_among(output: str, inputs: list[str]) -> bool:
-    """Whether the output is a file that is read, by its own name or as part of a folder."""
-    if not os.path.isfile(output):  # noqa: PTH113 (Path.is_file raises on a long name)
-        return False
-    target = Path(output).resolve()
-    places = {target, *(target.parents if is_puzzle_file(target.name) else ())}
-    return any(Path(os.path.realpath(each)) in places for each in inputs)

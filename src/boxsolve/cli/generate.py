@@ -10,7 +10,6 @@ from boxsolve.api.generate import new_run
 from boxsolve.cli import options, pack_output
 from boxsolve.cli.console import complain, progress_bar, say
 from boxsolve.cli.shapes import with_shape_flags
-from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
@@ -85,8 +84,6 @@ def generate(
         uniform=uniform,
         time_limit=time_limit,
     )
-    if pack_output.is_file(output) and _is_among(output, exclude or []):
-        raise InvalidInput("the new pack would overwrite one that it excludes", str(output))
     run = new_run(order, count, seed, name, exclude or [])
     with pack_output.pack_writer(output, as_json) as writer:
         try:
@@ -102,12 +99,6 @@ def generate(
     if run.pack.stopped:
         complain(f"found {writer.written:,} of {count:,}: {run.pack.stopped}")
         raise Exit(Verdict.UNKNOWN.exit_status)
-
-
-def _is_among(file: Path, catalogue: list[Path]) -> bool:
-    """Whether a file exists, and is one of these or lies in one of these folders."""
-    places = [file, *file.resolve().parents] if file.is_file() else []
-    return any(place.samefile(old) for old in catalogue if old.exists() for place in places)
 
 
 def _rays(find: Find) -> str:

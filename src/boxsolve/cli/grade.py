@@ -67,9 +67,6 @@ def grade(
     work = partial(_graded, Settings(time_limit=time_limit, memory_limit=memory_limit))
     if output:
         require_table_path(output)
-        for path in (*inputs, *(times or ())):
-            if Path(path).resolve() == output.resolve():
-                raise InvalidInput("this is an input, which the table would replace", str(output))
     timed = [read_times(path) for path in times or ()]
     for each in timed:
         for warning in each.warnings:
