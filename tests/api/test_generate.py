@@ -119,7 +119,7 @@ def test_one_plan_and_nothing_idle(par, rules, request):
 def test_a_grade_is_the_one_that_grade_gives(game, grade, search, monkeypatch):
     if search:
         monkeypatch.setattr(f"boxsolve.{game}.generate.maker.DRY_SPELL", -1.0)
-        monkeypatch.setattr(f"boxsolve.{game}.generate.draw", lambda *arguments: None)
+        monkeypatch.setattr(f"boxsolve.{game}.generate.maker.draw", lambda *arguments: None)
     pack = generate(game, grade=grade, count=2, seed=1)
     assert [boxsolve.grade(puzzle).grade for puzzle in pack] == [grade, grade]
     assert pack.searched == 2 * search
