@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from boxsolve.blackbox.ports import (
     HIT,
@@ -21,12 +21,19 @@ from boxsolve.blackbox.ports import (
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import SYMMETRIES, Cell, Symmetry
 from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.extra import extra_fields, without_answers
 from boxsolve.core.puzzle import Puzzle, digest
 from boxsolve.core.validation import grid_cells, listed, puzzle_name, whole_number
 
 MAX_SIDE = 50
 
 _LETTERS = (HIT, REFLECTION)
+_FIELDS = frozenset({"game", "name", "rows", "cols", "atom_count", "atoms", *SIDES})
+# A cell in any spelling, a drawn layout, or an ID from which Tatham's program shows the atoms.
+_ANSWER_VALUE = (
+    r"(?i)\br(?:ow)? ?\d+,? ?c(?:ol\w*)? ?\d|[(\[]\d\d?, ?\d\d?[)\]]|\d,\d\d? \d\d?,\d"
+    r'|"row": \d|\. ?o ?\.|\.\.o|o\.\.(?!\.)|\bw\d+h\d+m\d+'
+)
 
 AtomCount = int | tuple[int, int]
 
@@ -55,6 +62,7 @@ class Box(Puzzle):
     left: tuple[Mark, ...]
     atoms: Layout | None = field(default=None, kw_only=True)
     name: str | None = field(default=None, kw_only=True)
+    extra: Mapping[str, Any] = field(default_factory=dict, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         rows, cols = _shape(self.rows, self.cols)
@@ -68,6 +76,7 @@ class Box(Puzzle):
             left=_side(self.left, "left", rows, "rows"),
             atoms=None if self.atoms is None else _layout(self.atoms, rows, cols),
             name=puzzle_name(self.name),
+            extra=extra_fields(self.extra, _FIELDS),
         )
         vars(self)["_table"] = _paired(self.marks)
 
@@ -80,13 +89,14 @@ class Box(Puzzle):
         *,
         atom_count: AtomCount | None = None,
         name: str | None = None,
+        extra: Mapping[str, Any] | None = None,
     ) -> "Box":
         """The full table of a layout, with the layout as its key."""
         rows, cols = _shape(rows, cols)
         layout = _layout(atoms, rows, cols)
         count = len(layout) if atom_count is None else atom_count
-        table = table_of(rows, cols, layout)
-        return cls(rows, cols, count, *_sides(rows, cols, table), atoms=layout, name=name)
+        sides = _sides(rows, cols, table_of(rows, cols, layout))
+        return cls(rows, cols, count, *sides, atoms=layout, name=name, extra=extra or {})
 
     @classmethod
     def from_table(
@@ -98,6 +108,7 @@ class Box(Puzzle):
         *,
         atoms: Layout | None = None,
         name: str | None = None,
+        extra: Mapping[str, Any] | None = None,
     ) -> "Box":
         """A box with the ports of `table` fired and no others. One end implies a whole detour."""
         rows, cols = _shape(rows, cols)
@@ -111,7 +122,8 @@ class Box(Puzzle):
             for end, result in ends.items():
                 if whole.setdefault(end, result) != result:
                     raise InvalidInput(f"{end} is given two results, {whole[end]} and {result}")
-        return cls(rows, cols, atom_count, *_sides(rows, cols, whole), atoms=atoms, name=name)
+        sides = _sides(rows, cols, whole)
+        return cls(rows, cols, atom_count, *sides, atoms=atoms, name=name, extra=extra or {})
 
     @property
     def least_atoms(self) -> int:
@@ -171,25 +183,29 @@ class Box(Puzzle):
         }
         atoms = self.atoms and tuple(symmetry.cell(at, self.rows, self.cols) for at in self.atoms)
         sides = _sides(rows, cols, table)
-        return Box(rows, cols, self.atom_count, *sides, atoms=atoms, name=self.name)
+        extra = self._without_answers()  # an answer there cannot be turned, and would be wrong
+        return Box(rows, cols, self.atom_count, *sides, atoms=atoms, name=self.name, extra=extra)
 
     def with_ports(self, ports: Iterable[tuple[str, int]]) -> "Box":
         """The box with only these ports fired. Either end of a detour keeps both."""
         table = self.table
         named = [port_named(self.rows, self.cols, port) for port in ports]
         kept = {port: table[port] for port in named if port in table}
-        return Box.from_table(
-            self.rows, self.cols, self.atom_count, kept, atoms=self.atoms, name=self.name
-        )
+        shape = self.rows, self.cols, self.atom_count
+        return Box.from_table(*shape, kept, atoms=self.atoms, name=self.name, extra=self.extra)
 
     def without_key(self) -> "Box":
-        """The box without its atoms."""
-        if self.atoms is None:
+        """The box without its atoms, or any extra field that may show them."""
+        extra = self._without_answers()
+        if self.atoms is None and extra == self.extra:
             return self
         # What has been checked once stays valid, and checking costs as much as a quick solve.
         blind = object.__new__(type(self))
-        vars(blind).update(vars(self), atoms=None)
+        vars(blind).update(vars(self), atoms=None, extra=extra)
         return blind
+
+    def _without_answers(self) -> Mapping[str, Any]:
+        return self.extra and without_answers(self.extra, "atom|ball|layout", _ANSWER_VALUE)
 
 
 def _shape(rows: object, cols: object) -> tuple[int, int]:

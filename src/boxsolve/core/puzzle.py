@@ -1,8 +1,10 @@
 """What a puzzle of any game offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from hashlib import sha256
-from typing import ClassVar, Self
+from types import MappingProxyType
+from typing import Any, ClassVar, Self
 
 from boxsolve.core.cells import Symmetry
 from boxsolve.core.errors import InvalidInput, quoted
@@ -18,6 +20,8 @@ class Puzzle(ABC):
     rows: int
     cols: int
     name: str | None
+    extra: Mapping[str, Any] = MappingProxyType({})
+    """The owner's own JSON fields, such as `author`. They are no part of the id or of equality."""
 
     @property
     @abstractmethod
@@ -40,7 +44,7 @@ class Puzzle(ABC):
 
     @abstractmethod
     def without_key(self) -> Self:
-        """The puzzle as a player or an engine sees it, with no claim about its answer."""
+        """The puzzle as a player or an engine sees it, with no answer, even in `extra`."""
 
     @property
     def label(self) -> str:

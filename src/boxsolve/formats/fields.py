@@ -8,6 +8,9 @@ from typing import Any
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.formats.decoding import plain
 
+WRAPPER = "the wrapper"
+"""The field under which a reader is handed what stood beside `{"puzzle": …}`."""
+
 _SYNONYMS = {"columns": "cols"}
 # Ordinary words that happen to be one slip away from a key of ours.
 _INNOCENT = frozenset(
@@ -60,6 +63,19 @@ class KnownKeys:
                     raise InvalidInput(f"{ours!r} is given twice")
                 tidy[ours] = value
         return tidy
+
+    def extra(self, data: Mapping[str, Any]) -> dict[str, Any]:
+        """The user's own fields, with those of any wrapper: neither ours nor near one of ours."""
+        if isinstance(wrapper := data.get(WRAPPER), dict):
+            data = {key: value for key, value in {**wrapper, **data}.items() if key != WRAPPER}
+        return {key: value for key, value in data.items() if not self._meaning(key)[0]}
+
+    def joined(self, ours: Mapping[str, Any], extra: Mapping[str, Any]) -> dict[str, object]:
+        """An object to be saved, unless an extra field would keep it from reading back."""
+        for key in extra:
+            if near := self._meaning(key)[0]:
+                raise InvalidInput(f"the extra field {quoted(key)} is too like {near!r} to save")
+        return {**ours, **extra}
 
     def _look_up(self, key: str) -> tuple[str | None, bool]:
         bare = _bare(key[:100])

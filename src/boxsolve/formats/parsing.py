@@ -4,6 +4,7 @@ from typing import Any
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.formats.fields import WRAPPER
 from boxsolve.formats.forms import IdForm
 from boxsolve.formats.tokens import Warn, stated_game, tokenise
 from boxsolve.games import GAMES, all_games, game_named
@@ -21,7 +22,7 @@ def from_json(data: Any, atoms: str | None, warn: Warn) -> Puzzle:
             # The rest of the wrapper goes along as an extra key, in case it holds a rule.
             wrapper = {key: value for key, value in data.items() if value is not inner}
             data = {key: data[key] for key in ("game", "name") if key in data} | inner
-            data["the wrapper"] = wrapper
+            data[WRAPPER] = wrapper
         game = _game_of({key.strip().lower(): value for key, value in data.items()})
     return game_named(game).json_form.from_json(data, atoms, warn)
 

@@ -1,12 +1,14 @@
 """A Nucleus puzzle: a chamber with its particles, and the rule options that it is played under."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from boxsolve.core.cells import MIRRORS, Cell, Symmetry, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.extra import extra_fields, without_answers
 from boxsolve.core.puzzle import Puzzle, digest
 from boxsolve.core.validation import grid_cells, listed, puzzle_name, whole_number
 
@@ -43,6 +45,8 @@ class Rules:
 
 
 DEFAULT_RULES = Rules()
+# Three emitters' letters in a row, however they are parted, or a text of nothing else.
+_PLAN = r'\b(?:[A-L][ ,">→-]*){3,}(?<=[A-L])\b|^"[a-l](?:[ ,]+[a-l]){2,}"$'
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +71,7 @@ class Chamber(Puzzle):
     slack: int | None = None
     par: int | None = None
     name: str | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         fields = vars(self)
@@ -81,6 +86,7 @@ class Chamber(Puzzle):
             if fields[claim] is not None:
                 fields[claim] = whole_number(fields[claim], claim)
         puzzle_name(self.name)
+        fields["extra"] = extra_fields(self.extra, _FIELDS)
         if not isinstance(self.rules, Rules):
             raise InvalidInput(f"rules must be a Rules, not {quoted(self.rules)}")
         whole_number(len(emitters), "the number of emitters", 1, MAX_EMITTERS)
@@ -151,8 +157,14 @@ class Chamber(Puzzle):
         )
 
     def without_key(self) -> "Chamber":
-        """The chamber without its claimed par."""
-        return self if self.par is None else replace(self, par=None)
+        """The chamber without its claimed par, or any extra field that may show a plan."""
+        extra = self.extra and without_answers(self.extra, "plan|par|pulse|move|sequence", _PLAN)
+        if self.par is None and extra == self.extra:
+            return self
+        return replace(self, par=None, extra=extra)
+
+
+_FIELDS = frozenset({*Chamber.__dataclass_fields__, *vars(DEFAULT_RULES)}) - {"extra", "symmetries"}
 
 
 def _particles(values: object, rows: int, cols: int) -> tuple[State, list[Literal["-", "+"]]]:

@@ -30,23 +30,24 @@ _KEYS = KnownKeys(sorted(_CLEAN), synonyms={"balls": "atoms"})
 
 def from_json(data: Mapping[str, Any], atoms: str | None = None, warn: Warn = unheeded) -> Box:
     """The box that a JSON object describes. `atoms` stands in for a missing count."""
+    extra = {}
     if not data.keys() <= _CLEAN:
-        data = _KEYS.tidied(data)
+        data, extra = _KEYS.tidied(data), _KEYS.extra(data)
     if data.keys() >= _REQUIRED:
         try:
-            return _box(data)
+            return _box(data, extra)
         except InvalidInput:
             pass  # a clean pack never gets here, so only other files pay for tolerance
-    return _as_typed(_KEYS.tidied(data), atoms, warn)
+    return _as_typed(_KEYS.tidied(data), extra, atoms, warn)
 
 
-def _box(data: Mapping[str, Any]) -> Box:
+def _box(data: Mapping[str, Any], extra: dict[str, Any]) -> Box:
     sides = data["top"], data["right"], data["bottom"], data["left"]
-    key, name = data.get("atoms"), data.get("name")
-    return Box(data["rows"], data["cols"], data["atom_count"], *sides, atoms=key, name=name)
+    shape = data["rows"], data["cols"], data["atom_count"]
+    return Box(*shape, *sides, atoms=data.get("atoms"), name=data.get("name"), extra=extra)
 
 
-def _as_typed(data: dict[str, Any], atoms: str | None, warn: Warn) -> Box:
+def _as_typed(data: dict[str, Any], extra: dict[str, Any], atoms: str | None, warn: Warn) -> Box:
     required(data, "rows", "cols")
     rows, cols = as_number(data["rows"]), as_number(data["cols"])
     count, key = _count_and_key(data)
@@ -54,7 +55,7 @@ def _as_typed(data: dict[str, Any], atoms: str | None, warn: Warn) -> Box:
     if data.keys().isdisjoint(SIDES):
         if key is None:
             raise InvalidInput("a box needs top, right, bottom and left, or a list of its atoms")
-        return Box.from_atoms(rows, cols, key, atom_count=count, name=name)
+        return Box.from_atoms(rows, cols, key, atom_count=count, name=name, extra=extra)
     required(data, *SIDES)
     typed = {
         side: split_side(data[side], length)
@@ -65,7 +66,7 @@ def _as_typed(data: dict[str, Any], atoms: str | None, warn: Warn) -> Box:
     if count is None:
         count = missing_count(atoms, key, warn)
     shape = {"rows": rows, "cols": cols, "atom_count": count}
-    return _box({**shape, **read_marks(typed, warn), "atoms": key, "name": name})
+    return _box({**shape, **read_marks(typed, warn), "atoms": key, "name": name}, extra)
 
 
 def _count_and_key(data: Mapping[str, Any]) -> tuple[Any, Any]:
@@ -93,7 +94,7 @@ def to_json(box: Box) -> dict[str, object]:
     data |= {side: list(getattr(box, side)) for side in SIDES}
     if box.atoms is not None:
         data["atoms"] = [list(cell) for cell in box.atoms]
-    return data
+    return _KEYS.joined(data, box.extra)
 
 
 def read_answer(box: Box, text: str) -> list[Cell]:

@@ -40,9 +40,9 @@ _CHARGES = {"negative": "-", "minus": "-", -1: "-", "positive": "+", "plus": "+"
 def from_json(data: Mapping[str, Any], atoms: str | None = None, warn: Warn = unheeded) -> Chamber:
     """The chamber that a JSON object describes."""
     if data.keys() <= _CLEAN:
-        return _from_our_keys(data)
+        return _from_our_keys(data, {})
     ours = _KEYS.tidied(data)
-    chamber = _from_our_keys(ours)
+    chamber = _from_our_keys(ours, _KEYS.extra(data))
     for key, value in data.items():
         if isinstance(value, dict | list) and not _KEYS.exact(key):
             _refuse_buried_options(key, value, chamber.rules)
@@ -77,11 +77,11 @@ def _lists_cells(value: Any) -> bool:
     return isinstance(cell, list) and list(map(type, cell)) == [int, int]
 
 
-def _from_our_keys(data: Mapping[str, Any]) -> Chamber:
+def _from_our_keys(data: Mapping[str, Any], extra: dict[str, Any]) -> Chamber:
     try:
         given = data["particles"]
         if sum(map(len, given)) == 2 * len(given):
-            return _chamber(data, [(each["at"], each["charge"]) for each in given])
+            return _chamber(data, [(each["at"], each["charge"]) for each in given], extra)
     except (InvalidInput, LookupError, TypeError):
         pass  # a clean pack never gets here, so only other files pay for tolerance
     tidy = _KEYS.tidied(data)
@@ -98,10 +98,10 @@ def _from_our_keys(data: Mapping[str, Any]) -> Chamber:
                 f"particles move in list order, and their {key!r} gives another; "
                 "sort the list, or remove that key"
             )
-    return _chamber(tidy, read)
+    return _chamber(tidy, read, extra)
 
 
-def _chamber(data: Mapping[str, Any], particles: Any) -> Chamber:
+def _chamber(data: Mapping[str, Any], particles: Any, extra: dict[str, Any]) -> Chamber:
     usual = "rules" not in data and data.keys().isdisjoint(OPTIONS)
     return Chamber(
         rows=data["rows"],
@@ -114,6 +114,7 @@ def _chamber(data: Mapping[str, Any], particles: Any) -> Chamber:
         slack=data.get("slack"),
         par=data.get("par"),
         name=data.get("name"),
+        extra=extra,
     )
 
 
@@ -164,7 +165,8 @@ def to_json(chamber: Chamber) -> dict[str, object]:
         "slack": chamber.slack,
         "par": chamber.par,
     }
-    return {key: value for key, value in data.items() if value is not None}
+    ours = {key: value for key, value in data.items() if value is not None}
+    return _KEYS.joined(ours, chamber.extra)
 
 
 def read_answer(chamber: Chamber, text: str) -> str:
