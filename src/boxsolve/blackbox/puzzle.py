@@ -1,8 +1,9 @@
 """A Black Box puzzle: the table that the player sees, and perhaps its key."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from numbers import Integral
 from typing import Any, ClassVar
 
@@ -36,6 +37,40 @@ _ANSWER_VALUE = (
 )
 
 AtomCount = int | tuple[int, int]
+
+
+class UnpairedDetour(InvalidInput):
+    """A table that is sound, but for a detour's number that is not at exactly two ports."""
+
+    typed: dict[str, Any]
+    """The keywords of `Box` as they were given, from which a repair can start."""
+    letters: dict[int, str]
+    """What was typed for each number that stands for a letter."""
+
+    @classmethod
+    def of(cls, typed: dict[str, Any], letters: dict[int, str]) -> "UnpairedDetour":
+        """The error, naming every such detour: a slip of one digit spoils two."""
+        marks = chain.from_iterable(typed[side] for side in SIDES)
+        ends = _ends(dict(zip(port_cells(typed["rows"], typed["cols"]), marks, strict=True)))
+        uses = [
+            f"detour {quoted(letters.get(number, number))} is used "
+            f"{'once' if len(ports) == 1 else f'{len(ports)} times'} "
+            f"({', '.join(map(str, ports[:6]))})"
+            for number, ports in ends.items()
+            if len(ports) != 2
+        ]
+        error = cls(
+            f"{'; '.join(uses[:4])}; a detour must stand at exactly two ports, "
+            "and `boxsolve fix` looks for the slip"
+        )
+        error.typed, error.letters = typed, letters
+        return error
+
+    def within(self, outer: str) -> "UnpairedDetour":
+        """The same error and table, with a wider place."""
+        error = UnpairedDetour(self.cause, super().within(outer).place)
+        error.typed, error.letters = self.typed, self.letters
+        return error
 
 
 @dataclass(frozen=True)
@@ -78,7 +113,15 @@ class Box(Puzzle):
             name=puzzle_name(self.name),
             extra=extra_fields(self.extra, _FIELDS),
         )
-        vars(self)["_table"] = _paired(self.marks)
+        marks = self.marks
+        ends = _ends(marks)
+        if any(len(ports) != 2 for ports in ends.values()):
+            raise UnpairedDetour.of({each.name: vars(self)[each.name] for each in fields(self)}, {})
+        vars(self)["_table"] = {
+            port: mark if isinstance(mark, str) else ends[mark][ends[mark][0] is port]
+            for port, mark in marks.items()
+            if mark is not None
+        }
 
     @classmethod
     def from_atoms(
@@ -244,26 +287,13 @@ def _side(values: object, side: str, length: int, lines: str) -> tuple[Mark, ...
     return marks
 
 
-def _paired(marks: dict[Port, Mark]) -> dict[Port, Outcome]:
-    """The table that printed marks stand for, with each detour's number replaced by its far end."""
+def _ends(marks: dict[Port, Mark]) -> dict[int, list[Port]]:
+    """The ports at which each detour's number stands."""
     ends: dict[int, list[Port]] = {}
     for port, mark in marks.items():
         if isinstance(mark, int):
             ends.setdefault(mark, []).append(port)
-    odd = [(number, ports) for number, ports in ends.items() if len(ports) != 2]
-    if odd:
-        # A slip of one digit spoils two numbers, and seeing both shows what was meant.
-        uses = "; ".join(
-            f"detour {number} is used {'once' if len(ports) == 1 else f'{len(ports)} times'} "
-            f"({', '.join(map(str, ports[:6]))})"
-            for number, ports in odd[:4]
-        )
-        raise InvalidInput(f"{uses}; a detour's number must stand at exactly two ports")
-    return {
-        port: mark if isinstance(mark, str) else ends[mark][ends[mark][0] is port]
-        for port, mark in marks.items()
-        if mark is not None
-    }
+    return ends
 
 
 def _sides(

@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TextIO
@@ -14,7 +14,7 @@ from boxsolve.core.puzzle import Puzzle
 from boxsolve.formats.decoding import MEGABYTE, text_stream, unreadable
 from boxsolve.formats.json_text import parse_json
 from boxsolve.formats.parsing import from_json, from_text, id_form_of
-from boxsolve.formats.splitting import PUZZLE_LIMIT, pieces
+from boxsolve.formats.splitting import PUZZLE_LIMIT, is_remark, pieces
 
 Source = str | os.PathLike[str]
 
@@ -101,20 +101,39 @@ def is_puzzle_file(name: str) -> bool:
     return name.lower().endswith(_SUFFIXES) and not name.lower().startswith((".", "~$", "readme"))
 
 
-def _folder(folder: Path) -> Iterator[RawPuzzle]:
-    """The puzzle files in and below a folder. Links to folders are not followed."""
-    faults: list[OSError] = []
+def passed_over(sources: Iterable[Source]) -> list[Path]:
+    """The files in any folders among the sources that are not read. Hidden ones go unsaid."""
+    folders = [Path(each) for each in sources if each != "-" and os.path.isdir(each)]  # noqa: PTH112
+    files = [path for folder in folders for path in _files(folder, [])]
+    return [path for path in files if not _is_read(path) and not path.name.startswith(".")]
+
+
+def has_comments(source: Source) -> bool:
+    """Whether a file holds a comment, a title or a note, which no puzzle read from it keeps."""
+    with suppress(InvalidInput, OSError), _opened(Path(source)) as stream:
+        return any(map(is_remark, stream))
+    return False
+
+
+def _files(folder: Path, faults: list[OSError]) -> list[Path]:
+    """The files in and below a folder. Links to folders are not followed."""
     paths = []
     for parent, folders, names in os.walk(folder, onerror=faults.append):
         folders[:] = [name for name in folders if not name.startswith((".", "__"))]
-        paths += [
-            Path(parent, name)
-            for name in names
-            if is_puzzle_file(name) and not Path(parent, name).is_fifo()
-        ]
+        paths += [Path(parent, name) for name in names]
+    return sorted(paths)
+
+
+def _is_read(path: Path) -> bool:
+    return is_puzzle_file(path.name) and not path.is_fifo()
+
+
+def _folder(folder: Path) -> Iterator[RawPuzzle]:
+    faults: list[OSError] = []
+    paths = list(filter(_is_read, _files(folder, faults)))
     for fault in faults:
         yield RawPuzzle(str(fault.filename), None, unreadable(fault), "fault")
-    for path in sorted(paths):
+    for path in paths:
         yield from records_of(str(path), path)
     if not paths and not faults:
         cause = f"the folder holds no puzzle file ({', '.join(_SUFFIXES)})"

@@ -152,6 +152,11 @@ def _is_aside(line: str) -> bool:
     return not bare or bare[0] == "#" or bool(FENCE.fullmatch(bare[:200])) or _is_prose(bare)
 
 
+def is_remark(line: str) -> bool:
+    """Whether a line is a comment or prose."""
+    return line[0] != "{" and _is_title(_bare(line))
+
+
 def _is_title(line: str) -> bool:
     return _is_prose(line) and not re.search("[:=]", line) and not _GAME_LINE.match(_bare(line))
 

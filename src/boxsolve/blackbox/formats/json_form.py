@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from boxsolve.blackbox.formats.atom_counts import missing_count, parse_count
-from boxsolve.blackbox.formats.port_results import read_marks, split_side
+from boxsolve.blackbox.formats.port_results import box_as_typed, split_side
 from boxsolve.blackbox.ports import SIDES
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell
@@ -66,7 +66,7 @@ def _as_typed(data: dict[str, Any], extra: dict[str, Any], atoms: str | None, wa
     if count is None:
         count = missing_count(atoms, key, warn)
     shape = {"rows": rows, "cols": cols, "atom_count": count}
-    return _box({**shape, **read_marks(typed, warn), "atoms": key, "name": name}, extra)
+    return box_as_typed(typed, warn, **shape, atoms=key, name=name, extra=extra)
 
 
 def _count_and_key(data: Mapping[str, Any]) -> tuple[Any, Any]:

@@ -7,7 +7,8 @@ from itertools import count
 from typing import Any
 
 from boxsolve.blackbox.ports import HIT, REFLECTION
-from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.blackbox.puzzle import Box, UnpairedDetour
+from boxsolve.core.errors import InvalidInput
 from boxsolve.formats.decoding import plain
 from boxsolve.formats.fields import as_number
 from boxsolve.formats.tokens import Warn
@@ -32,42 +33,25 @@ def split_side(text: str, length: int | None = None) -> list[str]:
     return list(text) if unspaced else tokens
 
 
-def read_marks(sides: Mapping[str, Sequence[Any]], warn: Warn) -> dict[str, list[Any]]:
-    """Each side's marks as a `Box` holds them. What is no mark at all is left to be refused.
-
-    >>> read_marks({"top": ["h", "a"], "left": ["a", "?"]}, print)
-    {'top': ['H', 1], 'left': [1, None]}
-    """
+def box_as_typed(sides: Mapping[str, Sequence[Any]], warn: Warn, **fields: Any) -> Box:
+    """The box with these results on its sides. `fields` are its other keywords."""
     tokens = {side: [_token(value) for value in values] for side, values in sides.items()}
     everything = [token for side in tokens.values() for token in side]
     uses = Counter(t for t in everything if isinstance(t, str) and LETTER.fullmatch(t))
-    labels = [letter for letter in uses if letter not in _OUTCOMES]
-    labels += [s for s in _OUTCOMES if s in uses and _is_detour(s, uses, labels, warn)]
     taken = {token for token in everything if type(token) is int}
-    free = (number for number in count(1) if number not in taken)
     meaning: dict[str, Any] = dict(_OUTCOMES)
+    labels = [letter for letter in uses if letter not in meaning]
+    labels += [s for s in _OUTCOMES if s in uses and _is_detour(s, uses, labels, warn)]
+    free = (number for number in count(1) if number not in taken)
     for label in labels:
-        twin = label.swapcase()
-        if uses[label] == uses[twin] == 1:
-            meaning[label] = meaning.get(twin) or next(free)
-        elif uses[label] == 2:
-            meaning[label] = next(free)
-        else:
-            ports = [
-                f"{side} {number}"
-                for side, marks in tokens.items()
-                for number, mark in enumerate(marks, 1)
-                if mark == label
-            ]
-            times = "once" if len(ports) == 1 else f"{len(ports)} times"
-            raise InvalidInput(
-                f"detour {quoted(label)} is used {times} ({', '.join(ports[:6])}); "
-                "a detour's letter must stand at exactly two ports"
-            )
-    return {
-        side: [meaning.get(mark, mark) if isinstance(mark, str) else mark for mark in marks]
-        for side, marks in tokens.items()
-    }
+        twin = meaning.get(label.swapcase()) if uses[label] == uses[label.swapcase()] == 1 else None
+        meaning[label] = twin or next(free)
+    for side, marks in tokens.items():
+        fields[side] = [meaning.get(mark, mark) if type(mark) is str else mark for mark in marks]
+    try:
+        return Box(**fields)
+    except UnpairedDetour as error:
+        raise UnpairedDetour.of(error.typed, {meaning[each]: each for each in labels}) from None
 
 
 def _token(value: Any) -> Any:

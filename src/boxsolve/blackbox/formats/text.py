@@ -10,7 +10,7 @@ from boxsolve.blackbox.formats.atom_counts import (
     missing_count,
     parse_count,
 )
-from boxsolve.blackbox.formats.port_results import LETTER, read_marks, split_side
+from boxsolve.blackbox.formats.port_results import LETTER, box_as_typed, split_side
 from boxsolve.blackbox.ports import SIDES, Mark
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell
@@ -81,11 +81,11 @@ def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Box:
         raise InvalidInput("there is no grid, and no `top:` `right:` `bottom:` `left:` lines")
     rows, cols = len(sides["left"]), len(sides["top"])
     sheet.check_size(rows, cols)
-    top, right, bottom, left = map(tuple, read_marks(sides, warn).values())
     if count is None:
         count = missing_count(atoms, key or None, warn)
     claimed = tuple(key) if key or len(rest) < len(lines) else None
-    return Box(rows, cols, count, top, right, bottom, left, atoms=claimed, name=sheet.name)
+    shape = {"rows": rows, "cols": cols, "atom_count": count}
+    return box_as_typed(sides, warn, **shape, atoms=claimed, name=sheet.name)
 
 
 def to_text(box: Box) -> str:
