@@ -41,9 +41,9 @@ MUTATIONS = {
     ),
     "list order, model": (
         "nucleus/models/lean.py",
-        "self.chamber, self.pruned = chamber,",
+        "self.chamber = chamber",
         "chamber = __import__('dataclasses').replace(chamber, particles=chamber.particles[::-1])\n"
-        "        self.chamber, self.pruned = chamber,",
+        "        self.chamber = chamber",
         "cpsat",
     ),
     "list order, kernel": (

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, cast, overload
 
-from boxsolve.core.engine import Settings
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.games import game_named
+from boxsolve.workflows.modelling import encoding_named
 
 if TYPE_CHECKING:
     from boxsolve.blackbox.models.built import BoxModel
@@ -25,7 +25,8 @@ def build_model(
     puzzle: Puzzle, *, horizon: int | None = None, encoding: str = "lean"
 ) -> "BoxModel | ChamberModel":
     """The unsolved `CpModel` with its variables. A chamber needs a `horizon`: the most pulses."""
-    settings = Settings(encoding=encoding)
     blind = require_puzzle(puzzle).without_key()
-    built = game_named(puzzle.game).models.build(blind, horizon, settings.encoding)
+    built = game_named(puzzle.game).models.build(
+        blind, horizon, encoding_named(puzzle.game, encoding)
+    )
     return cast("BoxModel | ChamberModel", built)

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api.export import Exported, convert, format_for, joined, write
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.options import Inputs, Jobs, MemoryLimit, MissingAtoms, TimeLimit
@@ -15,7 +14,8 @@ from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import is_protected
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
-from boxsolve.workflows.exporting import LISTS, ExportOptions
+from boxsolve.workflows.export_writing import joined, write
+from boxsolve.workflows.exporting import Exported, ExportOptions, convert, format_for
 
 
 def export(
@@ -64,20 +64,21 @@ def export(
     """Convert puzzles, or hand them to a SAT solver, CP-SAT or a planner to check our answers."""
     output = None if output == "-" else output
     settings = Settings(encoding=encoding, time_limit=time_limit, memory_limit=memory_limit)
-    request = ExportOptions(
+    options = ExportOptions(
         to=format_for(to, output),
+        path=output,
         solution=solution,
         rival=rival,
         horizon=horizon,
         settings=settings,
     )
     in_place = output is not None and is_protected(output)
-    if in_place and request.to not in LISTS:
-        raise InvalidInput(f"this is the input, which a {request.to} file cannot replace", output)
+    if in_place and options.format.separator is None:
+        raise InvalidInput(f"this is the input, which a {options.to} file cannot replace", output)
     batch = Batch(inputs, atoms)
 
     def each() -> Iterator[Exported]:
-        for exported in batch.map(partial(convert, request=request), "exporting", jobs):
+        for exported in batch.map(partial(convert, options=options), "exporting", jobs):
             for warning in exported.warnings:
                 warn(warning)
             yield exported
@@ -85,8 +86,8 @@ def export(
             raise InvalidInput("left as it was, since some of its puzzles would be lost", output)
 
     if output is None:
-        for text in joined(each(), request.to):
+        for text in joined(each(), options):
             emit(text.removesuffix("\n"))
-    elif count := write(each(), request.to, output):
+    elif count := write(each(), options, output):
         say(f"wrote {counted(count, 'puzzle')} to {harmless(output)}")
     raise Exit(batch.status)

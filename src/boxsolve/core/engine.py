@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
-from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Allowance, positive_limit
 from boxsolve.core.validation import whole_number
 
-ENCODINGS = ("lean", "textbook")
+DEFAULT_ENCODING = "lean"
 DEFAULT_MAX_PULSES = 200
 
 
@@ -26,8 +26,8 @@ class Settings:
     """Nucleus: count the shortest plans too."""
     max_pulses: int = DEFAULT_MAX_PULSES
     """Nucleus: the longest plan that a constraint model looks for."""
-    encoding: str = "lean"
-    """The constraint model: "lean", or the plain "textbook" one that it is measured against."""
+    encoding: str = DEFAULT_ENCODING
+    """The constraint model, by its name in the game's table."""
     parameters: Mapping[str, object] = field(default_factory=dict)
     """CP-SAT parameters, applied over ours."""
     log: bool = False
@@ -41,8 +41,6 @@ class Settings:
         whole_number(self.max_pulses, "max pulses")
         if not isinstance(self.parameters, Mapping):
             raise InvalidInput(f"parameters must be a dict, not {quoted(self.parameters)}")
-        if self.encoding not in ENCODINGS:
-            raise not_one_of("encoding", self.encoding, ENCODINGS)
 
     def allowance(self) -> Allowance:
         """Start the clock."""

@@ -10,15 +10,17 @@ A = TypeVar("A", bound=Answer)
 
 
 class SolverRun:
-    """CP-SAT ("cpsat") or CaDiCaL ("sat"), imported only when chosen."""
+    """A solver, or by name CP-SAT ("cpsat") or CaDiCaL ("sat"), imported only when chosen."""
 
-    def __init__(self, engine: str, settings: Settings) -> None:
+    def __init__(self, solver: Solver | str, settings: Settings) -> None:
         self._began = perf_counter()
         self._size: dict[str, float] = {}
         self._clauses_loaded = 0
         self.allowance = settings.allowance()
         self.solver: Solver
-        if engine == "cpsat":
+        if not isinstance(solver, str):
+            self.solver = solver
+        elif solver == "cpsat":
             from boxsolve.solvers.cpsat import CpSat
 
             self.solver = CpSat(None, settings)

@@ -1,29 +1,31 @@
 """The `cpsat` and `sat` engines: one formula, two solvers."""
 
-from boxsolve.blackbox.models.lean import encode
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
+from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
+from boxsolve.workflows.modelling import encoding_named
 
 
 def solve_with_cpsat(box: Box, settings: Settings) -> BoxAnswer:
     """The box's solutions, by CP-SAT."""
-    return _solutions(box, settings, SolverRun("cpsat", settings))
+    return solve_on("cpsat", box, settings)
 
 
 def solve_with_sat(box: Box, settings: Settings) -> BoxAnswer:
     """The box's solutions, by CaDiCaL."""
-    return _solutions(box, settings, SolverRun("sat", settings))
+    return solve_on("sat", box, settings)
 
 
-def _solutions(box: Box, settings: Settings, run: SolverRun) -> BoxAnswer:
+def solve_on(solver: Solver | str, box: Box, settings: Settings) -> BoxAnswer:
     """Find a layout, rule it out and ask again. The list is complete once the answer is no."""
+    run = SolverRun(solver, settings)
     found: list[Layout] = []
     try:
-        encoding = encode(box, settings.encoding, run.allowance)
+        encoding = encoding_named(box.game, settings.encoding).encode(box, run.allowance)
         run.load(encoding.formula)
         while len(found) != settings.limit:
             if not run.solver.solve(run.allowance):

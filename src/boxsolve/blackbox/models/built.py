@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
-from boxsolve.blackbox.models.lean import encode
+from boxsolve.blackbox.models.encoded import BoxEncoding
+from boxsolve.blackbox.models.table import ENCODINGS as ENCODINGS
+from boxsolve.blackbox.models.table import build as build
 from boxsolve.blackbox.ports import Layout
-from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, cell_name
-from boxsolve.core.errors import InvalidInput
 from boxsolve.core.validation import grid_cells
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 
@@ -36,11 +36,8 @@ class BoxModel:
         self.model.add_bool_or([~atom if at in atoms else atom for at, atom in self.atom.items()])
 
 
-def build(box: Box, horizon: int | None, encoding: str) -> BoxModel:
+def as_model(encoded: BoxEncoding) -> BoxModel:
     """The model and its variables."""
-    if horizon is not None:
-        raise InvalidInput("a box's model has no time axis, so it takes no horizon")
-    encoded = encode(box, encoding)
     model = to_model(encoded.formula)
     atom = {at: named_variable(model, n, f"atom_{cell_name(at)}") for at, n in encoded.atom.items()}
     return BoxModel(model, atom)

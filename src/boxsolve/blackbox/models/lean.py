@@ -8,10 +8,8 @@ docs/encodings.md gives the whole argument.
 Cells are numbered along the rows of a grid with a margin, so that a heading is a number to add.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-
-from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Outcome, Port, port_cells
+from boxsolve.blackbox.models.encoded import BoxEncoding as BoxEncoding
+from boxsolve.blackbox.ports import HIT, REFLECTION, Outcome, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.limits import Allowance
@@ -20,35 +18,20 @@ from boxsolve.solvers.formula import FALSE, TRUE, Formula
 _MARGIN = 2
 
 
-@dataclass(frozen=True)
-class BoxEncoding:
-    """A formula whose solutions, read on `atom` alone, are the box's."""
-
-    formula: Formula
-    atom: dict[Cell, int]
-    switch: dict[Port, int]
-    """The literal under which each fired port binds: always true, unless switched."""
-
-    def layout(self, holds: Callable[[int], bool]) -> Layout:
-        """The atoms of a solver's solution."""
-        return tuple(cell for cell, atom in self.atom.items() if holds(atom))
-
-    def excluding(self, layout: Iterable[Cell]) -> list[int]:
-        """The clause that rules out one layout. The atoms do not determine the other variables."""
-        atoms = set(layout)
-        return [-atom if cell in atoms else atom for cell, atom in self.atom.items()]
-
-
-def encode(box: Box, encoding: str = "lean", allowance: Allowance | None = None) -> BoxEncoding:
-    """The box as a formula, in the "lean" or the "textbook" encoding."""
+def encode(box: Box, allowance: Allowance | None = None) -> BoxEncoding:
+    """The box as a formula."""
     builder = _Builder(box, switched=False, allowance=allowance)
-    if encoding == "textbook":
-        for port, outcome in builder.table.items():
-            if isinstance(outcome, str) or port < outcome:
-                builder.add_layer([port], outcome)
-    else:
-        builder.clear_certain_cells()
-        builder.add_shared_layers()
+    builder.clear_certain_cells()
+    builder.add_shared_layers()
+    return builder.finished()
+
+
+def encode_textbook(box: Box, allowance: Allowance | None = None) -> BoxEncoding:
+    """A layer for each ray."""
+    builder = _Builder(box, switched=False, allowance=allowance)
+    for port, outcome in builder.table.items():
+        if isinstance(outcome, str) or port < outcome:
+            builder.add_layer([port], outcome)
     return builder.finished()
 
 

@@ -2,30 +2,33 @@
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
-from boxsolve.nucleus.models.lean import Encoder
+from boxsolve.nucleus.models.encoded import ChamberEncoder
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
+from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
+from boxsolve.workflows.modelling import encoding_named
 
 
 def solve_with_cpsat(chamber: Chamber, settings: Settings) -> ChamberAnswer:
     """A shortest plan, by CP-SAT."""
-    return _shortest(chamber, settings, SolverRun("cpsat", settings))
+    return solve_on("cpsat", chamber, settings)
 
 
 def solve_with_sat(
     chamber: Chamber, settings: Settings, effort: float | None = None
 ) -> ChamberAnswer:
     """A shortest plan, by CaDiCaL. With an `effort`, it starts no horizon once that is spent."""
-    return _shortest(chamber, settings, SolverRun("sat", settings), effort)
+    return solve_on("sat", chamber, settings, effort)
 
 
-def _shortest(
-    chamber: Chamber, settings: Settings, run: SolverRun, effort: float | None = None
+def solve_on(
+    solver: Solver | str, chamber: Chamber, settings: Settings, effort: float | None = None
 ) -> ChamberAnswer:
     """Ask for a plan of 0, 1, 2… pulses. Each refusal proves that par is greater, and no more."""
-    encoder = Encoder(chamber, settings.encoding)
-    if encoder.pruned and encoder.stranded():
+    run = SolverRun(solver, settings)
+    encoder: ChamberEncoder = encoding_named(chamber.game, settings.encoding).encode(chamber)
+    if encoder.stranded():
         return run.signed(ChamberAnswer(complete=True, shortest_plans=0))
     answer = ChamberAnswer()
     try:

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
 from boxsolve.core.cells import Cell, all_cells, cell_name
-from boxsolve.core.errors import InvalidInput
-from boxsolve.core.validation import whole_number
-from boxsolve.nucleus.formats.exports import MAX_HORIZON
-from boxsolve.nucleus.models.lean import encode
+from boxsolve.nucleus.models.encoded import ChamberEncoding
+from boxsolve.nucleus.models.table import ENCODINGS as ENCODINGS
+from boxsolve.nucleus.models.table import build as build
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 from boxsolve.solvers.formula import FALSE
@@ -34,11 +33,8 @@ class ChamberModel:
         return "".join(letter for (_, letter), on in self.fire.items() if solver.boolean_value(on))
 
 
-def build(chamber: Chamber, horizon: int | None, encoding: str) -> ChamberModel:
+def as_model(chamber: Chamber, encoded: ChamberEncoding) -> ChamberModel:
     """The model and its variables."""
-    if horizon is None:
-        raise InvalidInput("a chamber's model needs a horizon: the most pulses that a plan may use")
-    encoded = encode(chamber, whole_number(horizon, "the horizon", 0, MAX_HORIZON), encoding)
     model = to_model(encoded.formula)
     fire = {
         (pulse, letter): named_variable(model, literal, f"fire_{pulse}_{letter}")

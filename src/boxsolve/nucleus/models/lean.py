@@ -5,55 +5,34 @@ the whole chamber is ever listed: the lean encoding only drops the cells that a 
 its own, cannot reach in time or leave for a ring in time. docs/encodings.md gives the argument.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Collection
 from itertools import accumulate, combinations, pairwise
 from typing import TypeVar
 
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.limits import Allowance
-from boxsolve.nucleus.puzzle import EMITTER_LETTERS, Chamber
+from boxsolve.nucleus.models.encoded import ChamberEncoding, Places
+from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.formula import FALSE, TRUE, Formula
 
 T = TypeVar("T")
 
 Emitters = tuple[int, ...]
 
-Places = list[dict[Cell, int]]
-"""For each particle at one moment, the literal that puts it in each cell."""
-
 Ranges = list[set[Cell]]
 """For each particle at one moment, the cells that it may be in."""
 
 
-@dataclass(frozen=True)
-class ChamberEncoding:
-    """A formula whose solutions are the winning plans of some length."""
-
-    formula: Formula
-    fire: list[list[int]]
-    """`fire[pulse][emitter]`, both from 0. Once a short plan is over, none is true."""
-    at: list[Places]
-    """`at[pulses so far][particle][cell]`. A cell that is left out cannot be occupied then."""
-
-    def plan(self, holds: Callable[[int], bool]) -> str:
-        """The emitters that a solver's solution fires."""
-        fired = (zip(EMITTER_LETTERS, pulse, strict=False) for pulse in self.fire)
-        return "".join(letter for pulse in fired for letter, fires in pulse if holds(fires))
-
-
-def encode(
-    chamber: Chamber, horizon: int, encoding: str = "lean", allowance: Allowance | None = None
-) -> ChamberEncoding:
-    """A formula that can be satisfied exactly when some plan wins within `horizon` pulses."""
-    return Encoder(chamber, encoding).encode(horizon, exactly=False, allowance=allowance)
+IDEAS = ("pruning", "implied")
+"""What can be left out. The textbook encoding has neither."""
 
 
 class Encoder:
     """Writes one chamber's formula for any horizon."""
 
-    def __init__(self, chamber: Chamber, encoding: str = "lean") -> None:
-        self.chamber, self.pruned = chamber, encoding == "lean"
+    def __init__(self, chamber: Chamber, without: Collection[str] = ()) -> None:
+        self.chamber = chamber
+        self.pruned, self.implied = "pruning" not in without, "implied" not in without
         self.floor = set(all_cells(chamber.rows, chamber.cols)).difference(chamber.walls)
         free = self.floor.difference(chamber.emitters if chamber.rules.emitters_block else ())
         by_charge = {
@@ -68,6 +47,8 @@ class Encoder:
 
     def stranded(self) -> bool:
         """Whether some particles can reach too few rings between them, whatever the others do."""
+        if not self.pruned:
+            return False
         rings = []
         for start, wishes in zip(self.chamber.start, self.wishes, strict=True):
             seen = frontier = {start}
@@ -151,7 +132,7 @@ class Encoder:
                     sources[wish].append(here)
             if may_stay and cell in sources:
                 sources[cell].append(here)
-        if self.pruned:
+        if self.implied:
             # Implied by the rest, but it lets the solver reason back from the rings.
             for cell, origins in sources.items():
                 add(-then[cell], *origins)

@@ -1,0 +1,27 @@
+"""The built-in encodings. Each is a function of a box and its time and memory limits."""
+
+from typing import TYPE_CHECKING
+
+from boxsolve.blackbox.models import lean
+from boxsolve.blackbox.models.encoded import BoxEncoding
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.limits import Allowance
+from boxsolve.workflows.modelling import Encoding
+
+if TYPE_CHECKING:
+    from boxsolve.blackbox.models.built import BoxModel
+
+ENCODINGS = {
+    "lean": Encoding(lean.encode, "lean"),
+    "textbook": Encoding(lean.encode_textbook, "lean"),
+}
+
+
+def build(box: Box, horizon: int | None, encoding: Encoding[BoxEncoding]) -> "BoxModel":
+    """The `CpModel` and its variables."""
+    from boxsolve.blackbox.models.built import as_model
+
+    if horizon is not None:
+        raise InvalidInput("a box's model has no time axis, so it takes no horizon")
+    return as_model(encoding.encode(box, Allowance(None, None)))

@@ -1,0 +1,35 @@
+"""The built-in encodings. Each makes a `ChamberEncoder` of a chamber."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.limits import Allowance
+from boxsolve.core.validation import whole_number
+from boxsolve.nucleus.models import lean
+from boxsolve.nucleus.models.encoded import MAX_HORIZON, ChamberEncoder
+from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.workflows.modelling import Encoding
+
+if TYPE_CHECKING:
+    from boxsolve.nucleus.models.built import ChamberModel
+
+ENCODINGS: dict[str, Encoding[ChamberEncoder]] = {
+    "lean": Encoding(lean.Encoder, "lean"),
+    "textbook": Encoding(partial(lean.Encoder, without=lean.IDEAS), "lean"),
+}
+
+
+def build(
+    chamber: Chamber, horizon: int | None, encoding: Encoding[ChamberEncoder]
+) -> "ChamberModel":
+    """The `CpModel` and its variables."""
+    from boxsolve.nucleus.models.built import as_model
+
+    if horizon is None:
+        raise InvalidInput("a chamber's model needs a horizon: the most pulses that a plan may use")
+    horizon = whole_number(horizon, "the horizon", 0, MAX_HORIZON)
+    encoder = encoding.encode(chamber)
+    return as_model(
+        chamber, encoder.encode(horizon, exactly=False, allowance=Allowance(None, None))
+    )
