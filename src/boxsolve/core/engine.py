@@ -29,7 +29,9 @@ class Settings:
     encoding: str = DEFAULT_ENCODING
     """The constraint model, by its name in the game's table."""
     parameters: Mapping[str, object] = field(default_factory=dict)
-    """CP-SAT parameters, applied over ours."""
+    """CP-SAT parameters, applied over the set that "parameter_set" names."""
+    seed: int | None = None
+    """Varies the search of CP-SAT and of CaDiCaL, and never the verdict."""
     log: bool = False
     """Keep CP-SAT's log."""
 
@@ -39,6 +41,8 @@ class Settings:
         if self.limit is not None:
             whole_number(self.limit, "the limit on solutions", 1, 10**18)
         whole_number(self.max_pulses, "max pulses")
+        if self.seed is not None:
+            whole_number(self.seed, "the seed", 0, 2**31 - 1)
         if not isinstance(self.parameters, Mapping):
             raise InvalidInput(f"parameters must be a dict, not {quoted(self.parameters)}")
 

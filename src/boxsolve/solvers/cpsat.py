@@ -1,33 +1,19 @@
 """OR-Tools' CP-SAT, behind the `Solver` protocol."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from time import perf_counter
-from typing import Any
 
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model_helper import CpModelProto
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of, quoted
+from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.limits import Allowance
-from boxsolve.core.validation import TRUTHS
+from boxsolve.solvers.cpsat_parameters import configured_solver as configured_solver
 from boxsolve.solvers.formula import FALSE, TRUE, Formula
 from boxsolve.solvers.watch import watched
-
-# One worker is repeatable, and `--jobs` is what uses the cores. CP-SAT's own Ctrl-C handler makes
-# an interrupt look like a time-out.
-_ALWAYS: Mapping[str, object] = {"num_workers": 1, "catch_sigint_signal": False}
-
-# Our formulas are already cut down and have no objective, so these cost more than they save.
-LEAN_PARAMETERS: Mapping[str, object] = {
-    "cp_model_presolve": False,
-    "cp_model_probing_level": 0,
-    "linearization_level": 0,
-    "symmetry_level": 0,
-    "use_sat_inprocessing": False,
-}
 
 _CLAUSES_AT_ONCE = 20_000
 
@@ -90,39 +76,6 @@ def require_solution(solver: cp_model.CpSolver) -> None:
         raise InvalidInput(f"the solver has no solution to read: its status is {status.name}")
 
 
-def configured_solver(parameters: Mapping[str, object]) -> cp_model.CpSolver:
-    """A solver with these parameters. A wrong name or value is refused by name."""
-    solver = cp_model.CpSolver()
-    known: Any = solver.parameters
-    for name, value in parameters.items():
-        current = getattr(known, name, None) if name[:1].islower() else None
-        if current is None or callable(current):
-            names = [n for n in dir(known) if n[0].islower() and not callable(getattr(known, n))]
-            raise not_one_of("CP-SAT parameter", name, names)
-        try:
-            if hasattr(current, "extend"):  # a list, which a command line gives with commas
-                current.extend(value.split(",") if isinstance(value, str) else value)
-            else:
-                setattr(known, name, _parameter_value(current, value))
-        except (TypeError, ValueError, KeyError, AttributeError):
-            choices = ", ".join(getattr(type(current), "__members__", ()))
-            kinds = {bool: "true or false", int: "a whole number", float: "a number", str: "text"}
-            wanted = choices or kinds.get(type(current), "a list")
-            cause = f"the CP-SAT parameter {name} takes {wanted}, not {quoted(value)}"
-            raise InvalidInput(cause) from None
-    return solver
-
-
-def _parameter_value(current: Any, value: Any) -> object:
-    """A value, perhaps typed on a command line, in the type of the parameter's current one."""
-    if members := getattr(type(current), "__members__", None):
-        by_number = {str(int(member)): member for member in members.values()}
-        return value if value in members.values() else {**members, **by_number}[str(value).upper()]
-    if isinstance(current, bool):
-        return TRUTHS[str(value).lower()]
-    return type(current)(value) if isinstance(value, str) else value
-
-
 class CpSat:
     """CP-SAT on one model at a time. Every `solve` starts from nothing."""
 
@@ -131,10 +84,16 @@ class CpSat:
             self.model = model
         self.statistics: dict[str, float] = defaultdict(int)
         self.log = ""
-        lean = LEAN_PARAMETERS if settings.encoding == "lean" else {}
-        logging = {"log_search_progress": True} if settings.log else {}
-        self._parameters = {**_ALWAYS, **lean, **logging, **settings.parameters}
+        # CP-SAT's own Ctrl-C handler makes an interrupt look like a time-out.
+        self._parameters: dict[str, object] = {"catch_sigint_signal": False}
+        if settings.log:
+            self._parameters["log_search_progress"] = True
+        if settings.seed is not None:
+            self._parameters["random_seed"] = settings.seed
+        self._parameters |= settings.parameters
         self._solver = configured_solver(self._parameters)
+        # We list solutions ourselves. CP-SAT would go through every value of every helper variable.
+        self._solver.parameters.enumerate_all_solutions = False
         self._values: Sequence[int] = ()
 
     def load(self, formula: Formula, allowance: Allowance) -> None:

@@ -27,7 +27,7 @@ class SolverRun:
         else:
             from boxsolve.solvers.sat import Sat
 
-            self.solver = Sat()
+            self.solver = Sat(seed=settings.seed)
 
     def load(self, formula: Formula) -> None:
         """Hand the solver a formula in place of the last."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from random import Random
 from time import perf_counter
 from typing import Self
 
@@ -20,7 +21,8 @@ _CLAUSE_CONFLICTS_A_SLICE = 6 * 10**7
 class Sat:
     """An incremental SAT solver."""
 
-    def __init__(self, formula: Formula | None = None) -> None:
+    def __init__(self, formula: Formula | None = None, seed: int | None = None) -> None:
+        self._seed = seed
         self.statistics: dict[str, float] = defaultdict(int)
         self.log = ""
         self.load(formula or Formula(), Allowance(None, None))
@@ -37,6 +39,9 @@ class Sat:
         self._values: list[int] = []
         self._counted = {"conflicts": 0, "decisions": 0}
         clauses = formula.as_cnf()[1]
+        if self._seed is not None:
+            # CaDiCaL's own seed hardly alters its search, and the order of the clauses does.
+            Random(self._seed).shuffle(clauses)
         # CaDiCaL cannot be interrupted, so it runs in slices of conflicts, each a fraction of a
         # second. Their size never depends on the clock, which keeps the answers repeatable.
         conflicts = _CLAUSE_CONFLICTS_A_SLICE // len(clauses)
