@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from boxsolve import InvalidInput
-from boxsolve.analysis.times.table import parse_times, read_times
+from boxsolve.analysis.times.table import Timing, parse_times, read_times
 
 CLEAN = "name,seconds,solved\nCafé one,83.5,true\nTwo,1250,false\n"
 MEANT = [("Café one", 83.5, True), ("Two", 1250, False)]
@@ -47,7 +47,7 @@ def test_the_play_pages_file():
         "id,name,game,seconds,moves,outcome,solved,saw_solution\n"
         "nu-0123456789abcdef,'=1+1,nucleus,12.3,5,won,true,true\n"
     )
-    assert rows == ((2, ("nu-0123456789abcdef", "=1+1"), 12.3, True, True, (0, "")),)
+    assert rows == (Timing(2, ("nu-0123456789abcdef", "=1+1"), 12.3, True, True, (0, "")),)
     assert not warnings
 
 

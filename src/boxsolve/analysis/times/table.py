@@ -25,9 +25,13 @@ _HEADINGS = {
     "time": "time times solvetime solvingtime timetaken duration elapsed elapsedtime",
     "solved": "solved issolved finished completed complete done won success correct",
     "saw_solution": "sawsolution sawthesolution revealed peeked",
+    "hints": "hints hint hintsused",
+    "undos": "undos undo undosused",
+    "classic": "classic",
     "tester": "tester player solver person participant",
 }
 _ROLE_OF = {word: role for role, words in _HEADINGS.items() for word in words.split()}
+_OPTIONAL = ("solved", "saw_solution", "hints", "undos", "classic", "tester")
 _PLAY_PAGE_EXTRAS = {"game", "moves", "outcome"}
 
 _TICKS = set("x✓✔☑✅")
@@ -55,6 +59,10 @@ class Timing(NamedTuple):
     saw_solution: bool
     tester: tuple[int, str] | None
     """The same for all of one person's rows in a file. None where the file does not say."""
+    hinted: bool = False
+    undid: bool = False
+    classic: bool = False
+    """Whether the player chose the rays, which is another game than solving the table."""
 
 
 class Times(NamedTuple):
@@ -81,6 +89,9 @@ class _Columns(NamedTuple):
     unit: float = 1.0
     solved: int | None = None
     saw_solution: int | None = None
+    hints: int | None = None
+    undos: int | None = None
+    classic: int | None = None
     tester: int | None = None
     from_play_page: bool = False
     width: int = 3
@@ -135,7 +146,17 @@ def _timing(row: _Row, columns: _Columns, mark: str | None, blank_is_solved: boo
         _flag(row.cell(columns.solved), "solved", blank=blank_is_solved),
         _flag(row.cell(columns.saw_solution), "saw_solution", blank=False),
         _tester(row, columns),
+        hinted=_used(row.cell(columns.hints), "hints"),
+        undid=_used(row.cell(columns.undos), "undos"),
+        classic=_flag(row.cell(columns.classic), "classic", blank=False),
     )
+
+
+def _used(cell: str, column: str) -> bool:
+    """Whether a count, or a yes or no, says that some help was taken."""
+    if count := re.fullmatch(r"([0-9]+)(?:[.,]0+)?", _word(cell)):
+        return any(digit != "0" for digit in count[1])
+    return not no_time(cell) and _flag(cell, column, blank=False)
 
 
 def _tester(row: _Row, columns: _Columns) -> tuple[int, str] | None:
@@ -255,7 +276,7 @@ def _columns(header: _Row) -> tuple[_Columns, list[str]]:
     # Beside "seconds", a plain "time" is more likely the time of day.
     units = {column: _unit(header.cells[column]) for column in found["time"]}
     found["time"] = [column for column, unit in units.items() if unit] or found["time"]
-    for role in ("time", "solved", "saw_solution", "tester"):
+    for role in ("time", *_OPTIONAL):
         if len(found.get(role, ())) > 1:
             both = " and ".join(quoted(header.cells[column]) for column in found[role])
             raise InvalidInput(f"{both} could each be `{role}`; keep one", f"line {header.line}")
@@ -269,16 +290,14 @@ def _columns(header: _Row) -> tuple[_Columns, list[str]]:
                     f"unknown column {quoted(cell)}; {advice}", f"line {header.line}"
                 )
     if "solved" in found:
-        others = [cell for cell in others if _heading(cell) not in _PLAY_PAGE_EXTRAS]
+        others = [cell for cell in others if _heading(cell) not in {*_PLAY_PAGE_EXTRAS, "points"}]
     columns = _Columns(
         keys=tuple(found["puzzle"]),
         time=found["time"][0],
         unit=units[found["time"][0]] or 1.0,
-        solved=found["solved"][0] if "solved" in found else None,
-        saw_solution=found["saw_solution"][0] if "saw_solution" in found else None,
-        tester=found["tester"][0] if "tester" in found else None,
         from_play_page=set(map(_heading, header.cells)) >= _PLAY_PAGE_EXTRAS,
         width=len(header.cells),
+        **{role: found[role][0] for role in _OPTIONAL if role in found},
     )
     return columns, [f"columns not used: {', '.join(map(quoted, others))}"] if others else []
 
