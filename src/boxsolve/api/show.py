@@ -2,19 +2,20 @@
 
 import os
 import warnings
-from collections.abc import Iterable
-from contextlib import closing, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from functools import partial
 
 from boxsolve.core.arguments import one_or_many, page_path
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import InputWarning, InvalidInput
+from boxsolve.core.errors import InputWarning
 from boxsolve.core.explaining import Explanation
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.workers import parallel_map
-from boxsolve.workflows.printing import Design, format_of, misprints, picture_of, prepare, write
+from boxsolve.drawing.picture import Entry
+from boxsolve.workflows.printing import Design, format_of, prepare, publish
 
 
 def draw(
@@ -61,26 +62,15 @@ def draw(
     for puzzle in one_or_many(puzzles):
         chosen.append(puzzle)
         design.require_room(len(chosen))
-    if not chosen:
-        raise InvalidInput("there are no puzzles to draw")
-    work = partial(prepare, design=design, settings=settings)
-    with nullcontext() if path is None else replacing(path) as scratch:
-        entries = []
-        with closing(parallel_map(work, chosen, jobs)) as prepared:
-            for entry in prepared:
-                entries.append(entry)
-                progress(len(entries), len(chosen))
-        for warning in [
-            *[w for each in entries for w in each.warnings],
-            *misprints(entries, design),
-        ]:
-            warnings.warn(warning, InputWarning, stacklevel=2)
-        if scratch is None:
-            from boxsolve.drawing.svg import as_svg
 
-            return as_svg(*picture_of(entries, design))
-        write(entries, design, scratch)
-    return None
+    def prepared() -> Iterator[Entry]:
+        work = partial(prepare, design=design, settings=settings)
+        with closing(parallel_map(work, chosen, jobs)) as entries:
+            for done, entry in enumerate(entries, 1):
+                progress(done, len(chosen))
+                yield entry
+
+    return publish(prepared(), design, path, lambda text: warnings.warn(text, InputWarning, 4))
 
 
 def write_walkthrough(explanation: Explanation, path: str | os.PathLike[str]) -> None:

@@ -1,6 +1,8 @@
 """`boxsolve show`."""
 
-from functools import partial
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +14,6 @@ from boxsolve.cli.console import emit, progress_bar, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
@@ -22,7 +23,7 @@ from boxsolve.formats.json_text import json_line
 from boxsolve.formats.sources import count_records
 from boxsolve.games import game_named
 from boxsolve.workflows.judging import solve_or_raise
-from boxsolve.workflows.printing import Design, format_of, misprints, prepare, write
+from boxsolve.workflows.printing import Design, format_of, prepare, publish
 
 _FILES = "Pictures and books (with -o)"
 
@@ -123,18 +124,16 @@ def show(
     if not design.is_book:
         design.require_room(count_records(inputs) or 0)
     batch = Batch(inputs, atoms, as_json)
-    with replacing(output) as scratch:
-        entries = _prepared(batch, design, settings, jobs, as_json)
-        if not entries:
-            raise Exit(batch.status)
-        for warning in misprints(entries, design):
-            warn(warning)
-        if not design.is_book and not design.needs_check and any(each.fault for each in entries):
-            say("--no-check draws a puzzle without solving or stamping it")
-        with progress_bar("drawing") as progress:
-            write(entries, design, scratch, progress)
+    drawn: list[Entry] = []
+    with ExitStack() as bars:
+        # The bar for drawing opens with the first page, when the one for solving has closed.
+        bar = cache(lambda: bars.enter_context(progress_bar("drawing")))
+        entries = _prepared(batch, design, settings, jobs, as_json, drawn)
+        publish(entries, design, output, warn, lambda done, total: bar()(done, total))
+    if not design.is_book and not design.needs_check and any(each.fault for each in drawn):
+        say("--no-check draws a puzzle without solving or stamping it")
     batch.summarise()
-    say(f"wrote {counted(len(entries), 'puzzle')} to {harmless(str(output))}")
+    say(f"wrote {counted(len(drawn), 'puzzle')} to {harmless(str(output))}")
     raise Exit(batch.status)
 
 
@@ -166,13 +165,16 @@ def _with_answer(settings: Settings, puzzle: Puzzle, place: str) -> tuple[Entry,
 
 
 def _prepared(
-    batch: Batch, design: Design, settings: Settings, jobs: int | None, as_json: bool
-) -> list[Entry]:
-    entries = []
+    batch: Batch,
+    design: Design,
+    settings: Settings,
+    jobs: int | None,
+    as_json: bool,
+    drawn: list[Entry],
+) -> Iterator[Entry]:
     work = partial(prepare, design=design, settings=settings)
     for entry in batch.map_with_place(work, "solving" if design.check else "reading", jobs):
-        entries.append(entry)
-        design.require_room(len(entries))
+        drawn.append(entry)
         result = entry.result
         if result is None:
             batch.count("not checked")
@@ -180,11 +182,11 @@ def _prepared(
             batch.count(result.verdict, result.verdict.exit_status)
         else:
             batch.count(result.verdict, _answer_status(result) if design.shows_answers else 0)
-        for warning in entry.warnings:
-            warn(warning)
         if as_json:
             emit(json_line({**_findings(entry), "grade": entry.grade, "score": entry.score}))
-    return entries
+        yield entry
+    if not drawn:
+        raise Exit(batch.status)
 
 
 def _findings(entry: Entry) -> dict[str, object]:

@@ -1,13 +1,15 @@
 """The two halves of `draw`: working out what to say of each puzzle, and setting it on the page."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from boxsolve.core.arguments import suffix_of
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, not_one_of, quoted
+from boxsolve.core.files import replacing
 from boxsolve.core.grading import GRADES
 from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.puzzle import Puzzle
@@ -115,6 +117,36 @@ def prepare(
     if grading.verdict not in (result.verdict, Verdict.UNKNOWN):
         raise Disagreement(f"solving finds it {result.verdict}, and grading {grading.verdict}")
     return entry._replace(grade=grading.grade, score=grading.score)
+
+
+def publish(
+    prepared: Iterable[Entry],
+    design: Design,
+    path: str | os.PathLike[str] | None,
+    warn: Callable[[str], None],
+    progress: Progress = no_progress,
+) -> str | None:
+    """Write puzzles as they are prepared, or with no path return their picture as SVG.
+
+    A path that cannot be written is refused before the first puzzle is asked for.
+    """
+    with nullcontext() if path is None else replacing(path) as scratch:
+        entries = []
+        for entry in prepared:
+            entries.append(entry)
+            design.require_room(len(entries))
+            for warning in entry.warnings:
+                warn(warning)
+        if not entries:
+            raise InvalidInput("there are no puzzles to draw")
+        for warning in misprints(entries, design):
+            warn(warning)
+        if scratch is None:
+            from boxsolve.drawing.svg import as_svg
+
+            return as_svg(*picture_of(entries, design))
+        write(entries, design, scratch, progress)
+    return None
 
 
 def picture_of(entries: Sequence[Entry], design: Design) -> tuple[Drawing, str]:
