@@ -62,13 +62,15 @@ def grade_table(
 
 def grade_with(puzzle: Puzzle, settings: Settings) -> Grading:
     """The game's own grading, or "unknown" with the limit that stopped it."""
+    grader = game_named(puzzle.game).grader
     try:
-        return game_named(puzzle.game).grader.grade(puzzle, settings)
+        return grader.grade(puzzle, settings)
     except LimitReached as limit:
         why = str(limit)
     except MemoryError:
         why = "the machine ran out of memory"
-    return Grading(puzzle=puzzle, verdict=Verdict.UNKNOWN, reasons=(f"Not measured: {why}.",))
+    reasons = (f"Not measured: {why}.",)
+    return Grading(puzzle=puzzle, verdict=Verdict.UNKNOWN, model=grader.MODEL, reasons=reasons)
 
 
 def table_of(gradings: Sequence[Grading]) -> "pd.DataFrame":
@@ -85,6 +87,7 @@ def table_of(gradings: Sequence[Grading]) -> "pd.DataFrame":
         "verdict": text(each.verdict.value for each in gradings),
         "grade": pd.Categorical([each.grade for each in gradings], GRADES, ordered=True),
         "score": pd.Series([each.score for each in gradings], dtype=float),
+        "model": pd.Series([each.model for each in gradings], dtype="Int64"),
         **_number_columns([each.measures for each in gradings], ""),
         **_number_columns([each.machine for each in gradings], "machine_"),
         "reasons": text(" ".join(each.reasons) for each in gradings),

@@ -31,8 +31,10 @@ class Explanation:
     """Whether the steps reach the answer."""
     summary: str
     """Where the steps end, in a sentence or two."""
+    idea: str = ""
+    """What to know before the first step, if anything."""
     findings: dict[str, object] = field(default_factory=dict)
-    """The game's own JSON keys."""
+    """The game's own JSON fields."""
 
     def to_json(self) -> dict[str, object]:
         """The explanation as `--json` prints it."""
@@ -40,6 +42,7 @@ class Explanation:
             **identity(self.puzzle),
             "verdict": self.verdict.value,
             "complete": self.complete,
+            "idea": self.idea,
             "summary": self.summary,
             **self.findings,
             "steps": [step.to_json() for step in self.steps],
@@ -55,10 +58,17 @@ class Hint:
     """There is a next step; the player went wrong; nothing is left; or the puzzle is at fault."""
     text: str
     """All that the player is told."""
+    nudges: tuple[str, ...] = ()
+    """Three texts of rising strength: where to look, what that shows, and the move."""
     step: Step | None = None
     """The next step, where there is one."""
     findings: dict[str, object] = field(default_factory=dict)
-    """The game's own JSON keys."""
+    """The game's own JSON fields."""
+
+    def __post_init__(self) -> None:
+        # Where there is nothing to give away by degrees, each nudge says it all.
+        if not self.nudges:
+            object.__setattr__(self, "nudges", (self.text,) * 3)
 
     def to_json(self) -> dict[str, object]:
         """The hint as `--json` prints it."""
@@ -66,6 +76,7 @@ class Hint:
             **identity(self.puzzle),
             "kind": self.kind,
             "text": self.text,
+            "nudges": list(self.nudges),
             **self.findings,
             "steps": [] if self.step is None else [self.step.to_json()],
         }

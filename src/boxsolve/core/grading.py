@@ -19,6 +19,8 @@ class Grading:
     puzzle: Puzzle
     verdict: Verdict
     """What grading found on its way. It is one engine's word, where `verify` takes two."""
+    model: int = 1
+    """The version of the game's score. Scores and grades compare only within one model."""
     grade: str | None = None
     """Easy, medium, hard or expert. An ambiguous, impossible or trivial puzzle has none."""
     score: float | None = None
@@ -37,6 +39,7 @@ class Grading:
             "verdict": self.verdict.value,
             "grade": self.grade,
             "score": self.score,
+            "model": self.model,
             "measures": self.measures,
             "machine": self.machine,
             "reasons": list(self.reasons),
@@ -46,8 +49,12 @@ class Grading:
 class Grader(Protocol):
     """A game's `grade/difficulty` module."""
 
+    @property
+    def MODEL(self) -> int:
+        """The version of the score, raised whenever a puzzle's score or grade could change."""
+
     def grade(self, puzzle: Any, settings: Settings) -> Grading:
-        """Measure a puzzle, fit or not. Raises `LimitReached` where the allowance runs out."""
+        """Measure a puzzle, fit or not. Raises `LimitReached` where time or memory runs out."""
 
 
 def grade_of(score: float, boundaries: Sequence[float]) -> str:

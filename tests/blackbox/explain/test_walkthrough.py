@@ -255,7 +255,7 @@ def test_json_has_the_fixed_keys():
     data = json.loads(json.dumps(boxsolve.explain(BOX).to_json()))
     assert data["atoms"] == [[1, 1], [2, 4], [4, 2]]
     for step in data["steps"]:
-        assert step.keys() == {"text", "technique", "ports", "atoms", "empty", "work"}
+        assert step.keys() == {"text", "technique", "pattern", "ports", "atoms", "empty", "work"}
         assert all(Port(*port) in port_cells(5, 5) for port in step["ports"])
 
 

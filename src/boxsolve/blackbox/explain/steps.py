@@ -10,6 +10,23 @@ from boxsolve.core.explaining import Step
 Technique = Literal["entry", "count", "follow", "routes", "pair", "refute", "contradiction"]
 TECHNIQUES: tuple[Technique, ...] = get_args(Technique)
 
+Pattern = Literal["straight across", "single bend", "R-H-R", "last atom"]
+
+TAGS: dict[Technique | Pattern, str] = {
+    "straight across": "a ray that comes out opposite, and cannot have bent on the way",
+    "single bend": "a ray that comes out on a neighbouring side, turned by one atom",
+    "R-H-R": "a hit between reflections, made by an atom on the edge",
+    "last atom": "one atom is left, and only one cell suits the rays",
+    "entry": "what a port's mark says of the cells just in front of it",
+    "follow": "lead one ray on, where any other choice goes wrong at once",
+    "routes": "compare the routes that one ray could take",
+    "pair": "take two rays together",
+    "refute": "suppose the opposite, and follow the rays until one fails",
+    "count": "use the number of atoms",
+    "contradiction": "no layout fits these rays",
+}
+"""What each `BoxStep.tag` means, for a legend."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class BoxStep(Step):
@@ -27,12 +44,20 @@ class BoxStep(Step):
     """The cells now known to be empty."""
     work: int = 1
     """How much a person has to look at to make the step."""
+    pattern: Pattern | None = None
+    """The name by which players know the step, if it has one."""
+
+    @property
+    def tag(self) -> Technique | Pattern:
+        """The kind of step, in a word or two."""
+        return self.pattern or self.technique
 
     def to_json(self) -> dict[str, object]:
         """The step as `--json` prints it."""
         return {
             "text": self.text,
             "technique": self.technique,
+            "pattern": self.pattern,
             "ports": [list(port) for port in self.ports],
             "atoms": [list(cell) for cell in self.atoms],
             "empty": [list(cell) for cell in self.empty],

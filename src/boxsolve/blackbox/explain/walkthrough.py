@@ -84,16 +84,25 @@ def hint(box: Box, progress: str, settings: Settings) -> Hint:
     if wrong:
         text = _mistake(sheet, marks, wrong, unique=unique)
         return replace(
-            told, kind="mistake", text=text, findings={"wrong": _plain(wrong), "open": []}
+            told,
+            kind="mistake",
+            text=text,
+            nudges=(),
+            findings={"wrong": _plain(wrong), "open": []},
         )
     if fits(box, tuple(sorted(cell for cell in marks if marks[cell]))):
         others = "" if unique else " Other layouts do too."
-        return replace(told, kind="solved", text=f"Solved: your atoms fit every port.{others}")
+        return replace(
+            told, kind="solved", nudges=(), text=f"Solved: your atoms fit every port.{others}"
+        )
     if step := next(_proof(sheet, layout, marks, allowance), None):
-        return replace(told, kind="step", text=step.text, step=step)
+        look = f"Look at {', '.join(map(str, step.ports)) or 'the atom count'}."
+        return replace(
+            told, kind="step", text=step.text, step=step, nudges=(look, step.text, step.text)
+        )
     unsettled = [cell for cell in all_cells(box.rows, box.cols) if cell not in marks]
     text = f"Nothing more can be deduced, as more than one layout fits. {_open(unsettled)}"
-    return replace(told, text=text, findings={"wrong": [], "open": _plain(unsettled)})
+    return replace(told, text=text, nudges=(), findings={"wrong": [], "open": _plain(unsettled)})
 
 
 def _proof(

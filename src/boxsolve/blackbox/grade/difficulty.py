@@ -18,6 +18,8 @@ from boxsolve.core.grading import Grading, grade_of
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
+MODEL = 2
+
 BOUNDARIES = (48.0, 52.0, 57.0)
 """The least scores of medium, hard and expert, from experiments/calibration/blackbox.py."""
 
@@ -49,7 +51,8 @@ def grade(box: Box, settings: Settings) -> Grading:
     result = solved(twin, settings)
     counts = [item for run in result.engines for item in run.statistics.items()]
     machine = {name: count for name, count in counts if name in ("nodes", "conflicts", "branches")}
-    graded = Grading(puzzle=box, verdict=against_key(box, result.verdict), machine=machine)
+    verdict = against_key(box, result.verdict)
+    graded = Grading(puzzle=box, verdict=verdict, model=MODEL, machine=machine)
     notes = [WRONG_KEY] if graded.verdict is Verdict.MISLABELLED else []
     if result.verdict in _UNFIT:
         return replace(graded, reasons=(_UNFIT[result.verdict], *notes))

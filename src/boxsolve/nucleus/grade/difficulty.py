@@ -15,6 +15,8 @@ from boxsolve.nucleus.grade import players
 from boxsolve.nucleus.graph.states import DEAD, Numbers, StateSpace, explore, ring_flags
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 
+MODEL = 1
+
 BOUNDARIES = (7.5, 13.0, 21.0)
 """The least scores of medium, hard and expert, from experiments/calibration/nucleus.py."""
 
@@ -32,6 +34,7 @@ def grade(chamber: Chamber, settings: Settings) -> Grading:
     grading = Grading(
         puzzle=chamber,
         verdict=result.verdict,
+        model=MODEL,
         measures=measures,
         machine={"states_searched": int(searched)},
     )
