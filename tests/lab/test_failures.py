@@ -1,9 +1,11 @@
 """Runs that are killed, and trials that fail, crash or hang."""
 
 import json
+import os
 import signal
 import sqlite3
 from collections import Counter
+from multiprocessing.connection import Connection
 from subprocess import PIPE
 
 import psutil
@@ -129,3 +131,20 @@ def test_what_a_task_prints_is_kept_and_stays_out_of_the_json(tmp_path):
         out, err = run.communicate()
     assert json.loads(out)["ran"] == 1
     assert b"said\nwritten" in err
+
+
+@pytest.mark.parametrize("then", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_worker_lost_halfway_through_a_message_costs_one_trial(tmp_path, monkeypatch, then):
+    whole = Connection.send_bytes
+
+    def halved(line, data):
+        if b"cut off" in data and b"letters" in data:
+            os.write(line.fileno(), len(data).to_bytes(4) + data[:10])
+            signal.raise_signal(then)
+        whole(line, data)
+
+    monkeypatch.setattr(Connection, "send_bytes", halved)
+    monkeypatch.setattr("boxsolve.lab.worker._STALL_SECONDS", 1)
+    boxsolve.run(scripted(tmp_path, ["before", "cut off", "after"]), tmp_path / "out", jobs=1)
+    statuses = {name: status for name, (status, _) in outcomes(tmp_path / "out").items()}
+    assert statuses == {"before": "ok", "cut off": "crashed", "after": "ok"}

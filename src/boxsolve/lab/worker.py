@@ -8,12 +8,15 @@ import os
 import pickle
 import signal
 import socket
+import struct
 import subprocess
 import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
+from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from selectors import EVENT_READ, DefaultSelector
 from time import monotonic
 
 from boxsolve.core.errors import BoxsolveError, InvalidInput
@@ -25,16 +28,16 @@ from boxsolve.lab.trial_runner import LOADING_SECONDS, Brief, TrialRunner
 _LONGEST_BATCH_SECONDS = 0.5
 _LONGEST_TICK_SECONDS = 1.0
 _READ_AHEAD = 32
-_HEADER_BYTES = 4
+_STALL_SECONDS = 10
 _COMMAND = "import sys; from boxsolve.lab.worker import main; main(*map(int, sys.argv[1:]))"
 
 
 def main(descriptor: int, parent: int) -> None:
     """The entry point of a worker that is a program of its own."""
-    serve(socket.socket(fileno=descriptor), parent)
+    serve(Connection(descriptor), parent)
 
 
-def serve(line: socket.socket, parent: int) -> None:
+def serve(line: Connection, parent: int) -> None:
     """Take a brief, and then run batches until the line closes.
 
     What it sends is a trial's row, the seconds that the next step may take, None at the end of a
@@ -45,24 +48,21 @@ def serve(line: socket.socket, parent: int) -> None:
     if sys.__stderr__:
         os.dup2(2, 1)
         sys.stdout = sys.stderr = sys.__stderr__
-    line.setblocking(True)
-    inbox = line.makefile("rb")
 
     def send(message: object) -> None:
-        data = pickle.dumps(message)
-        line.sendall(len(data).to_bytes(_HEADER_BYTES) + data)
+        line.send_bytes(pickle.dumps(message))  # `line.send` sets up a new pickler for each
 
     with suppress(EOFError, ConnectionError):
-        brief = pickle.load(inbox)
+        brief = line.recv()
         try:
             bench = TrialRunner(brief, send)
         except BoxsolveError as error:
             send(error)
-            inbox.read()  # leaving at once would look like a crash
-            return
+            while True:  # leaving before the line closes would look like a crash
+                line.recv()
         send(brief.patience)
         while True:
-            batch, began = pickle.load(inbox), monotonic()
+            batch, began = line.recv(), monotonic()
             for number, order in enumerate(batch):
                 if number % _READ_AHEAD == 0 and len(batch) >= _READ_AHEAD:
                     bench.read_ahead(batch[number : number + _READ_AHEAD])
@@ -72,6 +72,14 @@ def serve(line: socket.socket, parent: int) -> None:
                 if monotonic() - began > _LONGEST_BATCH_SECONDS:
                     break
             send(None)
+
+
+def _pipe() -> tuple[Connection, Connection]:
+    """Our end of a line and the worker's. Ours waits only so long for the rest of a message."""
+    near, far = socket.socketpair()
+    timeout = _STALL_SECONDS * 1000 if sys.platform == "win32" else _STALL_SECONDS
+    near.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", timeout, 0))
+    return Connection(near.detach()), Connection(far.detach())
 
 
 class Worker:
@@ -94,7 +102,7 @@ class Worker:
         self._send(batch)
 
     def poll(self) -> Iterator[Done | Ended]:
-        """Whatever has happened since the last call. It never waits."""
+        """Whatever has happened since the last call."""
         now = monotonic()
         # Time in which this process was suspended too is not held against the worker.
         self._silence += min(now - self._polled_at, _LONGEST_TICK_SECONDS)
@@ -122,10 +130,11 @@ class Worker:
             self._process.wait()
         else:
             self._process.join()
+        self._selector.close()
         self.line.close()
 
     def _start(self) -> None:
-        self.line, far_end = socket.socketpair()
+        self.line, far_end = _pipe()
         with far_end:
             if self._apart:
                 command = [sys.executable, "-c", _COMMAND, str(far_end.fileno()), str(os.getpid())]
@@ -134,25 +143,23 @@ class Worker:
                 process = CONTEXT.Process(target=serve, args=(far_end, os.getpid()))  # type: ignore[attr-defined]
                 process.start()
         self._process: subprocess.Popen[bytes] | BaseProcess = process
-        self._unread = bytearray()
+        self._selector = DefaultSelector()  # `line.poll` would make a new one for each message
+        self._selector.register(self.line, EVENT_READ)
         self._patience, self._ready = LOADING_SECONDS, False
         self._send(self._brief)
 
     def _send(self, message: object) -> None:
-        self.line.setblocking(True)
         with suppress(ConnectionError):  # it has died, which the next poll will find
-            self.line.sendall(pickle.dumps(message))
-        self.line.setblocking(False)
+            self.line.send(message)
 
     def _received(self) -> Iterator[object]:
-        unread = self._unread
-        with suppress(BlockingIOError, ConnectionError):
-            while chunk := self.line.recv(2**18):
-                unread += chunk
-        while len(unread) >= (end := _HEADER_BYTES + int.from_bytes(unread[:_HEADER_BYTES])):
-            message = pickle.loads(unread[_HEADER_BYTES:end])
-            del unread[:end]
-            yield message
+        try:
+            while self._selector.select(0):
+                yield self.line.recv()
+        except BlockingIOError:
+            self._process.kill()  # it froze halfway through a message, and the rest is of no use
+        except (EOFError, OSError):
+            pass  # it has died, perhaps halfway through one
 
     def _exit_code(self) -> int | None:
         process = self._process
