@@ -12,6 +12,8 @@ __all__ = ["MOST", "NOUN", "describe", "nanoseconds", "population", "take"]
 
 NOUN = "boards"
 
+_SHAPE = ("rows", "cols", "particles", "emitters", "walls", "rules")
+
 
 def take(shape: Shape, request: CensusOptions) -> ChamberCensus:
     """Find the par of every board."""
@@ -22,14 +24,15 @@ def take(shape: Shape, request: CensusOptions) -> ChamberCensus:
     won = population(shape) // comb(free_cells(shape), shape.particles)
     if par_counts[0] != won:
         raise Disagreement(f"the census found {par_counts[0]:,} boards of par 0, not {won:,}")
+    counts = {name: getattr(shape, name) for name in _SHAPE}
     return ChamberCensus(
-        **shape._asdict(), boards=population(shape), par_counts=par_counts, examples=examples
+        **counts, boards=population(shape), par_counts=par_counts, examples=examples
     )
 
 
 def describe(census: ChamberCensus) -> str:
     """The counts, laid out for a terminal."""
-    shape = Shape(*(getattr(census, name) for name in Shape._fields))
+    shape = Shape(*(getattr(census, name) for name in _SHAPE))
     lines = [
         ("boards", census.boards, ""),
         ("solvable", census.solvable, share(census.solvable, census.boards)),
