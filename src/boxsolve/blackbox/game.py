@@ -43,9 +43,15 @@ class BlackBox(game.Game):
 
     @cached_property
     def models(self) -> game.Models:
-        from boxsolve.blackbox.models import built
+        from boxsolve.blackbox.models import table
 
-        return built
+        return table
+
+    @cached_property
+    def solving_loop(self) -> game.SolvingLoop:
+        from boxsolve.blackbox.engines import constraints
+
+        return constraints
 
     @cached_property
     def engines(self) -> game.Engines:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from boxsolve.workflows.generating import Maker as Maker
     from boxsolve.workflows.judging import Judge as Judge
     from boxsolve.workflows.modelling import Models as Models
+    from boxsolve.workflows.modelling import SolvingLoop as SolvingLoop
     from boxsolve.workflows.playing import PlayPage as PlayPage
     from boxsolve.workflows.record_search import RecordSearcher as RecordSearcher
     from boxsolve.workflows.sampling import Shapes as Shapes
@@ -68,7 +69,12 @@ class Game(ABC):
     @property
     @abstractmethod
     def models(self) -> Models:
-        """The constraint models, as researchers are given them."""
+        """The encodings, and their models as researchers are given them."""
+
+    @property
+    @abstractmethod
+    def solving_loop(self) -> SolvingLoop:
+        """Answering a puzzle with any encoding and any solver."""
 
     @property
     @abstractmethod

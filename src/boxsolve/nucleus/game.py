@@ -37,9 +37,15 @@ class Nucleus(game.Game):
 
     @cached_property
     def models(self) -> game.Models:
-        from boxsolve.nucleus.models import built
+        from boxsolve.nucleus.models import table
 
-        return built
+        return table
+
+    @cached_property
+    def solving_loop(self) -> game.SolvingLoop:
+        from boxsolve.nucleus.engines import constraints
+
+        return constraints
 
     @cached_property
     def engines(self) -> game.Engines:
