@@ -1,9 +1,8 @@
-"""A player's sheet: a box laid out for the kernels in `routes`, and the marks made on it."""
+"""A box laid out for the kernels in `route_kernel`, and the marks made on it."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from boxsolve.blackbox.explain.route_kernel import (
     ATOM,
@@ -13,14 +12,16 @@ from boxsolve.blackbox.explain.route_kernel import (
     STOPPED,
     UNKNOWN,
     UNPROVED,
+    Flags,
     Grid,
     Numbers,
     chain,
     explore,
     spare,
     walk,
+    with_one_more,
 )
-from boxsolve.blackbox.ports import HIT, REFLECTION, Port, port_cells
+from boxsolve.blackbox.ports import HIT, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rules import INWARD
 from boxsolve.core.cells import SYMMETRIES, Cell, Symmetry
@@ -52,6 +53,7 @@ class MarkedGrid:
         """The other end of each detour. Any other ray is its own partner."""
         self.distinct = [ray for ray, partner in enumerate(self.partner) if ray <= partner]
         """Every ray, with each detour taken from one end."""
+        self._entries = [self._entry(*ray) for ray in rays]
         self._stack = np.empty(((box.rows + 2) * width, 5), np.int64)
 
     def place(self, cell: Cell) -> int:
@@ -62,7 +64,7 @@ class MarkedGrid:
         """The cell at a place."""
         return divmod(int(place), self.width)
 
-    def cells(self, chosen: NDArray[np.bool_]) -> tuple[Cell, ...]:
+    def cells(self, chosen: Flags) -> tuple[Cell, ...]:
         """The cells at the places chosen, in reading order."""
         return tuple(self.cell(place) for place in np.flatnonzero(chosen).tolist())
 
@@ -80,14 +82,38 @@ class MarkedGrid:
 
     def cleared_at_entry(self, grid: Grid, ray: int) -> list[int]:
         """The places, not yet marked empty, that the rules for a ray at its port show to be so."""
-        port, step, _ = self.rays[ray].tolist()
-        ahead, side = port + step, self.width + 1 - abs(step)
-        outcome = self.table[self.ports[ray]]
-        if outcome == HIT:
-            places = [ahead - side, ahead + side] if grid[ahead] == EMPTY else []
-        else:
-            places = [ahead] if outcome == REFLECTION else [ahead - side, ahead, ahead + side]
+        ahead, places = self._entries[ray]
+        if ahead and grid[ahead] != EMPTY:
+            return []
         return [place for place in places if grid[place] == UNKNOWN]
+
+    def _entry(self, port: int, step: int, goal: int) -> tuple[int, list[int]]:
+        """The place that must be empty first, or 0, and those that the port then clears."""
+        ahead, side = port + step, self.width + 1 - abs(step)
+        if goal == STOPPED:
+            return ahead, [ahead - side, ahead + side]
+        return 0, [ahead] if goal == port else [ahead - side, ahead, ahead + side]
+
+    def is_across(self, ray: int) -> bool:
+        """Whether a ray comes out directly opposite its port."""
+        far = self.partner[ray]
+        in_line = self.ports[ray].number == self.ports[far].number
+        return in_line and bool(self.rays[ray, 1] == -self.rays[far, 1])
+
+    def after_entry(self) -> Grid:
+        """A grid with the marks that the rules at the ports give."""
+        grid = self.grid()
+        # A hit at a port says more once its neighbours have cleared its first cell.
+        for ray in 2 * list(range(len(self.ports))):
+            for place in self.cleared_at_entry(grid, ray):
+                grid[place] = EMPTY
+        return grid
+
+    def explained(self, grid: Grid) -> tuple[Flags, Flags]:
+        """Which distinct rays a grid's atoms explain, and [place, ray] with one more atom there."""
+        alone = np.where(grid == UNKNOWN, np.int8(EMPTY), grid)
+        after = with_one_more(alone, self.rays[self.distinct], self.width)
+        return after[0], after
 
     def facing(self, grid: Grid, ray: int) -> list[int]:
         """The unmarked places that a ray faces where the marks stop leading it, ahead first."""
@@ -105,7 +131,7 @@ class MarkedGrid:
         return route
 
     def in_ray_order(
-        self, grid: Grid, ray: int, answer: Grid, chosen: NDArray[np.bool_]
+        self, grid: Grid, ray: int, answer: Grid, chosen: Flags
     ) -> list[int]:
         """The chosen places that a ray comes to, if each is marked as it is met."""
         grid, met = grid.copy(), []

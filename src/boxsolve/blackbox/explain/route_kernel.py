@@ -17,6 +17,7 @@ from boxsolve.solvers.compiled import kernel
 
 Grid = NDArray[np.int8]
 Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 UNKNOWN, EMPTY, ATOM, OUTSIDE = 0, 1, 2, 3
 STOPPED = -1
@@ -160,6 +161,22 @@ def first_open(grid: Grid, rays: Numbers, width: int) -> int:
         if state == OPEN:
             first = min(first, ray)
     return first
+
+
+@kernel(f"boolean[:, ::1]({_GRID}, {_RAYS}, int64)")
+def with_one_more(grid: Grid, rays: Numbers, width: int) -> Flags:
+    """[place, ray]: whether the ray ends rightly once an atom is added there to a full grid.
+
+    Nothing is added at a place that is not empty, such as 0.
+    """
+    right = np.empty((len(grid), len(rays)), np.bool_)
+    for place in range(len(grid)):
+        mark = grid[place]
+        grid[place] = ATOM if mark == EMPTY else mark
+        for ray in range(len(rays)):
+            right[place, ray] = walk(grid, rays[ray], width)[0] == RIGHT
+        grid[place] = mark
+    return right
 
 
 @kernel(f"int64[:, ::1]({_GRID}, {_GRID}, int64[:, :, ::1], {_RULES}, int64)")

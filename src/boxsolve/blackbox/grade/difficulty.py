@@ -1,4 +1,4 @@
-"""How hard a box is: the work in its proof, and the trouble that it gives a simulated player."""
+"""How hard a box is to solve, by the ladder of players. Its proof is measured too, not scored."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,33 +10,34 @@ from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
 from boxsolve.blackbox.explain.sat_queries import Oracle
 from boxsolve.blackbox.explain.solutions import WRONG_KEY, against_key, solved
+from boxsolve.blackbox.grade.ladder import Round, Rung, climb
 from boxsolve.blackbox.grade.player import play
 from boxsolve.blackbox.grade.tips import tip_records
+from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.engine import Settings
 from boxsolve.core.grading import Grading, grade_of
-from boxsolve.core.terminal import counted
+from boxsolve.core.limits import Allowance
+from boxsolve.core.terminal import counted, joined
 from boxsolve.core.verdict import Verdict
 
 MODEL = 2
 
-BOUNDARIES = (48.0, 52.0, 57.0)
-"""The least scores of medium, hard and expert, from experiments/calibration/blackbox.py."""
+BOUNDARIES = (34.0, 49.0, 57.0)
+"""The least scores of medium, hard and expert, from experiments/calibration."""
 
-WEIGHTS = {
-    "proof_work": 1.0,
-    "hardest_step": 1.0,
-    "searching": 0.5,
-    "player_backups": 1.0,
-    "misleading_ports": 3.0,
-}
-"""What one of each is worth in entry steps. They are a judgement, fitted to no data."""
+ATOM_WORK = {Rung.RING: 1, Rung.FOLLOW: 2, Rung.COMBINE: 4, Rung.SUPPOSE: 6}
+"""The work of finding an atom for which many rays speak. It is double where only one does."""
+WEIGHTS = {"finding_work": 1, "rounds": 2, "decoys": 2, "failed_suppositions": 4}
+"""What one of each is worth in work. All these weights are a judgement, fitted to no data."""
+BOTTLENECK = 3
+"""The work of finding the way forward where only one ray offers it."""
 
 _RAY_TIPS = ("opposite", "one_turn", "reflection", "hit_straight")
-_HARDEST = {
-    "routes": "compares the routes of one ray",
-    "pair": "takes two rays together",
-    "refute": "assumes a mark and refutes it",
+_FOUND_BY = {
+    Rung.FOLLOW: "following rays round those already found",
+    Rung.COMBINE: "combining rays or using the atom count",
+    Rung.SUPPOSE: "supposing one and backing up if it fails",
 }
 _UNFIT = {
     Verdict.AMBIGUOUS: "More than one layout fits the table, so no proof can finish it.",
@@ -59,11 +60,14 @@ def grade(box: Box, settings: Settings) -> Grading:
 
     sheet, atoms = MarkedGrid(twin), result.solutions[0]
     answer = sheet.grid(atoms, EMPTY)
+    rounds = list(climb(sheet, answer, allowance))
     with Oracle(sheet, allowance) as oracle:
         steps = list(Prover(oracle, answer, sheet.grid(), sheet.distinct).steps())
     games = play(sheet, answer, allowance)
     tips = tip_records(twin.rows, twin.cols, atoms, sheet.ports)
-    measures = _proof_measures(steps) | {
+    measures = {
+        **_ladder_measures(rounds),
+        **_proof_measures(steps),
         "player_guesses": games.guesses,
         "player_backups": games.backups,
         "misleading_ports": games.misleading_ports,
@@ -76,13 +80,35 @@ def grade(box: Box, settings: Settings) -> Grading:
         grade=grade_of(score, BOUNDARIES),
         score=score,
         measures=measures,
-        reasons=(_proof_reason(steps, measures), _player_reason(measures), *notes),
+        reasons=(_how_found(rounds), *_snags(measures), *notes),
     )
 
 
+def score_alone(box: Box, solution: Layout, allowance: Allowance) -> float:
+    """The score of a box known to have this one solution, without the dearer measures."""
+    sheet = MarkedGrid(box)
+    return score_of(_ladder_measures(list(climb(sheet, sheet.grid(solution, EMPTY), allowance))))
+
+
 def score_of(measures: dict[str, float]) -> float:
-    """Ten points for each doubling of the effort, whatever the size of the box."""
-    return round(10 * log2(sum(weight * measures[name] for name, weight in WEIGHTS.items())), 1)
+    """Ten points for each rung above the first, and ten for each doubling of the work."""
+    work = sum(weight * measures[name] for name, weight in WEIGHTS.items())
+    if measures["narrowest"]:
+        work += BOTTLENECK / measures["narrowest"]
+    return round(10 * (measures["rung"] - 1 + log2(1 + work)), 1)
+
+
+def _ladder_measures(rounds: Sequence[Round]) -> dict[str, float]:
+    # Sorted and rounded, so that twins, whose atoms come in another order, get the same sums.
+    work = sorted(ATOM_WORK[each.rung] * (1 + 1 / n) for each in rounds for n in each.supports)
+    return {
+        "rung": int(max((each.rung for each in rounds), default=Rung.RING)),
+        "rounds": len(rounds),
+        "narrowest": min((sum(each.supports) for each in rounds), default=0),
+        "decoys": len({place for each in rounds for place in each.decoys}),
+        "failed_suppositions": round(sum((each.failed for each in rounds), 0.0), 3),
+        "finding_work": round(sum(work, 0.0), 3),
+    }
 
 
 def _proof_measures(steps: Sequence[Deduction]) -> dict[str, float]:
@@ -99,28 +125,27 @@ def _proof_measures(steps: Sequence[Deduction]) -> dict[str, float]:
     }
 
 
-def _proof_reason(steps: Sequence[Deduction], measures: dict[str, float]) -> str:
-    hardest = max(steps, key=lambda step: (step.technique in _HARDEST, step.work))
-    length = f"The proof takes {counted(len(steps), 'step')} (work {measures['proof_work']:,})"
-    if hardest.technique in _HARDEST:
-        kind = f"at its hardest it {_HARDEST[hardest.technique]}"
-    else:
-        kind = "it only follows one ray at a time"
-    if measures["narrow_steps"]:
-        points = counted(int(measures["narrow_steps"]), "point")
-        offer = f"at {points} at most one ray offers a cheap step"
-    elif measures["steps_on_offer"]:
-        offer = f"about {measures['steps_on_offer']:.0f} rays offer a cheap step at each point"
-    else:
-        return f"{length}; it needs only the entry rules and the atom count."
-    return f"{length}; {kind}, and {offer}."
+def _how_found(rounds: Sequence[Round]) -> str:
+    found = {rung: [n for each in rounds if each.rung is rung for n in each.supports] for rung in Rung}
+    total, seen = sum(map(len, found.values())), found[Rung.RING]
+    if not total:
+        return "The box is empty."
+    if len(seen) == total:
+        faint = f", though {seen.count(1)} by one ray only" if 1 in seen and total > 1 else ""
+        return f"Patterns on the ring show {f'all {total} atoms' if total > 1 else 'the atom'}{faint}."
+    ways = [f"{len(found[rung])} by {way}" for rung, way in _FOUND_BY.items() if found[rung]]
+    shown = f"{len(seen)} of the {total} atoms" if seen else "no atom"
+    return f"Patterns on the ring show {shown}; you find {joined(ways)}."
 
 
-def _player_reason(measures: dict[str, float]) -> str:
-    player = "A player who guesses by the tips"
-    if not measures["player_backups"]:
-        return f"{player} never has to back up."
-    return (
-        f"{player} averages {measures['misleading_ports']:.1f} misleading ports "
-        f"and {measures['player_backups']:.1f} guesses taken back."
-    )
+def _snags(measures: dict[str, float]) -> list[str]:
+    snags = []
+    if measures["rounds"] > 1:
+        rays = int(measures["narrowest"])
+        offer = "only one ray shows" if rays == 1 else f"{rays} rays show"
+        snags.append(f"it takes {measures['rounds']} rounds, and at the narrowest {offer} a way on")
+    if decoys := int(measures["decoys"]):
+        snags.append(f"rays point at {counted(decoys, 'atom')} that {'are' if decoys > 1 else 'is'} not there")
+    if failed := round(measures["failed_suppositions"]):
+        snags.append(f"expect to take back {counted(failed, 'atom')}")
+    return [f"{'; '.join(snags).capitalize()}."] if snags else []

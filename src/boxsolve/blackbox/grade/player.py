@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
-from boxsolve.blackbox.explain.route_kernel import EMPTY, Grid, first_open
+from boxsolve.blackbox.explain.route_kernel import Grid, first_open
 from boxsolve.blackbox.ports import HIT
 from boxsolve.core.limits import Allowance
 
@@ -43,18 +43,19 @@ class Play(NamedTuple):
 
 def play(sheet: MarkedGrid, answer: Grid, allowance: Allowance) -> Play:
     """The mean of `GAMES` games on a box whose one solution is `answer`."""
-    start = sheet.grid()
-    # A hit at a port says more once its neighbours have cleared its first cell.
-    for ray in 2 * list(range(len(sheet.ports))):
-        start[sheet.cleared_at_entry(start, ray)] = EMPTY
-    games = [_Game(sheet, Random(seed), allowance).play(start, answer) for seed in range(GAMES)]
+    start = sheet.after_entry()
+    ranks = [_rank(sheet, ray) for ray in range(len(sheet.ports))]
+    games = [_Game(sheet, ranks, seed, allowance).play(start, answer) for seed in range(GAMES)]
     return Play(*map(fmean, zip(*games, strict=True)))
 
 
 class _Game:
-    def __init__(self, sheet: MarkedGrid, rng: Random, allowance: Allowance) -> None:
-        self.sheet, self.rng, self.allowance = sheet, rng, allowance
-        self.order = sorted(range(len(sheet.ports)), key=self._priority)
+    def __init__(
+        self, sheet: MarkedGrid, ranks: list[tuple[int, int]], seed: int, allowance: Allowance
+    ) -> None:
+        self.sheet, self.rng, self.allowance = sheet, Random(seed), allowance
+        turns = [(kind, place + _WANDER * self.rng.random()) for kind, place in ranks]
+        self.order = sorted(range(len(turns)), key=turns.__getitem__)
         self.rays = sheet.rays[self.order]
         self.backups = 0
 
@@ -104,12 +105,10 @@ class _Game:
     def _length(self, route: Grid) -> float:
         return int(np.count_nonzero(route)) + self.rng.random()
 
-    def _priority(self, ray: int) -> tuple[int, float]:
-        sheet = self.sheet
-        port, outcome = sheet.ports[ray], sheet.table[sheet.ports[ray]]
-        facing = sheet.rays[ray, 1] == -sheet.rays[sheet.partner[ray], 1]
-        across = facing and port.number == sheet.ports[sheet.partner[ray]].number
-        length = sheet.box.cols if port.side in ("top", "bottom") else sheet.box.rows
-        from_corner = min(port.number, length + 1 - port.number)
-        kind = 0 if across else 2 if outcome == HIT else 1
-        return kind, from_corner + _WANDER * self.rng.random()
+
+def _rank(sheet: MarkedGrid, ray: int) -> tuple[int, int]:
+    """A ray's kind, in the order in which they are taken, and its distance from a corner."""
+    port = sheet.ports[ray]
+    length = sheet.box.cols if port.side in ("top", "bottom") else sheet.box.rows
+    kind = 0 if sheet.is_across(ray) else 2 if sheet.table[port] == HIT else 1
+    return kind, min(port.number, length + 1 - port.number)
