@@ -8,7 +8,7 @@ import platform
 import re
 from pathlib import Path
 
-from boxsolve.lab.machine import hardware
+import boxsolve
 
 ROOT = Path(__file__).parents[1]
 REPORTS = ROOT / "reports"
@@ -34,6 +34,6 @@ def fill(page, name, text):
 
 def machine():
     """The processor, the cores, the system and the Python."""
-    found = hardware()
+    found = boxsolve.hardware()
     python = f"Python {platform.python_version()}"
     return f"{found['processor']}, {found['cores']} cores, {platform.system()}, {python}"

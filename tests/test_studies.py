@@ -1,7 +1,6 @@
 """The published studies, at a tiny size, and the arithmetic that is their own."""
 
 import re
-from dataclasses import replace
 from math import inf
 from statistics import fmean
 
@@ -9,7 +8,6 @@ import pandas as pd
 import pytest
 
 import boxsolve
-from boxsolve.nucleus.rules import is_won, pulse
 from experiments import pages
 from experiments.difficulty.page import within_par
 from experiments.engines.page import overtakes
@@ -88,7 +86,7 @@ def test_what_par_explains_is_gone_at_equal_par():
     assert within_par(chambers, ["score", "work"]).loc["score", "work"] == pytest.approx(-1)
 
 
-def test_forgiven_slips_agree_with_solving_after_each_one(tmp_path):
+def test_forgiven_slips_agree_with_the_state_graph(tmp_path):
     spec = {
         "task": "forgiveness",
         "plugins": [str(pages.ROOT / "experiments" / "par" / "task.py")],
@@ -104,17 +102,23 @@ def test_forgiven_slips_agree_with_solving_after_each_one(tmp_path):
 
 
 def pulses_lost(chamber):
-    def to_win(state):
-        moved = [each._replace(at=at) for each, at in zip(chamber.particles, state, strict=True)]
-        par = boxsolve.solve(replace(chamber, particles=moved), engine="reference").par
-        return inf if par is None else par
+    graph = boxsolve.graph(chamber)
+    to_win = {
+        state: inf if facts["dead"] else facts["distance_to_win"]
+        for state, facts in graph.nodes.items()
+    }
+    return [
+        to_win[after] + 1 - to_win[state]
+        for state, after, on_course in graph.edges(data="on_shortest_plan")
+        if graph.nodes[state]["on_shortest_plan"] and not on_course and after != state
+    ]
 
-    lost, layer = [], {chamber.start}
-    while layer:
-        moves = [(state, pulse(chamber, state, x)) for state in layer for x in chamber.letters]
-        costs = [
-            (after, to_win(after) + 1 - to_win(state)) for state, after in moves if after != state
-        ]
-        lost += [cost for _, cost in costs if cost]
-        layer = {after for after, cost in costs if not cost and not is_won(chamber, after)}
-    return lost
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_a_study_uses_only_the_public_api(study):
+    folders = [pages.ROOT / "experiments" / name for name in (study, "studies")]
+    for path in [path for folder in folders for path in folder.glob("*.py")]:
+        assert set(re.findall(r"(?:from|import) boxsolve\.(\S+)", path.read_text())) <= {
+            "plots",
+            "stats",
+        }, path

@@ -3,16 +3,12 @@
 from random import Random
 
 import boxsolve
-from boxsolve.blackbox.generate.thinning import rays_of
-from boxsolve.core.errors import Disagreement
-from boxsolve.games import game_named
-from boxsolve.workflows.judging import attempt
 
 
 def damaged(trial):
-    """Unfire a third of the rays, or alter one result, and hold two engines against each other."""
+    """Unfire a third of the rays, or alter one result, and compare two engines' solutions."""
     box, rng = trial.puzzle.without_key(), Random(trial.seed)
-    rays = rays_of(box)
+    rays = [port for port, end in box.table.items() if isinstance(end, str) or port < end]
     if trial.options["damage"] == "unfired":
         box = box.with_ports(rng.sample(rays, len(rays) * 2 // 3))
     else:
@@ -20,11 +16,15 @@ def damaged(trial):
         ray = rng.choice(rays)
         table[ray] = rng.choice([mark for mark in "HR" if mark != table[ray]])
         box = boxsolve.Box.from_table(box.rows, box.cols, box.atom_count, table)
-    attempts = [attempt(box, engine, trial.settings) for engine in ("cpsat", "search")]
-    result = game_named(box.game).judge.conclude(box, attempts, needed=2)
-    if result.verdict == "disagreement":
-        raise Disagreement(f"{result.notes[0]}: {boxsolve.dumps(box)}")
-    return {"verdict": result.verdict, "solves": attempts[0].run.statistics["solves"]}
+    limits = {"limit": trial.settings.limit, "time_limit": trial.settings.time_limit}
+    model, search = (boxsolve.solve(box, engine=name, **limits) for name in ("cpsat", "search"))
+    if "disagreement" in (model.verdict, search.verdict):
+        raise boxsolve.Disagreement(f"{[*model.notes, *search.notes][0]}: {boxsolve.dumps(box)}")
+    if not (model.complete and search.complete):
+        raise boxsolve.LimitReached("an engine did not list every solution")
+    if model.solutions != search.solutions:
+        raise boxsolve.Disagreement(f"the lists of solutions differ: {boxsolve.dumps(box)}")
+    return {"verdict": model.verdict, "solves": model.engines[0].statistics["solves"]}
 
 
 boxsolve.register_task("damaged", damaged, options={"damage": "unfired"})

@@ -6,10 +6,8 @@ from math import inf
 import numpy as np
 import pandas as pd
 
-from boxsolve.analysis.figures import panels
-from boxsolve.analysis.plots import legend_above, scaling
-from boxsolve.analysis.statistics import solving_times, timings
-from boxsolve.core.numbers import duration
+from boxsolve.plots import legend_above, panels, scaling
+from boxsolve.stats import duration, solving_times, timings
 from experiments.studies.page import times
 
 ENGINES = ("search", "sat", "cpsat", "cpsat, textbook")

@@ -4,17 +4,14 @@ from dataclasses import replace
 from random import Random
 
 import boxsolve
-from boxsolve.nucleus.rules import pulse
 
 
 def planted(trial):
     """Solve the board. With `pulses`, a chamber's rings first go where that many pulses end."""
     puzzle = trial.puzzle
     if pulses := trial.options["pulses"]:
-        state = puzzle.start
-        for letter in Random(trial.seed).choices(puzzle.letters, k=pulses):
-            state = pulse(puzzle, state, letter)
-        puzzle = replace(puzzle, rings=state)
+        plan = "".join(Random(trial.seed).choices(puzzle.letters, k=pulses))
+        puzzle = replace(puzzle, rings=boxsolve.replay(puzzle, plan)[-1])
     return trial.solve(puzzle)
 
 

@@ -3,12 +3,9 @@
 import numpy as np
 from matplotlib.ticker import PercentFormatter
 
-from boxsolve.analysis.figures import COLOURS, panels
-from boxsolve.analysis.plots import interval_lines, legend_above
-from boxsolve.analysis.statistics import shares, summary
-from boxsolve.core.numbers import percent
-from boxsolve.nucleus.shapes import PRESETS
-from experiments.studies.page import census, mean, share, span
+from boxsolve.plots import COLOURS, interval_lines, legend_above, panels
+from boxsolve.stats import percent, shares, summary
+from experiments.studies.page import PRESETS, census, mean, share, span
 
 PARS = ((3, 4), (5, 6), (7, 9), (10, 14))
 
@@ -21,7 +18,7 @@ def write(page, trials, budgets):
         one_plan=trials["shortest_plans"] == 1,
     )
     budgets = budgets.assign(preset=in_order(budgets))
-    own = [boards(trials, name, shape.walls) for name, shape in PRESETS.items()]
+    own = [boards(trials, name, walls) for name, walls in PRESETS.items()]
     fair = [some[some["fair"]] for some in own]
     means = budgets.groupby("preset")[["forgiven_own", "wins_leaning", "forgiven_ever"]].mean()
 
@@ -101,7 +98,7 @@ def boards(trials, preset, walls):
 
 def wall_row(preset, walls, some):
     """One shape, in bold if it has the preset's own number of walls."""
-    fair, bold = some[some["fair"]], "**" if walls == PRESETS[preset].walls else ""
+    fair, bold = some[some["fair"]], "**" if walls == PRESETS[preset] else ""
     return [
         f"{bold}{preset.title()}{bold}",
         f"{bold}{walls}{bold}",

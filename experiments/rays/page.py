@@ -3,9 +3,8 @@
 import numpy as np
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from boxsolve.analysis.figures import COLOURS, panels
-from boxsolve.analysis.plots import interval_lines
-from boxsolve.analysis.statistics import summary
+from boxsolve.plots import COLOURS, interval_lines, panels
+from boxsolve.stats import summary
 from experiments.studies.page import mean, span, times
 
 WAYS = {"fewest": "Fewest", "minimal": "Minimal", "at_random": "At random", "all_rays": "All rays"}
@@ -43,7 +42,7 @@ def write(page, trials):
         ],
     )
     page.say(
-        "proved", f"The least was proved for {trials['proved'].sum():,} of {len(trials):,} boxes."
+        "proved", f"The least was proved for {trials['fewest'].count():,} of {len(trials):,} boxes."
     )
     page.figure("rays", figure(classic, trials[trials["rows"] == 8]))
     return (

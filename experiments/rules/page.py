@@ -3,10 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from boxsolve.analysis.figures import COLOURS, panels
-from boxsolve.analysis.plots import share_bars
-from boxsolve.nucleus.shapes import PRESETS
-from experiments.studies.page import share, span
+from boxsolve.plots import COLOURS, panels, share_bars
+from experiments.studies.page import PRESETS, share, span
 
 DEFAULT, BLOCK, HELD, REVERSED = (
     "Default rules",

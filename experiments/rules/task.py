@@ -1,7 +1,6 @@
 """A chamber's par, and whether its plan meets the two rule points that have no option."""
 
 import boxsolve
-from boxsolve.nucleus.rules import aim, replay
 
 
 def rule_points(trial):
@@ -11,17 +10,23 @@ def rule_points(trial):
     if not result.answered:
         return found
     emitters = dict(zip(chamber.letters, chamber.emitters, strict=True))
+    states = boxsolve.replay(chamber, result.plan)
     steps = [
-        (at, aim(at, particle.charge, emitters[letter]))
-        for state, letter in zip(replay(chamber, result.plan), result.plan, strict=False)
+        (at, particle.charge, emitters[letter])
+        for state, letter in zip(states, result.plan, strict=False)
         for at, particle in zip(state, chamber.particles, strict=True)
     ]
     return found | {
-        "on_emitter": any(at == wanted for at, wanted in steps),
-        "at_edge": any(
-            not (1 <= row <= chamber.rows and 1 <= col <= chamber.cols) for _, (row, col) in steps
-        ),
+        "on_emitter": any(at == emitter for at, _, emitter in steps),
+        "at_edge": any(meets_the_edge(chamber, *step) for step in steps),
     }
+
+
+def meets_the_edge(chamber, at, charge, emitter):
+    """Whether a particle is pushed out of the grid. One that is pulled never is."""
+    axis = 0 if abs(at[0] - emitter[0]) > abs(at[1] - emitter[1]) else 1
+    edge = 1 if at[axis] < emitter[axis] else (chamber.rows, chamber.cols)[axis]
+    return charge == "+" and at != emitter and at[axis] == edge
 
 
 boxsolve.register_task("rule_points", rule_points)

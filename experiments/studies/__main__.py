@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 import boxsolve
-from boxsolve.analysis.figures import styled
+from boxsolve.plots import styled
 from experiments import pages
 from experiments.studies.catalogue import STUDIES, Spec
 from experiments.studies.page import Page, provenance

@@ -5,10 +5,13 @@ import re
 import textwrap
 from math import isnan
 
-from boxsolve.analysis.figures import save_figure
-from boxsolve.analysis.statistics import summary, wilson
-from boxsolve.core.numbers import MISSING, percent
+from boxsolve.plots import save_figure
+from boxsolve.stats import percent, summary, wilson
 from experiments import pages
+
+MISSING = "–"
+PRESETS = {"small": 2, "medium": 3, "large": 5}
+"""The presets of Nucleus, each with its number of walls."""
 
 
 class Page:

@@ -8,9 +8,8 @@ from matplotlib import colormaps
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from scipy import stats
 
-from boxsolve.analysis.figures import COLOURS, GREY, panels
-from boxsolve.analysis.statistics import shares
-from boxsolve.core.numbers import percent
+from boxsolve.plots import COLOURS, panels
+from boxsolve.stats import percent, shares
 from experiments.studies.page import census
 
 DRAWN = (6, 8, 10, 12, 16, 20)
@@ -109,8 +108,8 @@ def figure(sizes, falls):
         curves.vlines(sampled["atoms"], sampled["low"], sampled["high"], color=colour, lw=1)
         curves.plot(exact["atoms"], exact["best"], "o", color=colour, ms=5)
         curves.plot(sampled["atoms"], sampled["best"], "o", color=colour, ms=4.5, mfc="white")
-    curves.plot([], [], "o", color=GREY, ms=5, label="exact")
-    curves.plot([], [], "o", color=GREY, ms=4.5, mfc="white", label="sampled")
+    curves.plot([], [], "o", color="#9aa0a6", ms=5, label="exact")
+    curves.plot([], [], "o", color="#9aa0a6", ms=4.5, mfc="white", label="sampled")
     curves.set(title="Random boxes with exactly one solution", xlabel="atoms", ylim=(0, 1.03))
     curves.yaxis.set_major_formatter(PercentFormatter(1))
     curves.legend(loc="lower left")

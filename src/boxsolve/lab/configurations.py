@@ -12,6 +12,7 @@ from boxsolve.core.validation import as_truth
 from boxsolve.lab.spec_text import axis, table, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, Task, line_up
 from boxsolve.workflows.engines import engine_names
+from boxsolve.workflows.modelling import encoding_named
 from boxsolve.workflows.sampling import not_for_game
 from boxsolve.workflows.trials import variations
 
@@ -77,7 +78,7 @@ def read_configurations(
 
 def _parameter_sets(value: object) -> Iterator[dict[str, Any]]:
     # Only a spec that has parameters pays for importing OR-Tools.
-    from boxsolve.solvers.cpsat import configured_solver
+    from boxsolve.solvers.cpsat_parameters import configured_solver
 
     for block in axis(value, "parameters"):
         if not isinstance(block, Mapping):
@@ -92,6 +93,8 @@ def _checked(key: str, value: Any, task: Task, game: str | None) -> Any:
     """A value in the form in which it is stored."""
     if key == "engine":
         return _engine(words(value, key), task, game)
+    if key == "encoding":
+        encoding_named(game, words(value, key))
     if key == "count_plans":
         return as_truth(value, key)
     if key == "limit" and value == "all":

@@ -26,7 +26,7 @@ def versions() -> dict[str, str]:
 
 
 def hardware() -> dict[str, Any]:
-    """This machine."""
+    """This machine as a run records it: host, system, processor, cores and memory_gb."""
     import psutil
 
     return {
