@@ -6,6 +6,7 @@ from math import log2
 from statistics import fmean
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical
+from boxsolve.blackbox.explain.names import joined
 from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
 from boxsolve.blackbox.explain.sat_queries import Oracle
@@ -18,7 +19,7 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.engine import Settings
 from boxsolve.core.grading import Grading, grade_of
 from boxsolve.core.limits import Allowance
-from boxsolve.core.terminal import counted, joined
+from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
 MODEL = 2
@@ -126,13 +127,16 @@ def _proof_measures(steps: Sequence[Deduction]) -> dict[str, float]:
 
 
 def _how_found(rounds: Sequence[Round]) -> str:
-    found = {rung: [n for each in rounds if each.rung is rung for n in each.supports] for rung in Rung}
+    found = {
+        rung: [n for each in rounds if each.rung is rung for n in each.supports] for rung in Rung
+    }
     total, seen = sum(map(len, found.values())), found[Rung.RING]
     if not total:
         return "The box is empty."
     if len(seen) == total:
         faint = f", though {seen.count(1)} by one ray only" if 1 in seen and total > 1 else ""
-        return f"Patterns on the ring show {f'all {total} atoms' if total > 1 else 'the atom'}{faint}."
+        every = {1: "the atom", 2: "both atoms"}.get(total, f"all {total} atoms")
+        return f"Patterns on the ring show {every}{faint}."
     ways = [f"{len(found[rung])} by {way}" for rung, way in _FOUND_BY.items() if found[rung]]
     shown = f"{len(seen)} of the {total} atoms" if seen else "no atom"
     return f"Patterns on the ring show {shown}; you find {joined(ways)}."
@@ -145,7 +149,8 @@ def _snags(measures: dict[str, float]) -> list[str]:
         offer = "only one ray shows" if rays == 1 else f"{rays} rays show"
         snags.append(f"it takes {measures['rounds']} rounds, and at the narrowest {offer} a way on")
     if decoys := int(measures["decoys"]):
-        snags.append(f"rays point at {counted(decoys, 'atom')} that {'are' if decoys > 1 else 'is'} not there")
+        absent = f"{decoys} atoms that are" if decoys > 1 else "an atom that is"
+        snags.append(f"the rays point at {absent} not there")
     if failed := round(measures["failed_suppositions"]):
         snags.append(f"expect to take back {counted(failed, 'atom')}")
     return [f"{'; '.join(snags).capitalize()}."] if snags else []
