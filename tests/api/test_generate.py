@@ -186,20 +186,20 @@ def test_the_same_atoms_with_other_ports_fired_are_a_repeat():
     assert generate("blackbox", preset="small", seed=1, exclude=old)[0].atoms != old[0].atoms
 
 
-def test_an_impossible_order_ends_and_says_how_near_it_came(impatient, monkeypatch):
+def test_an_impossible_par_ends_the_run_which_says_how_near_it_came(impatient, monkeypatch):
     monkeypatch.setattr("boxsolve.nucleus.generate.maker._EFFORT_A_CLIMB", 0.05)
     with pytest.raises(Shortfall, match=r"longest par reached was \d\d;.* that no plan wins"):
         generate("nucleus", par=census_of_small()["max_par"] + 1, seed=1)
 
 
-def test_a_uniform_order_never_searches(impatient):
+def test_a_uniform_run_never_searches(impatient):
     with pytest.raises(Shortfall) as caught:
         generate("nucleus", par=30, uniform=True, seed=1)
     assert generate("nucleus", par=30, seed=1).searched
     assert not caught.value.pack
 
 
-def test_the_clock_ends_an_order_too():
+def test_the_clock_ends_a_run_too():
     with pytest.raises(Shortfall, match="time limit"):
         generate("blackbox", size=30, atoms=90, time_limit=0.05, seed=1)
 
@@ -207,7 +207,7 @@ def test_the_clock_ends_an_order_too():
 def test_drawing_and_search_share_one_time_limit(monkeypatch):
     now = [0]
 
-    def slowly(order, rng, allowance, lot):
+    def slowly(requirements, rng, allowance, lot):
         while lot.effort < 3:
             now[0] += 10
             allowance.check()
@@ -279,7 +279,7 @@ def test_a_search_that_is_wrong_about_a_box_is_caught(claim, monkeypatch):
         ("blackbox", {"time_limit": 0}, "above 0"),
     ],
 )
-def test_a_bad_order_is_refused(game, options, cause):
+def test_bad_requirements_are_refused(game, options, cause):
     with pytest.raises(InvalidInput, match=cause):
         generate(game, **options)
 

@@ -10,7 +10,7 @@ import pytest
 
 import boxsolve
 from boxsolve.cli import pack_output
-from boxsolve.workflows.record_search import Hunt
+from boxsolve.workflows.record_search import RecordSearch
 from tests.samples import CHAMBER
 
 OLD = "an earlier pack\n"
@@ -25,11 +25,11 @@ def output(tmp_path):
 
 @pytest.mark.parametrize("game", ["blackbox", "nucleus"])
 def test_a_pack_is_the_same_in_a_file_on_standard_output_and_from_python(cli, game, output):
-    order = ["generate", game, "--preset", "small", "-n", 4, "--seed", 3, "--name", "Été <b>"]
-    ran = cli(*order, "-o", output, "--json")
+    line = ["generate", game, "--preset", "small", "-n", 4, "--seed", 3, "--name", "Été <b>"]
+    ran = cli(*line, "-o", output, "--json")
     assert ran.status == 0
     assert "wrote 4 puzzles" in ran.err
-    assert cli(*order).out == output.read_text(encoding="utf-8")
+    assert cli(*line).out == output.read_text(encoding="utf-8")
     pack = boxsolve.generate(game, preset="small", count=4, seed=3, name="Été <b>")
     assert list(boxsolve.load_all(output)) == pack.puzzles
     assert [(each["name"], each["id"]) for each in ran.objects] == [(p.name, p.id) for p in pack]
@@ -58,10 +58,10 @@ def test_a_narrow_help_page_spells_out_the_rule_flags(cli, command, monkeypatch)
 
 
 def test_fewest_says_whether_it_is_proved(cli, monkeypatch):
-    order = ["generate", "blackbox", "--preset", "small", "--fewest", "--seed", 1, "-j", 1]
-    assert "rays, proved the fewest" in cli(*order).err
+    line = ["generate", "blackbox", "--preset", "small", "--fewest", "--seed", 1, "-j", 1]
+    assert "rays, proved the fewest" in cli(*line).err
     monkeypatch.setattr("boxsolve.workflows.generating._PATIENCE_A_SECOND", 0)
-    assert "rays, not proved the fewest; the lower bound is 1" in cli(*order).err
+    assert "rays, not proved the fewest; the lower bound is 1" in cli(*line).err
 
 
 def test_a_short_pack_is_kept_and_explained(cli, output):
@@ -95,11 +95,11 @@ def test_the_back_catalogue_is_never_overwritten(cli, tmp_path, excluded):
     old = tmp_path / "2026" / "old.jsonl"
     old.parent.mkdir()
     boxsolve.save(CHAMBER, old)
-    order = ["generate", "nucleus", "-j", 1, "--exclude", tmp_path / excluded, "-o"]
-    ran = cli(*order, old)
+    line = ["generate", "nucleus", "-j", 1, "--exclude", tmp_path / excluded, "-o"]
+    ran = cli(*line, old)
     assert (ran.status, "would overwrite" in ran.err) == (2, True)
     assert boxsolve.load(old) == CHAMBER
-    assert cli(*order, old.with_name("new.jsonl")).status == 0
+    assert cli(*line, old.with_name("new.jsonl")).status == 0
 
 
 def test_a_dash_is_standard_output(cli):
@@ -143,21 +143,21 @@ def test_hardest_writes_its_records_and_how_to_repeat_them(cli, output):
 
 
 def test_an_interrupted_search_keeps_its_best(cli, output, monkeypatch):
-    def run(hunt, *limits, search=Hunt.run):
-        search(hunt, 500, None, 1)
+    def interrupted(search, steps, *others, original=RecordSearch._search):
+        original(search, 500, *others)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Hunt, "run", run)
-    ran = cli("hardest", "nucleus", "-o", output)
+    monkeypatch.setattr(RecordSearch, "_search", interrupted)
+    ran = cli("hardest", "nucleus", "-j", 1, "--time-limit", "inf", "-o", output)
     assert (ran.status, "interrupted: wrote 1 puzzle to" in ran.err) == (130, True)
     assert boxsolve.solve(boxsolve.load(output)).verdict == "fair"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_leaves_a_valid_pack_and_no_worker(output):
-    order = ["generate", "nucleus", "-n", "9999999", "--seed", "1", "-j", "2", "-o", output]
+    line = ["generate", "nucleus", "-n", "9999999", "--seed", "1", "-j", "2", "-o", output]
     with subprocess.Popen(
-        [sys.executable, "-m", "boxsolve", *order],
+        [sys.executable, "-m", "boxsolve", *line],
         stderr=subprocess.PIPE,
         text=True,
         # A test run in the background would hand down an ignored Ctrl-C.

@@ -1,13 +1,18 @@
 """The shapes of boxes, and random boxes of one shape."""
 
+from collections.abc import Sequence
 from math import sqrt
+from numbers import Real
 from random import Random
 from typing import NamedTuple
 
-from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import MAX_SIDE, AtomCount, Box
-from boxsolve.core.errors import InvalidInput
-from boxsolve.workflows.sampling import ShapeOptions, preset_named, read_size, read_span
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.limits import Allowance
+from boxsolve.core.terminal import counted
+from boxsolve.core.validation import whole_number
+from boxsolve.workflows.sampling import Option, ShapeOptions, preset_named, read_size, read_span
 
 
 class Shape(NamedTuple):
@@ -17,6 +22,8 @@ class Shape(NamedTuple):
     cols: int
     least_atoms: int
     most_atoms: int
+    rays: int | None = None
+    """How many rays are shown. None is all of them."""
 
     @property
     def atom_count(self) -> AtomCount:
@@ -29,7 +36,9 @@ class Shape(NamedTuple):
         """Such as "Black Box 8x8, 5 atoms"."""
         least, most = self.least_atoms, self.most_atoms
         count = str(least) if least == most else f"{least} to {most}"
-        return f"Black Box {self.rows}x{self.cols}, {count} atom{'' if count == '1' else 's'}"
+        atoms = f"{count} atom{'' if count == '1' else 's'}"
+        shown = "" if self.rays is None else f", {counted(self.rays, 'ray')} shown"
+        return f"Black Box {self.rows}x{self.cols}, {atoms}{shown}"
 
 
 PRESETS = {
@@ -38,13 +47,18 @@ PRESETS = {
     "classic5": Shape(8, 8, 5, 5),
     "large": Shape(12, 12, 10, 10),
 }
+DEFAULT_PRESET = "classic5"
 
-OPTIONS = ("preset", "size", "atoms")
+OPTIONS = {
+    "atoms": Option("such as 5 or 3-6.", "K", str),
+    "density": Option("the share of cells that hold atoms, such as 0.1.", "D", float),
+    "rays": Option("how many rays are shown. A detour is one.", "N", int, narrows=True),
+}
 
 
 def shape(options: ShapeOptions) -> Shape:
     """The shape asked for. A size alone gets five atoms for every eight cells of its side."""
-    rows, cols, least, most = preset_named(options.get("preset", "classic5"), PRESETS)
+    rows, cols, least, most, _ = preset_named(options.get("preset", DEFAULT_PRESET), PRESETS)
     if "size" in options:
         rows, cols = read_size(options["size"], MAX_SIDE)
         if "preset" not in options:
@@ -54,9 +68,22 @@ def shape(options: ShapeOptions) -> Shape:
         if top is None:
             raise InvalidInput("a range of atom counts needs both ends, such as 3-6")
         most = top
+    if "density" in options:
+        if "atoms" in options:
+            raise InvalidInput("atoms and density both give the atom count, so choose one")
+        least = most = round(_density(options["density"]) * rows * cols)
     if most > rows * cols:
         raise InvalidInput(f"{most} atoms do not fit in a {rows}x{cols} box")
-    return Shape(rows, cols, least, most)
+    rays = options.get("rays")
+    if rays is not None:
+        rays = whole_number(rays, f"the number of rays for {rows}x{cols}", 0, 2 * (rows + cols))
+    return Shape(rows, cols, least, most, rays)
+
+
+def _density(share: object) -> float:
+    if isinstance(share, bool) or not isinstance(share, Real) or not 0 <= float(share) <= 1:
+        raise InvalidInput(f"density is a share of the cells, from 0 to 1, not {quoted(share)}")
+    return float(share)
 
 
 def random_layout(shape: Shape, rng: Random) -> Layout:
@@ -67,7 +94,23 @@ def random_layout(shape: Shape, rng: Random) -> Layout:
     return tuple([(place // shape.cols + 1, place % shape.cols + 1) for place in places])
 
 
-def random_puzzle(shape: Shape, rng: Random) -> Box:
-    """A full table with its key, unique or not. Layouts of one count are equally likely."""
+def random_puzzle(shape: Shape, rng: Random, allowance: Allowance | None = None) -> Box:
+    """A table with its key, unique or not. Layouts of one count are equally likely."""
     layout = random_layout(shape, rng)
-    return Box.from_atoms(shape.rows, shape.cols, layout, atom_count=shape.atom_count)
+    box = Box.from_atoms(shape.rows, shape.cols, layout, atom_count=shape.atom_count)
+    return box if shape.rays is None else with_random_rays(box, shape.rays, rng)
+
+
+def with_random_rays(box: Box, count: int, rng: Random, kept: Sequence[Port] = ()) -> Box:
+    """The box with `count` of its rays, or all if it has fewer, starting with those `kept`.
+
+    From one state of `rng`, a greater count only adds rays.
+    """
+    others = [ray for ray in rays_of(box) if ray not in kept]
+    rng.shuffle(others)
+    return box.with_ports([*kept, *others][:count])
+
+
+def rays_of(box: Box) -> list[Port]:
+    """One port for each ray that is fired."""
+    return [port for port, end in box.table.items() if isinstance(end, str) or port < end]

@@ -4,14 +4,11 @@ from typing import Annotated
 
 from typer import Option
 
-from boxsolve.api.generate import DEFAULT_RECORDS, hunt_limits, new_hunt, records_of
 from boxsolve.cli import options, pack_output
 from boxsolve.cli.console import progress_bar, say
 from boxsolve.cli.shapes import with_shape_flags
 from boxsolve.core.errors import BoxsolveError
-from boxsolve.core.validation import puzzle_name
-from boxsolve.workflows.packs import Pack
-from boxsolve.workflows.record_search import Hunt
+from boxsolve.workflows.record_search import DEFAULT_RECORDS, RecordSearch
 from boxsolve.workflows.sampling import ShapeOptions
 
 
@@ -49,25 +46,27 @@ def hardest(
 
     Every record is proved fit, but not that there is no harder one. Ctrl-C keeps the best so far.
     """
-    name, limits = puzzle_name(name), hunt_limits(steps, time_limit)
-    hunt = new_hunt(game, shape, by, count, seed)
-    unit = "steps" if limits[0] or not limits[1] else "seconds"
+    search = RecordSearch(
+        game, shape, by=by, count=count, seed=seed, steps=steps, time_limit=time_limit, name=name
+    )
     with pack_output.pack_writer(output, as_json) as writer:
         try:
-            with progress_bar(f"searching ({unit})") as bar:
-                hunt.run(*limits, jobs, bar)
-        except (KeyboardInterrupt, BoxsolveError, MemoryError):
-            _keep(hunt, hunt.pack(name), writer)
-            say(f"interrupted: {pack_output.wrote(writer.written, output)}")
+            with progress_bar(f"searching ({'seconds' if search.timed else 'steps'})") as bar:
+                search.run(jobs, bar)
+        except (KeyboardInterrupt, BoxsolveError, MemoryError) as error:
+            _keep(search, writer)
+            if writer.written or isinstance(error, KeyboardInterrupt):
+                say(f"interrupted: {pack_output.wrote(writer.written, output)}")
             raise
-        _keep(hunt, records_of(hunt, name), writer)
+        _keep(search, writer)
     say(pack_output.wrote(writer.written, output))
 
 
-def _keep(hunt: Hunt, found: Pack, writer: pack_output.PackWriter) -> None:
+def _keep(search: RecordSearch, writer: pack_output.PackWriter) -> None:
+    found = search.pack()
     for puzzle, facts in zip(found, found.facts, strict=True):
         writer.write(puzzle, facts)
     if found:
-        values = ", ".join(f"{facts[hunt.measure]:g}" for facts in found.facts[:10])
-        say(f"{hunt.shape.summary}: {hunt.measure} {values}")
-        say(f"repeat this search with --seed {hunt.seed} --steps {hunt.steps}")
+        values = ", ".join(f"{facts[search.measure]:g}" for facts in found.facts[:10])
+        say(f"{search.shape.summary}: {search.measure} {values}")
+        say(f"repeat this search with --seed {search.seed} --steps {search.steps}")

@@ -1,56 +1,81 @@
-"""The flags that say which boards are meant, for `generate`, `hardest` and `census`."""
+"""Flags made from the games' tables of options, for `generate`, `hardest` and `census`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import Parameter, signature
 from typing import Annotated, Any
 
-from typer import Option
+import typer
+
+from boxsolve.core.game import Game
+from boxsolve.games import all_games
+from boxsolve.workflows.sampling import Option
+
+Command = Callable[..., None]
 
 
-def _flag(kind: type, name: str, metavar: str | None, meaning: str, **more: Any) -> object:
-    option = Option(name, metavar=metavar, help=meaning, rich_help_panel="Shape", **more)
-    return Annotated[kind | None, option]
+def with_flags(
+    keyword: str, panel: str, options: Mapping[str, Option], off: bool | None = None
+) -> Callable[[Command], Command]:
+    """Put flags in place of a command's `keyword`, which gets their values as a dict.
+
+    `off` is the value of a switch that is not given.
+    """
+    flags = [_flag(name, option, panel, off) for name, option in options.items()]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def gathering(**given: Any) -> None:
+            gathered = {name: given.pop(name) for name in options}
+            command(**{keyword: gathered}, **given)
+
+        parameters = signature(command).parameters
+        place, others = list(parameters).index(keyword), list(parameters.values())
+        spliced = [*others[:place], *flags, *others[place + 1 :]]
+        gathering.__signature__ = signature(command).replace(parameters=spliced)  # type: ignore[attr-defined]
+        return gathering
+
+    return decorate
 
 
-_FLAGS = {
-    "preset": _flag(
-        str,
-        "--preset",
-        "NAME",
-        "Black Box: small, classic, classic5 (default) or large. "
-        "Nucleus: small (default), medium or large.",
-    ),
-    "size": _flag(str, "--size", "RxC", "Rows and columns, such as 8x8."),
-    "atoms": _flag(str, "--atoms", "K", "Black Box: such as 5 or 3-6."),
-    "walls": _flag(int, "--walls", "N", "Nucleus: walls."),
-    "particles": _flag(int, "--particles", "N", "Nucleus: particles and rings."),
-    "emitters": _flag(int, "--emitters", "N", "Nucleus: emitters."),
-    "emitters_block": _flag(bool, "--emitters-block", None, "Nucleus: emitters stop particles."),
-    "vacated_cells_free": _flag(
-        bool,
-        "--no-vacated-cells-free",
-        None,
-        "Nucleus: a cell left in a pulse cannot be entered in it.",
-        callback=lambda given: False if given else None,
-    ),
+def own_options(table: Callable[[Game], Mapping[str, Option]]) -> dict[str, Option]:
+    """The options in one table of every game, each marked with its game."""
+    return {
+        name: option._replace(meaning=f"{game.title}: {option.meaning}")
+        for game in all_games()
+        for name, option in table(game).items()
+    }
+
+
+def _flag(name: str, option: Option, panel: str, off: bool | None) -> Parameter:
+    flag = typer.Option(
+        ("--no-" if option.default else "--") + name.replace("_", "-"),
+        metavar=option.metavar,
+        help=option.meaning,
+        rich_help_panel=panel,
+        callback=(lambda given: False if given else None) if option.default else None,
+    )
+    return Parameter(
+        name,
+        Parameter.KEYWORD_ONLY,
+        default=off if option.kind is bool else None,
+        annotation=Annotated[option.kind | None, flag],
+    )
+
+
+def _presets(game: Game) -> str:
+    usual = game.shapes.DEFAULT_PRESET
+    names = [name + " (default)" * (name == usual) for name in game.shapes.PRESETS]
+    return f"{game.title}: {', '.join(names)}."
+
+
+_SHAPE_OPTIONS = {
+    "preset": Option(" ".join(map(_presets, all_games())), "NAME", str),
+    "size": Option("Rows and columns, such as 8x8.", "RxC", str),
+    **own_options(lambda game: game.shapes.OPTIONS),
 }
 
-
-def with_shape_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Put the flags in place of a command's keyword `shape`, which gets them as `ShapeOptions`."""
-
-    @wraps(command)
-    def with_flags(**given: Any) -> None:
-        shape = {name: given.pop(name) for name in _FLAGS}
-        command(shape=shape, **given)
-
-    flags = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
-        for name, annotation in _FLAGS.items()
-    ]
-    parameters = signature(command).parameters
-    place, others = list(parameters).index("shape"), list(parameters.values())
-    spliced = [*others[:place], *flags, *others[place + 1 :]]
-    with_flags.__signature__ = signature(command).replace(parameters=spliced)  # type: ignore[attr-defined]
-    return with_flags
+with_draw_flags = with_flags("shape", "Shape", _SHAPE_OPTIONS)
+with_shape_flags = with_flags(
+    "shape", "Shape", {name: each for name, each in _SHAPE_OPTIONS.items() if not each.narrows}
+)

@@ -1,10 +1,11 @@
 """The shapes of chambers, and random chambers of one shape."""
 
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from boxsolve.core.cells import all_cells
-from boxsolve.core.errors import InvalidInput
+from boxsolve.core.errors import InvalidInput, LimitReached
+from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
 from boxsolve.nucleus.puzzle import (
@@ -16,7 +17,15 @@ from boxsolve.nucleus.puzzle import (
     Particle,
     Rules,
 )
-from boxsolve.workflows.sampling import ShapeOptions, preset_named, read_size
+from boxsolve.workflows.sampling import Option, ShapeOptions, preset_named, read_size, read_span
+
+_EFFORT_A_PAR, _A_BOARD = 10.0, 1e-6
+
+_RULE_WORDS = {
+    "emitters_block": "emitters block",
+    "vacated_cells_free": "vacated cells not free",
+}
+"""For each field of `Rules`, what holds where it is not at its default."""
 
 
 class Shape(NamedTuple):
@@ -28,6 +37,8 @@ class Shape(NamedTuple):
     emitters: int
     walls: int
     rules: Rules = DEFAULT_RULES
+    par: tuple[int, int | None] | None = None
+    """The least par, and the most if there is one. None is any board, solvable or not."""
 
     @property
     def summary(self) -> str:
@@ -38,10 +49,12 @@ class Shape(NamedTuple):
             counted(self.emitters, "emitter"),
             counted(self.walls, "wall"),
         ]
-        if self.rules.emitters_block:
-            parts.append("emitters block")
-        if not self.rules.vacated_cells_free:
-            parts.append("vacated cells not free")
+        changed = vars(self.rules).items() - vars(DEFAULT_RULES).items()
+        parts += [words for rule, words in _RULE_WORDS.items() if rule in dict(changed)]
+        if self.par:
+            least, most = self.par
+            top = " or more" if most is None else f" to {most}" * (most > least)
+            parts.append(f"par {least}{top}")
         return ", ".join(parts)
 
 
@@ -50,21 +63,23 @@ PRESETS = {
     "medium": Shape(6, 6, particles=3, emitters=4, walls=3),
     "large": Shape(7, 7, particles=3, emitters=5, walls=5),
 }
+DEFAULT_PRESET = "small"
 
-OPTIONS = (
-    "preset",
-    "size",
-    "walls",
-    "particles",
-    "emitters",
-    "emitters_block",
-    "vacated_cells_free",
-)
+OPTIONS = {
+    "walls": Option("walls.", "N", int),
+    "particles": Option("particles and rings.", "N", int),
+    "emitters": Option("emitters.", "N", int),
+    "par": Option("such as 12, 8-15 or 30+.", "P", str, narrows=True),
+    **{
+        rule: Option(f"rule option: {_RULE_WORDS[rule]}.", default=default)
+        for rule, default in vars(DEFAULT_RULES).items()
+    },
+}
 
 
 def shape(options: ShapeOptions) -> Shape:
     """The shape asked for. A size alone gets the counts of the preset nearest in area."""
-    preset = preset_named(options.get("preset", "small"), PRESETS)
+    preset = preset_named(options.get("preset", DEFAULT_PRESET), PRESETS)
     rows, cols = preset.rows, preset.cols
     if "size" in options:
         rows, cols = read_size(options["size"], MAX_SIDE)
@@ -82,19 +97,18 @@ def shape(options: ShapeOptions) -> Shape:
             f"the walls ({walls}), emitters ({emitters}) and particles ({particles}) need a cell "
             f"each, and a {rows}x{cols} chamber has {rows * cols}"
         )
-    block, free = options.get("emitters_block"), options.get("vacated_cells_free")
-    rules = Rules(
-        emitters_block=DEFAULT_RULES.emitters_block if block is None else block,
-        vacated_cells_free=DEFAULT_RULES.vacated_cells_free if free is None else free,
-    )
-    return Shape(rows, cols, particles, emitters, walls, rules)
+    rules: Any = {rule: value for rule, value in options.items() if rule in _RULE_WORDS}
+    par = read_span(options["par"], "par") if "par" in options else None
+    return Shape(rows, cols, particles, emitters, walls, Rules(**rules), par)
 
 
-def random_puzzle(shape: Shape, rng: Random) -> Chamber:
+def random_puzzle(shape: Shape, rng: Random, allowance: Allowance | None = None) -> Chamber:
     """Any board of the shape, fair or not, each as likely as the next.
 
     Rings and particles stand on neither walls nor emitters. A particle may start on a ring.
     """
+    if shape.par:
+        return _with_par(shape, *shape.par, rng, allowance or Allowance(None, None))
     cells = all_cells(shape.rows, shape.cols)
     rng.shuffle(cells)
     fixed = shape.walls + shape.emitters
@@ -111,3 +125,20 @@ def random_puzzle(shape: Shape, rng: Random) -> Chamber:
         ),
         rules=shape.rules,
     )
+
+
+def _with_par(
+    shape: Shape, least: int, most: int | None, rng: Random, allowance: Allowance
+) -> Chamber:
+    """Draw until a board has the par. The work is counted, so every machine gives up alike."""
+    from boxsolve.nucleus.generate.boards import ANY_PAR, Workshop
+
+    workshop, drawn = Workshop(shape, rng), 0
+    while workshop.effort + _A_BOARD * drawn < _EFFORT_A_PAR:
+        allowance.check()
+        boards, findings = workshop.sift(ANY_PAR if most is None else most)
+        drawn += len(findings)
+        for place, (par, _) in enumerate(findings):
+            if par >= least:
+                return workshop.chamber(boards[place], par)
+    raise LimitReached(f"none of {drawn:,} random boards had the par ({shape.summary})")

@@ -1,31 +1,28 @@
 """What `generate` and `hardest` return."""
 
+import secrets
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, overload
 
 from boxsolve.core.errors import LimitReached
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted
+from boxsolve.core.validation import whole_number
+from boxsolve.games import all_games
 
-REASONS = {
-    "ambiguous": "with more than one solution",
-    "undecided": "too hard to decide",
-    "impossible": "that no plan wins",
-    "trivial": "with par under 3",
-    "par": "without the par asked for",
-    "plans": "with several shortest plans",
-    "idle": "with an idle wall or emitter",
+_SHARED_REASONS = {
     "grade": "of another grade",
     "twin": "already in the pack, or twins",
     "excluded": "on the excluded list, or twins",
+    "spare": "left over from the ramp",
 }
 
 
 @dataclass(kw_only=True)
 class Pack(Sequence[Puzzle]):
-    """A sequence of puzzles, each proved fit and holding its key, and how they were come by."""
+    """A sequence of puzzles, with how they were come by."""
 
     seed: int
     puzzles: list[Puzzle] = field(default_factory=list, repr=False)
@@ -36,7 +33,7 @@ class Pack(Sequence[Puzzle]):
     rejected: Counter[str] = field(default_factory=Counter)
     """How many boards were turned down for each reason."""
     searched: int = 0
-    """How many of the puzzles, the last in the pack, came from search and not from an even draw."""
+    """How many of the puzzles came from search and not from an even draw."""
     stopped: str | None = None
     """Why there are fewer puzzles than were asked for."""
 
@@ -52,7 +49,7 @@ class Pack(Sequence[Puzzle]):
 
 
 class Shortfall(LimitReached):
-    """An order could not be filled. `pack` holds the puzzles that were found."""
+    """Fewer puzzles were found than were asked for. `pack` holds the puzzles that were found."""
 
     def __init__(self, message: str, pack: Pack) -> None:
         super().__init__(message, pack)
@@ -62,7 +59,23 @@ class Shortfall(LimitReached):
         return str(self.args[0])
 
 
+def seed_or_new(seed: int | None) -> int:
+    """A user's seed, checked, or a new one."""
+    if seed is None:
+        return secrets.randbelow(10**9)
+    return whole_number(seed, "the seed", -(2**64), 2**64)
+
+
+def named(puzzle: Any, name: str, number: int, **changes: object) -> Puzzle:
+    """The puzzle under a pack's name and its own place in the pack."""
+    renamed: Puzzle = replace(puzzle, name=f"{name} {number}".lstrip(), **changes)
+    return renamed
+
+
 def rejections(pack: Pack) -> str:
     """Such as "tried 9 boards and rejected 8 that no plan wins"."""
-    counts = [f"{number:,} {REASONS[reason]}" for reason, number in pack.rejected.most_common()]
+    words = dict(_SHARED_REASONS)
+    for game in all_games():
+        words |= game.options.REASONS
+    counts = [f"{number:,} {words[reason]}" for reason, number in pack.rejected.most_common()]
     return f"tried {counted(pack.tried, 'board')} and rejected {'; '.join(counts) or 'none'}"

@@ -9,17 +9,23 @@ from collections.abc import Hashable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from math import isfinite
 from random import Random
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from boxsolve.core.errors import LimitReached
-from boxsolve.core.limits import Allowance, Progress, no_progress
+from boxsolve.core.errors import LimitReached, not_one_of
+from boxsolve.core.limits import Allowance, Progress, positive_limit
+from boxsolve.core.validation import puzzle_name, whole_number
 from boxsolve.core.workers import parallel_map
 from boxsolve.games import game_named
-from boxsolve.workflows.generating import Find, named
-from boxsolve.workflows.packs import Pack
+from boxsolve.workflows.generating import Find
+from boxsolve.workflows.packs import Pack, named, seed_or_new
+from boxsolve.workflows.sampling import ShapeOptions, whole_shape_of
 
 B = TypeVar("B")
+
+DEFAULT_RECORDS = 10
+_DEFAULT_SECONDS = 30.0
 
 _HEATS = (0.05, 0.08, 0.04, 0.1, 0.06, 0.07, 0.03, 0.06)
 """For each walker, the share of its value that a step may typically lose."""
@@ -62,37 +68,65 @@ class RecordSearcher(Protocol):
         """Take a leg's steps, or as many as there is time for."""
 
 
-class Hunt:
-    """One search. `pack` gives its records at any moment, even after an interruption."""
+class RecordSearch:
+    """One run of `hardest`, with its arguments checked. `pack` gives its records at any moment."""
 
-    def __init__(self, game: str, shape: Any, measure: str, wanted: int, seed: int) -> None:
-        self.game, self.shape, self.measure = game, shape, measure
-        self.wanted, self.seed, self.steps = wanted, seed, 0
+    def __init__(
+        self,
+        game: str,
+        shape: ShapeOptions,
+        *,
+        by: str | None,
+        count: int,
+        seed: int | None,
+        steps: int | None,
+        time_limit: float | None,
+        name: str | None,
+    ) -> None:
+        chosen = game_named(game)
+        self.game, self.shape, self.seed = (
+            chosen.name,
+            whole_shape_of(game, shape),
+            seed_or_new(seed),
+        )
+        self._wanted = whole_number(count, "the number of puzzles", 1)
+        self._name = f"{chosen.title} record" if puzzle_name(name) is None else str(name)
+        measures = chosen.options.MEASURES
+        if by is not None and by not in measures:
+            raise not_one_of(f"{self.game} measure", by, measures)
+        if steps is not None:
+            steps = whole_number(steps, "the number of steps", 1, 10**18)
+        elif time_limit is None:
+            time_limit = _DEFAULT_SECONDS
+        self._most_steps, self._seconds = steps, positive_limit(time_limit, "the time limit")
+        self.timed = steps is None and isfinite(self._seconds)
+        """Whether progress is in seconds, and not in steps."""
+        self.measure, self.steps = by or measures[0], 0
         self._finds: dict[Hashable, Find] = {}
 
-    def pack(self, name: str | None) -> Pack:
+    def pack(self) -> Pack:
         """The records, hardest first. Of two equals, the one found earlier comes first."""
-        finds = sorted(self._finds.values(), key=self._value, reverse=True)[: self.wanted]
-        name = f"{game_named(self.game).title} record" if name is None else name
+        finds = sorted(self._finds.values(), key=self._value, reverse=True)[: self._wanted]
         return Pack(
             seed=self.seed,
-            puzzles=[named(find.puzzle, name, place) for place, find in enumerate(finds, 1)],
+            puzzles=[named(find.puzzle, self._name, place) for place, find in enumerate(finds, 1)],
             facts=[find.facts for find in finds],
             tried=self.steps,
             searched=len(finds),
         )
 
-    def run(
-        self,
-        steps: int | None,
-        seconds: float | None,
-        jobs: int | None,
-        progress: Progress = no_progress,
+    def run(self, jobs: int | None, progress: Progress) -> None:
+        """Search until either limit. Finding nothing is a limit reached."""
+        self._search(self._most_steps, self._seconds, jobs, progress)
+        if not self._finds:
+            raise LimitReached(f"no fit puzzle was found in {self.steps:,} steps")
+
+    def _search(
+        self, steps: int | None, seconds: float, jobs: int | None, progress: Progress
     ) -> None:
-        """Search until either limit. Progress is in steps if they are limited, or else seconds."""
-        hunter = game_named(self.game).record_searcher
-        hunter.prepare(self.shape, self.measure)
-        stride, allowance = hunter.leg_steps(self.shape, self.measure), Allowance(seconds)
+        searcher = game_named(self.game).record_searcher
+        searcher.prepare(self.shape, self.measure)
+        stride, allowance = searcher.leg_steps(self.shape, self.measure), Allowance(seconds)
         work = partial(_leg, self.game, self.seed, allowance)
         starts: list[Any] = [None] * len(_HEATS)
         peak, stale = 0.0, 0
@@ -111,7 +145,7 @@ class Hunt:
                     if leg.steps < route.steps:
                         return
                     legs.append(leg)
-                    if steps is None and seconds is not None:
+                    if self.timed:
                         progress(int(seconds - max(allowance.seconds_left, 0)), round(seconds))
                     else:
                         progress(self.steps, steps)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from random import Random
-from typing import Any, Protocol, TypedDict, TypeVar
+from typing import Any, NamedTuple, Protocol, TypedDict, TypeVar
 
 from boxsolve.core.cells import parse_size
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.validation import whole_number
-from boxsolve.games import game_named
+from boxsolve.games import all_games, game_named
 
 T = TypeVar("T")
 
@@ -20,17 +21,41 @@ Span = str | int | tuple[int, int | None]
 """A number or a range: 5, "3-6" or (3, 6). Where there need be no top, also "30+" or (30, None)."""
 
 
-class ShapeOptions(TypedDict, total=False):
-    """What says which boards are meant. None is the same as leaving an option out."""
+class Option(NamedTuple):
+    """An entry in a game's table of options, which makes it a keyword and a flag."""
+
+    meaning: str
+    metavar: str = ""
+    kind: type = bool
+    default: bool = False
+    """What a switch is without its flag."""
+    narrows: bool = False
+    """Whether it picks among the boards of a shape, which only random draws can honour."""
+
+
+COMMON_OPTIONS = ("preset", "size")
+"""The shape options that every game takes."""
+
+
+class ShapeOptionsButPar(TypedDict, total=False):
+    """`ShapeOptions` without the one that `generate` names in its signature."""
 
     preset: str | None
     size: Size | None
     atoms: Span | None
+    density: float | None
+    rays: int | None
     walls: int | None
     particles: int | None
     emitters: int | None
     emitters_block: bool | None
     vacated_cells_free: bool | None
+
+
+class ShapeOptions(ShapeOptionsButPar, total=False):
+    """The games' shape options, for type checkers. None is the same as leaving one out."""
+
+    par: Span | None
 
 
 class Shape(Protocol):
@@ -51,14 +76,25 @@ class Shapes(Protocol):
     """A game's `shapes` module."""
 
     @property
-    def OPTIONS(self) -> tuple[str, ...]:
-        """The keys of `ShapeOptions` that the game takes."""
+    def PRESETS(self) -> Mapping[str, Shape]:
+        """The shapes that have names."""
+
+    @property
+    def DEFAULT_PRESET(self) -> str:
+        """The one meant where none is named."""
+
+    @property
+    def OPTIONS(self) -> Mapping[str, Option]:
+        """The shape options that are the game's own."""
 
     def shape(self, options: ShapeOptions) -> Shape:
         """The shape that the options describe. Those given replace the preset's."""
 
-    def random_puzzle(self, shape: Any, rng: Random) -> Puzzle:
-        """Any board of the shape, fit or not, each as likely as the next."""
+    def random_puzzle(self, shape: Any, rng: Random, allowance: Allowance | None = None) -> Puzzle:
+        """Any board of the shape, fit or not, each as likely as the next.
+
+        Where such boards are too rare to be drawn, this raises `LimitReached`.
+        """
 
 
 def shape_of(game: str, options: Mapping[str, Any]) -> Shape:
@@ -67,14 +103,23 @@ def shape_of(game: str, options: Mapping[str, Any]) -> Shape:
     >>> shape_of("nucleus", {"preset": "medium", "walls": 0}).summary
     'Nucleus 6x6, 3 particles, 4 emitters, 0 walls'
     """
-    sampling = game_named(game).shapes
+    shapes = game_named(game).shapes
+    own = [*COMMON_OPTIONS, *shapes.OPTIONS]
     given: Any = {option: value for option, value in options.items() if value is not None}
     for option in options:
-        if option not in ShapeOptions.__annotations__:
-            raise not_one_of("option", option, sampling.OPTIONS)
-        if option in given and option not in sampling.OPTIONS:
+        if option not in own and all(option not in each.shapes.OPTIONS for each in all_games()):
+            raise not_one_of("option", option, own)
+        if option not in own and option in given:
             raise not_for_game(option, game)
-    return sampling.shape(given)
+    return shapes.shape(given)
+
+
+def whole_shape_of(game: str, options: Mapping[str, Any]) -> Shape:
+    """As `shape_of`, for work on every board of a shape."""
+    for name, option in game_named(game).shapes.OPTIONS.items():
+        if option.narrows and options.get(name) is not None:
+            raise InvalidInput(f"the option {name!r} is only for generate and experiments")
+    return shape_of(game, options)
 
 
 def not_for_game(option: str, game: str) -> InvalidInput:

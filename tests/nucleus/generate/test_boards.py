@@ -70,7 +70,7 @@ def test_one_backward_search_finds_the_farthest_start(rules):
     shop = Workshop(Shape(4, 4, 2, 4, 1, rules), Random(3))
     for _ in range(3):
         board = shop.with_farthest_rings(shop.deal(), ANY_PAR)
-        par = survey.farthest_start(shop._bench, board)
+        par = survey.farthest_start(shop._workspace, board)
         chamber = shop.chamber(board, 0)
         charges = [particle.charge for particle in chamber.particles]
         pars = [
@@ -95,7 +95,7 @@ def test_a_search_that_runs_out_of_room_says_so_and_not_that_there_is_no_plan(mo
     shape = Shape(5, 6, 2, 4, 1)
     _, truth = Workshop(shape, Random(5)).sift(ANY_PAR)
     monkeypatch.setattr(workshop, "_MOST_STATES", 100)
-    monkeypatch.setattr(workshop, "_bench", workshop._bench.__wrapped__)
+    monkeypatch.setattr(workshop, "_workspace", workshop._workspace.__wrapped__)
     _, cramped = Workshop(shape, Random(5)).sift(ANY_PAR)
     differing = {found[0] for found, true in zip(cramped, truth, strict=True) if found != true}
     assert differing == {survey.TOO_MANY_STATES}

@@ -1,4 +1,4 @@
-"""Making boxes to order."""
+"""Making boxes that meet requirements."""
 
 from collections.abc import Hashable
 from random import Random
@@ -8,7 +8,7 @@ from boxsolve.blackbox.generate.disambiguation import Repairer
 from boxsolve.blackbox.generate.loose_atoms import Inspector
 from boxsolve.blackbox.generate.thinning import fewest_rays, minimal_rays
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.blackbox.shapes import PRESETS, random_layout
+from boxsolve.blackbox.shapes import PRESETS, random_layout, rays_of, with_random_rays
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.grading import Grading
@@ -18,7 +18,7 @@ from boxsolve.games import game_named
 from boxsolve.workflows.annealing import nearness, toward_grade
 from boxsolve.workflows.engines import load_engine
 from boxsolve.workflows.generating import Find, Lot, Requirements
-from boxsolve.workflows.judging import solve_with
+from boxsolve.workflows.judging import solve_or_raise
 
 DRY_SPELL = 0.8
 
@@ -26,13 +26,13 @@ _EFFORT_A_DRAW = 0.02
 _EFFORT_A_REGRADING = 4.0
 
 # Nominal seconds, beside what the kernel and the solvers count.
-_A_CELL_GRADED = 2e-4
+_A_CELL_GRADED, _A_CELL_SOLVED = 2e-4, 3e-5
 
 
-def prepare(order: Requirements, searching: bool) -> None:
+def prepare(requirements: Requirements, searching: bool) -> None:
     """Load and compile."""
     load_engine("blackbox", "auto")
-    if order.fewest:
+    if "fewest" in requirements.switches:
         load_engine("blackbox", "cpsat")
     Inspector(PRESETS["small"]).inspect((), enough=1)
 
@@ -49,87 +49,99 @@ def likeness(box: Box) -> Hashable:
     return min(turns)
 
 
-def draw(order: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
+def draw(requirements: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
     """Judge layouts drawn evenly. Those that pass are an even draw from all that would."""
-    maker = _Maker(order, rng, allowance, lot)
+    maker = _Maker(requirements, rng, allowance, lot)
     while maker.effort < _EFFORT_A_DRAW:
-        box = maker.repairer.proved(random_layout(order.shape, rng))
-        lot.outcomes.append(box if isinstance(box, str) else maker.judged(*maker.finished(box)))
+        box = maker.repairer.proved(random_layout(requirements.shape, rng))
+        done = box if isinstance(box, str) else maker.finished(box, evenly=True)
+        lot.outcomes.append(done if isinstance(done, str) else maker.judged(*done))
     lot.effort = maker.effort
 
 
-def search(order: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
+def search(requirements: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
     """Repair a layout until it is the only one with its table, then move toward the grade."""
-    maker = _Maker(order, rng, allowance, lot)
+    maker = _Maker(requirements, rng, allowance, lot)
     lot.outcomes.append(maker.searched())
     lot.effort = maker.effort
 
 
 Finished = tuple[Box, dict[str, Any], Grading | None]
-"""A box with its ports unfired as ordered, its facts, and its grading if a grade is ordered."""
+"""A box with its ports unfired as required, its facts, and its grading if a grade is required."""
 
 
 class _Maker:
     """The work on one lot."""
 
-    def __init__(self, order: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
-        self.order, self.rng, self.allowance, self.lot = order, rng, allowance, lot
-        self.repairer = Repairer(order.shape, rng, allowance)
+    def __init__(
+        self, requirements: Requirements, rng: Random, allowance: Allowance, lot: Lot
+    ) -> None:
+        self.requirements, self.rng, self.allowance, self.lot = requirements, rng, allowance, lot
+        self.repairer = Repairer(requirements.shape, rng, allowance)
 
     @property
     def effort(self) -> float:
         return self.lot.effort + self.repairer.effort
 
-    def finished(self, box: Box) -> Finished:
-        order, facts = self.order, {}
-        if order.minimal or order.fewest:
-            if order.fewest:
-                thinned = fewest_rays(box, self.rng, self.allowance, order.patience)
-                proved = thinned.least == thinned.rays
-                facts = {"rays_at_least": thinned.least, "proved_fewest": proved}
-            else:
-                thinned = minimal_rays(box, self.rng, self.allowance)
+    def finished(self, box: Box, evenly: bool = False) -> Finished | str:
+        """A unique full table as it would be published, or the reason why it cannot be."""
+        requirements, facts = self.requirements, {}
+        if "fewest" in requirements.switches:
+            thinned = fewest_rays(box, self.rng, self.allowance, requirements.patience)
+            proved = thinned.least == thinned.rays
+            box, facts = thinned.box, {"rays_at_least": thinned.least, "proved_fewest": proved}
             self.lot.effort += thinned.effort
-            box, facts = thinned.box, {"rays": thinned.rays, **facts}
-        if not order.grade:
+        elif "minimal" in requirements.switches:
+            box = self.minimal(box)
+        elif (count := requirements.shape.rays) is not None:
+            needed = [] if evenly else rays_of(self.minimal(box))
+            box = with_random_rays(box, count, self.rng, needed)
+            self.lot.effort += _A_CELL_SOLVED * box.rows * box.cols
+            if len(needed) > count or not self.is_unique(box):
+                return "rays"
+        if requirements.switches or requirements.shape.rays is not None:
+            facts = {"rays": len(rays_of(box)), **facts}
+        if not requirements.grades:
             return box, facts, None
         self.lot.effort += _A_CELL_GRADED * box.rows * box.cols
-        return (
-            box,
-            facts,
-            game_named("blackbox").grader.grade(box, Settings().within(self.allowance)),
-        )
+        grader = game_named("blackbox").grader
+        return box, facts, grader.grade(box, Settings().within(self.allowance))
+
+    def minimal(self, box: Box) -> Box:
+        thinned = minimal_rays(box, self.rng, self.allowance)
+        self.lot.effort += thinned.effort
+        return thinned.box
+
+    def is_unique(self, box: Box) -> bool:
+        result = solve_or_raise(box, Settings().within(self.allowance))
+        if result.verdict is Verdict.UNKNOWN:
+            raise LimitReached(result.unfinished[0].stopped)
+        return result.verdict is Verdict.UNIQUE
 
     def judged(self, box: Box, facts: dict[str, Any], grading: Grading | None) -> Find | str:
         if grading:
-            if grading.grade != self.order.grade:
+            if grading.grade not in self.requirements.grades:
                 return "grade"
             facts = {**facts, "grade": grading.grade, "score": grading.score}
-        if "rays" in facts:
-            result = solve_with(box, "auto", Settings().within(self.allowance))
-            if result.verdict is Verdict.UNKNOWN:
-                raise LimitReached(result.unfinished[0].stopped)
-            if result.verdict is not Verdict.UNIQUE:
-                raise Disagreement(f"with ports unfired, a box is judged {result.verdict}: {box}")
+        if self.requirements.switches and not self.is_unique(box):
+            raise Disagreement(f"with ports unfired, a box is not judged unique: {box}")
         return Find(box, likeness(box), facts)
 
     def searched(self) -> Find | str:
-        box = self.repairer.repaired(random_layout(self.order.shape, self.rng))
-        if isinstance(box, str):
-            return box
-        finished = self.finished(box)
-        if self.order.grade and finished[2]:
-            until, grading = self.effort + _EFFORT_A_REGRADING, finished[2]
-            steps = toward_grade(self.order.grade, finished, grading, self.neighbour, self.rng)
-            while grading.grade != self.order.grade and self.effort < until:
+        box = self.repairer.repaired(random_layout(self.requirements.shape, self.rng))
+        finished = box if isinstance(box, str) else self.finished(box)
+        if isinstance(finished, str):
+            return finished
+        if grading := finished[2]:
+            until, [wanted] = self.effort + _EFFORT_A_REGRADING, self.requirements.grades
+            steps = toward_grade(wanted, finished, grading, self.neighbour, self.rng)
+            while grading.grade != wanted and self.effort < until:
                 finished, grading = next(steps)
-            self.lot.nearest = nearness(grading, self.order.grade)
+            self.lot.nearest = nearness(grading, wanted)
         return self.judged(*finished)
 
     def neighbour(self, finished: Finished) -> tuple[Finished, Grading] | None:
         self.allowance.check()
         box = self.repairer.proved(self.repairer.moved(finished[0].atoms or ()))
-        if isinstance(box, str):
-            return None
-        after = self.finished(box)
-        return None if after[2] is None else (after, after[2])
+        after = box if isinstance(box, str) else self.finished(box)
+        return None if isinstance(after, str) or after[2] is None else (after, after[2])

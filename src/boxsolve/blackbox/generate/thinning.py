@@ -13,6 +13,7 @@ from boxsolve.blackbox.models.lean import encode_switched
 from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rules import table_of
+from boxsolve.blackbox.shapes import rays_of
 from boxsolve.core.cells import cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput
@@ -30,11 +31,6 @@ class Thinned(NamedTuple):
     least: int
     """No smaller set of rays will do. Where this equals `rays`, they are proved the fewest."""
     effort: float
-
-
-def rays_of(box: Box) -> list[Port]:
-    """One port for each ray that is fired."""
-    return [port for port, end in box.table.items() if isinstance(end, str) or port < end]
 
 
 def sat_effort(clauses: int, conflicts: float, solves: float = 1) -> float:

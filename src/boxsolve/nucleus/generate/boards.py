@@ -1,10 +1,12 @@
-"""The kernels of `survey`, in terms of shapes and chambers."""
+"""The generator's kernels, in terms of shapes and chambers."""
+
+from __future__ import annotations
 
 from functools import cache, lru_cache
 from math import inf
 from random import Random
 from threading import get_ident
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,9 @@ from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.generate import kernel
 from boxsolve.nucleus.generate.kernel import NOTHING, Array, Workspace
 from boxsolve.nucleus.puzzle import Chamber, Particle
-from boxsolve.nucleus.shapes import PRESETS, Shape
+
+if TYPE_CHECKING:
+    from boxsolve.nucleus.shapes import Shape
 
 Board = Array
 """A chamber as the kernels hold it."""
@@ -45,46 +49,48 @@ class Workshop:
         self._cells = all_cells(shape.rows, shape.cols)
         self._length = shape.walls + shape.emitters + 3 * shape.particles
         dice = np.array([rng.getrandbits(64)], np.uint64)
-        self._bench = _bench(shape, get_ident())._replace(dice=dice, work=np.zeros(1, np.int64))
+        self._workspace = _workspace(shape, get_ident())._replace(
+            dice=dice, work=np.zeros(1, np.int64)
+        )
 
     @property
     def effort(self) -> float:
         """The work done so far, in nominal seconds."""
-        rate = _WORK_IN_A_SECOND if len(self._bench.links) else _HASHED_WORK_IN_A_SECOND
-        return float(self._bench.work[0]) / rate
+        rate = _WORK_IN_A_SECOND if len(self._workspace.links) else _HASHED_WORK_IN_A_SECOND
+        return float(self._workspace.work[0]) / rate
 
     def deal(self) -> Board:
         """A random board."""
         board = np.zeros(self._length, np.int64)
-        kernel.deal(self._bench, board)
+        kernel.deal(self._workspace, board)
         return board
 
     def sift(self, deepest: int) -> tuple[Array, list[list[int]]]:
         """Some random boards, and `par` of each."""
         boards = np.zeros((_BOARDS_IN_A_SIFTING, self._length), np.int64)
         findings = np.zeros((_BOARDS_IN_A_SIFTING, 2), np.int64)
-        dealt = kernel.sift(self._bench, boards, findings, deepest, self._slice_end())
+        dealt = kernel.sift(self._workspace, boards, findings, deepest, self._slice_end())
         return boards[:dealt], findings[:dealt].tolist()
 
     def par(self, board: Board, deepest: int = ANY_PAR) -> tuple[int, bool]:
         """Par, or a negative reason for none, and whether only one plan is that short."""
-        return kernel.par_of(self._bench, board, deepest, NOTHING)
+        return kernel.par_of(self._workspace, board, deepest, NOTHING)
 
     def is_idle(self, board: Board, par: int, place: int) -> bool:
         """Whether par may be the same without a wall or emitter, counted in that order."""
-        without, _ = kernel.par_of(self._bench, board, par, place)
+        without, _ = kernel.par_of(self._workspace, board, par, place)
         return without in (par, kernel.TOO_MANY_STATES)
 
     def nudged(self, board: Board) -> Board:
         """A board that differs a little."""
         board = board.copy()
-        kernel.nudge(self._bench, board, True)
+        kernel.nudge(self._workspace, board, True)
         return board
 
     def with_farthest_rings(self, board: Board, deepest: int, one_plan: bool = False) -> Board:
         """The board with its rings where par is longest, up to `deepest`."""
         board = board.copy()
-        kernel.farthest_rings(self._bench, board, deepest, one_plan)
+        kernel.farthest_rings(self._workspace, board, deepest, one_plan)
         return board
 
     def climb(
@@ -104,14 +110,16 @@ class Workshop:
         Par never passes `deepest`. `heat` is the share of it that a step may typically lose.
         """
         board = board.copy()
-        par = kernel.farthest_rings(self._bench, board, deepest, one_plan)
+        par = kernel.farthest_rings(self._workspace, board, deepest, one_plan)
         boards, tally = np.array([board, board]), np.array([par, par, 0], np.int64)
         effort += self.effort
         while tally[1] < enough and tally[2] < steps and self.effort < effort:
             if allowance.seconds_left <= 0:
                 break
             until = self._slice_end()
-            kernel.climb(self._bench, boards, tally, heat, enough, deepest, one_plan, steps, until)
+            kernel.climb(
+                self._workspace, boards, tally, heat, enough, deepest, one_plan, steps, until
+            )
         return Climb(boards[0], boards[1], int(tally[1]), int(tally[2]))
 
     def chamber(self, board: Board, par: int) -> Chamber:
@@ -132,20 +140,20 @@ class Workshop:
         )
 
     def _slice_end(self) -> int:
-        return int(self._bench.work[0]) + _WORK_IN_A_SLICE
+        return int(self._workspace.work[0]) + _WORK_IN_A_SLICE
 
 
 @cache
-def compile_kernels(searching: bool) -> None:
-    """Run the kernels once, so that workers inherit them. Drawing needs only some."""
-    workshop = Workshop(PRESETS["small"], Random(0))
+def compile_kernels(shape: Shape, searching: bool) -> None:
+    """Run the kernels on a small shape, so that workers inherit them. Drawing needs only some."""
+    workshop = Workshop(shape, Random(0))
     workshop.par(workshop.sift(ANY_PAR)[0][0])
     if searching:
         workshop.climb(workshop.nudged(workshop.deal()), Allowance(None), heat=0.0, steps=1)
 
 
 @lru_cache(maxsize=4)
-def _bench(shape: Shape, thread: int) -> Workspace:
+def _workspace(shape: Shape, thread: int) -> Workspace:
     """Working space, which is costly to make and must not be shared between threads."""
     cells, count = shape.rows * shape.cols, shape.particles
     most = min(_MOST_STATES, _WORK_IN_ONE_SEARCH // (shape.emitters * count))

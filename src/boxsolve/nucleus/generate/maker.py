@@ -1,4 +1,4 @@
-"""Making chambers to order."""
+"""Making chambers that meet requirements."""
 
 from collections.abc import Hashable
 from random import Random
@@ -12,8 +12,8 @@ from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named
 from boxsolve.nucleus.generate.boards import ANY_PAR, Board, Workshop, compile_kernels
 from boxsolve.nucleus.generate.kernel import NO_PLAN, TOO_MANY_STATES
-from boxsolve.nucleus.generate.options import pars
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
+from boxsolve.nucleus.shapes import PRESETS
 from boxsolve.workflows.annealing import anneal, nearness, toward_grade
 from boxsolve.workflows.engines import load_engine
 from boxsolve.workflows.generating import Find, Lot, Requirements
@@ -32,10 +32,10 @@ _A_BOARD, _A_STEP, _A_PROOF = 1e-6, 3e-5, 5e-4
 _A_GRADING, _A_STATE_GRADED = 2e-3, 3e-6
 
 
-def prepare(order: Requirements, searching: bool) -> None:
+def prepare(requirements: Requirements, searching: bool) -> None:
     """Load and compile."""
     load_engine("nucleus", "search")
-    compile_kernels(searching)
+    compile_kernels(PRESETS["small"], searching)
 
 
 def likeness(chamber: Chamber) -> Hashable:
@@ -43,18 +43,18 @@ def likeness(chamber: Chamber) -> Hashable:
     return chamber.twin_id
 
 
-def draw(order: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
+def draw(requirements: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
     """Judge boards drawn evenly. Those that pass are an even draw from all that would."""
-    maker = _Maker(order, rng, allowance, lot)
+    maker = _Maker(requirements, rng, allowance, lot)
     boards, findings = maker.workshop.sift(maker.most)
     for place, (par, one_plan) in enumerate(findings):
         lot.outcomes.append(maker.fault(par, bool(one_plan)) or maker.judged(boards[place], par))
     lot.effort += maker.workshop.effort + _A_BOARD * len(findings)
 
 
-def search(order: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
+def search(requirements: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
     """Climb to the par, then put every wall and emitter to work, then move toward the grade."""
-    maker = _Maker(order, rng, allowance, lot)
+    maker = _Maker(requirements, rng, allowance, lot)
     lot.outcomes.append(maker.searched())
     lot.effort += maker.workshop.effort
 
@@ -73,11 +73,15 @@ def proved(chamber: Chamber, allowance: Allowance, one_plan: bool = False) -> di
 class _Maker:
     """The work on one lot."""
 
-    def __init__(self, order: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
-        self.order, self.rng, self.allowance, self.lot = order, rng, allowance, lot
-        self.workshop = Workshop(order.shape, rng)
-        self.least, most = pars(order)
-        self.most = most or ANY_PAR
+    def __init__(
+        self, requirements: Requirements, rng: Random, allowance: Allowance, lot: Lot
+    ) -> None:
+        self.requirements, self.rng, self.allowance, self.lot = requirements, rng, allowance, lot
+        self.workshop = Workshop(requirements.shape, rng)
+        least, most = requirements.shape.par or (0, None)
+        self.least, self.most = max(least, LEAST_FAIR_PAR), most or ANY_PAR
+        self.unique_plan = "unique_plan" in requirements.switches
+        self.no_idle = "no_idle" in requirements.switches
 
     @property
     def effort(self) -> float:
@@ -93,26 +97,26 @@ class _Maker:
             return "trivial"
         if par < self.least:
             return "par"
-        return "plans" if self.order.unique_plan and not one_plan else None
+        return "plans" if self.unique_plan and not one_plan else None
 
     def judged(self, board: Board, par: int, grading: Grading | None = None) -> Find | str:
         """A board without a `fault` as a find, or else why not."""
-        if self.order.no_idle and self.idle_count(board, par, enough=1):
+        if self.no_idle and self.idle_count(board, par, enough=1):
             return "idle"
         chamber, graded = self.workshop.chamber(board, par), {}
-        if self.order.grade:
+        if self.requirements.grades:
             grading = grading or self.graded(chamber)
-            if grading.grade != self.order.grade:
+            if grading.grade not in self.requirements.grades:
                 return "grade"
             graded = {"grade": grading.grade, "score": grading.score}
         self.lot.effort += _A_PROOF
-        facts = proved(chamber, self.allowance, self.order.unique_plan)
+        facts = proved(chamber, self.allowance, self.unique_plan)
         return Find(chamber, likeness(chamber), facts | graded)
 
     def idle_count(self, board: Board, par: int, enough: float) -> int:
         """How many walls and emitters could each go without changing par, as far as `enough`."""
         idle = 0
-        for place in range(self.order.shape.walls + self.order.shape.emitters):
+        for place in range(self.requirements.shape.walls + self.requirements.shape.emitters):
             self.allowance.check()
             idle += self.workshop.is_idle(board, par, place)
             if idle >= enough:
@@ -125,16 +129,16 @@ class _Maker:
         return grading
 
     def searched(self) -> Find | str:
-        order, workshop = self.order, self.workshop
+        requirements, workshop = self.requirements, self.workshop
         climb = workshop.climb(
             workshop.deal(),
             self.allowance,
             heat=_HEAT,
             # The longer the par, the longer a climb is worth going on with.
-            effort=min(_EFFORT_A_CLIMB * max(1, self.least / 30) ** 2, order.patience),
+            effort=min(_EFFORT_A_CLIMB * max(1, self.least / 30) ** 2, requirements.patience),
             enough=self.least,
             deepest=self.rng.randint(self.least, min(self.most, self.least + _SPREAD_OF_PARS)),
-            one_plan=order.unique_plan,
+            one_plan=self.unique_plan,
         )
         self.lot.effort += _A_STEP
         board, par = climb.best, climb.par
@@ -142,11 +146,11 @@ class _Maker:
             self.lot.nearest = self.least - par, f"the longest par reached was {par}"
             self.allowance.check()  # a climb that the clock cut short is no rejection
             return "par"
-        if order.no_idle:
+        if self.no_idle:
             board, par = self.without_idlers(board, par)
-        if not order.grade or (order.no_idle and self.idle_count(board, par, enough=1)):
+        if not requirements.grades or (self.no_idle and self.idle_count(board, par, enough=1)):
             return self.judged(board, par)
-        return self.regraded(board, par, order.grade)
+        return self.regraded(board, par, requirements.grades[0])
 
     def neighbour(self, board: Board, par: int) -> tuple[Board, int] | None:
         """A board that differs a little and has no `fault`, if the one tried is such."""
@@ -155,7 +159,7 @@ class _Maker:
         board = self.workshop.nudged(board)
         if self.rng.getrandbits(1):
             deepest = min(max(par + self.rng.randint(-2, 3), self.least), self.most)
-            board = self.workshop.with_farthest_rings(board, deepest, self.order.unique_plan)
+            board = self.workshop.with_farthest_rings(board, deepest, self.unique_plan)
         par, one_plan = self.workshop.par(board, self.most)
         return None if self.fault(par, one_plan) else (board, par)
 
@@ -174,7 +178,7 @@ class _Maker:
     def regraded(self, board: Board, par: int, wanted: str) -> Find | str:
         def step(pair: tuple[Board, int]) -> tuple[tuple[Board, int], Grading] | None:
             after = self.neighbour(*pair)
-            if after is None or (self.order.no_idle and self.idle_count(*after, enough=1)):
+            if after is None or (self.no_idle and self.idle_count(*after, enough=1)):
                 return None
             return after, self.graded(self.workshop.chamber(*after))
 

@@ -9,7 +9,7 @@ from boxsolve.games import game_named
 from boxsolve.nucleus.generate.boards import ANY_PAR, Board, Workshop, compile_kernels
 from boxsolve.nucleus.generate.maker import likeness, proved
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR
-from boxsolve.nucleus.shapes import Shape
+from boxsolve.nucleus.shapes import PRESETS, Shape
 from boxsolve.workflows.annealing import anneal
 from boxsolve.workflows.engines import load_engine
 from boxsolve.workflows.generating import Find
@@ -26,7 +26,7 @@ _SHARE_OF_PAR_KEPT = 0.75
 def prepare(shape: Shape, measure: str) -> None:
     """Load and compile."""
     load_engine("nucleus", "search")
-    compile_kernels(searching=True)
+    compile_kernels(PRESETS["small"], searching=True)
     if measure == "score":
         _ = game_named("nucleus").grader  # loaded now, so that no clock counts it
 
