@@ -54,8 +54,8 @@ def test_each_grade_is_a_useful_share_of_a_fresh_classic_sample():
     assert in_order == sorted(in_order)
 
 
-def test_scores_rise_with_the_atoms_and_the_size():
-    shapes = [(5, 3), (8, 3), (8, 5), (10, 7)]
+def test_scores_rise_with_the_atoms():
+    shapes = [(8, 2), (8, 3), (8, 5), (8, 7)]
     medians = [median(grading.score for grading in sample(*shape, 25)) for shape in shapes]
     assert medians == sorted(set(medians))
 

@@ -39,7 +39,7 @@ class Round(NamedTuple):
     supports: list[int]
     """For each atom, the rays that speak for it."""
     decoys: list[int]
-    """The empty places that a pattern or a single ray pointed at."""
+    """The empty places that a pattern or a single ray pointed at, no less than at some atom."""
     failed: float = 0.0
     """The suppositions that one expects to fail first."""
 
@@ -53,7 +53,9 @@ def climb(sheet: MarkedGrid, answer: Grid, allowance: Allowance) -> Iterator[Rou
         decoys: list[int] = []
         for rung, support in _supports(sheet, grid, free):
             if rung <= Rung.FOLLOW:
-                decoys += np.flatnonzero((support > 0) & ~is_atom).tolist()
+                # A player who takes the best-supported cells first never comes to a weaker decoy.
+                tempting = support >= max(support[missing].min(), 1)
+                decoys += np.flatnonzero(tempting & ~is_atom).tolist()
             if (placed := missing & (support > support[~is_atom].max())).any():
                 yield Round(rung, support[placed].tolist(), decoys)
                 break
@@ -91,10 +93,10 @@ def _ring(sheet: MarkedGrid, after: Flags, likely: Flags) -> Numbers:
     for places in (ahead - side, ahead, ahead + side):
         likely[places[~after[places, rays]]] = False
     is_hit = goal < 0
-    support = _pointed_at(after[:, ~after[0] & ~is_hit] & likely[:, None])
-    # A hit could be anywhere on its line, so it only adds weight to a reflection's atom.
-    on_edge = ahead[is_hit]
-    np.add.at(support, on_edge[support[on_edge] > 0], 1)
+    mends = after[:, ~after[0] & ~is_hit] & likely[:, None]
+    support, first = _pointed_at(mends), ahead[is_hit]
+    # A hit could be anywhere on its line, so it speaks only for a cell that suits another ray.
+    np.add.at(support, first[mends[first].any(axis=1)], 1)
     return support
 
 
