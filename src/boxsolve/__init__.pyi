@@ -17,6 +17,7 @@ from .api.load import load as load
 from .api.load import load_all as load_all
 from .api.load import loads as loads
 from .api.models import build_model as build_model
+from .api.probe import probe as probe
 from .api.save import dumps as dumps
 from .api.save import save as save
 from .api.show import draw as draw
@@ -31,6 +32,7 @@ from .blackbox.census.space import BoxCensus as BoxCensus
 from .blackbox.explain.steps import BoxStep as BoxStep
 from .blackbox.models.built import BoxModel as BoxModel
 from .blackbox.ports import Port as Port
+from .blackbox.probe.results import Probe as Probe
 from .blackbox.puzzle import Box as Box
 from .blackbox.results import BoxAnswer as BoxAnswer
 from .blackbox.results import BoxCheck as BoxCheck

@@ -22,7 +22,7 @@ from boxsolve.core.verdict import Verdict
 # Each is the function of that name, in the module of that name, which may bring its own `Command`.
 COMMANDS = {
     "Prove and answer": ("verify", "solve", "check"),
-    "Understand": ("show", "grade", "explain", "graph"),
+    "Understand": ("show", "grade", "explain", "probe", "graph"),
     "Make and share": ("generate", "hardest", "export", "play"),
     "Research": ("census", "run", "report"),
 }

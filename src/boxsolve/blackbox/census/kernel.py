@@ -1,4 +1,4 @@
-"""The compiled part of the Black Box census: a key for each layout, and the merging of twins.
+"""Compiled work on every layout of a shape: keys and twins for the census, tables for `probe`.
 
 Cells count from 0 in reading order, and a layout's rank is its place in dictionary order, those
 with fewer atoms first. Of a layout and its turned images only the first gets a key. From the top
@@ -355,3 +355,66 @@ def merge_twins(
             rows += 1
         found[slots[slot], 1] += layouts
     return rows, lone
+
+
+@kernel(allocates=False)
+def trace_layouts(grid: Grid, lanes: Array, layouts: Array, ports: Array, outcomes: Array) -> None:
+    """Fire some ports at each layout. A layout's spare places hold the number of cells."""
+    for row in range(len(layouts)):
+        for undoing in range(2):
+            for cell in layouts[row]:
+                if cell < len(grid.spots):
+                    _toggle(grid, lanes, cell)
+            for column in range(0 if undoing else len(ports)):
+                outcomes[row, column] = _trace(grid, lanes, ports[column])[0]
+
+
+@kernel(allocates=False)
+def list_tables(
+    grid: Grid, work: Scratch, stems: Array, wanted: Array, layouts: Array, tables: Array
+) -> int:
+    """List the layouts that add a last atom to a stem and fit `wanted`. Returns how many.
+
+    `wanted` has an outcome for each fired port, and -1 for the others.
+    """
+    lanes, table, watchers, watcher_counts = (
+        work.lanes,
+        work.table,
+        work.watchers,
+        work.watcher_counts,
+    )
+    made, depth = 0, stems.shape[1]
+    for stem in stems:
+        for cell in stem:
+            _toggle(grid, lanes, cell)
+        watcher_counts[:] = 0
+        # A ray that is wrong without the last atom must see that atom.
+        possible = ~u64(0)
+        for port in range(len(table)):
+            table[port], seen = _trace(grid, lanes, port)
+            if wanted[port] >= 0 and wanted[port] != table[port]:
+                possible &= seen
+            while seen:
+                bit = trailing_zeros(seen)
+                watchers[bit, watcher_counts[bit]] = port
+                watcher_counts[bit] += 1
+                seen &= seen - u64(1)
+        for cell in range(stem[-1] + 1 if depth else 0, len(grid.spots)):
+            if not possible >> u64(cell & 63) & u64(1):
+                continue
+            for port in range(len(table)):
+                tables[made, port] = table[port]
+            _toggle(grid, lanes, cell)
+            fits = True
+            for watcher in range(watcher_counts[cell & 63]):
+                port = watchers[cell & 63, watcher]
+                tables[made, port] = outcome = _trace(grid, lanes, port)[0]
+                fits &= wanted[port] < 0 or wanted[port] == np.int64(outcome)
+            _toggle(grid, lanes, cell)
+            for place in range(depth):
+                layouts[made, place] = stem[place]
+            layouts[made, depth] = cell
+            made += fits
+        for cell in stem:
+            _toggle(grid, lanes, cell)
+    return made

@@ -1,0 +1,1 @@
+"""The classic game, in which a player chooses each ray in turn."""

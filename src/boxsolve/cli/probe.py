@@ -1,0 +1,102 @@
+"""`boxsolve probe`."""
+
+from functools import partial
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from boxsolve.api import probe as api
+from boxsolve.blackbox.probe import terminal
+from boxsolve.blackbox.probe.results import Probe
+from boxsolve.cli.batch import Batch
+from boxsolve.cli.console import emit, progress_bar, say
+from boxsolve.cli.options import Jobs, Json, MemoryLimit, TimeLimit
+from boxsolve.cli.verdicts import title
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.terminal import harmless
+from boxsolve.core.verdict import Verdict
+from boxsolve.formats.json_text import json_line
+
+
+def probe(
+    inputs: Annotated[
+        list[str] | None,
+        Argument(metavar="INPUT", help="The rays so far, in any form.", show_default=False),
+    ] = None,
+    size: Annotated[
+        str | None, Option(metavar="RxC", help="With no INPUT: the size of a blank box.")
+    ] = None,
+    atoms: Annotated[
+        str | None,
+        Option(metavar="K", help="The atom count, such as 5 or 3-6, of a box without one."),
+    ] = None,
+    by: Annotated[str, Option(metavar="WHAT", help="Minimise rays or points.")] = "rays",
+    auto: Annotated[
+        bool, Option("--auto", help="Play a whole game against each box's full table.")
+    ] = False,
+    output: Annotated[
+        Path | None,
+        Option("--output", "-o", metavar="FILE", help="Draw the chances (.svg, .png)."),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="Decides the sample of a large box.")] = 0,
+    time_limit: TimeLimit = DEFAULT_SECONDS,
+    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
+    jobs: Jobs = None,
+    as_json: Json = False,
+) -> None:
+    """Choose the next ray of a classic Black Box game, or play one to its end.
+
+    It never looks at a key. The points of `--auto --by points` are a box's par.
+    """
+    api.check_options(by, seed, output)
+    work = partial(
+        api.probe,
+        by=by,
+        auto=auto,
+        seed=seed,
+        path=output,
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+    )
+    if not inputs:
+        with progress_bar("probing"):
+            found = work(size=size, atoms=atoms)
+        _print(found, as_json, auto=auto, in_full=True)
+        status = _ending(found)[1]
+    else:
+        if size is not None:
+            raise InvalidInput("--size is for a blank box, so it takes no INPUT")
+        batch = Batch(inputs, atoms, as_json)
+        if output and not batch.single:
+            raise InvalidInput("-o draws one box, and there are more")
+        for found in batch.map(work, "probing", jobs):
+            _print(found, as_json, auto=auto, in_full=batch.single)
+            batch.count(*_ending(found))
+        batch.summarise()
+        status = batch.status
+    if output and status <= Verdict.IMPOSSIBLE.exit_status:
+        say(f"wrote {harmless(str(output))}")
+    raise Exit(status)
+
+
+def _ending(found: Probe) -> tuple[str, int]:
+    if not found.layouts:
+        return Verdict.IMPOSSIBLE, Verdict.IMPOSSIBLE.exit_status
+    if found.settled is None:
+        return Verdict.UNKNOWN, Verdict.UNKNOWN.exit_status
+    return "settled" if found.settled else "not settled", 0
+
+
+def _print(found: Probe, as_json: bool, *, auto: bool, in_full: bool) -> None:
+    if as_json:
+        emit(json_line(found.to_json()))
+    elif in_full:
+        body = terminal.moves(found) if auto and found.layouts else terminal.advice(found)
+        emit(f"{title(found.puzzle, None)}\n{indent(body, '  ')}")
+    else:
+        rest = f"; fire {found.next}" if found.next else ""
+        summary = f"{terminal.score(found)}; {terminal.standing(found)}{rest}"
+        emit(f"{title(found.puzzle, None)}: {summary}")
