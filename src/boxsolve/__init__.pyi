@@ -1,5 +1,7 @@
 """The public API. `__init__.py` reads this list and imports each name when it is first used."""
 
+from . import plots as plots
+from . import stats as stats
 from .analysis.report import report as report
 from .analysis.results import read_results as read_results
 from .analysis.times.comparison import TimesReport as TimesReport
@@ -28,6 +30,7 @@ from .api.solve import solve as solve
 from .api.solve import solve_all as solve_all
 from .api.solve import verify as verify
 from .api.solve import verify_all as verify_all
+from .api.thin import thin as thin
 from .blackbox.census.space import BoxCensus as BoxCensus
 from .blackbox.explain.steps import BoxStep as BoxStep
 from .blackbox.models.built import BoxModel as BoxModel
@@ -52,6 +55,7 @@ from .core.results import Check as Check
 from .core.results import EngineRun as EngineRun
 from .core.results import Result as Result
 from .core.verdict import Verdict as Verdict
+from .lab.machine import hardware as hardware
 from .lab.runner import RunSummary as RunSummary
 from .lab.runner import run as run
 from .lab.tasks import Trial as Trial
