@@ -11,10 +11,10 @@ from .api.explain import explain as explain
 from .api.explain import hint as hint
 from .api.export import export as export
 from .api.generate import generate as generate
-from .api.generate import hardest as hardest
 from .api.grade import grade as grade
 from .api.grade import grade_table as grade_table
 from .api.graph import graph as graph
+from .api.hardest import hardest as hardest
 from .api.load import load as load
 from .api.load import load_all as load_all
 from .api.load import loads as loads

@@ -16,7 +16,7 @@ from boxsolve.workflows.census import (
     CensusTaker,
     large_number,
 )
-from boxsolve.workflows.sampling import Shape, ShapeOptions, shape_of
+from boxsolve.workflows.sampling import Shape, ShapeOptions, whole_shape_of
 
 if TYPE_CHECKING:
     from boxsolve.blackbox.census.space import BoxCensus
@@ -79,7 +79,7 @@ def census(
     (560, 556, 552)
     """
     taker = game_named(game).census
-    checked = shape_of(game, shape)
+    checked = whole_shape_of(game, shape)
     request = CensusOptions(
         examples=whole_number(examples, "the number of examples", 0, MOST_EXAMPLES),
         jobs=job_count(jobs),

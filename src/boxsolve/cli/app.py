@@ -8,9 +8,10 @@ import sys
 import traceback
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from boxsolve import __version__
 from boxsolve.cli.batch import verdict_of
@@ -30,6 +31,21 @@ _PANEL_OF = {name: panel for panel, names in COMMANDS.items() for name in names}
 
 _INTERRUPTED = 128 + signal.SIGINT
 _PIPE_CLOSED = 141
+
+
+class _BareSwitches:
+    """Keeps Typer from writing `<bool>` after a switch, as if it took a value."""
+
+    def get_params(self, context: Any) -> Any:
+        parameters = super().get_params(context)  # type: ignore[misc]
+        for each in parameters:
+            if getattr(each, "is_flag", False):
+                each.metavar = ""
+        return parameters
+
+
+def _bare(parser: type) -> Any:
+    return type(parser.__name__, (_BareSwitches, parser), {})
 
 
 def _print_version(wanted: bool) -> None:
@@ -55,6 +71,7 @@ def _overview(
 def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
     """The command, with the subcommands named."""
     app = typer.Typer(
+        cls=_bare(TyperGroup),
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -64,7 +81,7 @@ def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
     app.callback()(_overview)
     for name in names:
         module = import_module(f"boxsolve.cli.{name}")
-        parser = getattr(module, "Command", None)
+        parser = _bare(getattr(module, "Command", TyperCommand))
         app.command(name, cls=parser, rich_help_panel=_PANEL_OF[name])(
             keeping_inputs(getattr(module, name))
         )
