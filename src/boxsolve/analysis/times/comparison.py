@@ -1,4 +1,4 @@
-"""Holding the measures against people's own solving times."""
+"""Comparing the measures with people's own solving times."""
 
 import math
 import os
@@ -6,7 +6,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import NormalDist, median
 from typing import NamedTuple
 
@@ -38,6 +38,8 @@ class TimesReport:
 
     correlations: pd.DataFrame
     """A row for each game and measure: `puzzles`, Spearman's `rho`, and `low` to `high` (95%)."""
+    puzzles: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Each timed puzzle, easiest first: its `grade` and `score`, and its `testers`' `seconds`."""
     rows_used: int
     unmatched: tuple[SetAside, ...]
     """Rows that name no one puzzle of the table."""
@@ -46,13 +48,17 @@ class TimesReport:
 
     def to_json(self) -> dict[str, object]:
         """The report as `--json` prints it."""
-        known = self.correlations.astype(object).where(self.correlations.notna(), None)
         return {
-            "correlations": known.to_dict("records"),
+            "correlations": _records(self.correlations),
+            "puzzles": _records(self.puzzles),
             "rows_used": self.rows_used,
             "unmatched": [row._asdict() for row in self.unmatched],
             "left_out": [row._asdict() for row in self.left_out],
         }
+
+
+def _records(table: pd.DataFrame) -> object:
+    return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
 def compare_times(table: pd.DataFrame, *files: str | os.PathLike[str]) -> TimesReport:
@@ -97,12 +103,17 @@ def compare(table: pd.DataFrame, files: Sequence[Times]) -> TimesReport:
             unused += [_set_aside(times, row, fault) for row in rows[len(used) :]]
         left_out += sorted(unused)
     seconds = pd.Series({puzzle: median(each) for puzzle, each in solves.items()}, dtype=float)
+    timed = graded.loc[list(solves)]
     correlations = pd.DataFrame(
-        _correlations(graded.loc[list(solves)], seconds),
+        _correlations(timed, seconds),
         columns=["game", "measure", "puzzles", "rho", "low", "high"],
     )
+    listed = timed.reset_index().reindex(columns=["game", "name", "id", "grade", "score"])
+    listed["seconds"] = seconds.round(3).to_numpy()
+    listed["testers"] = [len(each) for each in solves.values()]
     return TimesReport(
         correlations=correlations,
+        puzzles=listed.sort_values(["game", "score"], ignore_index=True),
         rows_used=rows_used,
         unmatched=tuple(unmatched),
         left_out=tuple(left_out),
@@ -112,8 +123,15 @@ def compare(table: pd.DataFrame, files: Sequence[Times]) -> TimesReport:
 def _first_solve(attempts: list[Timing]) -> tuple[list[Timing], str]:
     """The attempts that make up a tester's first solve, if it counts, and why the rest do not."""
     for count, row in enumerate(attempts, 1):
-        if row.saw_solution:
-            return [], "saw the solution"
+        # What a player learnt in one attempt helps in the next, so it spoils the whole time.
+        for helped, how in (
+            (row.classic, "a classic game"),
+            (row.saw_solution, "saw the solution"),
+            (row.hinted, "took a hint"),
+            (row.undid, "used undo"),
+        ):
+            if helped:
+                return [], how
         if row.solved:
             timed = row.seconds and all(each.seconds is not None for each in attempts[:count])
             return (attempts[:count], "a replay") if timed else ([], "no time")
@@ -142,7 +160,8 @@ def _correlations(
     puzzles: pd.DataFrame, seconds: "pd.Series[float]"
 ) -> Iterator[tuple[object, ...]]:
     for game, rows in puzzles.groupby("game"):
-        for measure, column in rows.select_dtypes("number").items():
+        measures = rows.drop(columns="model", errors="ignore").select_dtypes("number")
+        for measure, column in measures.items():
             values = column.dropna().astype(float)
             if values.empty:
                 continue  # a measure of the other game
