@@ -104,11 +104,12 @@ def test_a_model_says_only_that_no_plan_is_this_short(engine):
     assert (result.verdict, result.par, result.no_plan_within) == ("unknown", None, 9)
 
 
-def test_search_stands_in_for_cpsat_on_an_unsolvable_chamber():
+def test_cpsat_confirms_an_unsolvable_chamber():
     result = boxsolve.verify(DEADLOCKED)
-    assert (result.verdict, names(result.engines)) == ("impossible", ["reference", "search"])
-    assert "cpsat did not finish" in result.notes[0]
-    assert "search took its place" in result.notes[0]
+    assert (result.verdict, names(result.engines)) == ("impossible", ["reference", "cpsat"])
+    assert (result.independent, result.unfinished) == (True, ())
+    assert result.engines[1].proved.startswith("that no plan wins")
+    assert not any("did not finish" in note for note in result.notes)
 
 
 def test_the_models_prove_that_a_walled_in_ring_cannot_be_reached():

@@ -14,6 +14,7 @@ from boxsolve.core.validation import listed
 from boxsolve.core.workers import parallel_map
 from boxsolve.games import game_named
 from boxsolve.workflows.judging import engine_for, solve_with, verify_with
+from boxsolve.workflows.modelling import encoding_named
 
 if TYPE_CHECKING:
     from boxsolve.blackbox.puzzle import Box
@@ -32,6 +33,7 @@ class Options(TypedDict, total=False):
     max_pulses: int
     encoding: str
     parameters: Mapping[str, object]
+    seed: int | None
     log: bool
 
 
@@ -68,7 +70,8 @@ def verify(puzzle: Puzzle, *, engines: Engines = ..., **options: Unpack[Options]
 def verify(puzzle: Puzzle, *, engines: Engines = (), **options: Unpack[Options]) -> Result:
     """Prove a puzzle fit to publish, or show why it is not.
 
-    By default two engines must finish and agree. With `engines`, those run and no others.
+    By default it seeks two implementations of the rules that agree, and `independent` says whether
+    it found them. With `engines`, those run and no others.
     """
     return verify_with(require_puzzle(puzzle), _names(engines), _verifying(options))
 
@@ -117,7 +120,9 @@ def settings_from(options: Options, *other_keywords: str) -> Settings:
     """Settings from keywords, of which a misspelt one is refused with the nearest right one."""
     for keyword in options.keys() - Options.__optional_keys__:
         raise not_one_of("keyword", keyword, [*Options.__annotations__, *other_keywords])
-    return Settings(**options)
+    settings = Settings(**options)
+    encoding_named(None, settings.encoding)
+    return settings
 
 
 def _names(engines: Engines) -> tuple[str, ...]:

@@ -1,10 +1,12 @@
 """The verdict on a box, and on a player's answer to it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import permutations
 
 from boxsolve.blackbox.formats.json_form import read_answer
+from boxsolve.blackbox.line_up import line_up as line_up
+from boxsolve.blackbox.line_up import without_compiling as without_compiling
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer, BoxCheck, BoxResult, WrongRay
@@ -16,9 +18,9 @@ from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import grid_cells, listed
 from boxsolve.core.verdict import Verdict
-from boxsolve.workflows.judging import Attempt, Turn
+from boxsolve.workflows.judging import Attempt, undecided
 
-ANSWER = BoxAnswer
+ANSWER, RESULT = BoxAnswer, BoxResult
 
 _HINT_SECONDS = 3.0
 
@@ -53,13 +55,8 @@ def decides(answer: BoxAnswer) -> bool:
 
 
 def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResult:
-    """Replay every solution, hold the engines against each other and the key, and decide."""
-    result = BoxResult(
-        puzzle=box,
-        verdict=Verdict.UNKNOWN,
-        engines=tuple([run for run, _ in attempts if run.stopped is None]),
-        unfinished=tuple([run for run, _ in attempts if run.stopped is not None]),
-    )
+    """Replay every solution, compare the engines with each other and the key, and decide."""
+    result = undecided(BoxResult, box, attempts)
     key_fits = box.atoms is not None and fits(box, box.atoms)
     try:
         claims = [(run.name, _replayed(box, run.name, answer)) for run, answer in attempts]
@@ -129,15 +126,6 @@ def _key_fault(box: Box, key: Layout) -> str:
     if judged.wrong_ports:
         faults.append(f"it disagrees at {', '.join(map(str, judged.wrong_ports))}")
     return f"the file's key is wrong: {', and '.join(faults)}"
-
-
-def line_up(box: Box, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
-    """CP-SAT and the compiled search, which share no code. CaDiCaL stands in for either."""
-    yield Turn("cpsat", settings)
-    # The search is either quick or hopeless, so it is not kept waiting for.
-    yield Turn("search", settings, patience=2.0, share=1 / 3)
-    yield Turn("sat", settings, share=1.0)
-    yield Turn("search", settings, share=1.0)
 
 
 def diagnose(result: BoxResult, allowance: Allowance) -> None:

@@ -14,7 +14,8 @@ from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
-from boxsolve.workflows.judging import engine_for, solve_with
+from boxsolve.workflows.judging import engine_for, solve_once, solve_with
+from boxsolve.workflows.modelling import encoding_named
 
 
 def solve(
@@ -46,6 +47,7 @@ def solve(
     Every answer is replayed on the simulator. The exit status is 0 if every puzzle has one.
     """
     engines.require_engines([engine], plugins or [])
+    encoding_named(None, encoding)
     settings = Settings(
         time_limit=time_limit,
         memory_limit=memory_limit,
@@ -59,7 +61,7 @@ def solve(
     engine = engine_for(engine, settings)
     batch = Batch(inputs, atoms, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
-    work = partial(_solved, engine, settings, tuple(plugins or ()))
+    work = partial(_solved, batch.single, engine, settings, tuple(plugins or ()))
     write = partial(_written, as_json, in_full, stats)
     reports = batch.map_in_stages(work, write, "solving", jobs, quick=engine in ("auto", "search"))
     for text, verdict, status, engine_log in reports:
@@ -72,10 +74,15 @@ def solve(
 
 
 def _solved(
-    engine: str, settings: Settings, plugins: tuple[Path, ...], puzzle: Puzzle, place: str
+    single: bool,
+    engine: str,
+    settings: Settings,
+    plugins: tuple[Path, ...],
+    puzzle: Puzzle,
+    place: str,
 ) -> tuple[Result, str]:
     engines.load_in_worker(plugins)
-    return solve_with(puzzle, engine, settings), place
+    return (solve_once if single else solve_with)(puzzle, engine, settings), place
 
 
 def _written(

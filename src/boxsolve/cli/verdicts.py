@@ -30,8 +30,10 @@ def written(
     runs = result.engines + result.unfinished if stats else ()
     notes += [_statistics(run) for run in runs]
     if in_full:
-        timed = " and ".join(f"{run.name} ({_duration(run.seconds)})" for run in result.engines)
-        lines = [answer, terminal.details(result), *notes, timed and paint(f"By {timed}.", "dim")]
+        timed = " and ".join(f"{run.title} ({_duration(run.seconds)})" for run in result.engines)
+        proofs = [f"{run.name} proved {run.proved}." for run in result.engines if run.proved]
+        credits = [paint(line, "dim") for line in (f"By {timed}.", *proofs) if timed]
+        lines = [answer, terminal.details(result), *notes, *credits]
         return "\n".join(
             [title(result.puzzle, place), *(indent(line, "  ") for line in lines if line)]
         )

@@ -13,8 +13,13 @@ from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
+from boxsolve.core.terminal import counted
 from boxsolve.formats.json_text import json_line
+from boxsolve.formats.sources import passed_over
 from boxsolve.workflows.judging import verify_with
+from boxsolve.workflows.modelling import encoding_named
+
+_MOST_NAMED = 20
 
 
 class _Seen(NamedTuple):
@@ -32,7 +37,7 @@ def verify(
         Option(
             "--engine",
             metavar="NAME",
-            help="Use this engine and no stand-in: cpsat, sat, search or reference. Repeatable.",
+            help="Use only this engine: cpsat, sat, search or reference. Repeatable.",
         ),
     ] = None,
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
@@ -47,13 +52,14 @@ def verify(
     stats: engines.Stats = False,
     plugins: engines.Plugins = None,
 ) -> None:
-    """Prove puzzles fit to publish, on two engines that must agree.
+    """Prove puzzles fit to publish, by two implementations of the rules that must agree.
 
     A box is fit when it has one solution, and a chamber when its par is at least 3. Symmetric twins
     within the input are pointed out. The exit status is 0 if all are fit, 1 if one is not, 2 for
     bad input, 3 if a limit was reached and 4 if engines disagree; the highest counts.
     """
     engines.require_engines(chosen or [], plugins or [])
+    encoding_named(None, encoding)
     settings = Settings(
         time_limit=time_limit,
         memory_limit=memory_limit,
@@ -83,6 +89,10 @@ def verify(
         if first is not this:
             relation = "the same as" if first.id == this.id else "a symmetric twin of"
             warn(f"{_called(this)} is {relation} {_called(first)}")
+    if unread := passed_over(inputs):
+        names = ", ".join(map(str, unread[:_MOST_NAMED]))
+        more = f" and {len(unread) - _MOST_NAMED:,} more" if len(unread) > _MOST_NAMED else ""
+        warn(f"passed over {counted(len(unread), 'file')} not named like puzzles: {names}{more}")
     batch.summarise()
     raise Exit(batch.status)
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
+from boxsolve.core.engine import DEFAULT_ENCODING
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 
@@ -18,6 +19,16 @@ class EngineRun:
     stopped: str | None = None
     """Why it reached no verdict, if it did not."""
     log: str = ""
+    implementation: str | None = None
+    """From `verify`: whose code for the rules it ran, where that is known."""
+    proved: str | None = None
+    """Where it checked an answer and did not find one: what it proved, and how."""
+
+    @property
+    def title(self) -> str:
+        """Its name, with its encoding where that is not the usual one."""
+        usual = self.implementation in (None, self.name, "simulator", "kernel", DEFAULT_ENCODING)
+        return self.name if usual else f"{self.name} on the {self.implementation} encoding"
 
     def to_json(self) -> dict[str, object]:
         """The run as `--json` prints it."""
@@ -26,6 +37,10 @@ class EngineRun:
             data["stopped"] = self.stopped
         if self.log:
             data["log"] = self.log
+        if self.implementation:
+            data["implementation"] = self.implementation
+        if self.proved:
+            data["proved"] = self.proved
         return data
 
 
@@ -40,6 +55,8 @@ class Result(ABC):
     unfinished: tuple[EngineRun, ...] = ()
     """The engines that gave up."""
     notes: tuple[str, ...] = ()
+    independent: bool = False
+    """Whether two implementations of the rules, which share no code for them, back the verdict."""
 
     @property
     def seconds(self) -> float:
@@ -61,6 +78,7 @@ class Result(ABC):
             **identity(self.puzzle),
             "verdict": str(self.verdict),
             **self._findings(),
+            "independent": self.independent,
             "seconds": round(self.seconds, 6),
             "engines": [run.to_json() for run in self.engines],
             "unfinished": [run.to_json() for run in self.unfinished],

@@ -1,6 +1,6 @@
 """The verdict on a chamber, and on a player's pulses in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 from math import inf
@@ -10,16 +10,15 @@ from boxsolve.core.errors import Disagreement, InvalidInput, quoted
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.formats.json_form import read_answer
+from boxsolve.nucleus.line_up import line_up as line_up
+from boxsolve.nucleus.line_up import without_compiling as without_compiling
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberAnswer, ChamberCheck, ChamberResult
 from boxsolve.nucleus.rules import is_won, replay
-from boxsolve.workflows.judging import Attempt, Turn, attempt, finished
+from boxsolve.workflows.judging import Attempt, attempt, finished, undecided
 
-ANSWER = ChamberAnswer
+ANSWER, RESULT = ChamberAnswer, ChamberResult
 
-_LONGEST_PAR_FOR_A_MODEL = 40
-_SPOT_CHECK_PULSES = 8
-_MOST_STATES_FOR_THE_REFERENCE = 5_000_000
 _SECONDS_FOR_A_LOST_GAME = 1.0
 
 
@@ -65,13 +64,8 @@ def decides(answer: ChamberAnswer) -> bool:
 
 
 def conclude(chamber: Chamber, attempts: Sequence[Attempt], needed: int = 1) -> ChamberResult:
-    """Replay every plan, hold the engines against each other and the claimed par, and decide."""
-    result = ChamberResult(
-        puzzle=chamber,
-        verdict=Verdict.UNKNOWN,
-        engines=tuple([run for run, _ in attempts if run.stopped is None]),
-        unfinished=tuple([run for run, _ in attempts if run.stopped is not None]),
-    )
+    """Replay every plan, compare the engines with each other and the claimed par, and decide."""
+    result = undecided(ChamberResult, chamber, attempts)
     try:
         if len(attempts) > 1 or attempts[0].answer.plan is not None:
             _cross_check(chamber, attempts)
@@ -132,30 +126,6 @@ def _leave_unknown(result: ChamberResult, attempts: Sequence[Attempt]) -> None:
         notes.append(f"{name} found {found}{plan}, but no second engine finished")
     reasons = dict.fromkeys(f"{run.name}: {run.stopped}" for run in result.unfinished)
     result.notes = tuple(notes or reasons)
-
-
-def line_up(chamber: Chamber, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
-    """The reference BFS and CP-SAT. The compiled search, and then CaDiCaL, stand in for either."""
-    yield Turn("reference", settings, patience=5.0, share=1 / 4)
-    if not finished(so_far):
-        yield Turn("search", settings, share=1 / 3)
-    for_models = settings
-    for answer in finished(so_far).values():
-        # A model counts plans one by one, so that is left to a search that has done it already.
-        for_models = replace(settings, count_plans=False)
-        if answer.plan is None or len(answer.plan) > _LONGEST_PAR_FOR_A_MODEL:
-            # No model would finish, but it can still confirm that the first few pulses never win.
-            pulses = min(settings.max_pulses, _SPOT_CHECK_PULSES)
-            for_models = replace(for_models, max_pulses=pulses)
-    yield Turn("cpsat", for_models, patience=10.0 if "reference" in finished(so_far) else None)
-    if "reference" in finished(so_far):
-        yield Turn("search", settings)
-    yield Turn("sat", for_models)
-    searched = finished(so_far).get("search")
-    if searched is None:
-        yield Turn("cpsat", for_models, share=1.0)
-    elif searched.statistics["states"] <= _MOST_STATES_FOR_THE_REFERENCE:
-        yield Turn("reference", settings, share=1.0)
 
 
 def diagnose(result: ChamberResult, allowance: Allowance) -> None:

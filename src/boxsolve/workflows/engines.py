@@ -5,16 +5,25 @@ from typing import Any
 
 from boxsolve.core.engine import Answer, Engine, Settings
 from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
+from boxsolve.core.validation import as_truth
 from boxsolve.games import GAMES, all_games, game_named
+from boxsolve.workflows.modelling import implementation_of
+
+SIMULATOR = "simulator"
+WITHOUT_ENCODING = {"reference": SIMULATOR, "search": "kernel"}
+"""The built-in engines that use no constraint model, each with its implementation of the rules."""
 
 _registered: dict[str, dict[str, Engine]] = {game: {} for game in GAMES}
 _loaded: dict[tuple[str, str], Engine] = {}
+_independent: dict[tuple[str, str], bool] = {}
 
 
-def register_engine(game: str, name: str, engine: Engine) -> None:
+def register_engine(game: str, name: str, engine: Engine, *, independent: bool = False) -> None:
     """Make `engine(puzzle, settings)` available wherever an engine is chosen by name.
 
     It returns a `BoxAnswer` or a `ChamberAnswer`, which is replayed like any other engine's.
+    `independent` is your word that it shares no code for the rules with any other engine, and calls
+    none: only then does `verify` count it as an implementation of its own.
     Registering a name again replaces it. The built-in names cannot be taken.
     """
     if not isinstance(name, str) or not name or name in game_named(game).engines.ENGINES:
@@ -22,6 +31,7 @@ def register_engine(game: str, name: str, engine: Engine) -> None:
     if not callable(engine):
         raise InvalidInput(f"an engine is a function of a puzzle and settings: {quoted(engine)}")
     _registered[game_named(game).name][name] = partial(_run_users_engine, name, engine)
+    _independent[game_named(game).name, name] = as_truth(independent, "independent")
 
 
 def _run_users_engine(name: str, engine: Engine, puzzle: Any, settings: Settings) -> Answer:
@@ -52,3 +62,13 @@ def load_engine(game: str, name: str) -> Engine:
         if load := game_named(game).engines.ENGINES.get(name):
             return _loaded.setdefault((game, name), load())
     raise not_one_of(f"{game} engine", name, engine_names(game))
+
+
+def implementation_behind(game: str, asked: str, worker: str, settings: Settings) -> str | None:
+    """Whose code for the rules ran, where the engine `asked` says that `worker` did the work.
+
+    None is unknown: a user's engine may be any of ours under another name.
+    """
+    if asked in _registered[game]:
+        return asked if _independent.get((game, asked)) else None
+    return WITHOUT_ENCODING.get(worker) or implementation_of(game, settings.encoding)

@@ -1,0 +1,82 @@
+"""Which engines `verify` tries on a box, and in what order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from math import inf
+
+from boxsolve.blackbox.engines.rivals import near_rivals, require_accepted
+from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.results import BoxAnswer
+from boxsolve.core.engine import DEFAULT_ENCODING, Settings
+from boxsolve.solvers.run import SolverRun
+from boxsolve.workflows.engines import SIMULATOR
+from boxsolve.workflows.judging import Attempt, Claim, Turn, finished
+from boxsolve.workflows.modelling import implementation_of
+
+_LARGEST_SMALL_BOX = 144
+
+
+def line_up(box: Box, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
+    """CP-SAT and the compiled search. Where that is hopeless, CaDiCaL on another encoding."""
+    if box.atoms is not None:
+        yield Turn(SIMULATOR, settings, work=partial(_rival_near, box.atoms))
+        if pair := _two_solutions(so_far):
+            from boxsolve.solvers import cpsat  # noqa: F401  (loading stays out of timings)
+
+            yield Turn("cpsat", settings, patience=20.0, share=1.0, work=partial(_accepted, pair))
+            return
+    for turn in _solvers(box, settings, so_far):
+        yield turn
+        if pair := _two_solutions(so_far):
+            yield Turn(SIMULATOR, settings, work=partial(_replayed, pair))
+            return
+
+
+def _solvers(box: Box, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
+    yield Turn("cpsat", settings)
+    first = so_far[-1].run
+    # The search is either quick or hopeless, so it is not kept waiting for.
+    yield Turn("search", settings, patience=2.0, share=1 / 3)
+    lean = Turn("sat", replace(settings, encoding=DEFAULT_ENCODING))
+    textbook = Turn("sat", replace(settings, encoding="textbook"), share=2 / 3)
+    if first.stopped is None and first.implementation != implementation_of(box.game, "lean"):
+        yield lean
+    elif first.stopped is None and first.seconds < (settings.time_limit or inf) / 10:
+        yield from (textbook, lean._replace(share=1.0))
+    else:  # the textbook encoding is slower, and must not use up the time for any verdict at all
+        yield lean._replace(share=1.0)
+        yield textbook
+    if "search" not in finished(so_far):
+        yield Turn("search", settings, share=1.0)
+
+
+def without_compiling(box: Box, settings: Settings) -> Turn | None:
+    """CaDiCaL settles a small box in much less time than the compiled search takes to load."""
+    small = box.rows * box.cols <= _LARGEST_SMALL_BOX and settings.limit == 2
+    return Turn("sat", settings) if small else None
+
+
+def _two_solutions(so_far: Sequence[Attempt]) -> tuple[Layout, ...]:
+    return next((a.solutions for a in finished(so_far).values() if len(a.solutions) > 1), ())
+
+
+def _rival_near(key: Layout, box: Box, settings: Settings) -> Claim | None:
+    for rival in islice(near_rivals(box, key, settings.allowance()), 1):
+        proved = "that the key and a layout one step from it both give the table"
+        return Claim(BoxAnswer((key, rival)), SIMULATOR, proved)
+    return None
+
+
+def _accepted(pair: tuple[Layout, ...], box: Box, settings: Settings) -> Claim:
+    run = SolverRun("cpsat", settings)
+    require_accepted(run, box, pair, settings)
+    implementation = implementation_of(box.game, settings.encoding)
+    return Claim(run.signed(BoxAnswer(pair)), implementation, "that its model accepts both layouts")
+
+
+def _replayed(pair: tuple[Layout, ...], box: Box, settings: Settings) -> Claim:
+    """Put on record the replay that `conclude` gives every claim, as here it is the whole proof."""
+    return Claim(BoxAnswer(pair), SIMULATOR, "that both layouts give the table")

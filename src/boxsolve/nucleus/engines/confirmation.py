@@ -1,0 +1,90 @@
+"""CP-SAT's part in `verify`: confirming another engine's par, which costs less than finding it."""
+
+from dataclasses import replace
+
+from boxsolve.core.cells import cell_names
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.terminal import counted
+from boxsolve.nucleus.engines.labels import depth_labels
+from boxsolve.nucleus.models.encoded import ChamberEncoder
+from boxsolve.nucleus.models.one_pulse import IMPLEMENTATION, NEVER, Labels, OnePulse
+from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.nucleus.results import ChamberAnswer
+from boxsolve.solvers import cpsat  # noqa: F401  (loading stays out of timings)
+from boxsolve.solvers.formula import Formula
+from boxsolve.solvers.run import SolverRun
+from boxsolve.workflows.judging import Claim
+from boxsolve.workflows.modelling import encoding_named
+
+# Checking labels costs in proportion to their number. Refuting par - 1 hardly depends on that but
+# grows quickly with par, and costs about as much as this many labels times par squared.
+_LABELS_FOR_A_REFUTATION = 10
+_MOST_LABELS_A_SECOND = 20_000
+# The check has to visit every label, and a restart only makes it find its place again.
+_PARAMETERS = {"default_restart_algorithms": "NO_RESTART"}
+
+
+def confirm(plan: str | None, may_refute: bool, chamber: Chamber, settings: Settings) -> Claim:
+    """Prove that `plan` is a shortest one, or with None that there is none.
+
+    A model that finds otherwise raises `Disagreement`.
+    """
+    run = SolverRun("cpsat", replace(settings, parameters={**_PARAMETERS, **settings.parameters}))
+    model, implementation = OnePulse(chamber), IMPLEMENTATION
+    par = NEVER if plan is None else len(plan)
+    try:
+        most = _MOST_LABELS_A_SECOND * run.allowance.seconds_left
+        if may_refute and plan:
+            most = min(most, _LABELS_FOR_A_REFUTATION * par**2)
+        if labels := depth_labels(model, par, run.allowance, most):
+            proved = _check_labels(run, model, labels, plan)
+        elif may_refute and plan:
+            run = SolverRun("cpsat", settings.within(run.allowance))
+            encoding = encoding_named(chamber.game, settings.encoding)
+            implementation = encoding.implementation
+            proved = _refute_shorter(run, encoding.encode(chamber), chamber, plan)
+        else:
+            raise LimitReached("there are too many states to check within the time limit")
+    except LimitReached as limit:
+        return Claim(run.signed(ChamberAnswer(stopped=str(limit))), implementation)
+    return Claim(run.signed(ChamberAnswer(plan, complete=True)), implementation, proved)
+
+
+def _check_labels(run: SolverRun, model: OnePulse, labels: Labels, plan: str | None) -> str:
+    if plan is not None:
+        _require_plan(run, model.encode_plan(plan), plan)
+    check = model.encode_labels(labels, NEVER if plan is None else len(plan), run.allowance)
+    run.load(check.formula)
+    if run.solver.solve(run.allowance):
+        before, letter, after = check.counterexample(run.solver.holds)
+        raise Disagreement(
+            f"cpsat finds a pulse that the search's labels do not account for: "
+            f"{letter} leads from {cell_names(before)} to {cell_names(after)}"
+        )
+    run.solver.statistics["labels"] = len(labels)
+    states = counted(len(labels), "labelled state")
+    return f"{_theorem(plan)}, by checking {states} with a model of one pulse"
+
+
+def _refute_shorter(run: SolverRun, encoder: ChamberEncoder, chamber: Chamber, plan: str) -> str:
+    # A formula that allowed no plan at all would refute anything.
+    encoded = encoder.encode(len(plan), exactly=True, allowance=run.allowance)
+    for pulse, letter in zip(encoded.fire, plan, strict=True):
+        encoded.formula.add(pulse[chamber.letters.index(letter)])
+    _require_plan(run, encoded.formula, plan)
+    encoded = encoder.encode(len(plan) - 1, exactly=False, allowance=run.allowance)
+    run.load(encoded.formula)
+    if run.solver.solve(run.allowance):
+        raise Disagreement(f"cpsat finds a plan shorter than par: {encoded.plan(run.solver.holds)}")
+    return f"{_theorem(plan)}, by refuting a horizon of {len(plan) - 1}"
+
+
+def _require_plan(run: SolverRun, formula: Formula, plan: str) -> None:
+    run.load(formula)
+    if not run.solver.solve(run.allowance):
+        raise Disagreement(f"the plan {plan!r} does not win under the rules of cpsat's model")
+
+
+def _theorem(plan: str | None) -> str:
+    return "that no plan wins" if plan is None else "that the plan wins and none is shorter"
