@@ -15,7 +15,7 @@ _MOST_DRAWN = 2
 
 def draw(box: Box) -> str:
     """The box as the player sees it."""
-    return _grid(box, {})
+    return grid(box, {})
 
 
 def headline(result: BoxResult) -> str:
@@ -36,12 +36,12 @@ def details(result: BoxResult) -> str:
         rays = [p for p in result.conflict if isinstance(end := table[p], str) or p < end]
         listing = "".join(f"\n  {port}: {_described(table[port])}" for port in rays)
         return (
-            f"{_grid(box, {}, flagged=result.conflict)}\n"
+            f"{grid(box, {}, flagged=result.conflict)}\n"
             f"No layout of {_count(box)} gives all of these:"
             f"{listing}"
         )
     if len(solutions) < 2:
-        return _grid(box, dict.fromkeys(solutions[0], _ATOM)) if solutions else ""
+        return grid(box, dict.fromkeys(solutions[0], _ATOM)) if solutions else ""
     one, other = solutions[:_MOST_DRAWN]
     differing = sorted(set(one) ^ set(other))
     lines = [
@@ -56,7 +56,7 @@ def details(result: BoxResult) -> str:
 def judgement(check: BoxCheck) -> str:
     """The player's atoms, and each port that they get wrong with the path that they imply."""
     box = check.puzzle
-    lines = [_grid(box, dict.fromkeys(check.atoms, _ATOM), flagged=check.wrong_ports)]
+    lines = [grid(box, dict.fromkeys(check.atoms, _ATOM), flagged=check.wrong_ports)]
     if not check.count_ok:
         lines.append(f"The answer has {counted(len(check.atoms), 'atom')}, not {_count(box)}.")
     for port, expected, found, path in check.wrong_rays:
@@ -69,10 +69,10 @@ def judgement(check: BoxCheck) -> str:
 
 def _rival(box: Box, layout: Layout, differing: list[Cell]) -> str:
     marked = {cell: paint("*" if cell in layout else "x", "red") for cell in differing}
-    return _grid(box, dict.fromkeys(layout, _ATOM) | marked)
+    return grid(box, dict.fromkeys(layout, _ATOM) | marked)
 
 
-def _grid(box: Box, contents: Mapping[Cell, str], flagged: Collection[Port] = ()) -> str:
+def grid(box: Box, contents: Mapping[Cell, str], flagged: Collection[Port] = ()) -> str:
     """The ring of results round the cells. A flagged port gets a mark, for want of colour."""
     rows = [
         [

@@ -1,5 +1,7 @@
 """Chambers, their verdicts and players' pulses, drawn for a terminal."""
 
+from collections.abc import Collection
+
 from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.terminal import aligned, counted, paint, side_by_side
 from boxsolve.nucleus.puzzle import Chamber, State
@@ -9,7 +11,7 @@ from boxsolve.nucleus.rules import replay
 
 def draw(chamber: Chamber) -> str:
     """The chamber as the player sees it, with any rule option that is not the default."""
-    return _grid(chamber, chamber.start) + _options(chamber)
+    return grid(chamber, chamber.start) + _options(chamber)
 
 
 def headline(result: ChamberResult) -> str:
@@ -59,12 +61,13 @@ def judgement(check: ChamberCheck) -> str:
 
 
 def _before_and_after(chamber: Chamber, state: State, pulses: int) -> str:
-    start = f"{paint('start', 'dim')}\n{_grid(chamber, chamber.start)}"
-    end = f"{paint('after ' + counted(pulses, 'pulse'), 'dim')}\n{_grid(chamber, state)}"
+    start = f"{paint('start', 'dim')}\n{grid(chamber, chamber.start)}"
+    end = f"{paint('after ' + counted(pulses, 'pulse'), 'dim')}\n{grid(chamber, state)}"
     return side_by_side([start, end]) + _options(chamber)
 
 
-def _grid(chamber: Chamber, state: State) -> str:
+def grid(chamber: Chamber, state: State, flagged: Collection[Cell] = ()) -> str:
+    """The chamber in one state. A flagged cell gets a mark, for want of colour."""
     things: dict[Cell, str] = dict.fromkeys(chamber.walls, paint("#", "bold"))
     for number, (cell, (_, charge)) in enumerate(zip(state, chamber.particles, strict=True), 1):
         things[cell] = paint(f"{charge}{number}", "blue" if charge == "-" else "red")
@@ -73,6 +76,8 @@ def _grid(chamber: Chamber, state: State) -> str:
     for cell in chamber.rings:
         things[cell] = things.get(cell, "") + paint("o", "green")
     cols, empty = range(1, chamber.cols + 1), paint(".", "dim")
+    for cell in flagged:
+        things[cell] = paint("!", "red") + things.get(cell, empty)
     return aligned(
         [[things.get((row, col), empty) for col in cols] for row in range(1, chamber.rows + 1)]
     )
