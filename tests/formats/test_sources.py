@@ -10,7 +10,7 @@ import pytest
 
 import boxsolve
 from boxsolve import InputWarning, InvalidInput, dumps, load, load_all, loads
-from boxsolve.formats.decoding import read_text
+from boxsolve.formats.decoding import read_text, text_lines
 from boxsolve.formats.sources import count_records, records
 from tests.samples import BOX, CHAMBER
 
@@ -43,6 +43,29 @@ def test_encodings_and_line_ends(tmp_path, monkeypatch, encoding, end):
     assert outcomes(path) == outcomes("-") == [NAMED, CHAMBER]
     assert read_text(path) == f"{A}\n{B}\n"
     assert (count_records([path]), count_records([path, "-"])) == (2, None)
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("title", ["", "€5", "“É”…", "\xa0", "x" * 300 + "ñ", "# coding: ascii é"])
+def test_a_grid_of_dots_is_no_other_encoding(tmp_path, encoding, title):
+    for text in (f"{title}\n" + ". . . . . O . .\n" * 8 + end for end in ("", "\n")):
+        (tmp_path / "file").write_bytes(text.encode(encoding))
+        assert read_text(tmp_path / "file") == text
+
+
+@pytest.mark.parametrize("title", ["═" * 200, "😀" * 99, "x" + "😀" * 99])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_text_that_opens_with_no_ascii(tmp_path, title, encoding):
+    (tmp_path / "file").write_bytes(f"{title}\nO .".encode(encoding))
+    assert read_text(tmp_path / "file") == f"{title}\nO ."
+
+
+def test_a_pack_is_decoded_as_it_is_read():
+    lines = [B.encode()] * 5000 + [A.encode("cp1252"), A.encode(), b"# \x81"]
+    file = io.BytesIO(b"\n".join(lines))
+    stream = text_lines(file)
+    assert next(stream) == B + "\n" and file.tell() < len(file.getvalue()) / 10
+    assert list(stream)[-3:-1] == [A + "\n"] * 2
 
 
 @pytest.mark.parametrize("suffix", [".json", ".jsonl", ".txt"])

@@ -1,27 +1,23 @@
 """From the bytes of a file, as any editor saves them, to text."""
 
-import codecs
 import io
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
+from functools import partial
+from math import inf
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 from boxsolve.core.errors import InvalidInput
 
 MEGABYTE = 2**20
 DEFAULT_SIZE_LIMIT = 64 * MEGABYTE
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_AS_WINDOWS = "boxsolve.windows-1252"
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_NARROW = ["utf_8", "cp1252", "latin_1"]  # the last has the five bytes that Windows-1252 lacks
 _SIGNATURES = {
     b"PK\x03\x04": "a zip archive or an Office file; save it as CSV or plain text",
     b"\xd0\xcf\x11\xe0": "an Office file; save it as CSV or plain text",
@@ -47,7 +43,10 @@ def read_text(path: str | os.PathLike[str], *, limit: int = DEFAULT_SIZE_LIMIT) 
             data = file.read(limit + 1)
         if len(data) > limit:
             raise InvalidInput(f"the file is past the limit of {limit / MEGABYTE:g} MB")
-        return decode(data)
+        text = "".join(text_lines(io.BytesIO(data)))
+        if "\0" in text:
+            raise InvalidInput("this is not a text file")
+        return text
     except InvalidInput as error:
         raise error.within(os.fspath(path)) from None
     except (OSError, ValueError) as error:
@@ -63,33 +62,29 @@ def unreadable(error: OSError | ValueError) -> str:
     return f"it cannot be read: {getattr(error, 'strerror', None) or error}"
 
 
-def decode(data: bytes) -> str:
-    r"""Text in UTF-8, UTF-16, UTF-32 or Windows-1252, with "\n" for every line end.
+def text_lines(file: Any, longest: int = -1) -> Iterator[str]:
+    r"""The lines of an open binary file, decoded as they are read. The file is left open.
 
-    >>> decode(b"Caf\xe9\r\n"), decode("Café".encode("utf-16"))
-    ('Café\n', 'Café')
+    >>> list(text_lines(io.BytesIO(b"Caf\xe9\r\n" + "Café".encode())))
+    ['Café\n', 'Café']
     """
-    if wide := wide_encoding(data):
-        try:
-            text = data.decode(wide)
-        except UnicodeDecodeError:
-            raise InvalidInput(f"its {wide.upper()} text is damaged or cut off") from None
-    else:
-        text = data.decode("utf-8", _AS_WINDOWS)
-    if "\0" in text:
-        raise InvalidInput("this is not a text file")
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-@contextmanager
-def text_stream(file: Any) -> Iterator[TextIO]:
-    """An open binary file as text, decoded as it is read. The file is left open."""
     buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
-    wide = wide_encoding(buffered.peek(256))
-    errors = "replace" if wide else _AS_WINDOWS
-    stream = io.TextIOWrapper(buffered, encoding=wide or "utf-8-sig", errors=errors)
+    start = buffered.peek(256)[:256]
+    for signature, kind in _SIGNATURES.items():
+        if start.startswith(signature):
+            raise InvalidInput(f"this is {kind}")
+    # Whole characters only, since the sample must decode: no odd bytes, and no surrogates.
+    sample = re.sub(b"[\xd8-\xdf]", b"0", start[: len(start) // 2 * 2])
+    encoding = re.search(b"\0|^\xff\xfe|^\xfe\xff", sample) and _encoding(sample, _WIDE + _NARROW)
+    wide = encoding in _WIDE
+    stream = io.TextIOWrapper(buffered, encoding if wide else "latin_1", "replace")
     try:
-        yield stream
+        for line in iter(partial(stream.readline, longest), ""):
+            if not (wide or line.isascii()):
+                # A stream cannot start again, and packs from two editors get joined.
+                data = line.encode("latin_1")
+                line = data.decode(_encoding(data, _NARROW))
+            yield line.removeprefix("\ufeff") or "\n"
     finally:
         with suppress(ValueError):  # already closed, on the way out of the program
             stream.detach()
@@ -97,30 +92,21 @@ def text_stream(file: Any) -> Iterator[TextIO]:
                 buffered.detach()
 
 
-def _as_windows(error: UnicodeError) -> tuple[str, int]:
-    """A stream cannot start again, so each byte that is no UTF-8 is taken as Windows-1252."""
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+def _encoding(data: bytes, choices: list[str]) -> str:
+    """The choice that gives the most ASCII and no zeros, and then the fewest characters.
 
+    The library's own ranking suits prose: it takes some grids of dots for UTF-16.
+    """
+    from charset_normalizer import from_bytes
 
-codecs.register_error(_AS_WINDOWS, _as_windows)
+    def rank(encoding: str) -> tuple[int, int, int]:
+        text = texts[encoding]
+        letters = len(text.encode("ascii", "ignore")) - 6 * text.count("\0")
+        return -letters, len(text), choices.index(encoding)
 
-
-def wide_encoding(start: bytes) -> str | None:
-    """The UTF-16 or UTF-32 that a file's first bytes show, or None for one byte a letter."""
-    for signature, kind in _SIGNATURES.items():
-        if start.startswith(signature):
-            raise InvalidInput(f"this is {kind}")
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    # With no mark, UTF-16 shows in the zero half of each ASCII letter.
-    even, odd = start[:256:2], start[1:256:2]
-    for zeros, letters, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if 2 * zeros.count(0) > len(zeros) > 4 * letters.count(0):
-            return encoding
-    return None
+    found = from_bytes(data, threshold=inf, cp_isolation=choices, preemptive_behaviour=False)
+    texts = {match.encoding: str(match) for match in found}
+    return min(texts, key=rank, default="latin_1")
 
 
 def plain(text: str) -> str:

@@ -1,4 +1,4 @@
-"""KnownKeys and values as people write them, in JSON and in the settings of a text form."""
+"""Fields and values as people write them, in JSON and in the settings of a text form."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -84,25 +84,17 @@ class KnownKeys:
         for pattern, ours in self._mistaken.items():
             if re.search(pattern, bare):
                 return ours, True
+        from rapidfuzz.distance import DamerauLevenshtein
+
         for right, ours in self._known.items():
             slips = 2 if len(right) > 7 and bare[:1] == right[0] else 1
-            if bare not in _INNOCENT and _within(slips, bare, right):
+            if bare not in _INNOCENT and DamerauLevenshtein.distance(bare, right) <= slips:
                 return ours, True
         return None, False
 
 
 def _bare(key: str) -> str:
     return re.sub(r"[\s_-]+", "", plain(key)).lower()
-
-
-def _within(slips: int, one: str, other: str) -> bool:
-    """Whether so many letters dropped, added, changed or swapped turn one word into the other."""
-    while one and other and one[0] == other[0]:
-        one, other = one[1:], other[1:]
-    if one == other or not slips:
-        return one == other
-    mended = (one[1:], other[:1] + one, other[:1] + one[1:], one[1:2] + one[:1] + one[2:])
-    return any(_within(slips - 1, word, other) for word in mended)
 
 
 def required(data: Mapping[str, Any], *keys: str) -> None:

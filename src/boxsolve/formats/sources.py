@@ -4,14 +4,14 @@ import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.formats.decoding import MEGABYTE, text_stream, unreadable
+from boxsolve.formats.decoding import MEGABYTE, text_lines, unreadable
 from boxsolve.formats.json_text import parse_json
 from boxsolve.formats.parsing import from_json, from_text, id_form_of
 from boxsolve.formats.splitting import PUZZLE_LIMIT, is_remark, pieces
@@ -110,8 +110,8 @@ def passed_over(sources: Iterable[Source]) -> list[Path]:
 
 def has_comments(source: Source) -> bool:
     """Whether a file holds a comment, a title or a note, which no puzzle read from it keeps."""
-    with suppress(InvalidInput, OSError), _opened(Path(source)) as stream:
-        return any(map(is_remark, stream))
+    with suppress(InvalidInput, OSError):
+        return any(map(is_remark, _lines(Path(source))))
     return False
 
 
@@ -143,11 +143,9 @@ def _folder(folder: Path) -> Iterator[RawPuzzle]:
 def records_of(name: str, source: Path | TextIO | None) -> Iterator[RawPuzzle]:
     make, empty = partial(tuple.__new__, RawPuzzle), True
     try:
-        with _opened(source) as stream:
-            lines = iter(partial(stream.readline, PUZZLE_LIMIT + 1), "")
-            for piece in pieces(lines, name.lower().endswith(_PACK_SUFFIXES)):
-                empty = False
-                yield make((name, *piece))
+        for piece in pieces(_lines(source), name.lower().endswith(_PACK_SUFFIXES)):
+            empty = False
+            yield make((name, *piece))
         if empty:
             raise InvalidInput("there is no puzzle: the list is empty")
     except InvalidInput as error:
@@ -158,17 +156,16 @@ def records_of(name: str, source: Path | TextIO | None) -> Iterator[RawPuzzle]:
         yield RawPuzzle(name, None, unreadable(error), "fault")
 
 
-@contextmanager
-def _opened(source: Path | TextIO | None) -> Iterator[TextIO]:
+def _lines(source: Path | TextIO | None) -> Iterator[str]:
     """A file, a text already in hand, or with None, standard input, which is left open."""
     if isinstance(source, Path):
-        with source.open("rb") as file, text_stream(file) as stream:
-            yield stream
+        with source.open("rb") as file:
+            yield from text_lines(file, PUZZLE_LIMIT + 1)
     elif source is None and hasattr(sys.stdin, "buffer"):
-        with text_stream(sys.stdin.buffer) as stream:
-            yield stream
+        yield from text_lines(sys.stdin.buffer, PUZZLE_LIMIT + 1)
     else:
-        yield source or sys.stdin or io.StringIO()
+        stream = source or sys.stdin or io.StringIO()
+        yield from iter(partial(stream.readline, PUZZLE_LIMIT + 1), "")
 
 
 def _clean_pack_lines(path: Path) -> int:
