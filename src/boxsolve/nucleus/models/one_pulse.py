@@ -74,8 +74,8 @@ class OnePulse:
 
     def pulses_needed(self, state: State) -> int:
         """No plan from this state is shorter, as no particle is quicker than it would be alone."""
-        rows: Iterable[list[int]] = map(getitem, self._distances, state)
-        return max(map(min, zip(*rows, strict=True)))
+        needed: int = max(map(min, zip(*map(getitem, self._distances, state), strict=True)))
+        return needed
 
     def encode_plan(self, plan: str) -> Formula:
         """A formula that can be satisfied exactly when the plan ends in a win."""

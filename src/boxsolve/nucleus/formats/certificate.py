@@ -1,0 +1,46 @@
+"""The one-pulse check of a chamber's labels, for an outside solver to repeat."""
+
+from pathlib import Path
+
+from boxsolve.core.cells import cell_name, cell_names
+from boxsolve.core.engine import DEFAULT_ENCODING
+from boxsolve.nucleus.engines.labels import depth_labels
+from boxsolve.nucleus.models.one_pulse import NEVER, OnePulse
+from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.workflows.export_formats import Question
+from boxsolve.workflows.exporting import Conversion, File
+
+LONGEST_PAR_TO_REFUTE = 40
+"""Past this, no solver can be expected to refute a horizon of par - 1."""
+
+
+def certificate(chamber: Chamber, plan: str | None, job: Conversion) -> Question:
+    """The formula that is unsatisfiable only if no plan is shorter, or with None, if none wins."""
+    if (encoding := job.options.settings.encoding) != DEFAULT_ENCODING:
+        job.warn(f"this proof needs the model of one pulse, so {encoding} was not used")
+    model, par = OnePulse(chamber), NEVER if plan is None else len(plan)
+    labels = depth_labels(model, par, job.allowance) or {}
+    check = model.encode_labels(labels, par, job.allowance)
+    claim = "no plan wins" if plan is None else f"no plan is shorter than {plan}"
+    comments = [
+        f"If this is unsatisfiable, {claim}.",
+        f"It asks for one pulse that the search's {len(labels):,} labels do not account for.",
+        "before_1_r2c4 is true when particle 1 is in row 2, column 4 before that pulse, and",
+        "after_1_r2c4 when it is there afterwards. fire_B is true when the pulse fires B.",
+    ]
+    names = {literal: f"fire_{letter}" for letter, literal in check.fire.items()} | {
+        literal: f"{moment}_{particle}_{cell_name(cell)}"
+        for moment, places in (("before", check.before), ("after", check.after))
+        for particle, place in enumerate(places, 1)
+        for cell, literal in place.items()
+    }
+    lines = [f"# {chamber.id}: each state's label, and then its particles' cells in list order\n"]
+    lines += [f"{label} {cell_names(state)}\n" for state, label in labels.items()]
+    return Question(
+        check.formula, comments, names, (File("".join(lines), _labels_beside, streamed=False),)
+    )
+
+
+def _labels_beside(formula: Path) -> Path:
+    """Not `.txt`, which would be read as a puzzle along with its folder."""
+    return formula.with_name(f"{formula.stem}.labels")
