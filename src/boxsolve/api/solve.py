@@ -97,7 +97,7 @@ def verify_all(
     **options: Unpack[Options],
 ) -> Iterator[Result]:
     """`verify` each puzzle, in order, on `jobs` processes. None is one for each core."""
-    work = partial(verify_with, engines=_names(engines), settings=_verifying(options))
+    work = partial(verify_with, engines=_names(engines), settings=_verifying(options), in_pack=True)
     return parallel_map(work, one_or_many(puzzles), jobs)
 
 

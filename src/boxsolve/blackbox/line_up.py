@@ -19,7 +19,9 @@ from boxsolve.workflows.modelling import implementation_of
 _LARGEST_SMALL_BOX = 144
 
 
-def line_up(box: Box, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
+def line_up(
+    box: Box, settings: Settings, so_far: Sequence[Attempt], in_pack: bool
+) -> Iterator[Turn]:
     """CP-SAT and the compiled search. Where that is hopeless, CaDiCaL on another encoding."""
     if box.atoms is not None:
         yield Turn(SIMULATOR, settings, work=partial(_rival_near, box.atoms))

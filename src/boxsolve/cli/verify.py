@@ -70,7 +70,7 @@ def verify(
     )
     batch = Batch(inputs, atoms, as_json)
     seen: dict[str, _Seen] = {}
-    work = partial(_verified, chosen or [], settings, tuple(plugins or ()))
+    work = partial(_verified, chosen or [], settings, not batch.single, tuple(plugins or ()))
     for result, twin_id, place in batch.map_with_place(work, "verifying", jobs):
         batch.count(result.verdict.value, result.verdict.exit_status)
         this = _Seen(batch.tally.total(), result.puzzle.name, result.puzzle.id)
@@ -98,10 +98,15 @@ def verify(
 
 
 def _verified(
-    chosen: list[str], settings: Settings, plugins: tuple[Path, ...], puzzle: Puzzle, place: str
+    chosen: list[str],
+    settings: Settings,
+    in_pack: bool,
+    plugins: tuple[Path, ...],
+    puzzle: Puzzle,
+    place: str,
 ) -> tuple[Result, str, str]:
     engines.load_in_worker(plugins)
-    return verify_with(puzzle, chosen, settings), puzzle.twin_id, place
+    return verify_with(puzzle, chosen, settings, in_pack), puzzle.twin_id, place
 
 
 def _called(puzzle: _Seen) -> str:

@@ -12,13 +12,17 @@ from boxsolve.workflows.judging import Attempt, Turn, finished
 _MOST_STATES_FOR_THE_REFERENCE = 5_000_000
 
 
-def line_up(chamber: Chamber, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
+def line_up(
+    chamber: Chamber, settings: Settings, so_far: Sequence[Attempt], in_pack: bool
+) -> Iterator[Turn]:
     """The first engine that finds par, and then CP-SAT to confirm it, or else any other engine."""
     from boxsolve.nucleus.engines.confirmation import confirm
 
     lean = replace(settings, encoding=DEFAULT_ENCODING)
+    # Loading the compiled search is repaid by a pack, but seldom by one chamber.
+    plain = [] if in_pack else [Turn("reference", settings, patience=1.5, share=1 / 4)]
     for turn in (
-        Turn("reference", settings, patience=1.5, share=1 / 4),
+        *plain,
         Turn("search", settings, share=1 / 3),
         Turn("sat", lean),
         Turn("cpsat", settings, share=2 / 3),

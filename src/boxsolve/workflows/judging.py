@@ -64,7 +64,9 @@ class Judge(Protocol):
     def conclude(self, puzzle: Any, attempts: Sequence[Attempt], needed: int = 1) -> Result:
         """Replay and compare the claims. A verdict takes `needed` engines that finished."""
 
-    def line_up(self, puzzle: Any, settings: Settings, so_far: Sequence[Attempt]) -> Iterator[Turn]:
+    def line_up(
+        self, puzzle: Any, settings: Settings, so_far: Sequence[Attempt], in_pack: bool
+    ) -> Iterator[Turn]:
         """The engines that `verify` tries, in order. `so_far` grows as they run."""
 
     def without_compiling(self, puzzle: Any, settings: Settings) -> Turn | None:
@@ -160,7 +162,9 @@ def solve_or_raise(puzzle: Puzzle, settings: Settings) -> Result:
     return result
 
 
-def verify_with(puzzle: Puzzle, engines: Sequence[str], settings: Settings) -> Result:
+def verify_with(
+    puzzle: Puzzle, engines: Sequence[str], settings: Settings, in_pack: bool = False
+) -> Result:
     """The verdict of the engines named, or with none named, of two implementations of the rules."""
     judge = game_named(puzzle.game).judge
     settings = replace(settings, limit=2, count_plans=True)
@@ -170,7 +174,7 @@ def verify_with(puzzle: Puzzle, engines: Sequence[str], settings: Settings) -> R
             _take(turn, puzzle, attempts)
     else:
         try:
-            for turn in judge.line_up(puzzle, settings, attempts):
+            for turn in judge.line_up(puzzle, settings, attempts, in_pack):
                 _take(turn, puzzle, attempts)
                 if len(_implementations(attempts)) > 1:
                     break

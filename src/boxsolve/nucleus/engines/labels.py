@@ -1,8 +1,8 @@
 """The depth labels that the one-pulse model checks: breadth-first search on the simulator."""
 
 from boxsolve.core.limits import Allowance
-from boxsolve.nucleus.engines.reference import successors_in
 from boxsolve.nucleus.models.one_pulse import NEVER, Labels, OnePulse
+from boxsolve.nucleus.rules import pulse
 
 
 def depth_labels(
@@ -12,13 +12,13 @@ def depth_labels(
 
     With a par of `NEVER` those are all that might lie on any plan, and each is labelled 0.
     """
-    successors, start = successors_in(model.chamber), model.chamber.start
+    chamber, start = model.chamber, model.chamber.start
     labels, seen, queue = {start: 0}, {start}, [start]
     for state in queue:
         allowance.check()
         depth = 0 if par == NEVER else labels[state] + 1
-        for after in successors(state):
-            if after not in seen:
+        for letter in chamber.letters:
+            if (after := pulse(chamber, state, letter)) not in seen:
                 seen.add(after)
                 if depth + model.pulses_needed(after) < par:
                     labels[after] = depth
