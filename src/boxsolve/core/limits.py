@@ -21,6 +21,16 @@ def no_progress(done: int, total: int | None) -> None:
     """The `Progress` of a caller who is not watching."""
 
 
+listeners: list[Callable[[str], None]] = []
+"""Those to be told of a wait that no progress measures."""
+
+
+def announce(wait: str) -> None:
+    """Tell the `listeners` what is being waited for."""
+    for listener in listeners:
+        listener(wait)
+
+
 def positive_limit(value: object, what: str) -> float:
     """A limit as a float. None means that there is none."""
     if value is None:

@@ -1,11 +1,44 @@
 """The one way in which kernels are compiled: by numba, cached on disk, without the GIL."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+from numba.core.caching import FunctionCache
+
+from boxsolve.core.limits import announce
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache, which only saves time, and so must never be the cause of a failure."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # a damaged pickle can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with suppress(Exception):  # a full disk, or a damaged index that could not be flushed
+            super().save_overload(signature, compiled)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, compiling: Any) -> None:
+        if compiling.data["dispatcher"].py_func.__module__.startswith("boxsolve."):
+            announce("compiling, which takes some seconds the first time")
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())
 
 
 def kernel(
@@ -23,12 +56,13 @@ def kernel(
     def compiled(function: F) -> F:
         options = {"nogil": True, "error_model": "numpy", "inline": "always" if inline else "never"}
         options["_nrt"] = allocates
-        try:
-            return cast(F, numba.njit(signature, cache=True, **options)(function))
-        except RuntimeError as error:
-            if "cannot cache" not in str(error):
-                raise
-            # Neither the package's folder nor the user's cache folder can be written.
-            return cast(F, numba.njit(signature, **options)(function))
+        dispatcher = numba.njit(**options)(function)
+        if not numba.config.DISABLE_JIT:
+            with suppress(RuntimeError):  # there is no folder in which a cache can be written
+                dispatcher._cache = _Cache(function)  # all that `cache=True` does
+            if signature:
+                dispatcher.compile(signature)
+                dispatcher.disable_compile()
+        return cast(F, dispatcher)
 
     return compiled
