@@ -15,8 +15,9 @@ from typer.core import TyperCommand, TyperGroup
 
 from boxsolve import __version__
 from boxsolve.cli.batch import verdict_of
-from boxsolve.cli.console import complain, emit
+from boxsolve.cli.console import complain, emit, mention, say
 from boxsolve.cli.inputs import keeping_inputs
+from boxsolve.core import limits
 from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.verdict import Verdict
 
@@ -88,37 +89,55 @@ def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
     return app
 
 
-def run(arguments: list[str]) -> int:
-    """Run a command line and return its exit status."""
+def run(arguments: list[str] | None = None) -> int:
+    """Run a command line and return its exit status.
+
+    With None it is the process's own, which Typer then reads itself, expanding `*.txt` on Windows.
+    """
+    first = (sys.argv[1:] if arguments is None else arguments)[:1]
     # Importing one command rather than all of them shortens every start.
-    names = arguments[:1] if arguments and arguments[0] in _PANEL_OF else _PANEL_OF
+    names = first if first and first[0] in _PANEL_OF else _PANEL_OF
     try:
         try:
             build_app(names)(arguments, prog_name="boxsolve")
         finally:
             sys.stdout.flush()
     except SystemExit as done:
-        # Typer ends with 1 when a pipe closes, which here would mean "not fit".
-        return (
-            _PIPE_CLOSED if isinstance(done.__context__, BrokenPipeError) else int(done.code or 0)
-        )
+        return _status_of(done)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
         return _PIPE_CLOSED
     except BoxsolveError as error:
-        complain(str(error))
-        return verdict_of(error).exit_status
+        return _failed(str(error), verdict_of(error))
     except MemoryError:
-        complain("the machine ran out of memory")
-        return Verdict.UNKNOWN.exit_status
+        return _failed("the machine ran out of memory", Verdict.UNKNOWN)
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-        return Verdict.INVALID.exit_status
+        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        return _failed(cause, Verdict.INVALID)
     except Exception:
-        traceback.print_exc()
-        return Verdict.DISAGREEMENT.exit_status
+        return _crashed()
     return 0
+
+
+def _status_of(done: SystemExit) -> int:
+    """Libraries end with 1 for their own reasons, which here would mean "not fit"."""
+    if isinstance(done.__context__, BrokenPipeError):
+        return _PIPE_CLOSED
+    status = done.code or 0
+    if isinstance(status, int) and (status != 1 or isinstance(done.__context__, typer.Exit)):
+        return status
+    return _crashed()
+
+
+def _failed(cause: str, verdict: Verdict) -> int:
+    complain(cause)
+    return verdict.exit_status
+
+
+def _crashed() -> int:
+    say(traceback.format_exc().rstrip())
+    return Verdict.DISAGREEMENT.exit_status
 
 
 def main() -> None:
@@ -128,12 +147,27 @@ def main() -> None:
     # The default has the collector walk the libraries' objects over and over as a pack streams by.
     gc.set_threshold(100_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    limits.listeners.append(mention)
+    if sys.stderr is None:
+        sys.stderr = io.StringIO()
+    if sys.stdout is None:
+        sys.stdout = io.StringIO()
+        sys.exit(_failed("standard output is closed", Verdict.INVALID))
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A redirected pack must be UTF-8 whatever the locale, and a terminal must never raise.
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", write_through=False)
-    status = run(sys.argv[1:])
-    if status in (_INTERRUPTED, _PIPE_CLOSED):
+    status = run()
+    if status in (_INTERRUPTED, _PIPE_CLOSED) or not _flushed():
         # A solver's thread may still be winding down, and a last flush would only fail again.
         os._exit(status)
     sys.exit(status)
+
+
+def _flushed() -> bool:
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except OSError:
+        return False
+    return True

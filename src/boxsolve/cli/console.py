@@ -2,14 +2,18 @@
 
 import os
 import sys
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from boxsolve.core.limits import Progress
 from boxsolve.core.terminal import harmless, paint, unpainted
+
+if TYPE_CHECKING:
+    from rich import progress
 
 _LOG_SECONDS = 10.0
 _REDRAW_SECONDS = 0.05
@@ -28,8 +32,17 @@ def emit(text: str) -> None:
 
 def say(text: str) -> None:
     """Print a message."""
-    sys.stdout.flush()
-    print(text if _shows_colour(sys.stderr) else unpainted(text), file=sys.stderr, flush=True)
+    with suppress(OSError):  # this is found out again when the results are flushed at the end
+        sys.stdout.flush()
+    with suppress(OSError):  # a message that is lost changes no result, and so no exit status
+        print(text if _shows_colour(sys.stderr) else unpainted(text), file=sys.stderr, flush=True)
+
+
+@cache
+def mention(wait: str) -> None:
+    """Tell someone at a terminal, once, what they are waiting for."""
+    if sys.stderr.isatty():
+        say(paint(wait, "dim"))
 
 
 def warn(text: str) -> None:
@@ -63,6 +76,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
         progress.TimeElapsedColumn(),
         progress.TimeRemainingColumn(),
         console=Console(stderr=True, soft_wrap=True),
+        auto_refresh=False,
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
     )
@@ -75,8 +89,51 @@ def progress_bar(label: str) -> Iterator[Progress]:
             bar.update(task, completed=done, total=total)
             drawn_at = now
 
-    with bar:
+    _tickers.append(ticker := _Ticker(bar))
+    ticker.start()
+    try:
         yield update
+    finally:
+        _tickers.pop().stop()
+
+
+class _Ticker:
+    """Redraws a bar on a thread that can be ended, since a fork would copy the locks it holds."""
+
+    def __init__(self, bar: "progress.Progress") -> None:
+        self._bar = bar
+
+    def start(self) -> None:
+        self._bar.start()
+        self._stopped = threading.Event()
+        self._thread = threading.Thread(target=self._tick, daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self._thread.join()
+        self._bar.stop()
+
+    def _tick(self) -> None:
+        while not self._stopped.wait(2 * _REDRAW_SECONDS):
+            self._bar.refresh()
+
+
+_tickers: list[_Ticker] = []
+
+
+def _pause() -> None:
+    for ticker in reversed(_tickers):
+        ticker.stop()
+
+
+def _resume() -> None:
+    for ticker in _tickers:
+        ticker.start()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(before=_pause, after_in_parent=_resume, after_in_child=_tickers.clear)
 
 
 def _progress_log(label: str) -> Progress:
