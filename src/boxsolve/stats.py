@@ -8,12 +8,14 @@ from boxsolve.analysis.statistics import (
     timings,
     wilson,
 )
+from boxsolve.analysis.times.comparison import interval as rank_interval
 from boxsolve.core.numbers import duration, percent
 
 __all__ = [
     "correlations",
     "duration",
     "percent",
+    "rank_interval",
     "shares",
     "solving_times",
     "summary",

@@ -9,12 +9,15 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-import matplotlib
+import matplotlib.style
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
+from boxsolve.core.grading import GRADES
+from boxsolve.core.verdict import Verdict
 
 WIDTH = 8.6
 """Inches."""
@@ -22,7 +25,24 @@ WIDTH = 8.6
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#444444", "#b8a800")
 GREY = "#9aa0a6"
+COLOUR_OF: dict[str, str] = {
+    Verdict.UNIQUE: COLOURS[0],
+    Verdict.FAIR: COLOURS[0],
+    Verdict.AMBIGUOUS: COLOURS[1],
+    Verdict.TRIVIAL: COLOURS[5],
+    Verdict.IMPOSSIBLE: "#f2d59b",
+    Verdict.MISLABELLED: COLOURS[3],
+    Verdict.INVALID: COLOURS[6],
+    Verdict.UNKNOWN: GREY,
+    Verdict.DISAGREEMENT: COLOURS[4],
+    **dict(zip(GRADES, ("#c6dbef", "#6baed6", "#2171b5", "#08306b"), strict=True)),
+}
 
+_METADATA: dict[str, Any] = {
+    "svg": {"Date": None, "Creator": None},
+    "pdf": {"CreationDate": None, "Creator": None},
+    "png": None,
+}
 _STYLE: Any = {
     "axes.axisbelow": True,
     "axes.edgecolor": GREY,
@@ -36,6 +56,7 @@ _STYLE: Any = {
     "font.size": 9.5,
     "grid.color": "#e8eaed",
     "legend.frameon": False,
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
     "svg.fonttype": "none",
     "svg.hashsalt": "boxsolve",  # the same data gives the same file
     "text.parse_math": False,  # a name may hold dollar signs
@@ -48,8 +69,8 @@ _STYLE: Any = {
 
 @contextmanager
 def styled() -> Iterator[None]:
-    """Our style, for a block or as a decorator. The caller's own is left as it was."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    """Our style, for a block or as a decorator. The caller's own plays no part, and is kept."""
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # An SVG keeps its text as text, which the reader's own fonts draw.
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
@@ -72,14 +93,15 @@ def panels(
 
 @styled()
 def rendered(figure: Figure, kind: str = "svg") -> bytes:
-    """A figure as the bytes of an SVG or a PNG, with no date in them."""
+    """A figure as the bytes of an SVG, a PDF or a PNG, with no date in them."""
     buffer = io.BytesIO()
-    metadata = {"Date": None, "Creator": None} if kind == "svg" else None
-    figure.savefig(buffer, format=kind, dpi=150, metadata=metadata)
+    figure.savefig(buffer, format=kind, dpi=150, metadata=_METADATA[kind])
     return buffer.getvalue()
 
 
 def save_figure(figure: Figure, path: str | os.PathLike[str]) -> None:
-    """Write a figure as .svg or .png."""
+    """Write a figure as .svg, .pdf or .png."""
+    if (kind := Path(path).suffix.lower().removeprefix(".")) not in _METADATA:
+        raise InvalidInput("a figure is written as .svg, .pdf or .png", os.fspath(path))
     with replacing(path) as scratch:
-        scratch.write_bytes(rendered(figure, Path(path).suffix.removeprefix(".")))
+        scratch.write_bytes(rendered(figure, kind))

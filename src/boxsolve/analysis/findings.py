@@ -1,34 +1,22 @@
 """The sections of a report that tell what was found about the boards."""
 
 from collections.abc import Callable, Iterator, Sequence
+from math import inf, isnan
 from typing import Any
 
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from boxsolve.analysis import plots
-from boxsolve.analysis.blocks import Cell, Chart, Section, Table
-from boxsolve.analysis.figures import COLOURS, GREY, panels
+from boxsolve.analysis.blocks import Cell, Chart, Section, Table, share_cell
+from boxsolve.analysis.figures import COLOUR_OF, COLOURS, panels
 from boxsolve.analysis.statistics import correlations, shares, summary
-from boxsolve.analysis.sweep import GROUP, USUAL_RULES, Sweep, label
-from boxsolve.core.grading import GRADES
-from boxsolve.core.numbers import MISSING, number, percent
+from boxsolve.analysis.sweep import GROUP, USUAL_RULES, Sweep, label, tally
+from boxsolve.core.numbers import number, percent
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
-_COLOUR_OF: dict[str, str] = {
-    Verdict.UNIQUE: COLOURS[0],
-    Verdict.FAIR: COLOURS[0],
-    Verdict.AMBIGUOUS: COLOURS[1],
-    Verdict.TRIVIAL: COLOURS[5],
-    Verdict.IMPOSSIBLE: "#f2d59b",
-    Verdict.MISLABELLED: COLOURS[3],
-    Verdict.INVALID: COLOURS[6],
-    Verdict.UNKNOWN: GREY,
-    Verdict.DISAGREEMENT: COLOURS[4],
-    **dict(zip(GRADES, ("#c6dbef", "#6baed6", "#2171b5", "#08306b"), strict=True)),
-}
-_BOOKKEEPING = ("complete", "plan", "budget", "no_plan_within", "finished_by")
+_BOOKKEEPING = ("complete", "plan", "budget", "no_plan_within", "finished_by", "model")
 _HEADLINE_MEASURES = ("score", "par", "shortest_plans", "solutions")
 _ANSWER = ("verdict", "par", "grade")
 _LARGEST = 1e150  # beyond this a variance overflows, and a value is likely to stand for infinity
@@ -44,7 +32,7 @@ def finding_sections(sweep: Sweep) -> Iterator[Section]:
     names = [name for name in sweep.findings if sweep.own_task or name not in _BOOKKEEPING]
     flags = [name for name in names if is_bool_dtype(boards[name])]
     measures = [name for name in names if is_numeric_dtype(boards[name]) and name not in flags]
-    measures = [name for name in measures if _finite(boards[name]).size]
+    measures = [name for name in measures if boards[name].notna().any()]
     foregone = boards["fit_only"].astype(bool).all() and boards["verdict"].nunique() == 1
     if boards["verdict"][boards["status"] == "ok"].notna().any() and not foregone:
         yield _verdicts(sweep)
@@ -62,7 +50,7 @@ def finding_sections(sweep: Sweep) -> Iterator[Section]:
         # Where the search stops at two solutions, their number only repeats the verdict.
         shown = [name for name in shown if name != "solutions" or boards[name].max() > 2]
     for name in shown:
-        values = _finite(boards[name])
+        values = _numbers(boards[name])
         if name == "shortest_plans" and not sweep.own_task:
             values = values[values > 0]  # the rest are impossible, which the verdicts show
         if values.size:
@@ -84,32 +72,32 @@ def _verdicts(sweep: Sweep) -> Section:
 def _categories(sweep: Sweep, name: str, title: str) -> Section:
     boards = sweep.boards[sweep.boards[name].notna()]
     present = set(boards[name])
-    values = [*(str(value) for value in _COLOUR_OF if value in present)]
+    values = [*(str(value) for value in COLOUR_OF if value in present)]
     values += sorted(present.difference(values))
     found = {value: shares(boards, GROUP, boards[name] == value) for value in values}
     first = found[values[0]]
     parts = pd.DataFrame({label(value): table["share"] for value, table in found.items()})
     parts = parts.set_axis(list(first[GROUP])).head(_MOST_BARS)
     figure, [axes] = panels(height=0.5 + 0.3 * len(parts))
-    plots.share_bars(axes, parts, _COLOUR_OF)
+    plots.share_bars(axes, parts, COLOUR_OF)
     rows = [
-        [group, f"{total:,}", *(_share(table.iloc[place]) for table in found.values())]
+        [group, f"{total:,}", *(share_cell(table.iloc[place]) for table in found.values())]
         for place, (group, total) in enumerate(zip(first[GROUP], first["total"], strict=True))
     ]
     overall = ", ".join(f"{percent((boards[name] == value).mean())} {value}" for value in values)
     return Section(
         title,
-        f"Of {counted(len(boards), 'puzzle')}: {overall}.",
+        f"Of {tally(boards)}: {overall}.",
         [
-            Chart(f"The share of each {name}{_cut(len(first))}.", figure),
-            Table("Shares, with 95% intervals", ["boards", "n", *values], rows),
+            Chart(name, f"The share of each {name}{_cut(len(first))}.", figure),
+            Table(name, "Shares, with 95% intervals", ["boards", "n", *values], rows),
         ],
     )
 
 
 def _flag(sweep: Sweep, name: str) -> Section:
     holds = sweep.boards[name]
-    text = f"True for {int(holds.sum()):,} of {counted(int(holds.count()), 'puzzle')}."
+    text = f"True for {int(holds.sum()):,} of {tally(sweep.boards[holds.notna()])}."
     blocks = _share_blocks(shares(sweep.boards, GROUP, name), name)
     heat = _heat(sweep, holds, "mean", f"The share of {name}", _rounded)
     return Section(_title(name), text + _left_out(sweep, name), [*blocks, *heat])
@@ -118,17 +106,17 @@ def _flag(sweep: Sweep, name: str) -> Section:
 def _share_blocks(found: pd.DataFrame, what: str) -> list[Table | Chart]:
     figure, [axes] = panels(height=0.4 + 0.27 * min(len(found), _MOST_BARS))
     plots.interval_dots(axes, found.head(_MOST_BARS), GROUP)
-    rows = [[row[GROUP], f"{row['total']:,}", _share(row)] for _, row in found.iterrows()]
+    rows = [[row[GROUP], f"{row['total']:,}", share_cell(row)] for _, row in found.iterrows()]
     return [
-        Chart(f"The share of {what}, with its 95% interval{_cut(len(found))}.", figure),
-        Table("Shares, with 95% intervals", ["boards", "n", what], rows),
+        Chart(what, f"The share of {what}, with its 95% interval{_cut(len(found))}.", figure),
+        Table(what, "Shares, with 95% intervals", ["boards", "n", what], rows),
     ]
 
 
 def _changes(sweep: Sweep) -> Iterator[Section]:
     """How often the same board has another answer under other rules or in another order."""
     answer = [name for name in _ANSWER if name in ("verdict", *sweep.findings)]
-    boards = sweep.boards[(sweep.boards["status"] == "ok") & sweep.boards["verdict"].notna()]
+    boards = sweep.boards[_is_settled(sweep.boards) & sweep.boards["verdict"].notna()]
     if not sweep.variations or boards.empty:
         return
     variant = pd.Series(sweep.labels(boards, sweep.variations), boards.index)
@@ -145,7 +133,7 @@ def _changes(sweep: Sweep) -> Iterator[Section]:
     old = pairs[[f"{name}\0before" for name in answer]].astype(object).fillna("").to_numpy()
     changed = pd.Series((pairs[answer].astype(object).fillna("").to_numpy() != old).any(axis=1))
     text = (
-        f"Each board is held against itself under {baseline}. Its {' or '.join(answer)} "
+        f"Each board is compared with itself under {baseline}. Its {' or '.join(answer)} "
         f"changed in {int(changed.sum()):,} of {counted(len(pairs), 'comparison')}."
     )
     blocks = _share_blocks(shares(pairs, GROUP, changed), "changed answers")
@@ -153,41 +141,53 @@ def _changes(sweep: Sweep) -> Iterator[Section]:
 
 
 def _distribution(sweep: Sweep, name: str, values: "pd.Series[float]") -> Section:
-    boards = sweep.boards.loc[values.index]
-    samples = {str(group): each for group, each in values.groupby(boards[GROUP], observed=True)}
-    if len(samples) <= _MOST_HISTOGRAMS:
-        longest = max(map(len, samples))
-        across = 3 if longest <= 32 else 2 if longest <= 58 else 1
-        figure, grid = panels(len(samples), height=1.7 if len(samples) > 1 else 2.6, across=across)
-        plots.histograms(grid, samples)
-        figure.supxlabel(label(name), size="medium")
-        caption = f"The distribution of {name}."
-    else:
-        figure, [axes] = panels(height=0.5 + 0.25 * min(len(samples), _MOST_BARS))
-        plots.boxes(axes, dict(list(samples.items())[:_MOST_BARS]))
-        axes.set_xlabel(label(name))
-        caption = f"The range, quartiles and median of {name}{_cut(len(samples))}."
-    rows = [[row[GROUP], *_spread(row)] for _, row in summary(boards, GROUP, name).iterrows()]
+    boards = sweep.boards.loc[values.index].assign(**{name: values})
+    finite = values[values.abs() < inf]
+    spreads = summary(boards, GROUP, name)
+    rows = [[row[GROUP], *_spread(row)] for _, row in spreads.iterrows()]
     text = (
-        f"Over the {counted(len(values), 'puzzle')} with a value, the median is "
-        f"{number(values.median())} and the range {number(values.min())} to {number(values.max())}."
+        f"Over the {tally(boards)} with a value, the median is {number(values.median())} "
+        f"and the range {number(values.min())} to {number(values.max())}."
     )
+    if endless := len(values) - len(finite):
+        text += f" It is infinite for {endless:,} of them, which the chart alone leaves out."
     text += _left_out(sweep, name)
     if name == "solutions" and not sweep.own_task and (cut := int((~boards["complete"]).sum())):
         text += (
             f" A limit cut the list short on {counted(cut, 'puzzle')}, so these are lower bounds."
         )
-    table = Table("Means, with 95% intervals", ["boards", *_SPREAD_HEADER], rows)
+    chart = [_histograms(name, finite, boards[GROUP])] if finite.size else []
+    table = Table(name, "Means, with 95% intervals", ["boards", *_SPREAD_HEADER], rows)
     heat = _heat(sweep, values, "median", f"The median of {name}", number)
-    return Section(_title(name), text, [Chart(caption, figure), table, *heat])
+    return Section(_title(name), text, [*chart, table, *heat])
+
+
+def _histograms(name: str, values: "pd.Series[float]", groups: "pd.Series[Any]") -> Chart:
+    samples = {str(group): each for group, each in values.groupby(groups, observed=True)}
+    if len(samples) > _MOST_HISTOGRAMS:
+        figure, [axes] = panels(height=0.5 + 0.25 * min(len(samples), _MOST_BARS))
+        plots.boxes(axes, dict(list(samples.items())[:_MOST_BARS]))
+        axes.set_xlabel(label(name))
+        return Chart(name, f"The range, quartiles and median of {name}{_cut(len(samples))}.", figure)
+    longest = max(map(len, samples))
+    across = 3 if longest <= 32 else 2 if longest <= 58 else 1
+    figure, grid = panels(len(samples), height=1.7 if len(samples) > 1 else 2.6, across=across)
+    plots.histograms(grid, samples)
+    figure.supxlabel(label(name), size="medium")
+    return Chart(name, f"The distribution of {name}.", figure)
+
+
+def _is_settled(boards: pd.DataFrame) -> "pd.Series[bool]":
+    return (boards["status"] == "ok") & (boards["verdict"] != Verdict.UNKNOWN)
 
 
 def _left_out(sweep: Sweep, name: str) -> str:
     """A warning of the boards that failed to give a value, as they tend to be the hard ones."""
-    missing = int((sweep.boards[name].isna() & (sweep.boards["status"] != "ok")).sum())
-    if not missing:
+    missing = sweep.boards[sweep.boards[name].isna() & ~_is_settled(sweep.boards)]
+    if missing.empty:
         return ""
-    return f" This leaves out {counted(missing, 'puzzle')} on which no trial finished."
+    ending = "settled it" if (missing["status"] == "ok").any() else "finished"
+    return f" This leaves out {tally(missing)} on which no trial {ending}."
 
 
 def _relations(sweep: Sweep, measures: Sequence[str]) -> Iterator[Section]:
@@ -205,9 +205,9 @@ def _relations(sweep: Sweep, measures: Sequence[str]) -> Iterator[Section]:
         height=margin + 0.36 * len(grid), width=min(8.6, 1.3 + margin + 0.8 * len(grid))
     )
     plots.heat_map(axes, grid, "{:.2f}".format, colours="RdBu", span=(-1, 1))
-    whole = boards.assign(**{GROUP: ""})
+    whole = boards.assign(**{GROUP: ""}, **{name: _numbers(boards[name]) for name in names})
     rows = [[name, *_spread(summary(whole, GROUP, name).iloc[0])] for name in names]
-    text = f"Over {counted(len(boards), 'puzzle')}, with all groups pooled."
+    text = f"Over {tally(boards)}, with all groups pooled."
     if sweep.task == "grade":
         text += " Grades come from a model of a player, and are not validated on people."
         text += " The stat_ columns are a solver's effort."
@@ -215,8 +215,8 @@ def _relations(sweep: Sweep, measures: Sequence[str]) -> Iterator[Section]:
         "How the measures relate",
         text,
         [
-            Chart("Spearman's rank correlation of each pair of measures.", figure),
-            Table("Every measure", ["measure", *_SPREAD_HEADER], rows),
+            Chart("correlations", "Spearman's rank correlation of each pair of measures.", figure),
+            Table("measures", "Every measure", ["measure", *_SPREAD_HEADER], rows),
         ],
     )
 
@@ -238,27 +238,23 @@ def _heat(
         height=0.5 + 0.36 * len(grid), width=min(8.6, 1 + margin + 1.3 * grid.shape[1])
     )
     plots.heat_map(axes, grid, text)
-    return [Chart(f"{what}, by {', '.join(down)} and {across}.", figure)]
+    return [Chart(f"heat {what.removeprefix('The ')}", f"{what}, by {', '.join(down)} and {across}.", figure)]
 
 
 _SPREAD_HEADER = ("n", "mean", "least", "median", "most")
 
 
 def _spread(row: "pd.Series[Any]") -> list[Cell | str]:
-    interval = f"{number(row['low'])} to {number(row['high'])}" if row["total"] > 1 else ""
+    interval = "" if isnan(row["low"]) else f"{number(row['low'])} to {number(row['high'])}"
+    count = Cell(f"{row['total']:,}", f"{row['infinite']:,} infinite" if row["infinite"] else "")
     ends = [number(row[key]) for key in ("min", "median", "max")]
-    return [f"{row['total']:,}", Cell(number(row["mean"]), interval), *ends]
+    return [count, Cell(number(row["mean"]), interval), *ends]
 
 
-def _share(row: "pd.Series[Any]") -> Cell:
-    if not row["total"]:
-        return Cell(MISSING)
-    return Cell(percent(row["share"]), f"{100 * row['low']:.1f} to {100 * row['high']:.1f}")
-
-
-def _finite(column: "pd.Series[Any]") -> "pd.Series[float]":
-    values = column.astype(float)
-    return values[values.abs() < _LARGEST]
+def _numbers(column: "pd.Series[Any]") -> "pd.Series[float]":
+    """A column's values, with the vast ones made infinite."""
+    values = column.astype(float).dropna()
+    return values.where(values.abs() < _LARGEST, values * inf)
 
 
 def _rounded(share: float) -> str:

@@ -11,13 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from boxsolve.analysis.figures import COLOURS, GREY, styled
+from boxsolve.analysis.figures import COLOUR_OF, COLOURS, GREY, styled
 from boxsolve.core.numbers import duration, number
 
 _MARKERS = "osD^vPX"
 _DASHES = ("-", "--", ":", "-.")
 _MOST_STEPS = 400
 _MOST_BARS = 40
+_MOST_VECTOR_DOTS = 2000
 _SHORTEST_SECONDS = 1e-6
 
 
@@ -121,7 +122,7 @@ def heat_map(
     size = min(9.5, 150 / max(grid.shape))
     for (row, col), value in np.ndenumerate(values):
         if not np.isnan(value):
-            ink = _ink(mesh.cmap(mesh.norm(value)))
+            ink = "black" if np.isinf(value) else _ink(mesh.cmap(mesh.norm(value)))
             axes.text(col + 0.5, row + 0.5, text(value), ha="center", va="center", c=ink, size=size)
     names = list(map(str, grid.columns))
     slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
@@ -170,6 +171,61 @@ def scaling(
     room = 90 // axes.get_gridspec().ncols  # type: ignore[union-attr]
     axes.set_xticks(range(len(labels)), labels, rotation=45 if _crowded(labels, room) else 0)
     _time_axis(axes, time_limit if (timings["high"] == inf).any() else None)
+
+
+@styled()
+def effort_lines(
+    axes: Axes, timings: pd.DataFrame, x: str, series: str, text: Callable[[float], str], limit: float | None
+) -> None:
+    """Medians with their quartiles, from `timings`, against a number."""
+    names = pd.Categorical(timings[series])
+    ends = timings[["low", "median", "high"]]
+    top = limit or ends[ends < inf].max(axis=None)
+    for place, name in enumerate(names.categories):
+        rows, style = timings[names == name], _line_style(place)
+        median = rows["median"].replace(inf, np.nan)
+        axes.plot(rows[x], median, marker=_MARKERS[place % 7], ms=4, label=str(name), **style)
+        band = (rows[key].clip(upper=top) for key in ("low", "high"))
+        axes.fill_between(rows[x], *band, color=style["color"], alpha=0.13, linewidth=0)
+    if (ends > 0).all(axis=None) and (ends < inf).any(axis=None):
+        axes.set_yscale("log")
+        _label(axes.yaxis, text)
+
+
+@styled()
+def ratio_dots(axes: Axes, ratios: pd.DataFrame) -> None:
+    """The rows of `compare`. A ratio whose interval covers 1 is drawn hollow."""
+    places, clear = np.arange(len(ratios)), ((ratios["high"] < 1) | (ratios["low"] > 1)).to_numpy()
+    ends = (ratios[key].clip(ratios["ratio"] / 1e3, ratios["ratio"] * 1e3) for key in ("low", "high"))
+    axes.hlines(places, *ends, color=COLOURS[0], alpha=0.45, linewidth=3)
+    for chosen, fill in ((clear, COLOURS[0]), (~clear, "white")):
+        axes.plot(ratios["ratio"][chosen], places[chosen], "o", color=COLOURS[0], mfc=fill)
+    axes.axvline(1, color="black", linewidth=0.8)
+    axes.set_yticks(places, list(ratios["configuration"]))
+    axes.set(xscale="log", ylim=(len(ratios) - 0.5, -0.5))
+    _label(axes.xaxis, number)
+
+
+@styled()
+def scatter(
+    axes: Axes, pairs: pd.DataFrame, kind: str, text: Callable[[float], str], limit: float | None
+) -> None:
+    """Each row's `value` against its `baseline`, on one logarithmic scale, coloured by `kind`."""
+    many = len(pairs) > _MOST_VECTOR_DOTS
+    for place, (name, rows) in enumerate(pairs.groupby(kind)):
+        style: dict[str, Any] = {"color": COLOUR_OF.get(str(name), GREY), "ms": 4.5, "mew": 0, "alpha": 0.75}
+        axes.plot(rows["baseline"], rows["value"], _MARKERS[place % 7], label=name, rasterized=many, **style)
+    both = pairs[["baseline", "value"]].to_numpy()
+    span = both.min() / 1.3, both.max() * 1.3
+    axes.plot(span, span, color="black", linewidth=0.8, zorder=1)
+    if limit and limit < span[1]:
+        for line in (axes.axhline, axes.axvline):
+            line(limit, color=GREY, linestyle=(0, (4, 3)), linewidth=1, zorder=1)
+    axes.set(xscale="log", yscale="log", xlim=span, ylim=span, aspect="equal")
+    for axis in (axes.xaxis, axes.yaxis):
+        _label(axis, text)
+    axes.tick_params("x", which="both", labelrotation=45)
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, handletextpad=0, borderaxespad=0)
 
 
 @styled()

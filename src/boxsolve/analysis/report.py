@@ -4,11 +4,16 @@ import os
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from boxsolve.analysis.block_files import named_blocks, write_block
 from boxsolve.analysis.blocks import Section, Table
+from boxsolve.analysis.comparison import comparison_section
+from boxsolve.analysis.pairing import pair, require_metric
+from boxsolve.analysis.transition import transition_section
 from boxsolve.analysis.figures import styled
 from boxsolve.analysis.findings import finding_sections
 from boxsolve.analysis.results import Run, described, read_run
@@ -22,41 +27,71 @@ from boxsolve.core.templates import render
 from boxsolve.core.terminal import counted
 
 PAGE, CSV, PARQUET = FILES = ("report.html", "results.csv", "results.parquet")
+COMPARISON = "comparison.csv"
 
 _MOST_LISTED = 50
 _MOST_NOTABLE = 10
 
 
-def report(folder: str | os.PathLike[str], *, progress: Progress = no_progress) -> Path:
+class Written(NamedTuple):
+    """What a report was made from, and its comparison if it has one."""
+
+    run: Run
+    ratios: pd.DataFrame | None
+
+
+def report(
+    folder: str | os.PathLike[str],
+    *,
+    baseline: str | None = None,
+    metric: str = "seconds",
+    pdf: bool = False,
+    latex: bool = False,
+    progress: Progress = no_progress,
+) -> Path:
     """Write report.html, results.csv and results.parquet in a run's folder, and return the page.
 
+    Its figures go in figures/ as SVG, with `pdf` as PDF too, and its tables in tables/ as CSV, with
+    `latex` as LaTeX too. With a `baseline`, comparison.csv holds what `compare` gives for `metric`.
     Nothing is solved. An unfinished run is reported as far as it has got, with a warning.
     """
-    run = write_report(Path(folder), progress)
+    run, _ = write_report(Path(folder), baseline, metric, pdf=pdf, latex=latex, progress=progress)
     if run.shortfall:
         warnings.warn(run.shortfall, InputWarning, stacklevel=2)
     return Path(folder, PAGE)
 
 
-def write_report(folder: Path, progress: Progress) -> Run:
+@styled()
+def write_report(
+    folder: Path, baseline: str | None, metric: str, *, pdf: bool, latex: bool, progress: Progress
+) -> Written:
     """`report`, which leaves it to the caller to say how the run stands."""
-    steps = 1 + len(FILES)
-    run = read_run(folder)
-    progress(1, steps)
+    run, ratios, sections = read_run(folder), None, []
+    trials = described(run)
+    require_metric(trials, metric)
+    if baseline is not None:
+        pairs = pair(trials, baseline, metric)
+        ratios = pairs.ratios()
+        with replacing(folder / COMPARISON) as scratch:
+            write_csv(ratios, scratch)
+        sections.append(comparison_section(trials, pairs, ratios))
+    progress(0, None)
     with replacing(folder / PARQUET) as scratch:
-        described(run).to_parquet(scratch, index=False)
-    progress(2, steps)
+        trials.to_parquet(scratch, index=False)
     with replacing(folder / CSV) as scratch:
         write_csv(run.trials, scratch)
-    progress(3, steps)
+    sections += [*_sections(run, metric), *_troubles(run.trials)]
+    blocks = list(named_blocks(sections))
+    for done, (name, block) in enumerate(blocks):
+        progress(done, len(blocks) + 1)
+        write_block(folder, name, block, pdf=pdf, latex=latex)
     with replacing(folder / PAGE) as scratch:
-        scratch.write_text(_page(run), "utf-8")
-    progress(steps, steps)
-    return run
+        scratch.write_text(_page(run, sections), "utf-8")
+    progress(len(blocks) + 1, len(blocks) + 1)
+    return Written(run, ratios)
 
 
-@styled()
-def _page(run: Run) -> str:
+def _page(run: Run, sections: list[Section]) -> str:
     trials = run.trials
     return render(
         "analysis",
@@ -67,21 +102,34 @@ def _page(run: Run) -> str:
         boards=len(trials[["source", "number"]].drop_duplicates()),
         statuses=trials["status"].value_counts().to_dict(),
         disputed=trials["puzzle_id"][trials["disputed"]].nunique(),
-        sections=[*_sections(run), *_troubles(trials)],
+        sections=sections,
         counted=counted,
     )
 
 
-def _sections(run: Run) -> Iterator[Section]:
-    games = run.trials.groupby("game", sort=False)
-    for game, trials in games:
+def _sections(run: Run, metric: str) -> Iterator[Section]:
+    for part, trials in _parts(run):
         sweep = Sweep(run, trials)
         sections = list(finding_sections(sweep))
-        is_a_race = sweep.engine_axes and not sweep.own_task
+        is_a_race = sweep.several_setups and not sweep.own_task
         sections.insert(0 if is_a_race else len(sections), speed_section(sweep))
-        for section in (*sections, *_notable(sweep)):
-            section.title += f" ({game})" if games.ngroups > 1 else ""
+        for section in (*transition_section(sweep, metric), *sections, *_notable(sweep)):
+            section.part = part
             yield section
+
+
+def _parts(run: Run) -> Iterator[tuple[str, pd.DataFrame]]:
+    """The trials of each game, and of each grading model, as their scores do not compare."""
+    games = run.trials.groupby("game", sort=False)
+    for game, trials in games:
+        words = [str(game)] if games.ngroups > 1 else []
+        if run.returned != "gradings" or trials["model"].nunique() < 2:
+            yield "".join(words), trials
+            continue
+        # A trial that gave no grade goes with the rest of its session.
+        models = trials["model"].fillna(trials.groupby("session")["model"].transform("max"))
+        for model, graded in trials.groupby(models.fillna(models.max())):
+            yield ", ".join([*words, f"model {model}"]), graded
 
 
 def _notable(sweep: Sweep) -> Iterator[Section]:
@@ -94,29 +142,29 @@ def _notable(sweep: Sweep) -> Iterator[Section]:
     top = ranked.drop_duplicates("puzzle_id").head(_MOST_NOTABLE)
     text = "The puzzle column of results.csv holds each one in full."
     caption, beside = (
-        ("The slowest", "engine") if name == "seconds" else (f"The highest {name}", "verdict")
+        ("The slowest", "configuration") if name == "seconds" else (f"The highest {name}", "verdict")
     )
-    table = _listing(caption, top, [beside, name], text_columns=4)
+    table = _listing("notable", caption, top, [beside, name], text_columns=4)
     yield Section("Boards that stand out", text, [table])
 
 
 def _troubles(trials: pd.DataFrame) -> Iterator[Section]:
-    columns = ["engine", "status", "verdict", "message"]
+    columns = ["configuration", "status", "verdict", "message"]
     if (disputed := trials[trials["disputed"]]).size:
         text = (
             "These answers cannot all be right. A finished run has the puzzles in disagreements/."
         )
-        yield Section("Disagreements", text, [_listing("Their trials", disputed, columns)])
+        yield Section("Disagreements", text, [_listing("disagreements", "Their trials", disputed, columns)])
     failed = trials[(trials["status"] != "ok") & ~trials["disputed"]]
     if failed.size:
         failed = failed.sort_values("status", key=lambda status: status == "timeout", kind="stable")
         text = f"{counted(len(failed), 'trial')} reached a limit, raised an error or crashed."
-        listing = _listing("Errors first", failed, ["engine", "status", "message"])
+        listing = _listing("failures", "Errors first", failed, ["configuration", "status", "message"])
         yield Section("Trials without an answer", text, [listing])
 
 
 def _listing(
-    caption: str, trials: pd.DataFrame, columns: list[str], text_columns: int | None = None
+    name: str, caption: str, trials: pd.DataFrame, columns: list[str], text_columns: int | None = None
 ) -> Table:
     if len(trials) > _MOST_LISTED:
         caption += f": {_MOST_LISTED} of {len(trials):,}"
@@ -127,4 +175,4 @@ def _listing(
         ["" if pd.isna(v) else f"{v:.4g}" if isinstance(v, float) else str(v) for v in row]
         for row in shown[header].itertuples(index=False)
     ]
-    return Table(caption, header, rows, text_columns or len(header))
+    return Table(name, caption, header, rows, text_columns or len(header))

@@ -1,20 +1,27 @@
-"""A run as a pandas table."""
+"""A run, or a list of results, as a pandas table."""
 
 import json
 import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 
+from boxsolve.api.save import dumps
 from boxsolve.core.cells import parse_size
-from boxsolve.core.errors import InputWarning
-from boxsolve.games import GAMES
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import InputWarning, InvalidInput, quoted
+from boxsolve.core.grading import Grading
+from boxsolve.core.results import Result
+from boxsolve.core.terminal import harmless
+from boxsolve.games import GAMES, game_named
 from boxsolve.lab.disputes import disputed
+from boxsolve.lab.findings import grading_model, stopped_as_asked
+from boxsolve.lab.rows import OK, TIMEOUT
 from boxsolve.lab.store import Store, reading
-from boxsolve.lab.tasks import ENGINE_KEYS
+from boxsolve.lab.tasks import ENGINE_KEYS, from_grading, from_result
 from boxsolve.workflows.trials import variations
 
 _TRIALS = """
@@ -25,6 +32,9 @@ _TRIALS = """
     ORDER BY source, number, configuration, repeat
 """
 _LAST = ("disputed", "message", "host", "session", "puzzle")
+_ASKED_COLUMNS = {"par": "asked_par"}
+"""Shape options whose own names are those of findings."""
+_SEED_PARAMETER = "random_seed"
 _LARGEST_INTEGER = 2**63 - 1
 
 
@@ -44,6 +54,8 @@ class Run:
     """The columns of the task's own options."""
     findings: list[str]
     """The columns that the task returned."""
+    returned: Literal["results", "gradings", "dicts"]
+    """What the task returned. A task that mixes kinds counts as returning dicts."""
 
     @property
     def planned(self) -> int:
@@ -62,7 +74,7 @@ def read_results(folder: str | os.PathLike[str]) -> pd.DataFrame:
     """The trials of a run, one a row. An unfinished run gives those so far, and a warning.
 
     The table's `attrs` hold `name`, `task`, `seed`, `time_limit`, `memory_limit`, `planned`,
-    `finished`, `versions` and `hardware`.
+    `finished`, `versions`, `hardware`, and `options`, the columns that vary a board's task or rules.
     """
     run = read_run(folder)
     if run.shortfall:
@@ -74,8 +86,34 @@ def described(run: Run) -> pd.DataFrame:
     """A run's table, with the facts of the run as its `attrs`."""
     table, latest = run.trials.copy(deep=False), run.sessions[-1]
     facts = {key: latest[key] for key in ("name", "planned", "versions", "hardware")}
-    table.attrs.update(facts | run.meaning | {"finished": run.shortfall is None})
+    options = [*(key for key in variations() if key in run.traits), *run.options]
+    table.attrs.update(facts | run.meaning | {"finished": run.shortfall is None, "options": options})
     return table
+
+
+def results_table(results: Iterable[Result | Grading]) -> pd.DataFrame:
+    """Results of `solve`, `verify` or `grade`, one a row, with the columns of `read_results`.
+
+    >>> from boxsolve import Box, solve
+    >>> table = results_table([solve(Box.from_atoms(3, 3, [(2, 2)]), engine="reference")])
+    >>> table[["size", "verdict", "finished_by", "stat_layouts"]].values.tolist()
+    [['3x3', 'unique', 'reference', 9]]
+    """
+    rows = []
+    for each in results if isinstance(results, Iterable) else [results]:
+        if not isinstance(each, Result | Grading):
+            raise InvalidInput(f"these are not results of solve, verify or grade: {quoted(each)}")
+        found = from_result(each, Settings()) if isinstance(each, Result) else from_grading(each)
+        puzzle = each.puzzle
+        rows.append(
+            {"puzzle_id": puzzle.id, "name": puzzle.name, "game": puzzle.game}
+            | {"rows": puzzle.rows, "cols": puzzle.cols, **game_named(puzzle.game).trials.traits(puzzle)}
+            | {"verdict": found.verdict, "seconds": found.seconds, **found.findings}
+            | {"stat": dict(found.statistics), "message": found.message, "puzzle": dumps(puzzle)}
+        )
+    columns = _spread(rows) or {key: [] for key in ("puzzle_id", "name", "verdict", "seconds")}
+    names = sorted(columns, key=lambda name: name in _LAST)
+    return pd.DataFrame({name: _series(columns[name]) for name in names})
 
 
 def read_run(folder: str | os.PathLike[str]) -> Run:
@@ -95,13 +133,15 @@ def read_run(folder: str | os.PathLike[str]) -> Run:
     traits += _apply_variations(columns, chosen)
     for key in ENGINE_KEYS:
         columns[key] = [each.get(key) for each in chosen]
-    columns["parameters"] = [_assignments(each or {}) for each in columns["parameters"]]
-    own = [key for key in keys if key not in (*ENGINE_KEYS, *variations())]
+    columns |= _configuration_columns(configurations, stored["configuration"])
+    own = [key for key in keys if key not in (*ENGINE_KEYS, "solver_seed", *variations())]
+    found_in = list(map(json.loads, stored["findings_json"]))
+    returned = _reinterpret(meaning["task"], stored, found_in, columns["game"], chosen)
     measured = ("repeat", "status", "verdict", "seconds", "cpu_seconds")
     options = _add(columns, {key: [each.get(key) for each in chosen] for key in own}, measured)
     columns |= {key: stored[key] for key in measured}
-    findings = _add(columns, _spread(stored["findings_json"]))
-    _add(columns, _spread(stored["statistics_json"], "stat_"))
+    findings = _add(columns, _spread(found_in))
+    _add(columns, _spread(list(map(json.loads, stored["statistics_json"])), "stat_"))
     columns |= {key: stored[key] for key in _LAST}
     trials = pd.DataFrame({name: _series(values) for name, values in columns.items()})
     trials = trials.astype({"seconds": float, "cpu_seconds": float, "disputed": bool})
@@ -113,7 +153,76 @@ def read_run(folder: str | os.PathLike[str]) -> Run:
         traits=traits,
         options=options,
         findings=findings,
+        returned=returned,
     )
+
+
+def assignment(name: str, value: object) -> str:
+    """A setting as it stands in a configuration's name."""
+    return f"{name}={_text(value)}"
+
+
+def _reinterpret(
+    task: str,
+    stored: Mapping[str, list[Any]],
+    findings: list[dict[str, Any]],
+    games: Sequence[str | None],
+    chosen: Sequence[Mapping[str, Any]],
+) -> Literal["results", "gradings", "dicts"]:
+    """Give the rows of release 0.1.0 today's statuses and `model`. Returns what the task gave."""
+    kinds = set()
+    for place, (found, game) in enumerate(zip(findings, games, strict=True)):
+        message, is_late = stored["message"][place], stored["status"][place] == TIMEOUT
+        if is_late and game and stopped_as_asked(game, found, message, chosen[place]):
+            stored["status"][place] = OK
+        if model := grading_model(task, found, stored["statistics_json"][place] != "{}"):
+            found["model"] = model
+        if found:
+            kinds.add("gradings" if model else "results" if "finished_by" in found else "dicts")
+    return "results" if kinds == {"results"} else "gradings" if kinds == {"gradings"} else "dicts"
+
+
+def _configuration_columns(
+    configurations: Mapping[int, Mapping[str, Any]], used: Sequence[int]
+) -> dict[str, list[Any]]:
+    """The parameters, together and one by one; the seed; and each configuration's name."""
+    tried = {number: configurations[number] for number in dict.fromkeys(used)}
+    names = _names(tried)
+    rows = {
+        number: {
+            "parameters": " ".join(assignment(*item) for item in each["parameters"].items()),
+            **{f"param_{name}": value for name, value in each["parameters"].items()},
+            "solver_seed": each["parameters"].get(_SEED_PARAMETER, each.get("solver_seed")),
+            "configuration": names[number],
+        }
+        for number, each in tried.items()
+    }
+    swept = sorted({key for row in rows.values() for key in row if key.startswith("param_")})
+    seeded = any(row["solver_seed"] is not None for row in rows.values())
+    keys = ["parameters", *swept, *["solver_seed"] * seeded, "configuration"]
+    return {key: [rows[number].get(key) for number in used] for key in keys}
+
+
+def _names(configurations: Mapping[int, Mapping[str, Any]]) -> dict[int, str]:
+    """Each one's engine, and the unusual settings that set it apart. A seed never does."""
+    usual, every = vars(Settings()), configurations.values()
+    varied = [key for key in ENGINE_KEYS[1:] if len({_text(each[key]) for each in every}) > 1]
+    shared: dict[str, dict[str, Any]] = {}  # the parameters that an engine always has
+    for each in every:
+        before = shared.get(each["engine"], each["parameters"])
+        shared[each["engine"]] = {k: v for k, v in before.items() if each["parameters"].get(k) == v}
+    names = {}
+    for number, each in configurations.items():
+        words = [each["engine"]]
+        for key in varied:
+            if key == "parameters":
+                same = (*shared[each["engine"]], _SEED_PARAMETER)
+                words += [assignment(*item) for item in each[key].items() if item[0] not in same]
+            elif each[key] != usual[key]:
+                value = "all" if each[key] is None else each[key]
+                words.append(value if key == "encoding" else assignment(key, value))
+        names[number] = harmless(" ".join(words)).lstrip("_")
+    return names
 
 
 def _board_columns(
@@ -138,6 +247,7 @@ def _board_columns(
             "rows": rows,
             "cols": cols,
             **known,
+            **{_ASKED_COLUMNS.get(k, k): v for k, v in definition.get("asked", {}).items()},
             "fit_only": definition.get("fit_only", False),
         }
     keys = list(dict.fromkeys(["game", "source", *(k for kind in kinds.values() for k in kind)]))
@@ -173,13 +283,13 @@ def _add(
     return names
 
 
-def _spread(texts: Sequence[str], prefix: str = "") -> dict[str, list[Any]]:
+def _spread(rows: Sequence[Mapping[str, Any]], prefix: str = "") -> dict[str, list[Any]]:
     """JSON objects as columns."""
     columns: dict[str, list[Any]] = {}
-    for place, text in enumerate(texts):
-        for key, value in _flat(json.loads(text), prefix):
+    for place, row in enumerate(rows):
+        for key, value in _flat(row, prefix):
             if key not in columns:
-                columns[key] = [None] * len(texts)
+                columns[key] = [None] * len(rows)
             columns[key][place] = value
     return columns
 
@@ -190,10 +300,6 @@ def _flat(data: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
             yield from _flat(value, f"{prefix}{key}_")
         else:
             yield prefix + key, value
-
-
-def _assignments(parameters: Mapping[str, object]) -> str:
-    return " ".join(f"{name}={_text(value)}" for name, value in parameters.items())
 
 
 def _text(value: object) -> str:

@@ -8,8 +8,10 @@ import pandas as pd
 from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table
 from boxsolve.analysis.figures import panels
+from boxsolve.analysis.pairing import pair, settled_verdicts
 from boxsolve.analysis.statistics import solving_times, timings
 from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label
+from boxsolve.analysis.transition import swept_axis
 from boxsolve.core.numbers import MISSING, duration
 from boxsolve.core.terminal import counted
 
@@ -35,8 +37,15 @@ def speed_section(sweep: Sweep) -> Section:
     elif len(common) < len(trials):
         shared = counted(len(common) // setups, "trial")
         text += f" The first table and plot cover the {shared} that every engine had."
+    if "solver_seed" in trials and (seeds := trials["solver_seed"].nunique()) > 1:
+        text += f" The trials of {seeds:,} solver seeds are pooled."
+    if setups > 1:
+        text += " The lowest PAR2 is bold only where paired comparisons put it ahead of all others."
     section = Section("Engines" if setups > 1 else "Time", text + _agreement(sweep))
-    section.blocks.append(_overall(common, limit))
+    section.blocks.append(_overall(sweep, common))
+    verdicts = settled_verdicts(trials, sweep.instance)
+    if verdicts.nunique() > 1:
+        section.blocks.append(_by_group(sweep, "verdict", trials.assign(**{GROUP: verdicts})))
     times = solving_times(common, limit)
     if (times < inf).any() and (setups > 1 or sweep.task in ("solve", "verify")):
         figure, grid = panels()
@@ -44,9 +53,9 @@ def speed_section(sweep: Sweep) -> Section:
         plots.cactus(grid[0], {str(name): each for name, each in by_setup}, limit)
         plots.legend_above(grid)
         caption = "Cactus plot: the trials solved within each time. Lower and longer is better."
-        section.blocks += [Chart(caption, figure), *_scaling(sweep)]
+        section.blocks += [Chart("cactus", caption, figure), *_scaling(sweep)]
     if sweep.board_axes:
-        section.blocks.append(_by_group(sweep))
+        section.blocks.append(_by_group(sweep, "group", trials))
     return section
 
 
@@ -66,8 +75,27 @@ def _agreement(sweep: Sweep) -> str:
     )
 
 
-def _overall(trials: pd.DataFrame, limit: float | None) -> Table:
-    found = timings(trials, SETUP, limit).sort_values("par2", kind="stable")
+def _winners(sweep: Sweep, trials: pd.DataFrame, found: pd.DataFrame) -> set[tuple[Any, str]]:
+    """Each group with the setup of lowest PAR2, if its interval against every other excludes 1."""
+    if trials[SETUP].nunique() < 2:
+        return set()
+    trials = trials.copy(deep=False)
+    trials.attrs = {"time_limit": sweep.time_limit, "options": sweep.instance[2:]}
+    leaders = found.sort_values("par2", kind="stable").drop_duplicates(GROUP)
+    winners = set()
+    for leader, led in leaders.groupby(SETUP, observed=True):
+        ratios = pair(trials, str(leader), "seconds", GROUP).ratios()
+        for group in led[GROUP] if GROUP in ratios else ():
+            behind = ratios["low"][ratios[GROUP] == group] > 1
+            if 0 < behind.sum() == (found[GROUP] == group).sum() - 1:
+                winners.add((group, str(leader)))
+    return winners
+
+
+def _overall(sweep: Sweep, trials: pd.DataFrame) -> Table:
+    trials, limit = trials.assign(**{GROUP: ""}), sweep.time_limit
+    found = timings(trials, [GROUP, SETUP], limit).sort_values("par2", kind="stable")
+    winners = _winners(sweep, trials, found)
     broken = trials["status"].isin(["error", "crashed", "disagreement"])
     errors = broken.groupby(trials[SETUP], observed=True).sum()
     rows = [
@@ -78,39 +106,40 @@ def _overall(trials: pd.DataFrame, limit: float | None) -> Table:
             f"{row['trials'] - row['solved'] - errors[row[SETUP]]:,}",
             f"{errors[row[SETUP]]:,}",
             _median(row, limit),
-            Cell(duration(row["par2"]), best=len(found) > 1 and place == 0),
+            Cell(duration(row["par2"]), best=("", row[SETUP]) in winners),
         ]
-        for place, (_, row) in enumerate(found.iterrows())
+        for _, row in found.iterrows()
     ]
     header = ["engine", "trials", "solved", "time-outs", "errors", "median", "PAR2"]
-    return Table("All boards, best first", header, rows)
+    return Table("times", "All boards, lowest PAR2 first", header, rows)
 
 
 def _median(row: "pd.Series[Any]", limit: float | None) -> str:
     return f"> {duration(limit)}" if row["median"] == inf and limit else duration(row["median"])
 
 
-def _by_group(sweep: Sweep) -> Table:
+def _by_group(sweep: Sweep, what: str, trials: pd.DataFrame) -> Table:
     setups = list(sweep.trials[SETUP].cat.categories)
-    found = timings(sweep.trials, [GROUP, SETUP], sweep.time_limit)
+    found = timings(trials, [GROUP, SETUP], sweep.time_limit)
+    winners = _winners(sweep, trials, found)
     rows: list[list[Cell | str]] = []
     for group, part in found.groupby(GROUP, observed=True):
         cells = {
             row[SETUP]: Cell(
                 duration(row["par2"]),
                 f"{row['solved']:,} of {row['trials']:,}",
-                best=row["solved"] and len(part) > 1 and row["par2"] == part["par2"].min(),
+                best=(group, row[SETUP]) in winners,
             )
             for _, row in part.iterrows()
         }
         rows.append([str(group), *(cells.get(setup, Cell(MISSING)) for setup in setups)])
-    return Table("PAR2 by group, with the trials solved", ["boards", *setups], rows)
+    return Table(f"times-by-{what}", f"PAR2 by {what}, with the trials solved", ["boards", *setups], rows)
 
 
 def _scaling(sweep: Sweep) -> list[Chart]:
     """Time against the first axis of the boards' shape, in a panel for each value of the others."""
     axes = [key for key in sweep.free_axes if key not in ("file", "fit_only", *sweep.variations)]
-    if not axes:
+    if not axes or axes[0] == swept_axis(sweep):
         return []
     x, trials = axes[0], sweep.trials
     others = [key for key in sweep.free_axes if key != x]
@@ -130,4 +159,4 @@ def _scaling(sweep: Sweep) -> list[Chart]:
     caption = f"Median time by {x}, in a band between the quartiles."
     if (solving_times(trials, sweep.time_limit) == inf).any():
         caption += " A hollow mark on the dashed limit means that most trials were not solved."
-    return [Chart(caption, figure)]
+    return [Chart("scaling", caption, figure)]

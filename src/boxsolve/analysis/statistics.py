@@ -39,11 +39,19 @@ def shares(table: pd.DataFrame, by: By, holds: "str | pd.Series[Any]") -> pd.Dat
 
 
 def summary(table: pd.DataFrame, by: By, measure: str) -> pd.DataFrame:
-    """For each group: `total`, `min`, `median`, `max`, and `mean` within `low` to `high`."""
-    values = table[measure].astype(float).replace([inf, -inf], nan)
-    wanted = ["count", "mean", "sem", "min", "median", "max"]
-    found: pd.DataFrame = _grouped(values, table, by).agg(wanted)
-    margin = found.pop("sem") * stats.t.ppf((1 + CONFIDENCE) / 2, found["count"] - 1)
+    """For each group: `total`, `min`, `median`, `max`, and `mean` within `low` to `high`.
+
+    Values that are `infinite` are counted, and take part. A mean over any has no interval.
+    """
+    values = table[measure].astype(float)
+    endless = values.isin([inf, -inf])
+    found: pd.DataFrame = _grouped(values, table, by).agg(["count", "min", "median", "max"])
+    found["infinite"] = _grouped(endless, table, by).sum()
+    finite = _grouped(values.mask(endless), table, by)
+    extreme = found[["min", "max"]].where(found[["min", "max"]].abs() == inf, 0)
+    found["mean"] = finite.mean().where(found["infinite"] == 0, extreme["min"] + extreme["max"])
+    spread = finite.sem().where(found["infinite"] == 0)
+    margin = spread * stats.t.ppf((1 + CONFIDENCE) / 2, found["count"] - 1)
     found["low"], found["high"] = found["mean"] - margin, found["mean"] + margin
     return found.rename(columns={"count": "total"}).reset_index()
 
@@ -52,8 +60,8 @@ def solving_times(
     trials: pd.DataFrame, time_limit: float | None, clock: str = "seconds"
 ) -> "pd.Series[float]":
     """Each trial's time, which is infinite unless it ended well within the limit."""
-    solved = (trials["status"] == "ok") & (trials[clock] <= (time_limit or inf))
-    return trials[clock].where(solved, inf)
+    times = trials[clock].astype(float)
+    return times.where((trials["status"] == "ok") & (times <= (time_limit or inf)), inf)
 
 
 def timings(
@@ -81,7 +89,8 @@ def timings(
 
 def correlations(table: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
     """Spearman's rank correlation of each pair of measures, over the rows that have both."""
-    return table[list(measures)].astype(float).corr("spearman", min_periods=3)
+    # Infinite values have ranks too, and pandas would drop them.
+    return table[list(measures)].astype(float).rank().corr("spearman", min_periods=3)
 
 
 def _grouped(values: "pd.Series[Any]", table: pd.DataFrame, by: By) -> Any:

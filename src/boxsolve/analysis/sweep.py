@@ -6,9 +6,8 @@ from typing import Any
 import pandas as pd
 
 from boxsolve.analysis.results import Run
-from boxsolve.core.engine import Settings
-from boxsolve.core.terminal import harmless
-from boxsolve.lab.tasks import ENGINE_KEYS
+from boxsolve.core.terminal import counted, harmless
+from boxsolve.core.verdict import Verdict
 from boxsolve.workflows.trials import variations
 
 GROUP, SETUP = "\0group", "\0setup"
@@ -27,11 +26,13 @@ class Sweep:
 
     def __init__(self, run: Run, trials: pd.DataFrame) -> None:
         self.task: str = run.meaning["task"]
+        if self.task not in _BUILT_IN_TASKS:  # a user's task may hand on what a built-in one finds
+            self.task = {"results": "solve", "gradings": "grade"}.get(run.returned, self.task)
         self.time_limit: float | None = run.meaning["time_limit"]
         self.own_task = self.task not in _BUILT_IN_TASKS
         self.findings = [name for name in run.findings if trials[name].notna().any()]
         self.trials = trials = trials.copy()
-        self.engine_axes = _varying(trials, ENGINE_KEYS)
+        self.several_setups = trials["configuration"].nunique() > 1
         self.board_axes = _varying(trials, [*run.traits, *run.options])
         """The columns by which boards are grouped."""
         if "preset" in self.board_axes and trials["preset"].isna().any():
@@ -39,20 +40,25 @@ class Sweep:
         elif "preset" in self.board_axes:
             implied = [key for key in _SET_BY_A_PRESET if _follows(trials, key, ["preset"])]
             self.board_axes = [key for key in self.board_axes if key not in implied]
+        if "density" in trials and trials["density"].notna().all() and "atoms" in self.board_axes:
+            self.board_axes.remove("atoms")
         self.variations = [key for key in self.board_axes if key in variations()]
         for key in self.board_axes:
             trials[key] = _in_order(trials, key)
         trials[GROUP] = self.labels(trials, self.board_axes)
-        trials[SETUP] = _setups(trials, self.engine_axes)
+        trials[SETUP] = pd.Categorical(trials["configuration"], trials["configuration"].unique())
         # Engines agree on what a built-in task finds, but a user's task may measure the engine.
-        apart = self.own_task and bool(self.engine_axes)
+        apart = self.own_task and self.several_setups
         self.instance = ["source", "number", *self.variations, *run.options]
         """The columns that tell one puzzle of the run from another."""
         keys = [*self.instance, SETUP] if apart else self.instance
         # Settings such as `limit` and `count_plans` let one trial say more than another.
         counts = [key for key in _COUNTS if key in self.findings and not self.own_task]
-        ranks = trials[counts].assign(ok=trials["status"] == "ok", place=-trials.index)
-        best_first = trials.loc[ranks.sort_values(["ok", *counts, "place"], ascending=False).index]
+        ranks = trials[counts].assign(
+            ok=trials["status"] == "ok", settled=trials["verdict"] != Verdict.UNKNOWN, place=-trials.index
+        )
+        order = ranks.sort_values(["ok", "settled", *counts, "place"], ascending=False)
+        best_first = trials.loc[order.index]
         self.boards = best_first.drop_duplicates(keys).sort_index()
         """One trial for each puzzle, the first that tells the most, so that none counts twice."""
         if apart:
@@ -81,6 +87,16 @@ class Sweep:
         }
         order = dict.fromkeys(names[group] for group in sorted(names))
         return pd.Categorical(groups.map(names), categories=list(order))
+
+
+def tally(rows: pd.DataFrame) -> str:
+    """What some of a sweep's `boards` amount to, where a board may have several rows."""
+    boards = len(rows[["source", "number"]].drop_duplicates())
+    puzzles = len(rows[["source", "number", "puzzle_id"]].drop_duplicates())
+    words = counted(puzzles, "puzzle")
+    if puzzles > boards:
+        words += f" made from {counted(boards, 'board')}"
+    return words if len(rows) == puzzles else f"{len(rows):,} results for {words}"
 
 
 def label(text: object) -> str:
@@ -120,22 +136,8 @@ def _words(key: str, value: Any) -> str:
         return "fit only" if value else ""
     if key in ("file", "preset", "size", SETUP):
         return label(value)
-    if key in ("atoms", "walls", "particles", "emitters"):
+    if key in ("atoms", "walls", "particles", "emitters", "rays"):
         return f"{value} {key.removesuffix('s') if str(value) == '1' else key}"
+    if key in ("density", "asked_par"):
+        return label(f"{key.removeprefix('asked_')} {value}")
     return label(f"{key}={str(value).lower() if pd.api.types.is_bool(value) else value}")
-
-
-def _setups(trials: pd.DataFrame, axes: Sequence[str]) -> "pd.Categorical[Any]":
-    """Each trial's engine, with those of its settings that are not the usual ones."""
-    usual = vars(Settings())
-    groups = trials.groupby(["engine", *(k for k in axes if k != "engine")], dropna=False).ngroup()
-    names = {}
-    for index, group in groups.drop_duplicates().items():
-        row = trials.loc[index]  # type: ignore[call-overload]
-        words = [row["engine"]]
-        for key in axes:
-            value = "all" if pd.isna(row[key]) else row[key]
-            if key != "engine" and value not in ("", usual[key]):
-                words.append(value if key in ("encoding", "parameters") else f"{key}={value}")
-        names[group] = harmless(" ".join(words)).lstrip("_")
-    return pd.Categorical(groups.map(names), categories=list(dict.fromkeys(names.values())))

@@ -1,5 +1,6 @@
 """A box and its result, as an experiment records them."""
 
+from collections.abc import Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -22,6 +23,11 @@ def traits(box: Box) -> dict[str, Any]:
 def findings(result: BoxResult) -> dict[str, object]:
     """How many solutions were found, and whether they are all."""
     return {"solutions": len(result.solutions), "complete": result.complete}
+
+
+def met_its_bound(findings: Mapping[str, Any], asked: Mapping[str, Any]) -> bool:
+    """Whether as many solutions were found as `limit` asks for."""
+    return asked["limit"] is not None and findings.get("solutions", 0) >= asked["limit"]
 
 
 def claim(result: BoxResult, answer: BoxAnswer | None) -> tuple[int, int | None, str, list[str]]:

@@ -45,7 +45,9 @@ def run(
     ] = False,
     allow_plugin_changes: Annotated[
         bool,
-        Option("--allow-plugin-changes", help="Keep stored trials though a plugin has changed."),
+        Option(
+            "--allow-plugin-changes", help="Keep stored trials though a plugin or command changed."
+        ),
     ] = False,
     strict: Annotated[
         bool, Option("--strict", help="Exit with 3 if any trial is an error or a crash.")

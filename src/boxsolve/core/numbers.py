@@ -14,6 +14,8 @@ def number(value: float) -> str:
     """
     if isnan(value):
         return MISSING
+    if isinf(value):
+        return "∞" if value > 0 else "-∞"
     return f"{value:,.0f}" if 100 <= abs(value) < 1e12 else f"{value:.3g}"
 
 

@@ -1,13 +1,15 @@
 """The boards of an experiment: drawn from its seed, or read back from its store."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from boxsolve.api.save import dumps
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named
@@ -24,16 +26,27 @@ def stored_puzzle(text: str) -> Puzzle:
     return game_named(data["game"]).json_form.from_json(data)
 
 
-def random_boards(seed: int, game: str, traits: Traits, number: int) -> Iterator[Puzzle]:
-    """Endless boards for one place in a sample.
+def random_boards(
+    seed: int, source: Mapping[str, Any], number: int, allowance: Allowance | None = None
+) -> Iterator[Puzzle]:
+    """Endless boards for one place in a sample, from the definition of its source.
 
     Each place has a stream of its own, so no board depends on the sample's size, on the rest of the
     sweep or on which worker draws it.
     """
-    shape, name = _shape(game, traits)
+    game = source["game"]
+    shape, name = _shape(
+        game, tuple((source["shape"] | narrowing(game, source.get("asked", {}))).items())
+    )
     rng = Random(f"{seed} {game} {name} {number}")
     while True:
-        yield game_named(game).shapes.random_puzzle(shape, rng)
+        yield game_named(game).shapes.random_puzzle(shape, rng, allowance)
+
+
+def narrowing(game: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of some shape options that pick among the boards of a shape, as `par` does."""
+    known = game_named(game).shapes.OPTIONS
+    return {key: value for key, value in options.items() if key in known and known[key].narrows}
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,8 @@ import logging
 import queue
 import tempfile
 import threading
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,8 @@ from uuid import uuid4
 
 from boxsolve import __version__
 from boxsolve.core.errors import BoxsolveError, InvalidInput, LimitReached
-from boxsolve.lab.machine import hardware
+from boxsolve.lab.machine import hardware, versions
+from boxsolve.lab.outside import OutsideSolver
 from boxsolve.lab.pool import WAIT_SECONDS, wait_for
 from boxsolve.lab.rows import Assignment, Done, Ended, crashed
 from boxsolve.lab.trial_runner import Brief
@@ -36,6 +38,7 @@ class ClusterPool:
     def __init__(self, brief: Brief, address: str, warn: Callable[[str], None]) -> None:
         try:
             from distributed import Client
+            from distributed.versions import VersionMismatchWarning
         except ImportError:
             advice = "pip install 'boxsolve[cluster]'"
             raise InvalidInput(f"a scheduler needs the cluster extra: {advice}") from None
@@ -43,7 +46,8 @@ class ClusterPool:
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
         try:
             connect: Any = Client
-            self._client: Any = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+                self._client: Any = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InvalidInput(f"cannot reach a Dask scheduler: {error}", address) from None
         self._brief, self._address, self._warn = brief, address, warn
@@ -53,6 +57,7 @@ class ClusterPool:
         self._machines: dict[str, dict[str, Any]] = {}
         self._threads: dict[str, int] = {}
         self._looked_at: float | None = None
+        self._mismatch = ""
         try:
             self._look()
         except BaseException:
@@ -89,10 +94,12 @@ class ClusterPool:
         return news
 
     def hardware(self) -> list[dict[str, Any]]:
-        """Every machine that has had a worker."""
+        """Every machine that has had a worker, once for each set of versions that it had."""
         by_host: dict[str, dict[str, Any]] = {}
         for machine in self._machines.values():
-            host = by_host.setdefault(machine["host"], machine | {"jobs": 0})
+            host = by_host.setdefault(
+                f"{machine['host']} {machine['versions']}", machine | {"jobs": 0}
+            )
             host["jobs"] += machine["jobs"]
         return list(by_host.values())
 
@@ -118,8 +125,8 @@ class ClusterPool:
                 cause = "Dask gave the trial up, after several of its workers died on it"
                 return [Done(crashed(batch[0], cause)), Ended(0, 0.0, [])]
         except Exception as error:
-            if future.status == "error":
-                raise InvalidInput(f"a Dask worker failed: {error!r}", self._address) from None
+            if future.status == "error" or self._mismatch:
+                raise self._refusal(f"a Dask worker failed: {error!r}", self._address) from None
             self._look()
         finally:
             future.release()
@@ -133,20 +140,57 @@ class ClusterPool:
                 raise ConnectionError
             self._threads = self._client.nthreads()
             new = [address for address in self._threads if address not in self._machines]
-            found = self._client.run(_describe, workers=new, on_error="return") if new else {}
-        except (OSError, RuntimeError):
+            if new or self._looked_at is None:
+                self._compare_versions()
+            asking = (_describe, self._brief.solvers)
+            found = self._client.run(*asking, workers=new, on_error="return") if new else {}
+        except (OSError, RuntimeError) as error:
+            if self._mismatch and not isinstance(error, OSError):
+                raise self._refusal(f"the scheduler failed: {error!r}", self._address) from None
             advice = "the same command resumes the run"
             raise LimitReached(f"the scheduler at {self._address} was lost; {advice}") from None
         for address, reply in found.items():
             if isinstance(reply, OSError):
                 continue  # it left as it was asked
-            if isinstance(reply, Exception) or reply[0] != __version__:
-                has = repr(reply) if isinstance(reply, Exception) else f"version {reply[0]}"
-                raise InvalidInput(f"this worker needs boxsolve {__version__}: {has}", address)
-            self._machines[address] = reply[1] | {"jobs": self._threads[address]}
+            if isinstance(reply, BoxsolveError):
+                raise InvalidInput(str(reply), address)
+            if isinstance(reply, Exception):
+                cause = f"this worker cannot run boxsolve {__version__}: {reply!r}"
+                raise self._refusal(cause, address)
+            if (has := reply["versions"]["boxsolve"]) != __version__:
+                raise InvalidInput(f"this worker needs boxsolve {__version__}, not {has}", address)
+            self._machines[address] = reply | {"jobs": self._threads[address]}
         if had_workers and not self._threads:
             self._warn(f"waiting for a worker: start one with `dask worker {self._address}`")
         self._looked_at = monotonic()
+
+    def _compare_versions(self) -> None:
+        """Ask Dask itself, as a mismatch may keep any function of ours from arriving."""
+        mismatch = dask_mismatch(self._client.get_versions())
+        if mismatch and mismatch != self._mismatch:
+            self._warn(mismatch)
+        self._mismatch = mismatch
+
+    def _refusal(self, cause: str, address: str) -> InvalidInput:
+        return InvalidInput(f"{self._mismatch}; and {cause}" if self._mismatch else cause, address)
+
+
+def dask_mismatch(found: Mapping[str, Any]) -> str:
+    """What differs in the reply of `Client.get_versions`, of all that Dask needs to be equal."""
+
+    def essentials(node: Mapping[str, Any]) -> dict[str, str]:
+        packages = node["packages"]
+        python = ".".join(packages["python"].split(".")[:2])
+        return {"Python": python, "dask": packages["dask"], "distributed": packages["distributed"]}
+
+    ours = essentials(found["client"])
+    nodes = {f"the worker {address}": node for address, node in found["workers"].items()}
+    for place, node in ({"the scheduler": found["scheduler"]} | nodes).items():
+        theirs = essentials(node)
+        if names := [name for name in ours if theirs[name] != ours[name]]:
+            there, here = (" and ".join(f"{n} {each[n]}" for n in names) for each in (theirs, ours))
+            return f"Dask version mismatch: {place} has {there}, and this machine has {here}"
+    return ""
 
 
 # The rest runs inside Dask's workers.
@@ -201,8 +245,8 @@ class _Work:
         return replace(self.brief, plugins=tuple(plugins))
 
 
-def _describe() -> tuple[str, dict[str, Any]]:
-    return __version__, hardware()
+def _describe(solvers: tuple[OutsideSolver, ...]) -> dict[str, Any]:
+    return hardware() | {"versions": versions(solvers)}
 
 
 def _release(released: str) -> None:

@@ -3,32 +3,48 @@
 import os
 import platform
 import sqlite3
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from boxsolve import __version__
 from boxsolve.core.limits import GIGABYTE
+from boxsolve.lab.outside import OutsideSolver
 
 HOST = platform.node()
 
 _LIBRARIES = ("ortools", "python-sat", "numba", "numpy", "networkx", "distributed")
 
 
-def versions() -> dict[str, str]:
+def versions(solvers: Iterable[OutsideSolver] = ()) -> dict[str, str]:
     """The versions of everything that a result or a timing may depend on."""
     found = {"boxsolve": __version__, "python": platform.python_version()}
     for library in _LIBRARIES:
         with suppress(PackageNotFoundError):
             found[library] = version(library)
-    return found | {"sqlite": sqlite3.sqlite_version}
+    programs = {f"solver {solver.name}": solver.fingerprint() for solver in solvers}
+    return found | {"sqlite": sqlite3.sqlite_version} | programs
+
+
+def versions_in_use(machines: Iterable[Mapping[str, Any]]) -> dict[str, str]:
+    """The versions of some machines, with commas between any that differ.
+
+    >>> versions_in_use([{"versions": {"numpy": "2.1"}}, {"versions": {"numpy": "2.0"}}])["numpy"]
+    '2.0, 2.1'
+    """
+    found = {"boxsolve": {__version__}}
+    for machine in machines:
+        for name, number in machine["versions"].items():
+            found.setdefault(name, set()).add(number)
+    return {name: ", ".join(sorted(numbers)) for name, numbers in found.items()}
 
 
 def hardware() -> dict[str, Any]:
     """This machine as a run records it: host, system, processor, cores and memory_gb."""
-    import psutil
-
     return {
         "host": HOST,
         "system": f"{platform.system()} {platform.release()}",

@@ -1,4 +1,4 @@
-"""A spec held against a store: which trials are done, and which are still to run."""
+"""A spec compared with a store: which trials are done, and which are still to run."""
 
 import ast
 import json
@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from heapq import merge
 from itertools import chain, islice, repeat
 from operator import itemgetter
+from random import Random
 from typing import NamedTuple
 
 from boxsolve.core.errors import InvalidInput
@@ -50,6 +51,7 @@ class Plan:
             self._require_same_meaning()
         if statuses[OK] + statuses[TIMEOUT] and not allow_plugin_changes:
             self._require_same_plugins()
+            self._require_same_commands()
         # A configuration stored before some key existed had that key's default.
         usual = defaults(task_named(spec.task))
         stored = store.definitions("configurations").items()
@@ -76,7 +78,8 @@ class Plan:
         """The trials still to run, as a stream.
 
         Shapes take turns, so that the time left can be judged early, and an unfinished run covers
-        the whole sweep.
+        the whole sweep. Each board meets its configurations in a random order, as the first pays
+        for cold caches, which a paired comparison would take for a real difference.
         """
         shapes = [self._orders(share) for share in self.shares if not share.source.path]
         files = [self._orders(share) for share in self.shares if share.source.path]
@@ -87,13 +90,15 @@ class Plan:
         path, total = share.source.path, share.boards
         found: Iterator[RawPuzzle | None] = records([path]) if path else repeat(None)
         repeats = range(1, self.spec.repeats + 1)
+        counts, shuffle = list(share.counts.items()), Random(f"{self.spec.seed} {share.id}").shuffle
         for numbers in _stretches(total):
             settled = self._store.settled(share.id, numbers, self._retried)
             boards = self._store.boards(share.id, numbers)
             for number, record in zip(numbers, found, strict=False):
                 board = boards.get(number, record)
                 for again in repeats:
-                    for configuration, count in share.counts.items():
+                    shuffle(counts)
+                    for configuration, count in counts:
                         key = (share.id, number, configuration, again)
                         if number <= count and key not in settled:
                             yield number / total, (key, board, None)
@@ -127,12 +132,23 @@ class Plan:
         return length
 
     def _require_same_meaning(self) -> None:
-        for key, stored in self._store.meaning().items():
-            if (given := self.spec.meaning[key]) != stored:
+        meaning = self._store.meaning()
+        for key, given in self.spec.meaning.items():
+            if given != (stored := meaning[key]):
                 old, new = (_shown(value) for value in (stored, given))
                 raise InvalidInput(
                     f"the stored trials were run with {key} = {old}, and the spec says {new}; "
                     f"change it back, or {_NEW_FOLDER}"
+                )
+
+    def _require_same_commands(self) -> None:
+        stored = self._store.meaning().get("solvers", {})
+        for solver in self.spec.solvers:
+            if tuple(stored.get(solver.name, solver.command)) != solver.command:
+                raise InvalidInput(
+                    f"the stored trials ran {solver.name} as {json.dumps(stored[solver.name])}; "
+                    "give the new command another name, or pass --allow-plugin-changes if their "
+                    "results still hold"
                 )
 
     def _require_same_plugins(self) -> None:

@@ -8,7 +8,7 @@ from time import sleep
 from typing import Any, Protocol
 
 from boxsolve.core.workers import next_batch_size
-from boxsolve.lab.machine import hardware
+from boxsolve.lab.machine import hardware, versions
 from boxsolve.lab.rows import Assignment, Done, Ended
 from boxsolve.lab.trial_runner import Brief
 from boxsolve.lab.worker import Worker
@@ -39,14 +39,14 @@ class Pool(Protocol):
         """What has happened, after a short wait."""
 
     def hardware(self) -> list[dict[str, Any]]:
-        """The machines that run the trials, each with its number of `jobs`."""
+        """The machines that run the trials, each with its `versions` and number of `jobs`."""
 
     def close(self) -> None:
         """Stop all work."""
 
 
 def results(pool: Pool, orders: Iterator[Assignment]) -> Iterator[list[Done]]:
-    """Run every order. Yields the trials that have ended, or none, many times a second."""
+    """Run every trial. Yields the trials that have ended, or none, many times a second."""
     returned: deque[Assignment] = deque()
     size, more = 1, True
     while more or returned or pool.busy:
@@ -73,6 +73,7 @@ class LocalPool:
         self._brief, self._jobs = brief, jobs
         self._workers: list[Worker] = []
         self._size = 1
+        self._machine = hardware() | {"jobs": jobs, "versions": versions(brief.solvers)}
 
     @property
     def busy(self) -> bool:
@@ -102,7 +103,7 @@ class LocalPool:
 
     def hardware(self) -> list[dict[str, Any]]:
         """This machine."""
-        return [hardware() | {"jobs": self._jobs}]
+        return [self._machine]
 
     def close(self) -> None:
         """Kill the processes."""

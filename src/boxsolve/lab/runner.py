@@ -3,7 +3,7 @@
 import json
 import os
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
 from importlib.util import decode_source
@@ -11,14 +11,14 @@ from pathlib import Path
 from time import monotonic
 from typing import Any, Literal, NamedTuple
 
-from boxsolve import __version__
 from boxsolve.core.errors import Disagreement, InputWarning, InvalidInput, not_one_of
 from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.terminal import counted
 from boxsolve.core.workers import job_count
 from boxsolve.lab.configurations import canonical, idle_settings
 from boxsolve.lab.disputes import save_disputes
-from boxsolve.lab.machine import versions
+from boxsolve.lab.machine import versions_in_use
+from boxsolve.lab.mixing import mixed_trials, mixed_versions, mixed_workers
 from boxsolve.lab.plan import Plan
 from boxsolve.lab.pool import WAIT_SECONDS, LocalPool, Pool, results
 from boxsolve.lab.rows import CRASHED, DISAGREEMENT, ERROR, STATUSES, TIMEOUT, Done
@@ -145,11 +145,13 @@ def conduct(
     read = read_spec(spec, warn=warn, count=count, time_limit=time_limit)
     with reading(out, or_empty=True) if dry_run or not out else writing(out) as store:
         plan = Plan(read, store, _RETRIED[retry], allow_plugin_changes)
-        _warn_of_mixing(plan, store, warn)
-        _warn_of_idle_settings(read, warn)
+        for warning in (*mixed_trials(plan, store), *_idle_settings(read)):
+            warn(warning)
+        brief = _brief(plan)
+        for solver in brief.solvers if scheduler is None else ():
+            solver.program()
         if dry_run or not out:
             return _summary(plan, store, 0, ())
-        brief = _brief(plan)
         pool: Pool
         if scheduler is None:
             pool = LocalPool(brief, processes)
@@ -162,32 +164,30 @@ def conduct(
         return _summary(plan, store, ran, save_disputes(store, out))
 
 
-def _warn_of_mixing(plan: Plan, store: Store, warn: Callable[[str], None]) -> None:
-    if plan.outside:
-        warn(f"the folder also keeps {counted(plan.outside, 'trial')} that this spec leaves out")
-    earlier = {session["versions"]["boxsolve"] for session in store.sessions()} - {__version__}
-    if earlier and plan.kept < plan.planned:
-        warn(f"the stored trials were run by boxsolve {min(earlier)}, and this is {__version__}")
-
-
-def _warn_of_idle_settings(spec: Spec, warn: Callable[[str], None]) -> None:
+def _idle_settings(spec: Spec) -> Iterator[str]:
+    """Warnings of what a spec sets, and none of its trials would use."""
+    chosen = [json.loads(text) for text in {text for each in spec.sources for text in each.counts}]
     if spec.task == "solve":
-        texts = {text for source in spec.sources for text in source.counts}
-        for key in idle_settings([json.loads(text) for text in texts]):
-            warn(f'no engine of this spec reads `{key}`; add engine = "cpsat" under [vary]')
+        for key in idle_settings(chosen):
+            yield f'no engine of this spec reads `{key}`; add engine = "cpsat" under [vary]'
+    for solver in spec.solvers:
+        own = [each for each in chosen if solver.name in each["engine"].split("+")]
+        if not own:
+            yield f'no trial runs {solver.name}; add engine = "{solver.name}" under [vary]'
+        elif "seed" not in solver.fields and any(each["solver_seed"] for each in own):
+            yield f"the command of {solver.name} has no {{seed}}, so every seed gives one search"
 
 
 def _brief(plan: Plan) -> Brief:
     used = {number for share in plan.shares for number in share.counts}
+    chosen = {n: json.loads(text) for text, n in plan.configurations.items() if n in used}
+    engines = {name for each in chosen.values() for name in each["engine"].split("+")}
     return Brief(
         **plan.spec.meaning,
         plugins=tuple(plan.spec.plugins.values()),
         sources={share.id: share.source.definition for share in plan.shares},
-        configurations={
-            number: json.loads(text)
-            for text, number in plan.configurations.items()
-            if number in used
-        },
+        configurations=chosen,
+        solvers=tuple(solver for solver in plan.spec.solvers if solver.name in engines),
     )
 
 
@@ -195,9 +195,12 @@ def _session(
     plan: Plan, store: Store, pool: Pool, progress: Progress, warn: Callable[[str], None]
 ) -> int:
     """Run and store the plan's trials, and return how many there were."""
-    spec = plan.spec
+    spec, machines = plan.spec, pool.hardware()
+    commands = store.meaning().get("solvers", {}) | {
+        each.name: each.command for each in spec.solvers
+    }
     session = store.begin(
-        spec.meaning,
+        spec.meaning | ({"solvers": commands} if commands else {}),
         [
             (number, canonical(source.definition), source.label, source.preset)
             for number, source, _ in plan.shares
@@ -210,19 +213,28 @@ def _session(
             "plugins_json": {name: decode_source(code) for name, (_, code) in spec.plugins.items()},
             "planned": plan.planned,
             "kept": plan.kept,
-            "versions_json": versions(),
-            "hardware_json": pool.hardware(),
+            "versions_json": versions_in_use(machines),
+            "hardware_json": machines,
         },
     )
     ran, saved_at = 0, 0.0
     unsaved: list[Done] = []
+    described: object = None
     try:
         for ended in results(pool, plan.orders()):
+            if ended and described != (
+                machines := pool.hardware()
+            ):  # a cluster's workers come late
+                described, versions = machines, versions_in_use(machines)
+                store.describe(session, machines, versions, finished=False)
+                for warning in (*mixed_versions(store, versions), *mixed_workers(versions)):
+                    warn(warning)
             unsaved += ended
             # Trials that end within a moment of each other share one write to the disk.
             if unsaved and monotonic() - saved_at >= WAIT_SECONDS:
                 store.save(session, unsaved)
                 unsaved, saved_at = [], monotonic()
+            store.catch_up()
             for done in ended:
                 for warning in done.warnings:
                     warn(warning)
@@ -230,7 +242,7 @@ def _session(
             progress(ran, plan.planned - plan.kept)
     finally:
         store.save(session, unsaved)
-    store.finish(session, pool.hardware())
+    store.describe(session, pool.hardware(), versions_in_use(pool.hardware()), finished=True)
     return ran
 
 

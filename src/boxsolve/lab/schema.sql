@@ -1,6 +1,7 @@
 -- The database of one run, version 1. Columns that end in _json hold JSON.
 
--- What every trial shares: task, seed, time_limit and memory_limit.
+-- What every trial shares: task, seed, time_limit and memory_limit. A run with outside solvers
+-- also has solvers: the command of each, by name.
 CREATE TABLE experiment (
     key TEXT PRIMARY KEY,
     value_json TEXT NOT NULL
@@ -17,8 +18,8 @@ CREATE TABLE sessions (
     plugins_json TEXT NOT NULL,     -- each plugin's code, by name
     planned INTEGER NOT NULL,       -- the trials that its spec asks for
     kept INTEGER NOT NULL,          -- those of them that earlier sessions had done
-    versions_json TEXT NOT NULL,
-    hardware_json TEXT NOT NULL     -- a list of the machines that ran trials
+    versions_json TEXT NOT NULL,    -- those machines' versions, with commas between any that differ
+    hardware_json TEXT NOT NULL     -- a list of the machines that ran trials, each with its versions
 );
 
 -- A shape of random boards, or a file.
@@ -29,7 +30,7 @@ CREATE TABLE sources (
     preset TEXT
 );
 
--- A value for every key of [vary].
+-- A value for every key of [vary], and a solver_seed.
 CREATE TABLE configurations (
     id INTEGER PRIMARY KEY,
     definition_json TEXT NOT NULL UNIQUE
@@ -58,7 +59,7 @@ CREATE TABLE trials (
     seconds REAL,
     cpu_seconds REAL,
     puzzle_id TEXT,
-    puzzle_json TEXT,               -- NULL where the configuration leaves the board as it is
+    puzzle_json TEXT,               -- NULL where the trial leaves the board as it is
     findings_json TEXT NOT NULL,
     statistics_json TEXT NOT NULL,
     claim_least INTEGER,            -- bounds on par, or on a box's number of solutions

@@ -9,21 +9,31 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from boxsolve.core.errors import InvalidInput
+from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, positive_limit
 from boxsolve.core.plugins import load_plugin
 from boxsolve.core.validation import as_truth, whole_number
 from boxsolve.formats.decoding import MEGABYTE, read_text
-from boxsolve.games import game_named
-from boxsolve.lab.configurations import Configuration, canonical, combinations, read_configurations
+from boxsolve.games import all_games, game_named
+from boxsolve.lab.boards import narrowing
+from boxsolve.lab.configurations import (
+    Choices,
+    Configuration,
+    canonical,
+    combinations,
+    parameter_sets,
+    read_configurations,
+    read_seeds,
+)
+from boxsolve.lab.outside import OutsideSolver
 from boxsolve.lab.spec_text import axis, parse, table, typed, words
-from boxsolve.lab.tasks import ENGINE_KEYS, Task, task_named
+from boxsolve.lab.tasks import ENGINE_KEYS, task_named
 from boxsolve.workflows.sampling import ShapeOptions, shape_of
 from boxsolve.workflows.trials import variations
 
 _TOP_KEYS = (
     *("name", "description", "notes", "task", "plugins", "seed", "repeats"),
-    *("time_limit", "memory_limit", "instances", "vary"),
+    *("solver_seeds", "time_limit", "memory_limit", "solvers", "instances", "vary"),
 )
 _INSTANCE_KEYS = ("game", *ShapeOptions.__annotations__, "count", "fit_only", "files", "vary")
 _HOMES = {
@@ -39,7 +49,10 @@ class BoardSource:
     """Where boards come from: one shape of random boards, or one file or folder."""
 
     definition: dict[str, Any]
-    """Its `game`, `shape` and `fit_only`, or its `file` as the spec writes it."""
+    """Its `game`, `shape` and `fit_only`, or its `file` as the spec writes it.
+
+    Options that a board does not show, such as `density`, are under `asked` if there are any.
+    """
     label: str
     preset: str | None = None
     path: Path | None = None
@@ -61,6 +74,7 @@ class Spec:
     memory_limit: float | None
     plugins: dict[str, tuple[str, bytes]]
     """Each plugin's path and code, by the name that the spec gives it."""
+    solvers: list[OutsideSolver]
     sources: list[BoardSource]
 
     @property
@@ -103,10 +117,12 @@ def _spec(data: object, text: str, path: Path, cap: int, time_limit: float | Non
         load_plugin(file, again=True)
         plugins[os.fspath(name)] = str(file.resolve()), file.read_bytes()
     task_name = top.get("task", "solve")
-    task = task_named(task_name)
+    solvers = dict(_solvers(top.get("solvers", {}), path))
+    choices = Choices(task_named(task_name), solvers, top.get("solver_seeds"))
+    read_seeds(choices.solver_seeds)
     sources: dict[str, BoardSource] = {}
     for block in axis(top["instances"], "instances"):
-        _add_block(sources, block, top.get("vary", {}), task, path, cap)
+        _add_block(sources, block, top.get("vary", {}), choices, path, cap)
     return Spec(
         name=words(top.get("name", path.stem), "name"),
         description=words(top.get("description", ""), "description"),
@@ -117,8 +133,39 @@ def _spec(data: object, text: str, path: Path, cap: int, time_limit: float | Non
         time_limit=_limit(time_limit or top.get("time_limit", DEFAULT_SECONDS), "time_limit"),
         memory_limit=_limit(top.get("memory_limit", DEFAULT_GIGABYTES), "memory_limit"),
         plugins=plugins,
+        solvers=[solver for solver, _ in solvers.values()],
         sources=list(sources.values()),
     )
+
+
+def _solvers(
+    tables: object, spec: Path
+) -> Iterator[tuple[str, tuple[OutsideSolver, list[dict[str, Any]]]]]:
+    """The `[solvers.NAME]` tables."""
+    if not isinstance(tables, Mapping) or "command" in tables:
+        raise InvalidInput("each outside solver has a table of its own, such as [solvers.kissat]")
+    for name, block in tables.items():
+        try:
+            if (
+                not words(name, "its name")
+                or "+" in name
+                or any(name in each.engines.ENGINES for each in all_games())
+            ):
+                raise InvalidInput("a solver needs a name of its own, with no + in it")
+            given = table(block, "a solver", ("command", "parameters"), _HOMES)
+            command = given.get("command")
+            if not isinstance(command, list | tuple) or not command:
+                example = '["kissat", "{cnf}"]'
+                raise InvalidInput(f"command is a list, such as {example}, not {quoted(command)}")
+            parts = [
+                str(word) if isinstance(word, int | float | os.PathLike) else word
+                for word in command
+            ]
+            checked = tuple(words(word, "each item of command") for word in parts)
+            solver = OutsideSolver(name, checked, str(spec.parent.resolve()))
+            yield name, (solver, list(parameter_sets(given.get("parameters", {}))))
+        except InvalidInput as error:
+            raise error.within(f"[solvers.{name}]") from None
 
 
 def _limit(value: object, what: str) -> float | None:
@@ -133,7 +180,12 @@ def _beside(spec: Path, name: object, what: str) -> Path:
 
 
 def _add_block(
-    sources: dict[str, BoardSource], block: object, vary: object, task: Task, path: Path, cap: int
+    sources: dict[str, BoardSource],
+    block: object,
+    vary: object,
+    choices: Choices,
+    path: Path,
+    cap: int,
 ) -> None:
     """Add one `[instances]` table. Where tables overlap, a trial is still planned once."""
     try:
@@ -150,7 +202,7 @@ def _add_block(
         game = source.definition.get("game")
         if game not in by_game:
             try:
-                by_game[game] = read_configurations(vary, task, game, _HOMES)
+                by_game[game] = read_configurations(vary, choices, game, _HOMES)
             except InvalidInput as error:
                 raise error.within("[vary]") from None
         counts = sources.setdefault(canonical(source.definition), source).counts
@@ -188,11 +240,14 @@ def _shapes(given: dict[str, Any]) -> Iterator[BoardSource]:
     for chosen in combinations(given):
         game = game_named(chosen.pop("game")).name
         fit_only = as_truth(chosen.pop("fit_only", False), "fit_only")
-        shape = shape_of(game, {key: typed(value) for key, value in chosen.items()})
+        options = {key: typed(value) for key, value in chosen.items() if value is not None}
+        label = shape_of(game, options).summary + (", fit only" if fit_only else "")
         # A shape spelt out in full is the same source however a spec comes to name it.
+        whole = shape_of(game, options | dict.fromkeys(narrowing(game, options)))
         traits = game_named(game).trials.traits(
-            game_named(game).shapes.random_puzzle(shape, Random(0))
+            game_named(game).shapes.random_puzzle(whole, Random(0))
         )
-        preset = chosen["preset"].lower() if chosen.get("preset") else None
-        label = shape.summary + (", fit only" if fit_only else "")
-        yield BoardSource({"game": game, "shape": traits, "fit_only": fit_only}, label, preset)
+        definition = {"game": game, "shape": traits, "fit_only": fit_only}
+        if asked := {key: options[key] for key in options if key not in (*traits, "preset")}:
+            definition["asked"] = asked
+        yield BoardSource(definition, label, options.get("preset", "").lower() or None)

@@ -23,10 +23,11 @@ _SAVE_TRIAL = f"INSERT OR REPLACE INTO trials VALUES ({'?, ' * len(Row._fields)}
 
 
 class Store:
-    """The rows of one run. What `save` is given is on disk when it returns."""
+    """The rows of one run. What `save` is given is in the database's own file when it returns."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self.connection = connection
+        self._behind = False
 
     def rows(self, query: str, *values: object) -> sqlite3.Cursor:
         """The result of a query."""
@@ -78,7 +79,7 @@ class Store:
         configurations: Sequence[tuple[int, str]],
         session: Mapping[str, Any],
     ) -> int:
-        """RawPuzzle a new session and what it will run, and return its id."""
+        """Record a new session and what it will run, and return its id."""
         values = {"started": _now()} | {
             key: json.dumps(value) if key.endswith("_json") else value
             for key, value in session.items()
@@ -92,7 +93,9 @@ class Store:
             )
             marks = ", ".join("?" * len(values))
             query = f"INSERT INTO sessions ({', '.join(values)}) VALUES ({marks})"
-            return self.rows(query, *values.values()).lastrowid or 0
+            number = self.rows(query, *values.values()).lastrowid or 0
+        self._checkpoint()
+        return number
 
     def save(self, session: int, ended: Sequence[Done]) -> None:
         """Store trials with their boards, all or none."""
@@ -100,12 +103,27 @@ class Store:
             boards = [done.board for done in ended if done.board]
             database.executemany("INSERT OR IGNORE INTO boards VALUES (?,?,?,?,?,?,?)", boards)
             database.executemany(_SAVE_TRIAL, [(*done.row, session) for done in ended])
+        self._checkpoint()
 
-    def finish(self, session: int, hardware: object) -> None:
-        """RawPuzzle that a session ran all of its trials, and on which machines."""
+    def catch_up(self) -> None:
+        """Move what a reader has kept waiting in the log."""
+        if self._behind:
+            self._checkpoint()
+
+    def describe(self, session: int, hardware: object, versions: object, finished: bool) -> None:
+        """Record the machines that a session has used, and whether it has run all its trials."""
+        query = (
+            "UPDATE sessions SET finished = ?, hardware_json = ?, versions_json = ? WHERE id = ?"
+        )
         with self.connection:
-            query = "UPDATE sessions SET finished = ?, hardware_json = ? WHERE id = ?"
-            self.rows(query, _now(), json.dumps(hardware), session)
+            when = _now() if finished else None
+            self.rows(query, when, json.dumps(hardware), json.dumps(versions), session)
+        self._checkpoint()
+
+    def _checkpoint(self) -> None:
+        """Copy the log into the database, which must stand alone if the run is killed."""
+        _, logged, copied = self.rows("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+        self._behind = copied < logged
 
 
 @contextmanager
@@ -120,7 +138,7 @@ def writing(folder: Path) -> Iterator[Store]:
             _create(database)
         # With a write-ahead log, `report` can read while the run goes on.
         database.execute("PRAGMA journal_mode = WAL")
-        database.execute("PRAGMA synchronous = FULL")
+        database.execute("PRAGMA synchronous = NORMAL")  # each checkpoint syncs both files
         try:
             yield Store(database)
         finally:

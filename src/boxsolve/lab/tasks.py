@@ -15,6 +15,7 @@ from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named
+from boxsolve.lab.findings import stopped_as_asked
 from boxsolve.lab.rows import BETWEEN_ANSWERS
 from boxsolve.workflows.engines import load_engine
 from boxsolve.workflows.judging import attempt, solve_with, verify_with
@@ -38,6 +39,7 @@ class Trial:
     repeat: int
     """Counted from 1."""
     _origin: object = field(default=None, repr=False)
+    _undecided: list[Result] = field(default_factory=list, repr=False, compare=False)
 
     @property
     def seed(self) -> int:
@@ -47,7 +49,10 @@ class Trial:
     def solve(self, puzzle: Puzzle | None = None) -> Result:
         """Solve the trial's puzzle, or another, with the trial's engine and settings."""
         chosen = self.puzzle if puzzle is None else require_puzzle(puzzle)
-        return solve_with(chosen, self.engine, self.settings)
+        result = solve_with(chosen, self.engine, self.settings)
+        if result.verdict is Verdict.UNKNOWN:
+            self._undecided.append(result)
+        return result
 
 
 class TaskResult(NamedTuple):
@@ -60,6 +65,10 @@ class TaskResult(NamedTuple):
     seconds: float | None = None
     """The time in engines, where the task knows it."""
     claim: tuple[int | None, int | None, str | None] = (None, None, None)
+    puzzle: Puzzle | None = None
+    """The puzzle that the verdict is about, where the task names one."""
+    as_asked: bool = False
+    """Whether an unknown verdict is all that the configuration asked for, and so no time-out."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +103,7 @@ def register_task(
         defaults = json.loads(json.dumps(dict(options or {})))
     except (TypeError, ValueError):
         raise InvalidInput(f"options are names with plain values, not {quoted(options)}") from None
-    for taken in defaults.keys() & {*ENGINE_KEYS, *variations()}:
+    for taken in defaults.keys() & {*ENGINE_KEYS, "solver_seed", *variations()}:
         raise InvalidInput(f"the option {taken!r} is built in; choose another name")
     _registered[name] = Task(partial(_own, task), partial(_prepare_own, prepare), options=defaults)
 
@@ -114,39 +123,38 @@ def line_up(engine: str) -> list[str]:
 
 def _solve(trial: Trial) -> TaskResult:
     made = attempt(trial.puzzle, trial.engine, trial.settings)
-    return _from_result(
-        game_named(trial.puzzle.game).judge.conclude(trial.puzzle, [made]), made.answer
-    )
+    result = game_named(trial.puzzle.game).judge.conclude(trial.puzzle, [made])
+    return from_result(result, trial.settings, made.answer)
 
 
 def _verify(trial: Trial) -> TaskResult:
-    return _from_result(verify_with(trial.puzzle, line_up(trial.engine), trial.settings))
+    result = verify_with(trial.puzzle, line_up(trial.engine), trial.settings)
+    return from_result(result, trial.settings)
 
 
 def _grade(trial: Trial) -> TaskResult:
-    return _from_grading(game_named(trial.puzzle.game).grader.grade(trial.puzzle, trial.settings))
+    return from_grading(game_named(trial.puzzle.game).grader.grade(trial.puzzle, trial.settings))
 
 
 def _own(task: Callable[[Trial], object], trial: Trial) -> TaskResult:
     found = task(trial)
     if isinstance(found, Grading):
-        return _from_grading(found)
+        return from_grading(found)
     if isinstance(found, Result):
-        outcome = _from_result(found)
-        # An answer to some other puzzle says nothing against an answer to this one.
-        return (
-            outcome if found.puzzle == trial.puzzle else outcome._replace(claim=(None, None, None))
-        )
+        return from_result(found, trial.settings)
     if not isinstance(found, Mapping) or not all(isinstance(key, str) for key in found):
         raise InvalidInput(f"a task returns a dict with text keys, not {quoted(found)}")
     findings = dict(found)
     verdict = findings.pop("verdict", None)
     if verdict is not None and verdict not in list(Verdict):
         raise not_one_of("verdict", verdict, Verdict)
-    return TaskResult(None if verdict is None else str(verdict), findings)
+    undecided = [from_result(each, trial.settings).as_asked for each in trial._undecided]
+    as_asked = verdict == Verdict.UNKNOWN and bool(undecided) and all(undecided)
+    return TaskResult(None if verdict is None else str(verdict), findings, as_asked=as_asked)
 
 
-def _from_result(result: Result, answer: Answer | None = None) -> TaskResult:
+def from_result(result: Result, settings: Settings, answer: Answer | None = None) -> TaskResult:
+    """A result of `solve` or `verify` as it is stored."""
     game = game_named(result.puzzle.game).trials
     findings = game.findings(result)
     findings["finished_by"] = "+".join([run.name for run in result.engines]) or None
@@ -159,12 +167,20 @@ def _from_result(result: Result, answer: Answer | None = None) -> TaskResult:
     message = "; ".join(result.notes) or None
     least, most, summary, answers = game.claim(result, answer)
     claim = least, most, BETWEEN_ANSWERS.join([summary, *answers]) or None
-    return TaskResult(result.verdict.value, findings, statistics, message, result.seconds, claim)
+    as_asked = result.verdict is Verdict.UNKNOWN and stopped_as_asked(
+        result.puzzle.game, findings, message, vars(settings)
+    )
+    verdict, seconds = result.verdict.value, result.seconds
+    return TaskResult(
+        verdict, findings, statistics, message, seconds, claim, result.puzzle, as_asked
+    )
 
 
-def _from_grading(grading: Grading) -> TaskResult:
-    findings = {"grade": grading.grade, "score": grading.score, **grading.measures}
-    return TaskResult(grading.verdict.value, findings, grading.machine)
+def from_grading(grading: Grading) -> TaskResult:
+    """A result of `grade` as it is stored."""
+    findings = {"grade": grading.grade, "score": grading.score, "model": grading.model}
+    findings |= grading.measures
+    return TaskResult(grading.verdict.value, findings, grading.machine, puzzle=grading.puzzle)
 
 
 def _prepare_verify(game: str, engine: str) -> None:

@@ -6,28 +6,30 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf
 from pathlib import Path
-from time import perf_counter, process_time
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from boxsolve.api.save import dumps
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached, quoted
-from boxsolve.core.limits import DEFAULT_SECONDS
+from boxsolve.core.limits import DEFAULT_SECONDS, Allowance
 from boxsolve.core.plugins import load_plugin
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.verdict import Verdict
 from boxsolve.formats.sources import RawPuzzle
-from boxsolve.games import game_named
+from boxsolve.games import GAMES, game_named
 from boxsolve.lab.boards import first_fit, random_boards, stored_puzzle
 from boxsolve.lab.configurations import Configuration, settings_of
 from boxsolve.lab.machine import HOST
+from boxsolve.lab.outside import OutsideSolver
+from boxsolve.lab.programs import ProgramWatch
 from boxsolve.lab.rows import DISAGREEMENT, ERROR, OK, TIMEOUT, Assignment, Board, Done, Row
 from boxsolve.lab.spec_text import storable
 from boxsolve.lab.tasks import TaskResult, Trial, task_named
-from boxsolve.workflows.engines import load_engine
+from boxsolve.workflows.engines import load_engine, register_engine
 from boxsolve.workflows.sampling import not_for_game
 from boxsolve.workflows.trials import variations
 
@@ -55,6 +57,7 @@ class Brief:
     """Each plugin's path and code."""
     sources: Mapping[int, Mapping[str, Any]]
     configurations: Mapping[int, Configuration]
+    solvers: tuple[OutsideSolver, ...] = ()
 
     @property
     def patience(self) -> float:
@@ -81,11 +84,22 @@ class _Found(NamedTuple):
 
 
 class TrialRunner:
-    """Runs a brief's trials. `expect(seconds)` is told whenever the next step may take longer."""
+    """Runs a brief's trials. `expect(seconds)` is told whenever the next step may take longer.
 
-    def __init__(self, brief: Brief, expect: Callable[[float], None]) -> None:
+    Outside solvers keep their files in the folder `scratch`.
+    """
+
+    def __init__(self, brief: Brief, expect: Callable[[float], None], scratch: str) -> None:
         for path, _ in brief.plugins:
             load_plugin(path)
+        for solver in brief.solvers:
+            import pysat.card  # noqa: F401  (`as_cnf` needs it, and loading stays out of timings)
+
+            solver.program()
+            for game in GAMES:
+                _ = game_named(game).solving_loop
+                register_engine(game, solver.name, partial(solver.solve, scratch))
+        self._programs = ProgramWatch(brief.time_limit, brief.memory_limit)
         self._brief, self._expect = brief, expect
         self._task = task_named(brief.task)
         limits = {"time_limit": brief.time_limit, "memory_limit": brief.memory_limit}
@@ -118,7 +132,7 @@ class TrialRunner:
         """Run a trial. Whatever goes wrong is a row too."""
         key, given, crash = order
         board, warnings = None, tuple[str, ...]()
-        puzzle_id = puzzle_json = began = None
+        puzzle_id = puzzle_json = seconds = cpu_seconds = None
         findings = statistics = "{}"
         try:
             drawn, board, warnings = self._board(key[:2], given)
@@ -131,19 +145,13 @@ class TrialRunner:
                 self._prepare(puzzle.game, engine)
             options = deepcopy(options) if options else {}  # a task may change them
             trial = Trial(puzzle, engine, settings, options, key[3], (self._brief.seed, drawn.id))
-            began = perf_counter(), process_time()
-            outcome = self._task.perform(trial)
-            ended = perf_counter(), process_time()
-            status = _STATUS_OF.get(outcome.verdict, OK)
+            status, outcome, seconds, cpu_seconds = self._timed(trial)
+            if (tried := outcome.puzzle) is not None and tried is not puzzle and tried != puzzle:
+                puzzle_id, puzzle_json = tried.id, dumps(tried)
             findings, statistics = _encode(outcome.findings), _encode(outcome.statistics)
         except (Exception, SystemExit) as error:
-            ended = perf_counter(), process_time()
             unread = puzzle_id is None and given is not None and isinstance(error, InvalidInput)
             status, outcome = _failure(error, unread)
-        seconds = cpu_seconds = None
-        if began:
-            seconds = ended[0] - began[0] if outcome.seconds is None else outcome.seconds
-            cpu_seconds = ended[1] - began[1]
         row = Row(
             *key,
             status,
@@ -159,6 +167,21 @@ class TrialRunner:
             HOST,
         )
         return Done(row, board, warnings)
+
+    def _timed(self, trial: Trial) -> tuple[str, TaskResult, float, float]:
+        """A trial's status and outcome, and its seconds by the wall and by the processor."""
+        self._programs.begin()
+        began = perf_counter()
+        try:
+            outcome = self._task.perform(trial)
+            status = OK if outcome.as_asked else _STATUS_OF.get(outcome.verdict, OK)
+        except (Exception, SystemExit) as error:
+            status, outcome = _failure(error, unread=False)
+        seconds = perf_counter() - began
+        cpu_seconds, limit = self._programs.end()
+        if limit:  # whatever the task made of a killed program's silence is not to be believed
+            status, outcome = _failure(LimitReached(limit), unread=False)
+        return status, outcome, seconds if outcome.seconds is None else outcome.seconds, cpu_seconds
 
     def _prepare(self, game: str, engine: str) -> None:
         self._expect(LOADING_SECONDS)
@@ -187,16 +210,17 @@ class TrialRunner:
 
     def _drawn(self, source: int, number: int) -> tuple[Puzzle, int | None]:
         """A random board, and the draws that it took where only a fit one will do."""
-        brief = self._brief
-        game, shape = brief.sources[source]["game"], brief.sources[source]["shape"]
-        boards = random_boards(brief.seed, game, tuple(shape.items()), number)
-        if not brief.sources[source]["fit_only"]:
-            return next(boards), None
+        brief, definition = self._brief, self._brief.sources[source]
+        if not (definition["fit_only"] or "asked" in definition):
+            return next(random_boards(brief.seed, definition, number)), None
         # A short limit is meant for the engines under test, and should not starve the drawing.
         seconds = brief.time_limit and max(brief.time_limit, DEFAULT_SECONDS)
         try:
-            self._expect(LOADING_SECONDS)
-            load_engine(game, "auto")
+            self._expect(LOADING_SECONDS + patience_for(seconds))
+            boards = random_boards(brief.seed, definition, number, Allowance(seconds, None))
+            if not definition["fit_only"]:
+                return next(boards), None
+            load_engine(definition["game"], "auto")
             self._expect(patience_for(seconds))
             return first_fit(boards, Settings(time_limit=seconds, memory_limit=brief.memory_limit))
         finally:

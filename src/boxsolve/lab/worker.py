@@ -6,11 +6,13 @@ a row is the guilty one, and nothing finished is lost with it.
 
 import os
 import pickle
+import shutil
 import signal
 import socket
 import struct
 import subprocess
 import sys
+import tempfile
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -19,9 +21,12 @@ from multiprocessing.process import BaseProcess
 from selectors import EVENT_READ, DefaultSelector
 from time import monotonic
 
+import psutil
+
 from boxsolve.core.errors import BoxsolveError, InvalidInput
 from boxsolve.core.workers import CONTEXT, become_worker
 from boxsolve.lab.machine import HOST
+from boxsolve.lab.programs import kill_descendants, take_charge
 from boxsolve.lab.rows import Assignment, Done, Ended, Row, crashed
 from boxsolve.lab.trial_runner import LOADING_SECONDS, Brief, TrialRunner
 
@@ -43,7 +48,7 @@ def serve(line: Connection, parent: int) -> None:
     What it sends is a trial's row, the seconds that the next step may take, None at the end of a
     batch, or the error that stops it from starting.
     """
-    become_worker(parent)
+    become_worker(parent, kill_descendants)
     # What a task prints must not mix with `--json`, nor wait in a buffer for a kill to lose it.
     if sys.__stderr__:
         os.dup2(2, 1)
@@ -53,9 +58,10 @@ def serve(line: Connection, parent: int) -> None:
         line.send_bytes(pickle.dumps(message))  # `line.send` sets up a new pickler for each
 
     with suppress(EOFError, ConnectionError):
-        brief = line.recv()
+        brief, scratch = line.recv()
+        take_charge(scratch)
         try:
-            bench = TrialRunner(brief, send)
+            bench = TrialRunner(brief, send, scratch)
         except BoxsolveError as error:
             send(error)
             while True:  # leaving before the line closes would look like a crash
@@ -72,6 +78,7 @@ def serve(line: Connection, parent: int) -> None:
                 if monotonic() - began > _LONGEST_BATCH_SECONDS:
                     break
             send(None)
+    kill_descendants()
 
 
 def _pipe() -> tuple[Connection, Connection]:
@@ -124,7 +131,11 @@ class Worker:
             yield from self._bury(self._fate() if dead else None)
 
     def stop(self) -> None:
-        """Kill the process, whatever it is doing."""
+        """Kill the process and the programs that it started, whatever they are doing."""
+        if not self._has_ended():
+            with suppress(psutil.Error):
+                psutil.Process(self._process.pid).suspend()  # or it could start another meanwhile
+            kill_descendants(self._process.pid)
         self._process.kill()
         if isinstance(self._process, subprocess.Popen):
             self._process.wait()
@@ -132,6 +143,8 @@ class Worker:
             self._process.join()
         self._selector.close()
         self.line.close()
+        if self._scratch:
+            shutil.rmtree(self._scratch, ignore_errors=True)
 
     def _start(self) -> None:
         self.line, far_end = _pipe()
@@ -146,7 +159,8 @@ class Worker:
         self._selector = DefaultSelector()  # `line.poll` would make a new one for each message
         self._selector.register(self.line, EVENT_READ)
         self._patience, self._ready = LOADING_SECONDS, False
-        self._send(self._brief)
+        self._scratch = tempfile.mkdtemp(prefix="boxsolve-") if self._brief.solvers else ""
+        self._send((self._brief, self._scratch))
 
     def _send(self, message: object) -> None:
         with suppress(ConnectionError):  # it has died, which the next poll will find

@@ -50,6 +50,12 @@ def findings(result: ChamberResult) -> dict[str, object]:
     }
 
 
+def met_its_bound(findings: Mapping[str, Any], asked: Mapping[str, Any]) -> bool:
+    """Whether every plan of up to `max_pulses` was ruled out."""
+    ruled_out = findings.get("no_plan_within")
+    return ruled_out is not None and ruled_out >= asked["max_pulses"]
+
+
 def claim(
     result: ChamberResult, answer: ChamberAnswer | None
 ) -> tuple[int, int | None, str, list[str]]:

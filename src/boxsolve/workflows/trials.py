@@ -16,8 +16,11 @@ class Trials(Protocol):
     def findings(self, result: Any) -> dict[str, object]:
         """A result's answer, as the columns of a table."""
 
+    def met_its_bound(self, findings: Mapping[str, Any], asked: Mapping[str, Any]) -> bool:
+        """Whether `findings` go as far as the `Settings` fields in `asked` told an engine to."""
+
     def claim(self, result: Any, answer: Any) -> tuple[int, int | None, str, list[str]]:
-        """A result in a form that can be held against another engine's.
+        """A result in a form that can be compared with another engine's.
 
         That is the least and the most that the game's deciding number can be, a summary that must
         be the same for all engines that give one, and the answers found. Answers beside a summary

@@ -1,0 +1,91 @@
+"""A report's figures and tables as files of their own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from boxsolve.analysis.blocks import Cell, Chart, Section, Table
+from boxsolve.analysis.figures import save_figure
+from boxsolve.core.files import replacing
+from boxsolve.core.spreadsheet import write_csv
+from boxsolve.core.terminal import harmless
+
+FIGURES, TABLES = "figures", "tables"
+
+_LONGEST_NAME = 80
+_IN_LATEX = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+        **{mark: f"${mark}$" for mark in "<>|"},
+        # At the start of a row, these would be read as part of the line break before it.
+        **{mark: f"{{{mark}}}" for mark in "[*"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "µ": r"$\mu$",
+        "∞": r"$\infty$",
+        "–": "--",
+    }
+)
+
+
+def named_blocks(sections: list[Section]) -> Iterator[tuple[str, Table | Chart]]:
+    """Each block with a name that is safe for a file, and its own among those of its kind."""
+    seen: Counter[tuple[type, str]] = Counter()
+    for section in sections:
+        for block in section.blocks:
+            words = re.findall(r"[a-z0-9_]+", f"{block.name} {section.part}".lower())
+            name = "-".join(words)[:_LONGEST_NAME] or "unnamed"
+            seen[type(block), name] += 1
+            count = seen[type(block), name]
+            yield name if count == 1 else f"{name}.{count}", block
+
+
+def write_block(folder: Path, name: str, block: Table | Chart, *, pdf: bool, latex: bool) -> None:
+    """Write a figure as SVG and perhaps PDF, or a table as CSV and perhaps LaTeX."""
+    folder /= FIGURES if isinstance(block, Chart) else TABLES
+    folder.mkdir(exist_ok=True)
+    if isinstance(block, Chart):
+        with replacing(folder / f"{name}.svg") as scratch:
+            scratch.write_bytes(block.svg)
+        if pdf:
+            save_figure(block.figure, folder / f"{name}.pdf")
+        return
+    with replacing(folder / f"{name}.csv") as scratch:
+        cells = [list(map(_plain, row)) for row in block.rows]
+        write_csv(pd.DataFrame(cells, columns=_distinct(block)), scratch)
+    if latex:
+        with replacing(folder / f"{name}.tex") as scratch:
+            scratch.write_text(_latex(block), "utf-8")
+
+
+def _plain(cell: Cell | str) -> str:
+    if isinstance(cell, str):
+        return cell
+    return f"{cell.text} ({cell.aside})" if cell.aside else cell.text
+
+
+def _distinct(table: Table) -> list[str]:
+    """The header, in which a task's label may repeat one of our words."""
+    names: list[str] = []
+    for name in map(str, table.header):
+        while name in names:
+            name += "'"
+        names.append(name)
+    return names
+
+
+def _latex(table: Table) -> str:
+    """A tabular for the booktabs package, to be placed with `\\input`."""
+
+    def written(cell: Cell | str) -> str:
+        text = harmless(_plain(cell)).translate(_IN_LATEX)
+        return rf"\textbf{{{text}}}" if isinstance(cell, Cell) and cell.best else text
+
+    head, *rows = (" & ".join(map(written, row)) + r" \\" for row in (_distinct(table), *table.rows))
+    columns = ("l" * table.text_columns).ljust(len(table.header), "r")
+    lines = [f"% {harmless(table.caption)}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head]
+    return "\n".join([*lines, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""])
