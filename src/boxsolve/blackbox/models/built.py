@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
 from boxsolve.blackbox.models.encoded import BoxEncoding
-from boxsolve.blackbox.models.table import ENCODINGS as ENCODINGS
-from boxsolve.blackbox.models.table import build as build
 from boxsolve.blackbox.ports import Layout
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.validation import grid_cells

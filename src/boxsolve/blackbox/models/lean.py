@@ -8,6 +8,8 @@ docs/encodings.md gives the whole argument.
 Cells are numbered along the rows of a grid with a margin, so that a heading is a number to add.
 """
 
+from collections.abc import Collection
+
 from boxsolve.blackbox.models.encoded import BoxEncoding as BoxEncoding
 from boxsolve.blackbox.ports import HIT, REFLECTION, Outcome, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
@@ -17,28 +19,25 @@ from boxsolve.solvers.formula import FALSE, TRUE, Formula
 
 _MARGIN = 2
 
+IDEAS = ("sharing", "labels", "clearing")
+"""What can be left out, to measure its worth."""
 
-def encode(box: Box, allowance: Allowance | None = None) -> BoxEncoding:
+
+def encode(
+    box: Box, allowance: Allowance | None = None, without: Collection[str] = ()
+) -> BoxEncoding:
     """The box as a formula."""
     builder = _Builder(box, switched=False, allowance=allowance)
-    builder.clear_certain_cells()
-    builder.add_shared_layers()
-    return builder.finished()
-
-
-def encode_textbook(box: Box, allowance: Allowance | None = None) -> BoxEncoding:
-    """A layer for each ray."""
-    builder = _Builder(box, switched=False, allowance=allowance)
-    for port, outcome in builder.table.items():
-        if isinstance(outcome, str) or port < outcome:
-            builder.add_layer([port], outcome)
+    if "clearing" not in without:
+        builder.clear_certain_cells()
+    builder.add_rays(sharing="sharing" not in without, labels="labels" not in without)
     return builder.finished()
 
 
 def encode_switched(box: Box, allowance: Allowance | None = None) -> BoxEncoding:
     """The lean encoding, in which each ray binds only while its `switch` is true."""
     builder = _Builder(box, switched=True, allowance=allowance)
-    builder.add_shared_layers()
+    builder.add_rays()
     return builder.finished()
 
 
@@ -122,17 +121,25 @@ class _Builder:
                 self.formula.add(-self.atom[at])
                 self.atom[at] = FALSE
 
-    def add_shared_layers(self) -> None:
-        """One layer for all hits, one for all reflections, and labels for the detours."""
+    def add_rays(self, sharing: bool = True, labels: bool = True) -> None:
+        """A layer for all hits, one for all reflections and labels for the detours, or one each."""
         for outcome in (HIT, REFLECTION):
-            self.add_layer([port for port in self.table if self.table[port] == outcome], outcome)
-        self.add_detour_labels()
+            ports = [port for port in self.table if self.table[port] == outcome]
+            for group in [ports] if sharing else [[port] for port in ports]:
+                self.add_layer(group, outcome)
+        detours = [(a, b) for a, b in self.table.items() if not isinstance(b, str) and a < b]
+        if not labels:
+            for port, partner in detours:
+                self.add_layer([port], partner)
+        elif detours:
+            self.add_detour_labels(detours)
 
     def add_layer(self, ports: list[Port], outcome: Outcome) -> None:
         """The rays from `ports` all end in `outcome`."""
         self.allowance.check()
         atom, add, across = self.atom, self.formula.add, self.across
         way_out = None if isinstance(outcome, str) else self.entry[outcome][0]
+        own_lane = None if isinstance(outcome, str) else min(*ports, outcome)
         layer: dict[tuple[int, int], int] = {}
         waiting: list[tuple[int, int]] = []
 
@@ -146,7 +153,8 @@ class _Builder:
             side = across[step]
             while at in self.inside and clear_ahead(at + step, side):
                 at += step
-            if at not in self.inside or self.lanes.get(self._boundary(at, -step)):
+            lane = self.lanes.get(self._boundary(at, -step))
+            if at not in self.inside or lane not in (None, own_lane):
                 # A reflection is not followed back, so it too may leave by no port.
                 add(TRUE if at == way_out else FALSE, *unless)
             elif (at, step) in layer:
@@ -181,14 +189,11 @@ class _Builder:
             enters(at + side, side, absent, ahead, -one, other)
             enters(at - side, -side, absent, ahead, one, -other)
 
-    def add_detour_labels(self) -> None:
+    def add_detour_labels(self, detours: list[tuple[Port, Port]]) -> None:
         """Each detour carries its number, in binary, across every boundary between two cells.
 
         A label's first literal says that some detour crosses the boundary, and the rest say which.
         """
-        detours = [(a, b) for a, b in self.table.items() if not isinstance(b, str) and a < b]
-        if not detours:
-            return
         atom, add, width = self.atom, self.formula.add, self.width
         bits = (len(detours) - 1).bit_length()
         joins = self._joins()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from boxsolve.blackbox.models import lean
+from boxsolve.blackbox.models import lean, textbook
 from boxsolve.blackbox.models.encoded import BoxEncoding
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.errors import InvalidInput
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 ENCODINGS = {
     "lean": Encoding(lean.encode, "lean"),
-    "textbook": Encoding(lean.encode_textbook, "lean"),
+    "textbook": Encoding(textbook.encode, "textbook"),
 }
 
 

@@ -6,8 +6,6 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
 from boxsolve.core.cells import Cell, all_cells, cell_name
 from boxsolve.nucleus.models.encoded import ChamberEncoding
-from boxsolve.nucleus.models.table import ENCODINGS as ENCODINGS
-from boxsolve.nucleus.models.table import build as build
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 from boxsolve.solvers.formula import FALSE
