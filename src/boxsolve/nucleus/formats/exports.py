@@ -8,6 +8,7 @@ from boxsolve.core.errors import InvalidInput
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
 from boxsolve.nucleus.formats import pddl
+from boxsolve.nucleus.formats.certificate import LONGEST_PAR_TO_REFUTE, certificate
 from boxsolve.nucleus.models.encoded import MAX_HORIZON
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.formula import TRUE
@@ -33,8 +34,11 @@ def _question(chamber: Chamber, job: Conversion) -> Question:
     horizon, rival, comments = job.options.horizon, job.options.rival, []
     if horizon is None:
         result = job.solved(chamber)
+        if rival and (result.par is None or result.par > LONGEST_PAR_TO_REFUTE):
+            return certificate(chamber, result.plan, job)
         if result.par is None:
-            raise InvalidInput("the chamber is impossible, so it has no par; give --horizon")
+            cause = "the chamber is impossible, so it has no par; give --horizon or --rival"
+            raise InvalidInput(cause)
         if rival and result.par == 0:
             raise InvalidInput("the chamber is won at the start, so no plan can be shorter")
         horizon = result.par - rival
