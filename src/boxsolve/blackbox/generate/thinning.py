@@ -83,17 +83,17 @@ def fewest_rays(box: Box, rng: Random, allowance: Allowance, effort: float) -> T
 
 
 @contextmanager
-def _rivals_of(box: Box, allowance: Allowance) -> Iterator["_Rivals"]:
+def _rivals_of(box: Box, allowance: Allowance) -> Iterator["Rivals"]:
     if box.atoms is None:
         raise InvalidInput("a box needs its key before ports can be unfired")
-    rivals = _Rivals(box, box.atoms, allowance)
+    rivals = Rivals(box, box.atoms, allowance)
     with rivals.solver:
         if rivals.exposing_one_that_fits(rivals.rays) is not None:
             raise InvalidInput("the box has a solution besides its key, so no port can be unfired")
         yield rivals
 
 
-class _Rivals:
+class Rivals:
     """Finds rivals, and remembers the rays that expose each."""
 
     def __init__(self, box: Box, key: Layout, allowance: Allowance) -> None:

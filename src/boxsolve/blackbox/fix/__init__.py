@@ -1,0 +1,1 @@
+"""Mending a box: its mistyped ports, its too few rays, or its atoms."""

@@ -1,0 +1,107 @@
+"""The fewest ports to retype so that a table is a given layout's. This needs no solver."""
+
+from collections.abc import Mapping
+from dataclasses import fields, replace
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+from boxsolve.blackbox.ports import SIDES, Layout, Mark, Port, port_cells
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.rules import table_of
+from boxsolve.core.cells import cell_names
+from boxsolve.workflows.edits import Edit
+
+_MOST_SLIPS = 2
+_PORTS_A_SLIP = 4
+
+
+class Typed(NamedTuple):
+    """A table as it was typed, in which a detour's number may stand at any number of ports."""
+
+    keywords: Mapping[str, Any]
+    """The keywords of `Box`."""
+    letters: Mapping[int, str]
+    """What was typed for each number that stands for a letter."""
+
+    @classmethod
+    def of(cls, box: Box) -> "Typed":
+        """A sound table."""
+        return cls({each.name: getattr(box, each.name) for each in fields(box)}, {})
+
+    @property
+    def marks(self) -> dict[Port, Mark]:
+        """What stands at every port."""
+        ports = port_cells(self.keywords["rows"], self.keywords["cols"])
+        return dict(zip(ports, chain(*(self.keywords[side] for side in SIDES)), strict=True))
+
+    def box(self, marks: Mapping[Port, Mark], key: Layout | None) -> Box:
+        """The box with other marks and another key."""
+        sides = {side: [marks[port] for port in marks if port.side == side] for side in SIDES}
+        box = Box(**{**self.keywords, **sides})
+        return box if key == box.atoms else replace(box.without_key(), atoms=key)
+
+    def retyped(self, layout: Layout) -> tuple[tuple[Edit, ...], dict[Port, Mark]]:
+        """The fewest changes that give each fired port the layout's result, and the new marks."""
+        old, table = self.marks, table_of(self.keywords["rows"], self.keywords["cols"], layout)
+        new, detours = dict(old), []
+        for port, outcome in table.items():
+            if isinstance(outcome, str):
+                new[port] = None if old[port] is None else outcome
+            elif port < outcome and (old[port], old[outcome]) != (None, None):
+                detours.append((port, outcome))
+        numbers = _numbers_kept(detours, old)
+        fresh = count(1 + max((mark for mark in old.values() if isinstance(mark, int)), default=0))
+        for ends in detours:
+            new[ends[0]] = new[ends[1]] = numbers[ends] if ends in numbers else next(fresh)
+        return tuple(self._edit(at, old[at], new[at]) for at in old if old[at] != new[at]), new
+
+    def _edit(self, port: Port, old: Mark, new: Mark) -> Edit:
+        def typed(mark: Mark) -> object:
+            return self.letters.get(mark, mark) if isinstance(mark, int) else mark or "blank"
+
+        return Edit("change", "port", port, new, f"change {port} from {typed(old)} to {typed(new)}")
+
+
+def _numbers_kept(
+    detours: list[tuple[Port, Port]], marks: Mapping[Port, Mark]
+) -> dict[tuple[Port, Port], int]:
+    """Numbers for detours that leave the most ports as they are: a maximum matching."""
+    typed = {ends: [n for n in map(marks.get, ends) if isinstance(n, int)] for ends in detours}
+    whole = {both[0]: ends for ends, both in typed.items() if both[1:] and both[0] == both[1]}
+    owner = dict(whole)
+
+    def seat(ends: tuple[Port, Port], tried: set[int]) -> bool:
+        for number in typed[ends]:
+            if number not in tried:
+                tried.add(number)
+                if number not in owner or seat(owner[number], tried):
+                    owner[number] = ends
+                    return True
+        return False
+
+    for ends in detours:
+        seat(ends, set(whole))
+    return {ends: number for number, ends in owner.items()}
+
+
+def new_key(layout: Layout) -> Edit:
+    """The edit that replaces a wrong key."""
+    return Edit("change", "key", None, layout, f"change the key to {cell_names(layout) or 'none'}")
+
+
+def slips(box: Box) -> tuple[Edit, ...]:
+    """The port or two that keep a key from fitting, where it fits so many that they are suspect."""
+    if box.atoms is None or not box.least_atoms <= len(box.atoms) <= box.most_atoms:
+        return ()
+    edits, _ = Typed.of(box).retyped(box.atoms)
+    return edits if len(edits) <= min(_MOST_SLIPS, len(box.table) // _PORTS_A_SLIP) else ()
+
+
+def suspicion(box: Box, solvable: bool) -> str | None:
+    """For a key that does not fit: the note that blames its `slips`, if it has any."""
+    if not (edits := slips(box)):
+        return None
+    rest = len(box.table.keys() - {edit.at for edit in edits})
+    advice = " and ".join(map(str, edits))
+    doubt = "; but the table as typed can be solved too, so check the key as well" * solvable
+    return f"the key fits the other {rest} ports, so suspect a slip in the table: {advice}{doubt}"

@@ -1,0 +1,1 @@
+"""Mending a chamber, and saying why no plan wins it."""
