@@ -10,6 +10,7 @@ from .api.census import census as census
 from .api.explain import explain as explain
 from .api.explain import hint as hint
 from .api.export import export as export
+from .api.fix import fix as fix
 from .api.generate import generate as generate
 from .api.grade import grade as grade
 from .api.grade import grade_table as grade_table
@@ -72,8 +73,11 @@ from .nucleus.results import ChamberCheck as ChamberCheck
 from .nucleus.results import ChamberResult as ChamberResult
 from .play.page import play_page as play_page
 from .workflows.census import Census as Census
+from .workflows.edits import Edit as Edit
 from .workflows.engines import engine_names as engine_names
 from .workflows.engines import register_engine as register_engine
+from .workflows.fixing import Fix as Fix
+from .workflows.fixing import FixResult as FixResult
 from .workflows.packs import Pack as Pack
 from .workflows.packs import Shortfall as Shortfall
 

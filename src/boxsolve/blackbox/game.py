@@ -78,6 +78,12 @@ class BlackBox(game.Game):
         return walkthrough
 
     @cached_property
+    def fixer(self) -> game.Fixer:
+        from boxsolve.blackbox.fix import fixer
+
+        return fixer
+
+    @cached_property
     def options(self) -> game.GeneratorOptions:
         from boxsolve.blackbox.generate import options
 

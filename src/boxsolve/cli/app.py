@@ -25,7 +25,7 @@ from boxsolve.core.verdict import Verdict
 COMMANDS = {
     "Prove and answer": ("verify", "solve", "check"),
     "Understand": ("show", "grade", "explain", "probe", "graph"),
-    "Make and share": ("generate", "hardest", "export", "play"),
+    "Make and share": ("fix", "generate", "hardest", "export", "play"),
     "Research": ("census", "run", "report"),
 }
 _PANEL_OF = {name: panel for panel, names in COMMANDS.items() for name in names}

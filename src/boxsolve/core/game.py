@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from boxsolve.formats.forms import TextForm as TextForm
     from boxsolve.workflows.census import CensusTaker as CensusTaker
     from boxsolve.workflows.exporting import Exports as Exports
+    from boxsolve.workflows.fixing import Fixer as Fixer
     from boxsolve.workflows.generating import GeneratorOptions as GeneratorOptions
     from boxsolve.workflows.generating import Maker as Maker
     from boxsolve.workflows.judging import Judge as Judge
@@ -95,6 +96,11 @@ class Game(ABC):
     @abstractmethod
     def explainer(self) -> Explainer:
         """Walkthroughs and hints."""
+
+    @property
+    @abstractmethod
+    def fixer(self) -> Fixer:
+        """Edits that may make a draft fit."""
 
     @property
     @abstractmethod

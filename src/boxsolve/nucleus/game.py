@@ -72,6 +72,12 @@ class Nucleus(game.Game):
         return walkthrough
 
     @cached_property
+    def fixer(self) -> game.Fixer:
+        from boxsolve.nucleus.fix import fixer
+
+        return fixer
+
+    @cached_property
     def options(self) -> game.GeneratorOptions:
         from boxsolve.nucleus.generate import options
 
