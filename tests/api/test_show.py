@@ -1,23 +1,19 @@
 import random
-import re
 from dataclasses import replace
-from html import escape
 from xml.etree import ElementTree
 
 import matplotlib
 import pytest
-from matplotlib.backends.backend_pdf import PdfFile
 from PIL import Image
 from pypdf import PdfReader
 
 import boxsolve
-from boxsolve import BoxAnswer, Disagreement, InputWarning, InvalidInput, LimitReached, Settings
-from boxsolve.api.show import write_walkthrough
+from boxsolve import BoxAnswer, Disagreement, InputWarning, InvalidInput, LimitReached
 from boxsolve.core.grading import GRADES
 from boxsolve.drawing.picture import Entry
 from boxsolve.games import game_named
 from boxsolve.workflows import engines
-from boxsolve.workflows.printing import Design, write
+from boxsolve.workflows.printing import Design, publish
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 NAME = r"Café <b> $5 & $6 \alpha {{x}}"
@@ -37,7 +33,7 @@ def test_a_name_is_printed_as_typed(tmp_path):
     named = replace(CHAMBER, name=NAME)
     assert NAME in svg_text(boxsolve.draw(named))
     boxsolve.draw(named, tmp_path / "book.pdf", title=NAME)
-    assert [page.count(NAME) for page in pdf_text(tmp_path / "book.pdf")] == [1, 2, 2]
+    assert [page.count(NAME) for page in pdf_text(tmp_path / "book.pdf")] == [1, 1, 2, 1, 2]
 
 
 def test_dollars_in_a_png_are_not_mathematics(tmp_path):
@@ -52,17 +48,19 @@ def test_what_xml_cannot_hold_is_spelt_out():
 
 def test_a_name_that_cannot_be_printed_is_warned_of(tmp_path):
     unassigned = replace(BOX, name="a\u0378")
-    with pytest.warns(InputWarning, match="no TrueType font here has \u0378"):
+    with pytest.warns(InputWarning, match="no font here has \u0378"):
         boxsolve.draw(unassigned, tmp_path / "a.png")
     assert "a\u0378" in svg_text(boxsolve.draw(unassigned))
     with pytest.warns(InputWarning, match="cut to 300 characters"):
         boxsolve.draw(replace(BOX, name="x" * 301))
 
 
-def test_a_book_has_rules_puzzles_and_then_answers(tmp_path):
+def test_a_book_has_rules_puzzles_hints_and_then_answers(tmp_path):
     boxsolve.draw([BOX, CHAMBER], tmp_path / "book.pdf", paper="Letter")
-    front, puzzles, answers = pdf_text(tmp_path / "book.pdf")
-    assert "How to play Black Box" in front and "How to play Nucleus" in front
+    title, boxes, chambers, puzzles, hints, answers = pdf_text(tmp_path / "book.pdf")
+    assert "Black Box and Nucleus" in title and "r1c4, shaded here" in boxes
+    assert "How to play Black Box" in boxes and "How to play Nucleus" in chambers
+    assert all(nudge in hints for each in (BOX, CHAMBER) for nudge in boxsolve.hint(each).nudges)
     assert "3 atoms" in puzzles and "par 5, budget 8" in puzzles
     assert boxsolve.grade(CHAMBER).grade in puzzles
     for answer in ("r1c1 r2c4 r4c2", "DDDCB"):
@@ -73,7 +71,7 @@ def test_a_book_has_rules_puzzles_and_then_answers(tmp_path):
 def test_a_wrong_key_is_not_printed(tmp_path):
     with pytest.warns(InputWarning, match="mislabelled"):
         boxsolve.draw(replace(BOX, atoms=[(1, 1), (2, 4), (5, 5)]), tmp_path / "book.pdf")
-    _, puzzles, answers = pdf_text(tmp_path / "book.pdf")
+    *_, puzzles, answers = pdf_text(tmp_path / "book.pdf")
     assert "Not fit to publish" in puzzles
     assert "r1c1 r2c4 r4c2" in answers and "r5c5" not in answers
 
@@ -109,15 +107,33 @@ def test_an_answer_that_fails_its_replay_leaves_the_old_file(tmp_path, monkeypat
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
-def test_an_interrupted_book_is_dropped_without_embedding_its_fonts(tmp_path, monkeypatch):
+def test_an_interrupted_book_leaves_no_file(tmp_path):
     def interrupt(done, total):
         raise KeyboardInterrupt
 
-    embedded = []
-    monkeypatch.setattr(PdfFile, "writeFonts", lambda file: embedded.append(file))
     with pytest.raises(KeyboardInterrupt):
-        write([Entry(BOX)], Design(suffix=".pdf"), tmp_path / "a.pdf", interrupt)
-    assert embedded == []
+        publish([Entry(BOX)], Design(path=tmp_path / "a.pdf"), print, interrupt)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_repeated_puzzle_is_warned_of():
+    again, twin = replace(BOX, name="again"), CHAMBER.turned(CHAMBER.symmetries[1])
+    with pytest.warns(InputWarning) as caught:
+        boxsolve.draw([BOX, CHAMBER, again, twin], check=False)
+    assert [str(each.message) for each in caught] == [
+        f"puzzle 3 ('again') repeats puzzle 1 ({BOX.id})",
+        f"puzzle 4 ({twin.id}) is a symmetric twin of puzzle 2 ({CHAMBER.id})",
+    ]
+    assert {each.filename for each in caught} == {__file__}
+
+
+def test_a_pattern_gives_each_puzzle_a_file(tmp_path):
+    puzzles = [replace(BOX, name="../{number}"), CHAMBER]
+    boxsolve.draw(puzzles, tmp_path / "pics" / "{number}-{id}.svg", solution=True)
+    files = sorted((tmp_path / "pics").iterdir())
+    assert [file.name for file in files] == [f"1-{BOX.id}.svg", f"2-{CHAMBER.id}.svg"]
+    for file, puzzle in zip(files, puzzles, strict=True):
+        assert file.read_text(encoding="utf-8") == boxsolve.draw(puzzle, solution=True) + "\n"
 
 
 def test_a_puzzle_that_cannot_be_graded_is_printed_without_a_grade(monkeypatch):
@@ -146,6 +162,7 @@ def test_the_bytes_depend_on_neither_jobs_nor_matplotlib_settings(tmp_path, suff
     first, second, seen = tmp_path / f"a{suffix}", tmp_path / f"b{suffix.upper()}", []
     boxsolve.draw([BOX, CHAMBER], first, solution=True, progress=lambda *at: seen.append(at))
     theirs = {"text.usetex": True, "savefig.bbox": "tight", "figure.facecolor": "red"}
+    theirs |= {"pdf.fonttype": 3, "text.hinting": "force_autohint", "path.sketch": (5, 9, 9)}
     with matplotlib.rc_context(theirs):
         boxsolve.draw(iter([BOX, CHAMBER]), second, solution=True, jobs=2)
         assert matplotlib.rcParams["text.usetex"]
@@ -162,6 +179,16 @@ def test_the_bytes_depend_on_neither_jobs_nor_matplotlib_settings(tmp_path, suff
         ("pack.jsonl", "a.svg", {}, "expected a puzzle.*pack.jsonl"),
         ([BOX] * 201, "a.png", {}, "at most 200"),
         (BOX, "a.pdf", {"paper": "a3"}, "unknown paper"),
+        (BOX, "a.pdf", {"paper": "6x9"}, "with its unit"),
+        (BOX, "a.pdf", {"paper": "6x9mm"}, "from 4 to 40 inches"),
+        (BOX, "a.pdf", {"gutter": 0.5}, "has a unit"),
+        (BOX, "a.pdf", {"gutter": "-1in"}, "has a unit"),
+        (BOX, "a.pdf", {"gutter": "6in"}, "leaves under"),
+        (BOX, "a.pdf", {"ink": "blak"}, "did you mean 'black'"),
+        (BOX, "a.pdf", {"front_matter": "absent.txt"}, "no such file"),
+        (BOX, "a.pdf", {"check": False, "hints": True}, "need the puzzles checked"),
+        (BOX, "a.png", {"large_print": True}, "only to a .pdf"),
+        (BOX, "{name}.svg", {}, "never decides a path"),
         (BOX, "a.pdf", {"per_page": 5}, "1, 2, 4, 6, 9, 12"),
         (BOX, "a.pdf", {"order": "hardest"}, "unknown order"),
         (BOX, "a.pdf", {"title": 7}, "must be text"),
@@ -173,26 +200,3 @@ def test_a_bad_request_is_refused_and_writes_nothing(tmp_path, puzzles, file, op
     with pytest.raises(InvalidInput, match=cause):
         boxsolve.draw(puzzles, tmp_path / file, **options)
     assert list(tmp_path.iterdir()) == []
-
-
-@pytest.mark.parametrize(
-    "puzzle",
-    [
-        BOX,
-        CHAMBER,
-        SHIELDED,
-        replace(BOX, atom_count=1, atoms=None),
-        replace(CHAMBER, emitters=[(3, 3)]),
-    ],
-)
-def test_a_walkthrough_stands_alone_with_a_picture_for_each_step(tmp_path, puzzle):
-    explanation = game_named(puzzle.game).explainer.explain(replace(puzzle, name=NAME), Settings())
-    write_walkthrough(explanation, tmp_path / "page.html")
-    page = (tmp_path / "page.html").read_text(encoding="utf-8").replace("&#39;", "&#x27;")
-    assert f"<h1>{escape(NAME)}</h1>" in page and "<b>" not in page
-    assert not re.search(r"<script|src=|url\(|href=\"(?!#|data:)", page)
-    sections = re.findall(r'<section id="step-\d+">(.*?)</section>', page, re.DOTALL)
-    for section, step in zip(sections, explanation.steps, strict=True):
-        assert section.count("<svg") == 1 and escape(step.text) in section
-    assert escape(explanation.summary) in page
-    assert ("Not fit to publish" in page) == (puzzle not in (BOX, CHAMBER))

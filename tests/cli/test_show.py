@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from pypdf import PdfReader
 
+from boxsolve import draw
 from tests.samples import BOX, CHAMBER, SHIELDED
 
 IMPOSSIBLE = replace(BOX, atom_count=1, atoms=None)
@@ -81,7 +82,20 @@ def test_a_bad_line_is_reported_and_the_rest_are_printed(cli, pack, tmp_path):
     ran = cli("show", path, "-o", tmp_path / "a.pdf", *flags)
     assert ran.status == 2 and "line 2" in ran.err and "wrote 2 puzzles" in ran.err
     book = PdfReader(tmp_path / "a.pdf")
-    assert (len(book.pages), book.metadata.title) == (3, "Mine")
+    assert (len(book.pages), book.metadata.title) == (5, "Mine")
+
+
+def test_the_command_and_the_function_make_the_same_book(cli, pack, tmp_path):
+    front = tmp_path / "front.txt"
+    front.write_bytes("Café crème\r\n".encode("utf-16"))
+    options = {"paper": "A5", "gutter": "9mm", "ink": "black", "author": "Me"}
+    flags = [word for name, value in options.items() for word in (f"--{name}", value)]
+    flags += ["--front-matter", front, "--large-print", "--no-hints", "-j1"]
+    assert cli("show", pack(BOX), "-o", tmp_path / "a.pdf", *flags).status == 0
+    draw(BOX, tmp_path / "b.pdf", front_matter=front, large_print=True, hints=False, **options)
+    assert (tmp_path / "a.pdf").read_bytes() == (tmp_path / "b.pdf").read_bytes()
+    book = PdfReader(tmp_path / "a.pdf")
+    assert (book.metadata.author, book.pages[1].extract_text().strip()) == ("Me", "Café crème")
 
 
 def test_with_nothing_to_draw_the_old_file_stays(cli, tmp_path):

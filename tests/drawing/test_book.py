@@ -6,17 +6,28 @@ from dataclasses import replace
 import pytest
 
 from boxsolve import Box, Chamber, ChamberResult, Particle, Rules, Verdict, solve
-from boxsolve.drawing.book import book
+from boxsolve.drawing.book import Book, pages_of
 from boxsolve.drawing.fonts import width_of, wrapped
 from boxsolve.drawing.montage import sheet
-from boxsolve.drawing.paper import GRIDS, PAPERS
+from boxsolve.drawing.paper import GRIDS, press_for
 from boxsolve.drawing.picture import Entry
-from boxsolve.drawing.shapes import Disc, Placed, Text, flattened
+from boxsolve.drawing.shapes import Disc, Lines, Text, flattened
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 
-def entry(puzzle):
-    return Entry(puzzle, solve(puzzle), "medium")
+def entry(puzzle, grade="medium"):
+    return Entry(puzzle, solve(puzzle), grade, nudges=("Look here.", "See that.", "Do this."))
+
+
+def book(entries, paper="a4", gutter=None, large=False, title="Mine", **options):
+    """The pages as they go to the press."""
+    press = press_for(paper, gutter, False, large)
+    pages = pages_of(Book(press, title, **options), entries)
+    return [page.drawing._replace(shapes=list(press.printed(page.drawing))) for page in pages]
+
+
+def having(text, pages):
+    return [number for number, page in enumerate(pages, 1) if text in words(page)]
 
 
 def texts(page):
@@ -66,17 +77,18 @@ def awkward():
     return [*map(entry, solved), *[Entry(random_box(rng, *shape)) for shape in shapes]]
 
 
-@pytest.mark.parametrize("paper", PAPERS)
-@pytest.mark.parametrize("per_page", [None, 1, 12])
+@pytest.mark.parametrize("paper, per_page", [("a4", None), ("letter", 12), ("a5", 1), ("6x9in", 4)])
 def test_awkward_puzzles_stay_on_the_page_and_apart(awkward, paper, per_page):
-    pages = book(awkward, "A title that runs on " * 12, paper, per_page, answers=True)
-    for page in pages:
-        assert (page.width, page.height) == PAPERS[paper]
+    for page in book(awkward, paper, title="A title that runs on " * 12, per_page=per_page):
         assert_tidy(page, margin=28)
-    for page in pages[1:]:
-        [body] = [shape for shape in page.shapes if isinstance(shape, Placed)]
-        cards = [(*at, at[0] + card.width, at[1] + card.height) for card, at, _ in body.drawing[2]]
-        assert not any(overlap(a, b) for a in cards for b in cards if a is not b)
+
+
+@pytest.mark.parametrize("paper", ["a5", "11x8.5in"])
+def test_large_print_stays_on_the_page_and_apart(paper):
+    entries = [entry(BOX), entry(CHAMBER), entry(random_box(random.Random(1), 8, 8, 5))]
+    options = {"title": "Words " * 50, "author": "Name " * 20, "front_matter": "word " * 900}
+    for page in book(entries * 3, paper, large=True, **options):
+        assert_tidy(page, margin=28)
 
 
 @pytest.mark.parametrize("solution", [False, True])
@@ -88,38 +100,74 @@ def test_a_picture_holds_all_that_is_in_it(awkward, solution):
 @pytest.mark.parametrize("per_page", GRIDS)
 def test_a_page_holds_the_number_asked_for(per_page):
     classic = Entry(random_box(random.Random(1), 8, 8, 5))
-    pages = book([classic] * (per_page + 1), None, "letter", per_page, answers=False)
-    assert [words(page).count("8 × 8, 5 atoms") for page in pages] == [0, per_page, 1]
+    pages = book([classic] * (per_page + 1), "letter", per_page=per_page, answers=False)
+    counts = [words(page).count("8 × 8, 5 atoms") for page in pages]
+    assert counts[-2:] == [per_page, 1] and sum(counts) == per_page + 1
 
 
 def test_a_large_box_takes_a_page_of_its_own():
     small, large = Entry(BOX), Entry(Box.from_atoms(50, 50, []))
-    pages = book([small, large, small], None, "a4", 12, answers=False)
-    assert ["50 × 50, 0 atoms" in words(page) for page in pages] == [False, False, True, False]
+    pages = book([small, large, small], per_page=12, answers=False)
+    assert having("50 × 50, 0 atoms", pages) == [4] and having("5 × 5, 3 atoms", pages) == [3, 5]
 
 
-def test_the_front_page_points_to_the_answers():
-    pages = book([entry(BOX)] * 7, None, "a4", None, answers=True)
-    assert "Puzzles from page 2, answers from page 4" in words(pages[0])
-    assert "7 puzzles: 7 medium" in words(pages[0])
-    assert ["Answers" in words(page) for page in pages] == [False, False, False, True]
-    assert "How to play Nucleus" not in words(pages[0])
+def test_the_contents_lead_to_openers_on_right_hand_pages():
+    entries = [entry(BOX, "easy")] * 3 + [entry(BOX, "hard")] * 4
+    pages = book(entries, "6x9in", front_matter="One\n---\nTwo")
+    assert "7 puzzles: 3 easy, 4 hard" in " ".join(words(pages[0])).replace("\xa0", " ")
+    [place] = having("Contents", pages)
+    listed = words(pages[place - 1])[1:]
+    contents = dict(zip(listed[::2], map(int, listed[1::2]), strict=True))
+    assert list(contents) == ["How to play Black Box", "Easy", "Hard", "Hints", "Answers"]
+    assert all(title in words(pages[number - 1]) for title, number in contents.items())
+    assert [number % 2 for number in list(contents.values())[1:]] == [1, 1, 1, 1]
+    assert words(pages[contents["Hard"] - 1]) == ["Hard", "Puzzles 4 to 7"]
+    assert len(pages) % 2 == 0
 
 
-def test_a_serial_name_does_not_compete_with_the_number():
-    entries = [Entry(replace(CHAMBER, name=name)) for name in ("Nucleus 11", "Nucleus 11 again")]
-    page = book(entries, "Mine", "a4", None, answers=False)[1]
-    sizes = {text.text: text.size for text in texts(page)}
-    assert sizes["Nucleus 11"] < sizes["Nucleus"] == sizes["Nucleus 11 again"]
+def test_grades_that_do_not_rise_open_no_sections():
+    pages = book([entry(BOX, grade) for grade in ["easy", "hard"] * 4])
+    assert having("Puzzles 1 to 8", pages) and not having("Easy", pages)
+
+
+def test_hints_of_one_strength_are_listed_together():
+    [page] = [page for page in book([entry(BOX)] * 2) if "Look here." in words(page)]
+    hints = [word for word in words(page) if word.endswith(".")]
+    assert hints == ["Look here."] * 2 + ["See that."] * 2 + ["Do this."] * 2
+
+
+def test_a_puzzle_has_one_number():
+    names = ["Nucleus 11", "Nucleus 11 again", None]
+    page = book([Entry(replace(CHAMBER, name=name)) for name in names], answers=False)[-1]
+    assert [word for word in words(page) if "11" in word] == ["Nucleus 11 again"]
+    assert CHAMBER.id not in words(page)
+
+
+def test_a_chamber_has_a_box_for_each_pulse_of_its_budget():
+    _, _, page, _, answers = book([entry(CHAMBER)])
+    for each, expected in ((page, [False] * 5 + [True] * 3), (answers, [])):
+        white = [s for s in each.shapes if isinstance(s, Lines) and s.fill == "#ffffff"]
+        square = [s for s in white if s.runs[0][2][0] - s.runs[0][0][0] == pytest.approx(20.4)]
+        assert [bool(box.dashes) for box in square] == expected
+
+
+def test_front_matter_keeps_short_lines_and_joins_wrapped_ones():
+    wrapped_line = "An editor broke this line at its margin, for no reason"
+    text = f"© Us\nISBN 1\n---\n# Foreword\n{wrapped_line}\nof ours.\n\nNext <b>"
+    pages = book([Entry(BOX)], answers=False, front_matter=text)
+    assert words(pages[1]) == ["© Us", "ISBN 1"]
+    assert words(pages[2]) == ["Foreword", f"{wrapped_line} of ours.", "Next <b>"]
 
 
 @pytest.mark.parametrize("pulses", [126, 9000])
 def test_a_long_plan_is_printed_whole(pulses):
     plan = "".join(random.Random(2).choices("ABCD", k=pulses))
     result = ChamberResult(puzzle=CHAMBER, verdict=Verdict.FAIR, plan=plan)
-    page = book([Entry(CHAMBER, result)], None, "a4", None, answers=True)[-1]
-    assert plan in "".join(words(page)).replace(" ", "")
-    assert_tidy(page, margin=28)
+    pages = book([Entry(CHAMBER, result)])
+    lines = [word for page in pages for word in words(page) if set(word) <= set("ABCD ")]
+    assert plan in "".join(lines).replace(" ", "")
+    for page in pages:
+        assert_tidy(page, margin=28)
 
 
 @pytest.mark.parametrize("text", ["one two three " * 9, "x" * 200, "Cafe\u0301" * 40])

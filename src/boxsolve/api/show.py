@@ -15,7 +15,7 @@ from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, n
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.workers import parallel_map
 from boxsolve.drawing.picture import Entry
-from boxsolve.workflows.printing import Design, format_of, prepare, publish
+from boxsolve.workflows.printing import Design, prepare, publish
 
 
 def draw(
@@ -29,6 +29,12 @@ def draw(
     order: str = "given",
     paper: str | None = None,
     per_page: int | None = None,
+    gutter: str | None = None,
+    ink: str | None = None,
+    large_print: bool = False,
+    author: str | None = None,
+    front_matter: str | os.PathLike[str] | None = None,
+    hints: bool | None = None,
     jobs: int | None = 1,
     time_limit: float | None = DEFAULT_SECONDS,
     memory_limit: float | None = DEFAULT_GIGABYTES,
@@ -36,9 +42,13 @@ def draw(
 ) -> str | None:
     """Draw puzzles as one picture (.svg, .png) or as a book (.pdf).
 
-    With no path, return the SVG text, which a notebook shows as a picture. By default a book has
-    answers and grades, and a picture has neither. `order` is "given" or "difficulty"; `paper` is
-    "a4" or "letter"; `per_page` is 1, 2, 4, 6, 9 or 12.
+    With no path, return the SVG text, which a notebook shows as a picture. A path with `{id}` or
+    `{number}` in it gives each puzzle a file. By default a book has answers, hints and grades, and
+    a picture has none. `order` is "given" or "difficulty".
+
+    For a book, `paper` is "a4", "a5", "letter", "legal" or a size such as "6x9in"; `gutter` is a
+    length such as "0.25in"; `ink` is "colour" or "black"; `per_page` is 1, 2, 4, 6, 9 or 12; and
+    `front_matter` names a text file.
 
     Unless `check` is off, every puzzle is solved first. One that is not fit is stamped as such, and
     raises an `InputWarning`.
@@ -48,7 +58,7 @@ def draw(
     '<svg'
     """
     design = Design(
-        suffix=".svg" if path is None else format_of(path),
+        path=path,
         solution=solution,
         grades=grades,
         check=check,
@@ -56,6 +66,12 @@ def draw(
         order=order,
         paper=paper,
         per_page=per_page,
+        gutter=gutter,
+        ink=ink,
+        large_print=large_print,
+        author=author,
+        front_matter=front_matter,
+        hints=hints,
     )
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
     chosen = []
@@ -70,7 +86,7 @@ def draw(
                 progress(done, len(chosen))
                 yield entry
 
-    return publish(prepared(), design, path, lambda text: warnings.warn(text, InputWarning, 4))
+    return publish(prepared(), design, partial(warnings.warn, category=InputWarning, stacklevel=3))
 
 
 def write_walkthrough(explanation: Explanation, path: str | os.PathLike[str]) -> None:

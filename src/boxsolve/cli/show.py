@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import cache, partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
@@ -23,9 +23,14 @@ from boxsolve.formats.json_text import json_line
 from boxsolve.formats.sources import count_records
 from boxsolve.games import game_named
 from boxsolve.workflows.judging import solve_or_raise
-from boxsolve.workflows.printing import Design, format_of, prepare, publish
+from boxsolve.workflows.printing import Design, prepare, publish
 
 _FILES = "Pictures and books (with -o)"
+_BOOKS = "Books (with -o FILE.pdf)"
+
+
+def _for_books(flag: str, metavar: str | None, text: str) -> object:
+    return Option(flag, metavar=metavar, help=text, show_default=False, rich_help_panel=_BOOKS)
 
 
 def show(
@@ -41,7 +46,11 @@ def show(
     output: Annotated[
         Path | None,
         Option(
-            "--output", "-o", metavar="FILE", help="Write a picture (.svg, .png) or a book (.pdf)."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="Write a picture (.svg, .png) or a book (.pdf). "
+            "With {id} or {number} in its name, each puzzle gets a file.",
         ),
     ] = None,
     title: Annotated[
@@ -68,19 +77,39 @@ def show(
     ] = None,
     paper: Annotated[
         str | None,
-        Option(
-            "--paper",
-            metavar="SIZE",
-            help="A book's paper: a4 (the default) or letter.",
-            rich_help_panel=_FILES,
+        _for_books(
+            "--paper", "SIZE", "a4 (the default), a5, letter, legal, or a size such as 6x9in."
         ),
+    ] = None,
+    gutter: Annotated[
+        str | None,
+        _for_books(
+            "--gutter",
+            "LENGTH",
+            "Added to the inner margin. Default: 0.25in, or 0 on paper over 8in wide.",
+        ),
+    ] = None,
+    ink: Annotated[
+        str | None,
+        _for_books("--ink", "INK", "colour (the default), or black for true black and greys."),
     ] = None,
     per_page: Annotated[
         int | None,
-        Option(
-            metavar="N",
-            help="Puzzles on a page: 1, 2, 4, 6, 9 or 12. Default: 6, or fewer if large.",
-            rich_help_panel=_FILES,
+        _for_books(
+            "--per-page", "N", "1, 2, 4, 6, 9 or 12 puzzles. Default: up to 6, with room to write."
+        ),
+    ] = None,
+    large_print: Annotated[
+        bool, _for_books("--large-print", None, "Set no type under 16 pt.")
+    ] = False,
+    author: Annotated[str | None, _for_books("--author", "TEXT", "For the title page.")] = None,
+    front_matter: Annotated[
+        Path | None, _for_books("--front-matter", "FILE", "Text to follow the title page.")
+    ] = None,
+    hints: Annotated[
+        bool | None,
+        _for_books(
+            "--hints/--no-hints", None, "Print hints, as a book with answers does by default."
         ),
     ] = None,
     no_check: Annotated[
@@ -103,24 +132,28 @@ def show(
     a puzzle that is not fit to publish is stamped as such.
     """
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
+    options: dict[str, Any] = {
+        "title": title,
+        "order": order,
+        "grades": grades,
+        "paper": paper,
+        "gutter": gutter,
+        "ink": ink,
+        "per_page": per_page,
+        "large_print": large_print or None,
+        "author": author,
+        "front_matter": front_matter,
+        "hints": hints,
+    }
+    given = {option: value for option, value in options.items() if value is not None}
     if output is None:
-        given = {"title": title, "order": order, "grades": grades, "paper": paper}
-        for flag, value in {**given, "per-page": per_page, "no-check": no_check or None}.items():
-            if value is not None:
-                raise InvalidInput(f"--{flag} applies to a picture or a book, so it needs -o")
+        if given or no_check:
+            flag = next(iter(given), "no-check").replace("_", "-")
+            raise InvalidInput(f"--{flag} applies to a picture or a book, so it needs -o")
         batch = Batch(inputs, atoms, as_json)
         _in_the_terminal(batch, bool(solution), settings, jobs, as_json)
         raise Exit(batch.status)
-    design = Design(
-        suffix=format_of(output),
-        solution=solution,
-        grades=grades,
-        check=not no_check,
-        title=title,
-        order="given" if order is None else order,
-        paper=paper,
-        per_page=per_page,
-    )
+    design = Design(path=output, solution=solution, check=not no_check, **given)
     if not design.is_book:
         design.require_room(count_records(inputs) or 0)
     batch = Batch(inputs, atoms, as_json)
@@ -129,7 +162,7 @@ def show(
         # The bar for drawing opens with the first page, when the one for solving has closed.
         bar = cache(lambda: bars.enter_context(progress_bar("drawing")))
         entries = _prepared(batch, design, settings, jobs, as_json, drawn)
-        publish(entries, design, output, warn, lambda done, total: bar()(done, total))
+        publish(entries, design, warn, lambda done, total: bar()(done, total))
     if not design.is_book and not design.needs_check and any(each.fault for each in drawn):
         say("--no-check draws a puzzle without solving or stamping it")
     batch.summarise()

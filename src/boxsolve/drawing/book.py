@@ -1,19 +1,19 @@
-"""A puzzle book: the title and the rules, the puzzles, and the answers at the back."""
+"""A puzzle book: its title and rules, the puzzles by section, and the hints and answers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from boxsolve.core.game import Game
 from boxsolve.core.grading import GRADES
 from boxsolve.core.terminal import counted
-from boxsolve.drawing.cards import Card, legend
+from boxsolve.drawing.cards import Card, dots
 from boxsolve.drawing.fonts import paragraph, printable, width_of, wrapped
-from boxsolve.drawing.paper import GRIDS, PAPERS
+from boxsolve.drawing.pages import Grid, Page
+from boxsolve.drawing.paper import GRIDS, Press
 from boxsolve.drawing.picture import Entry
+from boxsolve.drawing.prose import Prose
 from boxsolve.drawing.shapes import (
-    GREY,
     INK,
     SLATE,
     Drawing,
@@ -21,181 +21,228 @@ from boxsolve.drawing.shapes import (
     Lines,
     Placed,
     Text,
-    in_a_row,
-    scaled,
+    centred,
     stacked,
 )
 from boxsolve.games import game_named
 
-_MARGIN = 48.0
-_TOP = 62.0
-_BOTTOM = 56.0
-_GUTTER = 26.0
-_LEADING = 24.0
+_EDGE = 32.0
+"""From the paper's edge to the running head, and to the page number."""
 _USUAL_PER_PAGE = 6
-_ANSWERS_PER_PAGE = 12
-_EXAMPLE_WIDTH = 190.0
-_EXAMPLE_HEIGHT = 160.0
+_ROOM_TO_WRITE = 1.3
+_ANSWERS_PER_PAGE = {1: 2, 2: 6}
+"""Where puzzles are set large, so are their answers."""
+_LONGEST_LEAFLET = 6
+"""A book of so few puzzles has no contents, openers or blank pages."""
+_HINTS = (
+    "Each puzzle has three hints for its first move, in three lists. Read only as far as you need."
+)
 
 
-class _Spacing(NamedTuple):
-    """How densely one part of the book is set."""
+class Book(NamedTuple):
+    """What a book is to have, apart from its puzzles."""
 
-    per_page: int
-    comfort: float
-    """The least cell allowed, as a multiple of the least that can be read."""
-    largest_cell: float
-
-
-class _Slot(NamedTuple):
-    """A card, and the share of a page's width and height that it is given."""
-
-    drawing: Drawing
-    across: Fraction
-    down: Fraction
+    press: Press
+    title: str
+    author: str = ""
+    front_matter: str = ""
+    per_page: int | None = None
+    answers: bool = True
 
 
-def book(
-    entries: Sequence[Entry], title: str | None, paper: str, per_page: int | None, answers: bool
-) -> list[Drawing]:
-    """Every page. A puzzle too large for its share of a page takes a larger one."""
-    size = PAPERS[paper]
-    body = size[0] - 2 * _MARGIN, size[1] - _TOP - _BOTTOM
+class _Section(NamedTuple):
+    title: str
+    pages: list[Page]
+    opener: Drawing | None = None
+
+
+def pages_of(book: Book, entries: Sequence[Entry]) -> list[Page]:
+    """Every page, in order."""
+    press = book.press
+    height = press.height - 2 * (_EDGE + press.type(9) + 12)
+    prose = Prose(press, height)
+    whole = len(entries) > _LONGEST_LEAFLET
     games = [game_named(game) for game in dict.fromkeys(each.puzzle.game for each in entries)]
-    heading = book_title(entries, title)
-    # A number that was asked for is kept to for as long as the boards can be read at all.
-    count = per_page or min(n for n in GRIDS if n >= min(len(entries), _USUAL_PER_PAGE))
-    spacing = _Spacing(count, 1.0 if per_page else 1.35, 52.0 if count <= 2 else 36.0)
-    type_size = 10.0 if count <= _USUAL_PER_PAGE else 8.5
-    numbered = list(enumerate(entries, 1))
-    cards = [
-        Card(entry, entry.plates(solution=False)[0], number, type_size)
-        for number, entry in numbered
+    sections = [
+        _Section(f"How to play {game.title}", prose.how_to_play(game, game is games[0]))
+        for game in games
     ]
-    sections = {"Puzzles": _pages(cards, spacing, body)}
-    if answers:
-        cards = [
-            Card(entry._replace(grade=None), plate, number, 8.5)
-            for number, entry in numbered
-            for plate in entry.plates(solution=True, brief=True)
-        ]
-        sections["Answers"] = _pages(cards, _Spacing(_ANSWERS_PER_PAGE, 0.75, 22.0), body)
-    contents = ["Puzzles from page 2"]
-    if answers:
-        contents.append(f"answers from page {2 + len(sections['Puzzles'])}")
-    front = _front(heading, _census(entries), ", ".join(contents), games, body)
-    pages = [Drawing(*size, [Placed(front, (_MARGIN, _TOP))])]
-    for section, bodies in sections.items():
-        for page in bodies:
-            furniture = _furniture(heading, section, len(pages) + 1, size)
-            pages.append(Drawing(*size, [*furniture, Placed(page, (_MARGIN, _TOP))]))
-    return pages
+    sections += _puzzles_and_answers(book, entries, prose)
+    front = [Page(_title_page(book, entries, height)), *prose.front_matter(book.front_matter)]
+    blank = Page(Drawing(press.measure, height, []))
+
+    def turned(count: int) -> list[Page]:
+        """The blank page, if any, that brings a bound book to a right-hand one."""
+        return [blank] * (count % 2 if whole and press.gutter else 0)
+
+    front += turned(len(front))
+    listed = len(prose.contents([(each.title, 0) for each in sections])) if whole else 0
+    rest: list[tuple[str | None, Page]] = []
+    contents = []
+    for title, pages, opener in sections:
+        headed: list[tuple[str | None, Page]] = [(title, page) for page in pages]
+        if whole and opener:
+            rest += [(None, page) for page in turned(len(front) + listed + len(rest))]
+            headed.insert(0, (None, Page(opener)))
+        contents.append((title, len(front) + listed + len(rest) + 1))
+        head, first = headed[0]
+        rest += [(head, first._replace(bookmarks=((0, title), *first.bookmarks))), *headed[1:]]
+    front += prose.contents(contents) if whole else []
+    rest += [(None, page) for page in turned(len(front) + len(rest))]
+    return [
+        _on_paper(book, page, number, head)
+        for number, (head, page) in enumerate([*[(None, page) for page in front], *rest], 1)
+    ]
 
 
-def book_title(entries: Sequence[Entry], title: str | None) -> str:
+def title_of(entries: Sequence[Entry], title: str | None) -> str:
     """The title given, or else the names of the games."""
     games = dict.fromkeys(game_named(entry.puzzle.game).title for entry in entries)
     return printable(title) if title else " and ".join(games)
 
 
-def _census(entries: Sequence[Entry]) -> str:
+def _puzzles_and_answers(book: Book, entries: Sequence[Entry], prose: Prose) -> Iterator[_Section]:
+    press, height = book.press, prose.height
+    numbered = list(enumerate(entries, 1))
+
+    def questions(count: int) -> list[Card]:
+        # On a crowded page, the names of rows and columns would take their room from the cells.
+        ruled = count <= _USUAL_PER_PAGE and (book.answers or any(e.nudges for e in entries))
+        plates = [
+            game_named(entry.puzzle.game).picture.question(entry.puzzle, entry.result, ruled)
+            for entry in entries
+        ]
+        return [
+            Card(entry, plate, number, _type(press, count), press.least_type)
+            for (number, entry), plate in zip(numbered, plates, strict=True)
+        ]
+
+    if book.per_page:
+        # A number that was asked for is kept to for as long as the boards can be read at all.
+        grid, cards = Grid(press.measure, height, book.per_page, 1.0), questions(book.per_page)
+    else:
+        most = min(n for n in GRIDS if n >= min(len(entries), _USUAL_PER_PAGE))
+        grid, cards = _fullest(Grid(press.measure, height, most, _ROOM_TO_WRITE), questions)
+    for grade, run in _by_grade(cards):
+        title = grade.capitalize() if grade else "Puzzles" if run is cards else "Ungraded"
+        first, last = run[0].number, run[-1].number
+        pages = [
+            page._replace(bookmarks=tuple(_bookmark(n, entries[n - 1]) for n in page.numbers))
+            for page in grid.pages(run)
+        ]
+        note = f"Puzzles {first} to {last}" if run[1:] else f"Puzzle {first}"
+        yield _Section(title, pages, _opener(press, height, title, note, grade))
+    if any(entry.nudges for entry in entries):
+        yield _Section("Hints", prose.hints(entries), _opener(press, height, "Hints", _HINTS))
+    if book.answers:
+        solved = [
+            Card(entry._replace(grade=None), plate._replace(blanks=(0, 0)), n, 0, press.least_type)
+            for n, entry in numbered
+            for plate in entry.plates(solution=True, brief=True)
+        ]
+        grid, cards = _fullest(
+            grid._replace(per_page=_ANSWERS_PER_PAGE.get(grid.per_page, max(GRIDS)), comfort=1.0),
+            lambda count: [card._replace(size=_type(press, count)) for card in solved],
+        )
+        yield _Section("Answers", grid.pages(cards), _opener(press, height, "Answers"))
+
+
+def _type(press: Press, per_page: int) -> float:
+    return press.type(12 if per_page <= 2 else 10 if per_page <= _USUAL_PER_PAGE else 8.5)
+
+
+def _fullest(grid: Grid, cards_for: Callable[[int], list[Card]]) -> tuple[Grid, list[Card]]:
+    """The finest grid, up to the one given, in which three cards in four are comfortable."""
+    for count in sorted((n for n in GRIDS if n <= grid.per_page), reverse=True):
+        grid, cards = grid._replace(per_page=count), cards_for(count)
+        if 4 * sum(map(grid.holds, cards)) >= 3 * len(cards):
+            break
+    return grid, cards
+
+
+def _by_grade(cards: list[Card]) -> list[tuple[str | None, list[Card]]]:
+    """A run for each grade, where the grades of a whole book rise, or else all the cards."""
+    runs = [(grade, list(run)) for grade, run in groupby(cards, lambda card: card.entry.grade)]
+    places = [(*GRADES, None).index(grade) for grade, _ in runs]
+    rising = len(runs) > 1 and places == sorted(places) and len(cards) > _LONGEST_LEAFLET
+    return runs if rising else [(None, cards)]
+
+
+def _bookmark(number: int, entry: Entry) -> tuple[int, str]:
+    """The page gives a puzzle one number, and this leads from it back to the pack."""
+    return 1, f"{number}: {printable(entry.puzzle.label)}"
+
+
+def _title_page(book: Book, entries: Sequence[Entry], height: float) -> Drawing:
+    press, width = book.press, book.press.measure
     grades = Counter(entry.grade for entry in entries)
-    shares = ", ".join(f"{grades[grade]:,} {grade}" for grade in GRADES if grades[grade])
-    return counted(len(entries), "puzzle") + (f": {shares}" if shares else "")
+    shares = ", ".join(f"{grades[grade]:,}\xa0{grade}" for grade in GRADES if grades[grade])
+    census = counted(len(entries), "puzzle") + (f": {shares}" if shares else "")
+    parts = [
+        _display(book.title, width, (40, 32, 26, 20), press.type(14)),
+        _ornament(width),
+        paragraph(census, "serif-italic", press.type(12), width, centred=True),
+    ]
+    if book.author:
+        size = press.type(17 if len(book.author) < 60 else 10)
+        parts += [Drawing(0, 0, []), paragraph(book.author, "serif", size, width, centred=True)]
+    return _sunk(stacked(parts, height / 28), height)
 
 
-def _front(
-    title: str, census: str, contents: str, games: Sequence[Game], body: tuple[float, float]
+def _opener(
+    press: Press, height: float, title: str, note: str = "", grade: str | None = None
 ) -> Drawing:
-    width, height = body
-    size = next((s for s in (36, 28, 22) if len(wrapped(title, "serif-bold", s, width)) < 3), 16)
-    masthead = [
-        paragraph(title, "serif-bold", size, width, centred=True),
-        paragraph(census, "serif-italic", 13, width, centred=True),
-        paragraph(contents, "serif", 10, width, SLATE, centred=True),
-    ]
-    rules = [_how_to_play(game, width) for game in games]
-    page = stacked([stacked(masthead, 6), *rules], 26 if len(rules) > 1 else 60)
-    scale = min(1.0, height / page.height)
-    corner = width * (1 - scale) / 2, (height - page.height * scale) / 3
-    return Drawing(width, height, [Placed(page, corner, scale)])
+    width = press.measure
+    parts = [_display(title, width, (34,), 24)]
+    parts.append(centred(dots(grade, 18), width) if grade else _ornament(width))
+    if note:
+        size = press.type(12)
+        words = paragraph(note, "serif-italic", size, min(width, 20 * size), centred=True)
+        parts.append(centred(words, width))
+    return _sunk(stacked(parts, 16), height)
 
 
-def _how_to_play(game: Game, width: float) -> Drawing:
-    picture = game.picture
-    heading: list[Element] = [
-        Text((0, 13), f"How to play {game.title}", 14, "serif-bold"),
-        Lines([[(0, 19), (width, 19)]], INK, 0.6),
-    ]
-    column = width - _EXAMPLE_WIDTH - _GUTTER
-    words = stacked([paragraph(text, "serif", 10.5, column) for text in picture.RULES], 5)
-    example = picture.example()
-    board = example.board
-    figure = [
-        scaled(board, min(_EXAMPLE_WIDTH / board.width, _EXAMPLE_HEIGHT / board.height)),
-        paragraph(example.facts, "serif-italic", 9, _EXAMPLE_WIDTH, SLATE),
-    ]
-    middle = in_a_row([words, stacked(figure, 4)], _GUTTER)
-    return stacked([Drawing(width, 20, heading), middle, legend(picture.key(True), width)], 8)
+def _display(text: str, width: float, sizes: Sequence[float], least: float) -> Drawing:
+    """A title at the largest size that breaks no word and takes three lines at most."""
+
+    def suits(size: float) -> bool:
+        whole = all(width_of(word, "serif-bold", size) <= width for word in text.split())
+        return whole and len(wrapped(text, "serif-bold", size, width)) <= 3
+
+    return paragraph(text, "serif-bold", next(filter(suits, sizes), least), width, centred=True)
 
 
-def _furniture(title: str, section: str, number: int, size: tuple[float, float]) -> list[Element]:
-    """The running head and the page number."""
-    left, right = _MARGIN, size[0] - _MARGIN
-    room = right - left - width_of(section, "serif-bold", 10) - _GUTTER
-    first, *rest = wrapped(title, "serif-italic", 10, room)
-    return [
-        Text((left, 40), first + ("…" if rest else ""), 10, "serif-italic", SLATE),
-        Text((right, 40), section, 10, "serif-bold", SLATE, "end"),
-        Lines([[(left, 45), (right, 45)]], GREY, 0.3),
-        Text((size[0] / 2, size[1] - 32), str(number), 10, "serif", INK, "middle"),
-    ]
+def _ornament(width: float) -> Drawing:
+    return Drawing(width, 0, [Lines([[(width / 2 - 30, 0), (width / 2 + 30, 0)]], INK, 1.0)])
 
 
-def _pages(cards: Sequence[Card], spacing: _Spacing, body: tuple[float, float]) -> list[Drawing]:
-    """Cards in reading order, row by row."""
-    pages: list[list[Element]] = []
-    down = Fraction(1)
-    for row in _rows([_slot(card, spacing, body) for card in cards]):
-        height = max(slot.down for slot in row)
-        if down + height > 1:
-            pages.append([])
-            down = Fraction(0)
-        across = Fraction(0)
-        for slot in row:
-            corner = across * (body[0] + _GUTTER), down * (body[1] + _LEADING)
-            pages[-1].append(Placed(slot.drawing, corner))
-            across += slot.across
-        down += height
-    return [Drawing(*body, shapes) for shapes in pages]
+def _sunk(drawing: Drawing, height: float) -> Drawing:
+    """A drawing above the middle of a page, where the eye takes the middle to be."""
+    return Drawing(
+        drawing.width, height, [Placed(drawing, (0, max(0, height - drawing.height) / 3))]
+    )
 
 
-def _rows(slots: Sequence[_Slot]) -> Iterator[list[_Slot]]:
-    row: list[_Slot] = []
-    for slot in slots:
-        if sum(each.across for each in row) + slot.across > 1:
-            yield row
-            row = []
-        row.append(slot)
-    yield row
-
-
-def _slot(card: Card, spacing: _Spacing, body: tuple[float, float]) -> _Slot:
-    """The smallest share of a page in which a card is comfortable, or else the whole page."""
-    cols, rows = GRIDS[spacing.per_page]
-    shares = [
-        (Fraction(wide, cols), Fraction(high, rows))
-        for wide in range(1, cols + 1)
-        for high in range(1, rows + 1)
-    ]
-    for across, down in sorted(shares, key=lambda share: (share[0] * share[1], share[1])):
-        width = across * (body[0] + _GUTTER) - _GUTTER
-        height = down * (body[1] + _LEADING) - _LEADING
-        cell = card.cell_within(width, height)
-        if cell >= card.least_cell * spacing.comfort:
-            return _Slot(card.drawn(width, min(cell, spacing.largest_cell)), across, down)
-    # A plan of thousands of pulses crowds out its board, so then the whole card is reduced.
-    zoom = 1.0
-    while (cell := card.cell_within(width * zoom, height * zoom)) < card.least_cell / 2:
-        zoom *= 1.1
-    return _Slot(scaled(card.drawn(width * zoom, cell), 1 / zoom), across, down)
+def _on_paper(book: Book, page: Page, number: int, section: str | None) -> Page:
+    """A body between its margins. In a section, it has a running head and a page number."""
+    press = book.press
+    size, left = press.type(9), press.left(number)
+    right = left + press.measure
+    shapes: list[Element] = [Placed(page.drawing, (left, _EDGE + size + 12))]
+    if section:
+        if section == "Answers" and len(set(page.numbers)) > 1:
+            section += f" {page.numbers[0]}–{page.numbers[-1]}"
+        y = _EDGE + size * 0.7
+        room = press.measure - width_of(section, "serif", size) - 3 * size
+        first, *cut = wrapped(book.title, "serif-italic", size, max(room, size))
+        title = first + "…" * bool(cut) if room > 4 * size else ""
+        # A reader who thumbs a bound book sees its outer edges.
+        verso = bool(press.gutter) and number % 2 == 0
+        inner = Text((left, y), title, size, "serif-italic", SLATE)
+        outer = Text((right, y), section, size, "serif", SLATE, "end")
+        if verso:
+            inner = inner._replace(at=(right, y), anchor="end")
+            outer = outer._replace(at=(left, y), anchor="start")
+        folio = outer._replace(at=(outer.at[0], press.height - _EDGE), text=str(number), fill=INK)
+        shapes += [inner, outer, folio] if title else [outer, folio]
+    return page._replace(drawing=Drawing(press.width, press.height, shapes))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from boxsolve.core.grading import GRADES
 from boxsolve.drawing.fonts import paragraph, printable, width_of
+from boxsolve.drawing.paper import LEAST_TYPE
 from boxsolve.drawing.picture import Entry, Legend, Plate
 from boxsolve.drawing.shapes import (
     GREY,
@@ -18,6 +19,7 @@ from boxsolve.drawing.shapes import (
     Lines,
     Placed,
     Text,
+    centred,
     in_a_row,
     rectangle,
     scaled,
@@ -25,7 +27,8 @@ from boxsolve.drawing.shapes import (
 )
 from boxsolve.games import game_named
 
-_GAP = 5.0
+GAP = 5.0
+_MOST_BLANKS = 200
 
 
 class Card(NamedTuple):
@@ -35,39 +38,40 @@ class Card(NamedTuple):
     plate: Plate
     number: int | None = None
     size: float = 10.0
+    least_type: float = LEAST_TYPE
 
     @property
     def least_cell(self) -> float:
         """The smallest cell at which the board can be read."""
-        return game_named(self.entry.puzzle.game).picture.LEAST_CELL
+        return self.plate.least_cell(self.least_type)
 
     def cell_within(self, width: float, height: float) -> float:
         """The largest cell at which the card fits. It is negative where the words alone do not."""
-        words = sum(part.height + _GAP for part in (self._head(width), *self._foot(width)))
+        words = sum(part.height + GAP for part in (self.head(width), *self.foot(width)))
         board = self.plate.board
         return min(width / board.width, (height - words) / board.height)
 
     def drawn(self, width: float, cell: float) -> Drawing:
         """The card at a width, with its board in the middle."""
-        board = self.plate.board
-        placed = Placed(board, ((width - board.width * cell) / 2, 0), cell)
-        middle = Drawing(width, board.height * cell, [placed])
-        return stacked([self._head(width), middle, *self._foot(width)], _GAP)
+        board = centred(scaled(self.plate.board, cell), width)
+        return stacked([self.head(width), board, *self.foot(width)], GAP)
 
-    def _head(self, width: float) -> Drawing:
+    def head(self, width: float) -> Drawing:
+        """What stands above the board."""
         puzzle, size = self.entry.puzzle, self.size
         game = game_named(puzzle.game).title
         name = printable(puzzle.name or "")
-        spare = width - width_of(self.plate.facts + "  ", "serif", size)
-        # As a heading, a name such as "Nucleus 11" would be taken for the puzzle's number.
-        serial = self.number is not None and re.fullmatch(rf"{game} \d+", name)
-        aside = bool(serial) and width_of(name, "serif", size * 0.8) < spare
-        named = bool(name.strip()) and not aside
-        number = "" if self.number is None else str(self.number)
+        # Beside the puzzle's number, a name such as "Nucleus 11" would be a second one.
+        serial = self.number and re.fullmatch(rf"(?i)({game}|puzzle|no\.?)?[ #]*\d+", name)
+        named = bool(name.strip()) and not serial
+        number = str(self.number or "")
         indent = width_of(number, "sans-bold", size * 1.2) + size * 0.7 if number else 0
+        title = name if named else game
         grade = _grade(self.entry.grade, size)
-        room = width - indent - grade.width
-        heading = paragraph(name if named else game, "serif-bold", size * 1.2, room)
+        facts = f"{game} {self.plate.facts}".strip() if named else self.plate.facts
+        if width - indent - grade.width < min(width_of(title, "serif-bold", size * 1.2), 5 * size):
+            facts, grade = f"{facts}, {self.entry.grade}" if grade.width else facts, _grade(None, 0)
+        heading = paragraph(title, "serif-bold", size * 1.2, width - indent - grade.width)
         baseline, rule = size * 1.08, heading.height + 1
         shapes: list[Element] = [
             Placed(heading, (indent, 0)),
@@ -76,38 +80,56 @@ class Card(NamedTuple):
         ]
         if number:
             shapes.insert(0, Text((0, baseline), number, size * 1.2, "sans-bold"))
-        facts = f"{game} {self.plate.facts}" if named else self.plate.facts
-        corner = width, rule + 2 + size * 0.9
-        if aside:
-            shapes.append(Text(corner, name, size * 0.8, "serif", SLATE, "end"))
-        elif not named and width_of(puzzle.id, "sans", size * 0.55) < spare:
-            # With no name, only the id leads from a printed puzzle back to its file.
-            shapes.append(Text(corner, puzzle.id, size * 0.55, "sans", GREY, "end"))
-        parts = [Drawing(width, rule, shapes), paragraph(facts, "serif", size, width)]
+        elif not named and width_of(facts + puzzle.id, "sans", size * 0.8) < width:
+            # With neither a name nor a number, only the id leads from a picture back to its file.
+            corner = width, rule + 2 + size * 0.9
+            shapes.append(Text(corner, puzzle.id, LEAST_TYPE, "sans", GREY, "end"))
+        parts = [Drawing(width, rule, shapes)]
+        parts += [paragraph(facts, "serif", size, width)] if facts else []
         parts += [paragraph(note, "serif-italic", size, width) for note in self.plate.notes]
         if self.entry.fault:
-            parts.append(_stamp(self.entry.fault, size * 0.8, width))
+            parts.append(_stamp(self.entry.fault, max(size * 0.8, self.least_type), width))
         return stacked(parts, 2.0)
 
-    def _foot(self, width: float) -> list[Drawing]:
-        moves = self.plate.moves
-        if not moves:
-            return []
-        return [paragraph(moves, "sans", self.size * 0.95, width, centred=True)]
+    def foot(self, width: float) -> list[Drawing]:
+        """What stands below it: the answer in writing, or rows of boxes to write it in."""
+        if self.plate.moves:
+            size = max(self.size * 0.9, self.least_type)
+            return [paragraph(self.plate.moves, "sans", size, width, centred=True)]
+        return _blanks(*self.plate.blanks, side=self.size * 1.7, width=width)
+
+
+def _blanks(best: int, most: int, side: float, width: float) -> list[Drawing]:
+    """A box for each move, in rows of even length. Those past the best are dashed."""
+    count = most if most <= _MOST_BLANKS else 0
+    pitch = side + 2.5
+    rows = -(-count // int(width / pitch))
+    firm = Lines([rectangle(0, 0, side, side)], INK, 0.75, WHITE)
+    spare = firm._replace(stroke=SLATE, dashes=(side / 12, side / 6))
+    boxes = [Drawing(side, side, [firm if n < best else spare]) for n in range(count)]
+    across = -(-count // (rows or 1))
+    lines = [in_a_row(boxes[n * across : (n + 1) * across], pitch - side) for n in range(rows)]
+    return [centred(line._replace(width=lines[0].width), width) for line in lines]
 
 
 def _grade(grade: str | None, size: float) -> Drawing:
     """The grade in a word and in dots, about the baseline."""
     if grade is None:
         return Drawing(0, 0, [])
-    start = width_of(grade, "serif-italic", size) + size * 1.4
-    shapes: list[Element] = [Text((size * 0.6, 0), grade, size, "serif-italic")]
-    for place in range(len(GRADES)):
-        fill = INK if place <= GRADES.index(grade) else WHITE
-        shapes.append(
-            Disc((start + place * size * 0.65, -size * 0.28), size * 0.22, fill, INK, 0.5)
-        )
-    return Drawing(start + size * (0.65 * len(GRADES) - 0.4), 0, shapes)
+    word = Text((size * 0.6, 0), grade, size, "serif-italic")
+    start = width_of(grade, "serif-italic", size) + size * 1.1
+    row = dots(grade, size)
+    return Drawing(start + row.width, 0, [word, Placed(row, (start, -size * 0.5))])
+
+
+def dots(grade: str, size: float) -> Drawing:
+    """A dot for each grade, filled as far as this one."""
+    radius = size * 0.22
+    discs = [
+        Disc((radius, radius), radius, INK if place <= GRADES.index(grade) else WHITE, INK, 0.5)
+        for place in range(len(GRADES))
+    ]
+    return in_a_row([Drawing(2 * radius, 2 * radius, [disc]) for disc in discs], radius)
 
 
 def _stamp(fault: str, size: float, width: float) -> Drawing:
@@ -117,14 +139,16 @@ def _stamp(fault: str, size: float, width: float) -> Drawing:
     return Drawing(width, height, [band, Placed(words, (4, 2.5))])
 
 
-def legend(key: Legend, width: float, size: float = 9.5) -> Drawing:
+def legend(key: Legend, width: float, size: float = 9.5, cell: float | None = None) -> Drawing:
     """Symbols and their meanings, in as many lines as it takes."""
-    cell, gap = size * 1.9, size * 1.3
+    cell, gap = cell or size * 1.9, size * 1.3
     lines: list[list[Drawing]] = [[]]
     for symbol, meaning in key:
-        text = Text((0, cell / 2 + size * 0.3), meaning, size, "serif", SLATE)
-        words = Drawing(width_of(meaning, "serif", size), cell, [text])
-        item = in_a_row([scaled(symbol, cell), words], size * 0.4)
+        room = min(width_of(meaning, "serif", size) + 0.01, width - symbol.width * cell - size)
+        words = paragraph(meaning, "serif", size, room, SLATE)
+        drop = cell / 2 - size * 0.6
+        level = Drawing(room, drop + words.height, [Placed(words, (0, drop))])
+        item = in_a_row([scaled(symbol, cell), level], size * 0.4)
         if lines[-1] and in_a_row([*lines[-1], item], gap).width > width:
             lines.append([])
         lines[-1].append(item)

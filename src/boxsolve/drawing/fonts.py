@@ -1,49 +1,64 @@
-"""Measuring and wrapping text, in the fonts that come with matplotlib."""
+"""Measuring, wrapping and outlining text, in the fonts that come with matplotlib.
 
-import logging
+Fonts are opened by their files, so that none of a user's matplotlib settings has a say.
+"""
+
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path as FilePath
 
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib import get_data_path
+from matplotlib.font_manager import fontManager, get_font
 from matplotlib.ft2font import FT2Font
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
 
 from boxsolve.core.terminal import harmless
-from boxsolve.drawing.shapes import INK, Drawing, Face, Text
+from boxsolve.drawing.shapes import INK, Drawing, Face, Point, Text
 
 LONGEST_NAME = 300
+LEADING = 1.25
 
-_SANS = "DejaVu Sans"
-_SERIF = "STIXGeneral"
-_LEADING = 1.25
-_MISSING_WIDTH = 1.15
+_NAMES: dict[Face, str] = {
+    "sans": "DejaVuSans",
+    "sans-bold": "DejaVuSans-Bold",
+    "serif": "STIXGeneral",
+    "serif-bold": "STIXGeneralBol",
+    "serif-italic": "STIXGeneralItalic",
+}
+FILES = {
+    face: str(FilePath(get_data_path(), f"fonts/ttf/{name}.ttf")) for face, name in _NAMES.items()
+}
+
+_MISSING = "□"
+_EM = 100
+_ANCHORS = {"start": 0.0, "middle": 0.5, "end": 1.0}
 
 
-def printable(text: str) -> str:
+def printable(text: str, longest: int = LONGEST_NAME) -> str:
     """A user's text on one line, cut only where it is too long for any heading."""
-    cut = text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
+    cut = text if len(text) <= longest else text[: longest - 1] + "…"
     # XML cannot hold these at all.
     return re.sub("[\ud800-\udfff\ufffe\uffff]", lambda m: ascii(m[0])[1:-1], harmless(cut))
-
-
-def font_for(text: str, face: Face, size: float) -> FontProperties:
-    """The face, followed by whichever fonts supply the characters that it lacks."""
-    families = [_family(character, face) for character in dict.fromkeys(text)]
-    return _properties(tuple(dict.fromkeys(filter(None, [_home(face), *families]))), face, size)
 
 
 def unprintable(text: str) -> list[str]:
     """The characters that no font on this machine can put in a PNG or a PDF."""
     visible = [c for c in dict.fromkeys(text) if not _is_invisible(c)]
-    return [character for character in visible if _family(character, "serif-bold") is None]
+    return [character for character in visible if font_file(character, "serif-bold") is None]
 
 
 def width_of(text: str, face: Face, size: float) -> float:
     """How wide a line is."""
     return size * sum([_advance(character, face) for character in text])
+
+
+def start_of(text: Text) -> Point:
+    """The left end of a line's baseline."""
+    x, y = text.at
+    return x - _ANCHORS[text.anchor] * width_of(text.text, text.face, text.size), y
 
 
 def wrapped(text: str, face: Face, size: float, width: float) -> list[str]:
@@ -68,31 +83,52 @@ def paragraph(
     """Text wrapped to a width."""
     lines = wrapped(text, face, size, width)
     shapes = [
-        Text((0, size * (0.9 + _LEADING * number)), line, size, face, fill)
+        Text((0, size * (0.9 + LEADING * number)), line, size, face, fill)
         for number, line in enumerate(lines)
     ]
     if centred:
         shapes = [line._replace(at=(width / 2, line.at[1]), anchor="middle") for line in shapes]
-    return Drawing(width, size * _LEADING * len(lines), shapes)
+    return Drawing(width, size * LEADING * len(lines), shapes)
 
 
-@contextmanager
-def any_weight() -> Iterator[None]:
-    """Keep matplotlib from logging that a font which stands in for ours has no bold."""
+@lru_cache(maxsize=1024)
+def outline(text: str, face: Face) -> Path:
+    """A line's letters at size 1, joined and ordered as their script requires. y runs up."""
+    shown = "".join(c if font_file(c, face) else "" if _is_invisible(c) else _MISSING for c in text)
+    files = [FILES[face], *filter(None, [font_file(character, face) for character in shown])]
+    font = get_font(list(dict.fromkeys(files)))
+    font.set_size(_EM, 72)
+    places, glyphs, _ = text_to_path.get_glyphs_with_font(font, shown)
+    letters = [(glyphs[glyph], (x, y)) for glyph, x, y, _ in places]
+    return Path.make_compound_path(
+        *[Path((points + at) / _EM, codes) for (points, codes), at in letters if len(points)]
+    )
 
-    def worth_logging(record: logging.LogRecord) -> bool:
-        return "font weight" not in record.getMessage()
 
-    log = logging.getLogger("matplotlib.font_manager")
-    log.addFilter(worth_logging)
-    try:
-        yield
-    finally:
-        log.removeFilter(worth_logging)
+@cache
+def font_file(character: str, face: Face) -> str | None:
+    """The first font that has a character: the face's, our widest, and then the machine's."""
+    code = ord(character)
+    for file in (FILES[face], FILES["sans"]):
+        if get_font(file).get_char_index(code):
+            return file
+    return next((file for file, codes in _installed().items() if code in codes), None)
 
 
-def _home(face: Face) -> str:
-    return _SANS if face.startswith("sans") else _SERIF
+@cache
+def _installed() -> dict[str, frozenset[int]]:
+    """The characters of the plainest font of each family that matplotlib has found."""
+    fonts = sorted(
+        fontManager.ttflist, key=lambda f: (f.style != "normal", f.weight != 400, f.fname)
+    )
+    found = {}
+    for file in sorted({font.name: font.fname for font in reversed(fonts)}.values()):
+        # Matplotlib's other fonts hold mathematical signs and placeholders under letters' codes.
+        if "mpl-data" not in FilePath(file).parts:
+            with suppress(OSError, RuntimeError):  # removed or damaged since it was listed
+                if (font := FT2Font(file)).scalable:
+                    found[file] = frozenset(font.get_charmap())
+    return found
 
 
 def _is_invisible(character: str) -> bool:
@@ -100,58 +136,12 @@ def _is_invisible(character: str) -> bool:
 
 
 @cache
-def _properties(families: tuple[str, ...], face: Face, size: float = 10) -> FontProperties:
-    return FontProperties(
-        family=list(families),
-        style="italic" if face.endswith("italic") else "normal",
-        weight="bold" if face.endswith("bold") else "normal",
-        variant="normal",
-        stretch="normal",
-        size=size,
-    )
-
-
-def _font(family: str, face: Face) -> FT2Font:
-    with any_weight():
-        return get_font(findfont(_properties((family,), face)))
-
-
-@cache
-def _family(character: str, face: Face) -> str | None:
-    """The first font that has a character: ours, and then the machine's."""
-    for family in (_home(face), _SANS):
-        if _font(family, face).get_char_index(ord(character)):
-            return family
-    for family, characters in _installed().items():
-        if ord(character) in characters and _font(family, face).get_char_index(ord(character)):
-            return family
-    return None
-
-
-@cache
-def _installed() -> dict[str, frozenset[int]]:
-    """The characters of each TrueType family on the machine. Other kinds embed badly."""
-    found = {}
-    for entry in sorted(fontManager.ttflist, key=lambda entry: (entry.name, entry.fname)):
-        path = Path(entry.fname)
-        # Matplotlib's other fonts hold mathematical signs and placeholders under letters' codes.
-        if entry.name in found or "mpl-data" in path.parts or path.suffix.lower() != ".ttf":
-            continue
-        try:
-            found[entry.name] = frozenset(FT2Font(entry.fname).get_charmap())
-        except (OSError, RuntimeError):
-            continue  # removed or damaged since matplotlib listed it
-    return found
-
-
-@cache
 def _advance(character: str, face: Face) -> float:
     """A character's width, as a share of the type size."""
     if _is_invisible(character):
         return 0.0
-    family = _family(character, face)
-    if family is None:
-        return _MISSING_WIDTH
-    font = _font(family, face)
-    font.set_size(100, 72)
-    return font.load_char(ord(character)).linearHoriAdvance / 65536 / 100
+    if (file := font_file(character, face)) is None:
+        return _advance(_MISSING, face)
+    font = get_font(file)
+    font.set_size(_EM, 72)
+    return font.load_char(ord(character)).linearHoriAdvance / 65536 / _EM

@@ -1,11 +1,12 @@
 """What each game draws, and what is known of a puzzle that is to be printed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
+from boxsolve.drawing.paper import LEAST_TYPE
 from boxsolve.drawing.shapes import Drawing
 from boxsolve.games import game_named
 
@@ -14,12 +15,20 @@ class Plate(NamedTuple):
     """A board, in cells, with the words that go with it."""
 
     board: Drawing
+    label_size: float
+    """The size of the type that must be read on the board, in cells."""
     facts: str = ""
     """What the player is told, such as the atom count."""
     notes: tuple[str, ...] = ()
-    """Rules that differ from the usual ones."""
+    """Such as rules that differ from the usual ones."""
     moves: str = ""
     """An answer that is written rather than drawn."""
+    blanks: tuple[int, int] = (0, 0)
+    """How many moves the player is to write down: at best, and at most."""
+
+    def least_cell(self, least_type: float = LEAST_TYPE) -> float:
+        """The smallest cell, in points, at which the board can be read."""
+        return least_type / self.label_size
 
 
 Legend = Sequence[tuple[Drawing, str]]
@@ -34,14 +43,17 @@ class Picture(Protocol):
         """How to play, in a few paragraphs."""
 
     @property
-    def LEAST_CELL(self) -> float:
-        """The smallest cell, in points, at which a puzzle can be read on paper."""
+    def TIPS(self) -> tuple[str, ...]:
+        """How to go about solving. Each holds for every puzzle."""
 
-    def question(self, puzzle: Any, result: Any | None) -> Plate:
+    def question(self, puzzle: Any, result: Any | None, ruled: bool = False) -> Plate:
         """The puzzle as the player sees it. `result` adds what must be solved for, such as par."""
 
     def answers(self, result: Any, brief: bool) -> list[Plate]:
-        """An answered result: one plate, or two that differ. A brief one suits small print."""
+        """An answered result: one plate, or two that differ. A brief one repeats no given."""
+
+    def storyboard(self, result: Any) -> list[Plate]:
+        """An answered result at length: a leading plate, and frames that take it apart."""
 
     def example(self) -> Plate:
         """The rules at work."""
@@ -50,10 +62,14 @@ class Picture(Protocol):
         """The symbols of a puzzle, or of its answer."""
 
     def steps(self, puzzle: Any, steps: Sequence[Any]) -> Iterator[Plate]:
-        """The start, and then each step of an explanation."""
+        """The start, and then each step of an explanation, with its tag as its facts."""
 
     def step_key(self) -> Legend:
         """The symbols of those steps."""
+
+    @property
+    def TAGS(self) -> Mapping[Any, str]:
+        """What each of their tags means."""
 
 
 class Storyboard(Protocol):
@@ -85,6 +101,10 @@ class Entry(NamedTuple):
     grade: str | None = None
     score: float | None = None
     warnings: tuple[str, ...] = ()
+    nudges: tuple[str, ...] = ()
+    """The first hint, in rising strength."""
+    called: str = ""
+    """How a warning refers to the puzzle."""
 
     @property
     def fault(self) -> str | None:

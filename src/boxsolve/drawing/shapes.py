@@ -24,7 +24,7 @@ CREAM = "#fdf0cb"
 
 _LARGE_GRID = 15
 _HAIRLINE = 0.3
-_HALF_CAPITAL = 0.365
+HALF_CAPITAL = 0.365
 
 
 class Lines(NamedTuple):
@@ -119,7 +119,7 @@ def square(cell: Cell, side: float = 1.0) -> list[Point]:
 
 def label(at: Point, text: str, size: float, face: Face = "sans", fill: str = INK) -> Text:
     """Capitals or digits, centred on a point."""
-    return Text((at[0], at[1] + size * _HALF_CAPITAL), text, size, face, fill, "middle")
+    return Text((at[0], at[1] + size * HALF_CAPITAL), text, size, face, fill, "middle")
 
 
 def grid(rows: int, cols: int, colour: str = GREY) -> list[Element]:
@@ -134,20 +134,38 @@ def grid(rows: int, cols: int, colour: str = GREY) -> list[Element]:
     return [Lines(every(1), colour, 0.02), Lines(guides, SLATE, 0.05), Lines([frame], INK, 0.06)]
 
 
-def rulers(rows: int, cols: int, distance: float, size: float) -> list[Element]:
-    """The names of the rows and columns, `distance` outside the grid."""
-    above = [((col - 0.5, -distance), f"c{col}") for col in range(1, cols + 1)]
-    beside = [((-distance - size / 3, row - 0.5), f"r{row}") for row in range(1, rows + 1)]
-    return [label(at, name, size, fill=SLATE) for at, name in above + beside]
+def rulers(
+    rows: int, cols: int, distance: float, size: float, all_round: bool = False
+) -> list[Element]:
+    """The names of the rows and columns, in italics, so that none is taken for part of a puzzle.
+
+    They stand `distance` above and to the left, and a large grid has every fifth; or else every
+    one stands at both its ends.
+    """
+
+    def named(count: int) -> range:
+        step = 5 if count >= _LARGE_GRID and not all_round else 1
+        return range(step, count + 1, step)
+
+    ys, xs = (-distance, rows + distance), (-distance - size / 4, cols + distance + size / 4)
+    ends = range(1 + all_round)
+    names = [((col - 0.5, ys[end]), f"c{col}") for end in ends for col in named(cols)]
+    names += [((xs[end], row - 0.5), f"r{row}") for end in ends for row in named(rows)]
+    return [label(at, name, size, "serif-italic", SLATE) for at, name in names]
 
 
 def framed(
     rows: int, cols: int, shapes: Iterable[Element], margin: float, ruler_margin: float = 0.0
 ) -> Drawing:
-    """A board with room all round it, and more at the top and left for its rulers."""
+    """A board with room all round it, and more for its rulers, which leave it in the middle."""
     corner = margin + ruler_margin
     board = Placed(Drawing(cols, rows, list(shapes)), (corner, corner))
-    return Drawing(cols + corner + margin, rows + corner + margin, [board])
+    return Drawing(cols + 2 * corner, rows + corner + margin, [board])
+
+
+def centred(drawing: Drawing, width: float) -> Drawing:
+    """A drawing in the middle of a greater width."""
+    return Drawing(width, drawing.height, [Placed(drawing, ((width - drawing.width) / 2, 0))])
 
 
 def in_a_row(drawings: Sequence[Drawing], gap: float) -> Drawing:

@@ -8,8 +8,8 @@ from boxsolve.drawing.shapes import Drawing, scaled
 from boxsolve.drawing.svg import as_svg
 from boxsolve.games import game_named
 
-_BOARD_POINTS = 250.0
-_SYMBOL_POINTS = 18.0
+_BOARD_POINTS = 270.0
+_SYMBOL_POINTS = 21.0
 _WIDEST_BESIDE_TEXT = 380.0
 
 
@@ -20,7 +20,7 @@ def walkthrough(explanation: Explanation) -> str:
     picture = game.picture
     start, *plates = picture.steps(puzzle, explanation.steps)
     longest = max(start.board.width, start.board.height)
-    cell = min(44.0, max(_BOARD_POINTS / longest, picture.LEAST_CELL * 1.8))
+    cell = min(44.0, max(_BOARD_POINTS / longest, start.least_cell() * 1.7))
 
     def drawn(board: Drawing, title: str, scale: float = cell) -> str:
         return as_svg(scaled(board, scale), title)
@@ -36,6 +36,8 @@ def walkthrough(explanation: Explanation) -> str:
         start_picture=drawn(start.board, "The puzzle"),
         wide=start.board.width * cell > _WIDEST_BESIDE_TEXT,
         key=[(drawn(symbol, text, _SYMBOL_POINTS), text) for symbol, text in picture.step_key()],
+        tags={plate.facts: picture.TAGS[plate.facts] for plate in plates if plate.facts},
+        idea=explanation.idea,
         steps=[
             (step.text, plate.facts, drawn(plate.board, f"After step {number}"))
             for number, (step, plate) in enumerate(zip(explanation.steps, plates, strict=True), 1)

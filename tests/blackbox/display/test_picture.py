@@ -1,13 +1,14 @@
 import random
+from itertools import combinations, pairwise
 
 from boxsolve import Box, Port, solve
-from boxsolve.blackbox.display import picture
+from boxsolve.blackbox.display import picture, rays
 from boxsolve.blackbox.explain.steps import BoxStep
-from boxsolve.blackbox.ports import port_cells
-from boxsolve.blackbox.rules import fire
+from boxsolve.blackbox.ports import SIDES, port_cells
+from boxsolve.blackbox.rules import INWARD, fire, table_of
 from boxsolve.core.cells import all_cells
 from boxsolve.drawing.shapes import BLUE, INK, RUST, WHITE, Disc, Lines, Text, flattened
-from tests.samples import BOX, SHIELDED
+from tests.samples import BOX, SHIELDED, random_box
 
 
 def shapes(plate, kind):
@@ -37,16 +38,68 @@ def test_detour_numbers_too_long_to_read_are_replaced():
     assert [text.text for text in shapes(picture.question(box), Text)] == ["1", "2", "1", "2"]
 
 
-def test_an_answer_joins_the_ends_of_each_detour_once():
-    [plate] = picture.answers(solve(BOX), brief=False)
-    assert atoms(plate) == BOX.atoms
-    runs = [run for lines in shapes(plate, Lines) if lines.stroke == BLUE for run in lines.runs]
+def test_the_frames_of_an_answer_join_the_ends_of_each_detour_once():
+    _, *frames = picture.storyboard(solve(BOX))
+    assert {atoms(frame) for frame in frames} == {BOX.atoms}
+    assert sum(len(shapes(frame, Text)) for frame in frames) == len(BOX.table)
+    lines = [each for frame in frames for each in shapes(frame, Lines)]
+    runs = [run for each in lines if each.stroke == BLUE for run in each.runs]
     assert sorted((run[0], run[-1]) for run in runs) == [
         ((0.5, 5), (0, 4.5)),
         ((4.5, 0), (5, 0.5)),
         ((5, 2.5), (4.5, 5)),
         ((5, 4.5), (2.5, 5)),
     ]
+
+
+def test_no_two_rays_of_a_picture_run_along_each_other():
+    rng, shown = random.Random(4), 0
+    for _ in range(60):
+        box = random_box(rng, 8, 8, 5)
+        every = rays.fired(box, box.atoms)
+        groups, few = rays.untangled(every), rays.telling(box, box.atoms)
+        assert sorted(port for group in groups for port in group) == sorted(every)
+        assert 0 < len(few) <= 5
+        for group in [*groups, few]:
+            steps = [set(map(frozenset, pairwise(every[port].path))) for port in group]
+            assert not any(a & b for a, b in combinations(steps, 2))
+        for atom in box.atoms:
+            rest = set(box.atoms) - {atom}
+            shown += any(fire(8, 8, rest, port) != every[port] for port in few)
+    assert shown >= 0.95 * 60 * 5
+
+
+def test_the_tips_about_the_edge_hold_for_every_small_box():
+    cells, ports = all_cells(4, 5), port_cells(4, 5)
+    for layout in (layout for count in range(4) for layout in combinations(cells, count)):
+        for port, outcome in table_of(4, 5, layout).items():
+            (row, col), (down, across) = ports[port], INWARD[port.side]
+            left, ahead, right = (
+                (row + down + side * across, col + across + side * down) in layout
+                for side in (-1, 0, 1)
+            )
+            assert isinstance(outcome, str) or not (left or ahead or right)
+            assert outcome == "H" or not ahead
+            assert outcome == "R" or ahead or not (left or right)
+
+
+def test_the_tips_are_right_to_distrust_the_simplest_route():
+    assert fire(6, 6, {(4, 1), (4, 3)}, Port("top", 2)).outcome == "R"
+    every = [fire(5, 4, layout, Port("top", 3)) for layout in combinations(all_cells(5, 4), 3)]
+    bent = [(ray.outcome, ray.path[-1]) for ray in every if any(col != 3 for _, col in ray.path)]
+    assert (Port("bottom", 3), (6, 3)) in bent
+    assert any(outcome == "H" and col != 3 for outcome, (_, col) in bent)
+
+
+def test_every_port_of_a_step_has_its_row_or_column_beside_it():
+    box = Box.from_atoms(16, 30, [(2, 2)])
+    [plate] = picture.steps(box, [])
+    names = {cell_at(text.at): text.text for text in shapes(plate, Text) if "italic" in text.face}
+    assert len(names) == len(box.table)
+    for port, (row, col) in port_cells(16, 30).items():
+        down, across = INWARD[port.side]
+        letter = "cr"[SIDES.index(port.side) % 2]
+        assert names[row - down, col - across] == f"{letter}{port.number}"
 
 
 def test_two_answers_are_ringed_where_they_differ():
@@ -81,7 +134,7 @@ def test_the_drawn_part_of_a_ray_holds_whatever_the_unknown_cells_do():
         known, unknown = set(cells[:3]), cells[3 : rng.randint(3, 9)]
         for port in port_cells(5, 6):
             ray = fire(5, 6, known, port)
-            path, whole = picture.certain_part(ray, port, unknown)
+            path, whole = rays.certain_part(ray, port, unknown)
             assert whole or unknown
             partial += not whole and len(path) > 2
             for _ in range(4):

@@ -1,10 +1,12 @@
 """A box in pictures: its table, its atoms with their rays, and the steps of a proof."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
+from boxsolve.blackbox.display.rays import certain_part, fired, telling, untangled
+from boxsolve.blackbox.explain.steps import TAGS as TAGS
 from boxsolve.blackbox.explain.steps import BoxStep
-from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Port, port_cells
+from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Outcome, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.blackbox.rules import INWARD, Ray, fire
@@ -38,11 +40,11 @@ from boxsolve.drawing.shapes import (
     toward,
 )
 
-LEAST_CELL = 11.0
 RULES = (
     "Atoms are hidden in the box, no more than one to a cell, and each puzzle says how many. "
-    "Rays have been sent in along the rows and columns, and the mark where each went in tells "
-    "what became of it. Find the atoms that account for every mark.",
+    "Rays have been sent in from the ports, at the ends of the rows and columns: “top c3” is the "
+    "port above column 3. The mark at a port tells what became of its ray. Find the atoms that "
+    "account for every mark.",
     "A ray that runs straight at an atom stops there: a hit, marked H. Otherwise, an atom "
     "diagonally ahead turns the ray a quarter turn away before it draws level, and atoms on both "
     "diagonals send it back the way it came.",
@@ -51,55 +53,94 @@ RULES = (
     "elsewhere is a detour, and its two ends bear the same number. Where there is no mark, no ray "
     "was sent.",
 )
+TIPS = (
+    "Begin with the numbers. A detour got in, so the cell in front of each of its ends is empty, "
+    "and so are the edge cells on either side of that one.",
+    "An atom on the edge gives an H at its own port. Each port next to that one shows R, or H if "
+    "it has an atom of its own. But an R can also come from deep inside, where a ray meets two "
+    "atoms with one cell between them.",
+    "The simplest route is only a guess. A ray that comes out opposite may have bent on the way, "
+    "and a hit may have turned before it struck.",
+    "Suppose an atom, and follow the rays near it. If one of them can no longer give its mark, "
+    "the cell is empty. A mark that fits proves nothing by itself.",
+    "Cross out the cells that must be empty. If only as many are left as there must be atoms, "
+    "those are the atoms.",
+    "Before you turn to the answer, check every mark, and count your atoms.",
+)
 
 _ATOM = 0.33
+_MARK = 0.58
+_RULER = 0.46
+_LONGEST_PLAIN_SIDE = 22
+_STAGGERED_MARK = 0.95
+"""A longer box has small cells on any paper, so its marks are larger and stand in two rows."""
 _MARGIN = 0.95
 _LARGEST_NUMBER = 999
-_RAY_STYLES = {
-    HIT: Lines([], SLATE, 0.045, dashes=(0.13, 0.14)),
-    REFLECTION: Lines([], RUST, 0.085, dashes=(0.005, 0.16)),
+_KINDS = {
+    "detour": Lines([], BLUE, 0.065),
+    "hit": Lines([], SLATE, 0.055, dashes=(0.16, 0.16)),
+    "reflection": Lines([], RUST, 0.1, dashes=(0.005, 0.2)),
 }
-_DETOUR = Lines([], BLUE, 0.065)
 
 
-def question(box: Box, result: BoxResult | None = None) -> Plate:
+def question(box: Box, result: BoxResult | None = None, ruled: bool = False) -> Plate:
     """The empty box, with its marks round it."""
-    return Plate(_board(box, grid(box.rows, box.cols)), _facts(box))
+    return _plate(box, grid(box.rows, box.cols), ruled=ruled)
 
 
 def answers(result: BoxResult, brief: bool) -> list[Plate]:
-    """The atoms, with every fired ray or, in brief, with their cells' names.
+    """The atoms with their cells' names, and a few rays that show them at work.
 
     Where there are two answers, the cells in which they differ are marked.
     """
     box, layouts = result.puzzle, result.solutions[:2]
     plates = []
     for layout, other, which in zip(layouts, layouts[::-1], ("one", "another"), strict=False):
-        facts = _facts(box) if layout == other else f"{_facts(box)}: {which} answer"
-        board = _solved(box, layout, other, with_rays=not brief)
-        plates.append(Plate(board, facts, moves=cell_names(layout) if brief else ""))
+        plate = _plate(box, _solved(box, layout, other, telling(box, layout)))
+        facts = ["" if brief else plate.facts, "" if layout == other else f"{which} answer"]
+        plates.append(
+            plate._replace(facts=": ".join(filter(None, facts)), moves=cell_names(layout))
+        )
+    return plates
+
+
+def storyboard(result: BoxResult) -> list[Plate]:
+    """The answer, then every ray: a kind at a time, and no more at once than can be followed."""
+    box, atoms = result.puzzle, result.solutions[0]
+    plates, rays = answers(result, brief=False), fired(box, atoms)
+    if len(plates) > 1:
+        return plates[:1]
+    for name, style in _KINDS.items():
+        of_a_kind = {port: ray for port, ray in rays.items() if _style(ray.outcome) is style}
+        for number, group in enumerate(untangled(of_a_kind)):
+            frame = _plate(box, _solved(box, atoms, atoms, group), _ends(box, group))
+            plates.append(frame._replace(facts=f"{'More ' * bool(number)}{name}s".capitalize()))
     return plates
 
 
 def example() -> Plate:
     """A ray of each kind, and both ways to be reflected."""
-    fired = [Port("left", 2), Port("top", 3), Port("right", 4), Port("bottom", 1), Port("left", 1)]
+    ports = [Port("left", 2), Port("top", 3), Port("right", 4), Port("bottom", 1), Port("left", 1)]
     atoms = (3, 3), (5, 3), (6, 2)
-    box = Box.from_atoms(6, 6, atoms).with_ports(fired)
+    box = Box.from_atoms(6, 6, atoms).with_ports(ports)
     caption = "Three atoms, with two detours, a hit and both kinds of reflection."
-    return Plate(_solved(box, atoms, atoms), caption)
+    return _plate(box, _solved(box, atoms, atoms, box.table))._replace(facts=caption)
 
 
 def key(solution: bool) -> Legend:
     """The marks of a puzzle speak for themselves, but the lines of an answer do not."""
     if not solution:
         return []
-    styles = {"detour": _DETOUR, "hit": _RAY_STYLES[HIT], "reflection": _RAY_STYLES[REFLECTION]}
+    line: list[Point] = [(0.1, 0.5), (1.3, 0.5)]
+    endings = {
+        "hit": [arrowhead(line[0], (1.45, 0.5), 0.26, SLATE)],
+        "reflection": [_bar(line[0], line[1], RUST)],
+    }
     return [
         (Drawing(1, 1, _atoms([(1, 1)])), "atom"),
         *[
-            (Drawing(1.3, 1, [style._replace(runs=[[(0.05, 0.5), (1.25, 0.5)]])]), name)
-            for name, style in styles.items()
+            (Drawing(1.5, 1, [style._replace(runs=[line]), *endings.get(name, [])]), name)
+            for name, style in _KINDS.items()
         ],
     ]
 
@@ -108,12 +149,11 @@ def steps(box: Box, proof: Sequence[BoxStep]) -> Iterator[Plate]:
     """What is known after each step, with the ports that it used and the cells that it settled."""
     atoms: set[Cell] = set()
     unknown = set(all_cells(box.rows, box.cols))
-    table = box.table
-    yield Plate(_board(box, [_fog(unknown), *grid(box.rows, box.cols)], ruled=True), _facts(box))
+    yield _step(box, [_fog(unknown), *grid(box.rows, box.cols)], (), _facts(box))
     for step in proof:
         atoms.update(step.atoms)
         unknown.difference_update(step.atoms, step.empty)
-        ends = [end for port in step.ports for end in (port, table[port]) if isinstance(end, Port)]
+        ends = _ends(box, step.ports)
         shapes = [
             _fog(unknown),
             Lines([square(cell) for cell in step.atoms + step.empty], fill=CREAM),
@@ -122,23 +162,34 @@ def steps(box: Box, proof: Sequence[BoxStep]) -> Iterator[Plate]:
             *_rays(box, atoms, ends, unknown),
             *_atoms(sorted(atoms), ringed=step.atoms),
         ]
-        yield Plate(_board(box, shapes, ends, ruled=True), step.technique)
+        yield _step(box, shapes, ends, step.tag)
 
 
 def step_key() -> Legend:
     """The symbols of a proof."""
     cell, frame = [(1, 1)], Lines([[*square((1, 1)), (0, 0)]], SLATE, 0.03)
-    new = Lines([square((1, 1))], fill=CREAM)
+    new, middle = Lines([square((1, 1))], fill=CREAM), centre((1, 1))
     symbols: dict[str, list[Element]] = {
         "not yet known": [_fog(cell), frame],
         "empty": [frame],
         "just found empty": [new, frame, _crosses(cell)],
         "atom": [frame, *_atoms(cell)],
         "atom just found": [new, frame, *_atoms(cell, ringed=cell)],
-        "port used": _mark((1, 1), "H", cited=True),
-        "its ray, as far as it is certain": [_DETOUR._replace(runs=[[(0, 0.5), (1, 0.5)]])],
+        "a hit": _mark(middle, HIT),
+        "a reflection": _mark(middle, REFLECTION),
+        "one end of a detour; the number only pairs it with the other end": _mark(middle, "5"),
+        "a column or row: “top c3” is the port above column 3, and r1c4 the cell in row 1 and "
+        "column 4": [label(middle, "c3", _MARK, "serif-italic", SLATE)],
+        "a port that the step uses": _mark(middle, HIT, cited=True),
+        "a ray is drawn only as far as it is certain, and an arrow there shows its heading": [
+            *_ray(Ray(HIT, ((1, 0), (1, 1))), Port("left", 1), False, _KINDS["detour"])
+        ],
     }
-    return [(Drawing(1, 1, shapes), meaning) for meaning, shapes in symbols.items()]
+    _, *rays = key(solution=True)
+    return [
+        *[(Drawing(1, 1, shapes), meaning) for meaning, shapes in symbols.items()],
+        *[(symbol, f"the ray of a {name}") for symbol, name in rays],
+    ]
 
 
 def _facts(box: Box) -> str:
@@ -147,38 +198,65 @@ def _facts(box: Box) -> str:
     return f"{box.rows} × {box.cols}, {count}"
 
 
-def _board(
-    box: Box, inside: Iterable[Element], cited: Collection[Port] = (), ruled: bool = False
-) -> Drawing:
-    shapes = list(inside)
-    cells = port_cells(box.rows, box.cols)
+def _ends(box: Box, ports: Iterable[Port]) -> list[Port]:
+    table = box.table
+    return [end for port in ports for end in (port, table[port]) if isinstance(end, Port)]
+
+
+def _marks(box: Box) -> dict[Port, str]:
     if any(isinstance(mark, int) and mark > _LARGEST_NUMBER for mark in box.marks.values()):
         box = box.with_ports(box.table)  # which numbers the detours afresh, from 1
-    for port, mark in box.marks.items():
-        if mark is not None:
-            shapes += _mark(cells[port], str(mark), port in cited)
+    return {port: str(mark) for port, mark in box.marks.items() if mark is not None}
+
+
+def _plate(
+    box: Box, inside: Iterable[Element], only: Collection[Port] | None = None, ruled: bool = False
+) -> Plate:
+    """The box with its marks, or `only` with some of them."""
+    staggered = max(box.rows, box.cols) > _LONGEST_PLAIN_SIDE
+    size, margin = (_STAGGERED_MARK, 2.1) if staggered else (_MARK, _MARGIN)
+    shapes, cells = list(inside), port_cells(box.rows, box.cols)
+    for port, mark in _marks(box).items():
+        (x, y), (down, across) = centre(cells[port]), INWARD[port.side]
+        out = 0.0 if not staggered else 0.6 if across else 1.1 if port.number % 2 == 0 else 0.1
+        if only is None or port in only:
+            shapes += _mark((x - across * out, y - down * out), mark, size)
+            if down and out > 1:
+                shapes.append(Lines([[(x, y + down / 2), (x, y - down / 2)]], GREY, 0.02))
     if ruled:
-        shapes += rulers(box.rows, box.cols, 1.25, 0.3)
-    return framed(box.rows, box.cols, shapes, _MARGIN, 0.75 if ruled else 0)
+        shapes += rulers(box.rows, box.cols, margin + size * 0.6, _RULER * size / _MARK)
+    return Plate(framed(box.rows, box.cols, shapes, margin, size * 1.6 * ruled), size, _facts(box))
 
 
-def _mark(cell: Cell, mark: str, cited: bool) -> list[Element]:
-    size = min(0.54, 1.05 / len(mark))
+def _step(box: Box, inside: Iterable[Element], cited: Collection[Port], facts: str) -> Plate:
+    """The box with the name of its row or column beside every port."""
+    shapes, cells = list(inside), port_cells(box.rows, box.cols)
+    for port, mark in _marks(box).items():
+        shapes += _mark(centre(cells[port]), mark, cited=port in cited)
+    shapes += rulers(box.rows, box.cols, 1.25, _RULER, all_round=True)
+    return Plate(framed(box.rows, box.cols, shapes, 1.75), _MARK, facts)
+
+
+def _mark(at: Point, mark: str, size: float = _MARK, cited: bool = False) -> list[Element]:
+    size *= min(1, 2 / len(mark))
     if cited:
-        text = label(centre(cell), mark, size * 0.85, "sans-bold", WHITE)
-        return [Lines([square(cell, 0.78)], fill=INK), text]
-    return [label(centre(cell), mark, size, "sans" if mark.isalpha() else "sans-bold")]
+        badge = Lines([rectangle(at[0] - 0.41, at[1] - 0.41, 0.82, 0.82)], fill=INK)
+        return [badge, label(at, mark, size * 0.85, "sans-bold", WHITE)]
+    return [label(at, mark, size, "sans" if mark.isalpha() else "sans-bold")]
 
 
-def _solved(box: Box, atoms: Layout, rival: Layout, with_rays: bool = True) -> Drawing:
-    shapes = [
+def _solved(box: Box, atoms: Layout, rival: Layout, ports: Iterable[Port]) -> list[Element]:
+    return [
         # Rays run along rows and columns, and in grey print would be lost in a darker grid.
-        *grid(box.rows, box.cols, SILVER if with_rays else GREY),
-        *_rays(box, set(atoms), box.table if with_rays else ()),
+        *grid(box.rows, box.cols, SILVER),
+        *_rays(box, set(atoms), ports),
         *_atoms(atoms, ringed=set(atoms) - set(rival)),
         _crosses(sorted(set(rival) - set(atoms))),
     ]
-    return _board(box, shapes)
+
+
+def _style(outcome: Outcome) -> Lines:
+    return _KINDS["hit" if outcome == HIT else "reflection" if outcome == REFLECTION else "detour"]
 
 
 def _atoms(cells: Iterable[Cell], ringed: Collection[Cell] = ()) -> list[Element]:
@@ -213,31 +291,8 @@ def _rays(
         path, whole = certain_part(ray, port, unknown)
         if whole:
             drawn.add(ray.outcome)
-        outcome = table[port]
-        style = _RAY_STYLES[outcome] if isinstance(outcome, str) else _DETOUR
-        shapes += _ray(Ray(ray.outcome, path), port, whole, style)
+        shapes += _ray(Ray(ray.outcome, path), port, whole, _style(table[port]))
     return shapes
-
-
-def certain_part(ray: Ray, port: Port, unknown: Collection[Cell]) -> tuple[tuple[Cell, ...], bool]:
-    """The cells that a ray must visit whatever `unknown` holds, and whether that is all of them."""
-    path, heading = ray.path, INWARD[port.side]
-    if len(path) == 1:
-        return path, _in_front(path[0], heading)[1] not in unknown
-    for count, (here, there) in enumerate(pairwise(path), 1):
-        leaving = there[0] - here[0], there[1] - here[1]
-        seen = set(_in_front(here, heading)) if leaving != heading else set()
-        if ray.outcome != HIT or count < len(path) - 1:  # a hit is a hit, whatever lies beside it
-            seen.update(_in_front(here, leaving))
-        if any(cell in unknown for cell in seen):
-            return path[:count], False
-        heading = leaving
-    return path, True
-
-
-def _in_front(cell: Cell, heading: tuple[int, int]) -> list[Cell]:
-    down, across = heading
-    return [(cell[0] + down + side * across, cell[1] + across + side * down) for side in (-1, 0, 1)]
 
 
 def _ray(ray: Ray, port: Port, whole: bool, style: Lines) -> list[Element]:
@@ -245,7 +300,7 @@ def _ray(ray: Ray, port: Port, whole: bool, style: Lines) -> list[Element]:
     colour = style.stroke or INK
     if len(points) == 1:
         (x, y), (down, across) = points[0], INWARD[port.side]
-        return [_bar((x, y), (x + across * 0.6, y + down * 0.6), colour)] if whole else []
+        return [_bar((x, y), (x + across * 0.68, y + down * 0.68), colour)] if whole else []
     points[0] = toward(points[0], points[1], 0.5)
     ending: list[Element] = []
     if not whole:
@@ -253,7 +308,7 @@ def _ray(ray: Ray, port: Port, whole: bool, style: Lines) -> list[Element]:
         points[-1] = toward(points[-1], points[-2], 0.33)
     elif ray.outcome == HIT:
         tip = toward(points[-1], points[-2], _ATOM)
-        ending = [arrowhead(points[-2], tip, 0.2, colour)]
+        ending = [arrowhead(points[-2], tip, 0.26, colour)]
         points[-1] = toward(points[-1], points[-2], _ATOM + 0.1)
     elif ray.outcome == REFLECTION:
         # The way back is the way in, and drawing both would fill in the gaps between the dots.

@@ -18,12 +18,15 @@ from boxsolve.drawing.shapes import (
     Drawing,
     Element,
     Lines,
+    Placed,
+    Point,
     arrowhead,
     centre,
     framed,
     grid,
     in_a_row,
     label,
+    rectangle,
     rounded,
     rulers,
     square,
@@ -34,63 +37,79 @@ from boxsolve.nucleus.puzzle import Chamber, Particle, State
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.rules import replay
 
-LEAST_CELL = 15.0
 RULES = (
     "Bring all the particles onto rings at the same time, any particle to any ring. A move, or "
     "pulse, is to fire one of the lettered emitters. Par is the fewest pulses that can win, and "
     "the budget is the most that you may use.",
-    "At a pulse each particle tries to move one cell, in the order of their numbers: a − particle "
-    "toward the fired emitter, a + particle away from it. It moves up or down if the emitter is "
-    "more rows off than columns, and otherwise, ties included, left or right. On the fired "
-    "emitter itself, it rests.",
+    "At a pulse each particle tries to move one cell, in the order of the numbers on their tags. "
+    "A minus is pulled toward the fired emitter, and a plus is pushed away from it. It moves up or "
+    "down if the emitter is more rows off than columns, and otherwise, ties included, left or "
+    "right. On the fired emitter itself, it rests.",
     "A wall, the edge or another particle in the way keeps it where it is. A ring does not hold "
     "it. Unless a puzzle says otherwise, particles pass over emitters, and may take a cell that "
     "another has just left.",
 )
+TIPS = (
+    "A blocked particle stays where it is while the others move. So park one against a wall, the "
+    "edge or another particle, and steer the rest.",
+    "A particle moves one cell a pulse at most. If it is four steps from the nearest ring, you "
+    "need at least four more pulses.",
+    "Work back from the end. The last pulse must leave every particle on a ring, so one that is "
+    "already there must be blocked, rest, or step onto another ring.",
+    "Mind the order. A particle is blocked by one whose turn has not yet come, even if that one "
+    "is about to move away.",
+    "If all the particles are back where they once stood, the pulses in between were wasted.",
+    "Where a puzzle has boxes below it, write a letter in each for a pulse. The solid boxes make "
+    "par, and the dashed ones the rest of the budget.",
+)
+TAGS: dict[str, str] = {}
 
+_LABEL = 0.42
 _PARTICLE = 0.335
 _COLOURS = {"-": BLUE, "+": RUST}
 _LONGEST_TRAIL = 12
-"""Over more pulses than this, routes double back too often to be followed."""
 _LONGEST_UNSPACED = 7
 _MOST_FRAMES = 200
 _MOST_FRAME_CELLS = 12_000
 
 
-def question(chamber: Chamber, result: ChamberResult | None = None) -> Plate:
+def question(chamber: Chamber, result: ChamberResult | None = None, ruled: bool = False) -> Plate:
     """The start, with par and the budget where they are known."""
-    return Plate(_board(chamber, [chamber.start]), _facts(chamber, result), _options(chamber))
+    board = _board(chamber, [chamber.start], ruled=ruled)
+    blanks = (result.par or 0, result.budget or 0) if result else (0, 0)
+    return Plate(board, _LABEL, _facts(chamber, result), _options(chamber), blanks=blanks)
 
 
 def answers(result: ChamberResult, brief: bool) -> list[Plate]:
-    """Where the particles end, with the plan and, if it is short, their routes."""
-    chamber, plan = result.puzzle, result.plan or ""
+    """Where the particles end, with the plan and, if they can be followed, their routes."""
+    chamber, plan, count = result.puzzle, result.plan or "", result.shortest_plans
     states = replay(chamber, plan)
-    board = _board(chamber, states if len(plan) <= _LONGEST_TRAIL else states[-1:])
+    board = _board(chamber, states if _can_be_followed(states) else states[-1:])
+    facts = f"par {len(plan)}" if brief else _facts(chamber, result)
+    if count is None:
+        facts += "; other plans may be as short"
+    elif count > 1:
+        facts += f"; one of {f'{count:,}' if count < 10**6 else 'many'} shortest plans"
     moves = _in_fives(plan) or "won at the start"
-    return [Plate(board, _facts(chamber, result), () if brief else _options(chamber), moves)]
+    return [Plate(board, _LABEL, facts, () if brief else _options(chamber), moves)]
 
 
 def storyboard(result: ChamberResult) -> list[Plate]:
-    """A frame for each pulse, or for every few where there would be too many to take in."""
+    """The start, and a frame for each pulse, or for every few where they would be too many."""
     chamber, plan = result.puzzle, result.plan or ""
     states = replay(chamber, plan)
     most = min(_MOST_FRAMES, _MOST_FRAME_CELLS // (chamber.rows * chamber.cols))
     stride = max(1, ceil(len(plan) / most))
-    frames = []
+    [answer] = answers(result, brief=False)
+    plates = [answer._replace(board=_board(chamber, states[:1]))]
     for first in range(0, len(plan), stride):
         letters = plan[first : first + stride]
         last = first + len(letters)
-        if len(letters) == 1:
-            frames.append(
-                Plate(_board(chamber, states[first : last + 1], letters), f"{last}. Fire {letters}")
-            )
-        else:
-            shown = states[first if stride <= _LONGEST_TRAIL else last : last + 1]
-            frames.append(
-                Plate(_board(chamber, shown), f"{first + 1}–{last}. Fire {_in_fives(letters)}")
-            )
-    return frames
+        shown = states[first : last + 1]
+        board = _board(chamber, shown if _can_be_followed(shown) else shown[-1:], letters)
+        span = f"{first + 1}–{last}" if letters[1:] else last
+        plates.append(Plate(board, _LABEL, f"{span}. Fire {_in_fives(letters)}"))
+    return plates
 
 
 def example() -> Plate:
@@ -109,47 +128,63 @@ def example() -> Plate:
         "Before and after firing A. Particle 1 is two rows and two columns from A, so it goes "
         "left. Particle 2 is pushed down. Particle 3 takes the cell that 1 has left."
     )
-    return Plate(board, caption)
+    return Plate(board, _LABEL, caption)
 
 
 def key(solution: bool) -> Legend:
     """What stands in a chamber."""
     cell = (1, 1)
     symbols: dict[str, list[Element]] = {
-        "pulled": _particle(cell, "-", 1),
-        "pushed": _particle(cell, "+", 2),
+        "pulled": _particle(cell, "-"),
+        "pushed": _particle(cell, "+"),
+        "place in the order": _tag(centre(cell), 1),
         "ring": [_ring(cell)],
         "emitter": _emitter(cell, "A"),
         "wall": [Lines([square(cell, 0.8)], fill=SLATE)],
     }
     items = [(Drawing(1, 1, shapes), meaning) for meaning, shapes in symbols.items()]
-    return [*items, (Drawing(0.01, 1, []), "Particles move in the order of their numbers.")]
+    route = Drawing(1.3, 1, _trail([(1, 1), (1, 2)], BLUE, 0))
+    return [*items, (route, "route")] if solution else items
 
 
 def steps(chamber: Chamber, pulses: Sequence[PulseStep]) -> Iterator[Plate]:
     """The start, and the chamber after each pulse, with what moved and what was blocked."""
-    start = _board(chamber, [chamber.start], ruled=True)
+    start = _board(chamber, [chamber.start], ruled=True, all_round=True)
     facts = _facts(chamber, None)
     if pulses:
         facts += f", par {len(pulses)}, budget {chamber.budget(len(pulses))}"
-    yield Plate(start, facts, _options(chamber))
+    yield Plate(start, _LABEL, facts, _options(chamber))
     for step in pulses:
         stops = [shape for move in step.moves if move.blocked_by for shape in _stop(move)]
-        board = _board(chamber, [step.before, step.after], step.letter, stops, ruled=True)
-        yield Plate(board)
+        states = [step.before, step.after]
+        yield Plate(_board(chamber, states, step.letter, stops, ruled=True, all_round=True), _LABEL)
 
 
 def step_key() -> Legend:
     """The symbols of a pulse."""
-    *symbols, order = key(solution=True)
     blocked = ParticleMove(particle=1, before=(1, 0), aim=(1, 1), after=(1, 0))
+    column = label(centre((1, 1)), "c3", 0.55, "serif-italic", SLATE)
     return [
-        *symbols,
+        *key(solution=False),
         (Drawing(1, 1, _emitter((1, 1), "A", fired=True)), "emitter fired"),
-        (Drawing(1.3, 1, _trail([(1, 1), (1, 2)], BLUE, 0)), "moved"),
-        (Drawing(0.3, 1, _stop(blocked)), "blocked"),
-        order,
+        *[
+            (Drawing(1.3, 1, _trail([(1, 1), (1, 2)], _COLOURS[charge], 0)), meaning)
+            for charge, meaning in (("-", "was pulled"), ("+", "was pushed"))
+        ],
+        (Drawing(0.5, 1, [Placed(Drawing(0, 1, _stop(blocked)), (0.25, 0))]), "blocked"),
+        (Drawing(1, 1, [column]), "a column or row: r1c4 is the cell in row 1 and column 4"),
     ]
+
+
+def _can_be_followed(states: Sequence[State]) -> bool:
+    """Whether the routes are short, and do not run over themselves or each other."""
+    cells = [cell for route in _routes(states) for cell in route]
+    apart = len(cells) - len(set(cells)) <= 1
+    return len(states) <= 2 or (len(states) <= _LONGEST_TRAIL + 1 and apart)
+
+
+def _routes(states: Sequence[State]) -> list[list[Cell]]:
+    return [[cell for cell, _ in groupby(cells)] for cells in zip(*states, strict=True)]
 
 
 def _facts(chamber: Chamber, result: ChamberResult | None) -> str:
@@ -180,10 +215,11 @@ def _board(
     fired: str = "",
     over: Iterable[Element] = (),
     ruled: bool = False,
+    all_round: bool = False,
 ) -> Drawing:
     """The last of `states`, with the routes that led there from the first."""
     rows, cols, now = chamber.rows, chamber.cols, states[-1]
-    routes = [[cell for cell, _ in groupby(cells)] for cells in zip(*states, strict=True)]
+    routes = _routes(states)
     busy = {cell for route in routes for cell in route}
     shapes: list[Element] = [
         Lines([square(cell) for cell in chamber.emitters], fill=CREAM),
@@ -195,35 +231,45 @@ def _board(
         # Routes that share a cell run side by side, rather than one over the other.
         shift = (place / (len(routes) - 1) - 0.5) * 0.24 if len(states) > 2 and routes[1:] else 0
         shapes += _trail(route, _COLOURS[particle.charge], shift)
-    for number, (cell, particle) in enumerate(zip(now, chamber.particles, strict=True), 1):
-        shapes += _particle(cell, particle.charge, number)
+    for cell, particle in zip(now, chamber.particles, strict=True):
+        shapes += _particle(cell, particle.charge)
     for cell, letter in zip(chamber.emitters, chamber.letters, strict=True):
         shapes += _emitter(cell, letter, fired=letter == fired, aside=cell in busy)
     shapes += over
+    for number, (x, y) in enumerate(map(centre, now), 1):
+        shapes += _tag((x + 0.32, y + 0.29), number)
     if ruled:
-        shapes += rulers(rows, cols, 0.32, 0.24)
-    return framed(rows, cols, shapes, 0.12 if ruled else 0.05, 0.55 if ruled else 0)
+        shapes += rulers(rows, cols, 0.4, 0.36, all_round)
+    margins = (0.75, 0) if all_round else (0.15, 0.6 * ruled)
+    return framed(rows, cols, shapes, *margins)
 
 
 def _ring(cell: Cell) -> Disc:
     return Disc(centre(cell), 0.42, None, GREEN, 0.095)
 
 
-def _particle(cell: Cell, charge: str, number: int) -> list[Element]:
+def _particle(cell: Cell, charge: str) -> list[Element]:
     """A negative particle is dark and a positive one light, so that grey print tells them apart."""
-    at, colour = centre(cell), _COLOURS[charge]
+    (x, y), colour = centre(cell), _COLOURS[charge]
+    bar = [(x - 0.14, y), (x + 0.14, y)]
     if charge == "-":
-        return [Disc(at, _PARTICLE, colour), label(at, f"−{number}", 0.36, "sans-bold", WHITE)]
-    disc = Disc(at, _PARTICLE - 0.015, WHITE, colour, 0.04)
-    return [disc, label(at, f"+{number}", 0.36, "sans-bold")]
+        return [Disc((x, y), _PARTICLE, colour), Lines([bar], WHITE, 0.085)]
+    disc = Disc((x, y), _PARTICLE - 0.015, WHITE, colour, 0.04)
+    return [disc, Lines([bar, [(x, y - 0.14), (x, y + 0.14)]], colour, 0.085)]
+
+
+def _tag(at: Point, number: int) -> list[Element]:
+    """A particle's place in the order, kept apart from its sign lest the two read as one number."""
+    card = Lines([rectangle(at[0] - 0.18, at[1] - 0.21, 0.36, 0.42)], INK, 0.02, WHITE)
+    return [card, label(at, str(number), _LABEL)]
 
 
 def _emitter(cell: Cell, letter: str, fired: bool = False, aside: bool = False) -> list[Element]:
     """A lettered diamond, which moves to a corner of its cell to make room for a particle."""
     x, y = centre(cell)
-    reach, size = (0.25, 0.28) if aside else (0.38, 0.38)
+    reach, size = (0.32, 0.34) if aside else (0.41, _LABEL)
     if aside:
-        x, y = x - 0.32, y - 0.34
+        x, y = x - 0.31, y - 0.32
     corners = [(x - reach, y), (x, y - reach), (x + reach, y), (x, y + reach)]
     return [
         Lines([corners], INK, 0.025, INK if fired else CREAM),
