@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from boxsolve.core.grading import Grader as Grader
     from boxsolve.core.terminal import Terminal as Terminal
     from boxsolve.drawing.picture import Picture as Picture
-    from boxsolve.drawing.picture import Storyboard as Storyboard
     from boxsolve.formats.forms import IdForm as IdForm
     from boxsolve.formats.forms import JsonForm as JsonForm
     from boxsolve.formats.forms import TextForm as TextForm
@@ -131,11 +130,6 @@ class Game(ABC):
     @abstractmethod
     def picture(self) -> Picture:
         """Puzzles, answers and steps in pictures."""
-
-    @property
-    def storyboard(self) -> Storyboard | None:
-        """An answer move by move, if the game has moves."""
-        return None
 
     @property
     @abstractmethod

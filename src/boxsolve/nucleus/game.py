@@ -114,12 +114,6 @@ class Nucleus(game.Game):
         return picture
 
     @cached_property
-    def storyboard(self) -> game.Storyboard:
-        from boxsolve.nucleus.display import picture
-
-        return picture
-
-    @cached_property
     def play_page(self) -> game.PlayPage:
         from boxsolve.nucleus.display import play_page
 
