@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Unpack
 
-from boxsolve.api.hardest import hardest as hardest
 from boxsolve.api.load import load_all
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_SECONDS, Progress, no_progress

@@ -7,14 +7,14 @@ from typing import Any
 from boxsolve.blackbox.generate.disambiguation import Repairer
 from boxsolve.blackbox.generate.loose_atoms import Inspector
 from boxsolve.blackbox.generate.thinning import fewest_rays, minimal_rays
+from boxsolve.blackbox.grade.difficulty import BOUNDARIES, MODEL, score_alone
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.shapes import PRESETS, random_layout, rays_of, with_random_rays
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.grading import Grading
+from boxsolve.core.grading import Grading, grade_of
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
-from boxsolve.games import game_named
 from boxsolve.workflows.annealing import nearness, toward_grade
 from boxsolve.workflows.engines import load_engine
 from boxsolve.workflows.generating import Find, Lot, Requirements
@@ -26,7 +26,7 @@ _EFFORT_A_DRAW = 0.02
 _EFFORT_A_REGRADING = 4.0
 
 # Nominal seconds, beside what the kernel and the solvers count.
-_A_CELL_GRADED, _A_CELL_SOLVED = 2e-4, 3e-5
+_A_CELL_GRADED, _A_CELL_SOLVED = 2e-5, 3e-5
 
 
 def prepare(requirements: Requirements, searching: bool) -> None:
@@ -47,6 +47,14 @@ def likeness(box: Box) -> Hashable:
         atoms = sorted([symmetry.cell(at, rows, cols) for at in box.atoms])
         turns.append((*symmetry.shape(rows, cols), *atoms))
     return min(turns)
+
+
+def graded(box: Box, allowance: Allowance) -> Grading:
+    """The grade and score of a box whose key is its one solution, without the other measures."""
+    twin = min(map(box.turned, box.symmetries), key=lambda each: each.id)  # the one `grade` takes
+    score = score_alone(twin, twin.atoms or (), allowance)
+    grade = grade_of(score, BOUNDARIES)
+    return Grading(puzzle=box, verdict=Verdict.UNIQUE, model=MODEL, grade=grade, score=score)
 
 
 def draw(requirements: Requirements, rng: Random, allowance: Allowance, lot: Lot) -> None:
@@ -104,8 +112,7 @@ class _Maker:
         if not requirements.grades:
             return box, facts, None
         self.lot.effort += _A_CELL_GRADED * box.rows * box.cols
-        grader = game_named("blackbox").grader
-        return box, facts, grader.grade(box, Settings().within(self.allowance))
+        return box, facts, graded(box, self.allowance)
 
     def minimal(self, box: Box) -> Box:
         thinned = minimal_rays(box, self.rng, self.allowance)

@@ -6,10 +6,8 @@ from boxsolve.blackbox.generate import maker
 from boxsolve.blackbox.generate.disambiguation import Repairer
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.shapes import Shape, random_layout
-from boxsolve.core.engine import Settings
 from boxsolve.core.grading import Grading
 from boxsolve.core.limits import Allowance
-from boxsolve.games import game_named
 from boxsolve.workflows.annealing import anneal
 from boxsolve.workflows.generating import Find, Requirements
 from boxsolve.workflows.record_search import Leg, Route, take_steps
@@ -23,7 +21,6 @@ Graded = tuple[Layout, Grading]
 def prepare(shape: Shape, measure: str) -> None:
     """Load and compile."""
     maker.prepare(Requirements(game="blackbox", shape=shape), searching=True)
-    _ = game_named("blackbox").grader  # loaded now, so that no clock counts it
 
 
 def leg_steps(shape: Shape, measure: str) -> int:
@@ -36,9 +33,7 @@ def walk(route: Route, rng: Random, allowance: Allowance) -> Leg:
     repairer = Repairer(route.shape, rng, allowance)
 
     def graded(layout: Layout) -> tuple[Graded, float]:
-        grading = game_named("blackbox").grader.grade(
-            repairer.box(layout), Settings().within(allowance)
-        )
+        grading = maker.graded(repairer.box(layout), allowance)
         return (layout, grading), grading.score or 0.0
 
     def step(pair: Graded, least: float) -> tuple[Graded, float] | None:
