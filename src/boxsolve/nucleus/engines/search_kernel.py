@@ -154,7 +154,7 @@ def _expand(
                 taken = _holds(low, high, to)
                 if not vacated_free:
                     taken |= _holds(was_low, was_high, to)
-                to = cell if taken else to
+                to ^= (cell ^ to) & -np.int64(taken)
                 low ^= (cell ^ to) << shift if particle < 4 else 0
                 high ^= 0 if particle < 4 else (cell ^ to) << shift
                 tag = tags[particle, np.uint64(to)]
@@ -171,13 +171,14 @@ def _expand(
             ):
                 slot = slot + 1 & mask
                 known = table[slot]
-            if not known:
-                known = table[slot] = count
-                states[known, _LOW], states[known, _HIGH], states[known, _WAYS] = low, high, ways
-                states[known, _ORIGIN] = parent << 4 | emitter
-                count += 1
-            elif known >= next_depth:
-                states[known, _WAYS] = min(states[known, _WAYS] + ways, TOO_MANY)
+            # Whether a state is new cannot be predicted, so it is written down without a branch.
+            row, new = np.uint64(count), np.int64(known == 0)
+            states[row, _LOW], states[row, _HIGH], states[row, _WAYS] = low, high, 0
+            states[row, _ORIGIN] = parent << 4 | emitter
+            known = table[np.uint64(slot)] = known | count & -new
+            count += new
+            row = np.uint64(known)
+            states[row, _WAYS] = min(states[row, _WAYS] + (ways & next_depth - 1 - known >> 63), TOO_MANY)
             if won:
                 winner, wins = winner or known, min(wins + ways, TOO_MANY)
     return count, winner, wins
