@@ -1,5 +1,6 @@
 """What `explain` and `hint` return, and what a game supplies to fill them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -90,3 +91,17 @@ class Explainer(Protocol):
 
     def hint(self, puzzle: Any, progress: str, settings: Settings, /) -> Hint:
         """One hint, given the player's marks or pulses so far as typed. There may be none yet."""
+
+
+def joined(items: Sequence[str], word: str = "and") -> str:
+    """Items with commas between them, and `word` before the last.
+
+    >>> joined(["a", "b", "c"], "or")
+    'a, b or c'
+    """
+    return f" {word} ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+
+
+def sentence(text: str) -> str:
+    """Text with a capital and a full stop. A cell keeps its small r."""
+    return f"{text if text[1].isdigit() else text[0].upper() + text[1:]}."

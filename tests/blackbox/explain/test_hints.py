@@ -1,38 +1,103 @@
 import random
+import re
 from dataclasses import replace
 
 import pytest
 
 import boxsolve
-from boxsolve import InvalidInput
+from boxsolve import Box, InvalidInput
 from boxsolve.blackbox.explain.player_marks import read_progress
-from boxsolve.core.cells import cell_name, cell_names
+from boxsolve.blackbox.models.lean import encode_switched
+from boxsolve.blackbox.rules import table_of
+from boxsolve.core.cells import all_cells, cell_name, cell_names
+from boxsolve.core.limits import Allowance
+from boxsolve.solvers.sat import Sat
 from tests.samples import BOX, SHIELDED, random_box
 
 
-def test_following_the_hints_retraces_the_proof_to_the_answer():
-    rng = random.Random(1)
-    for box in (BOX, random_box(rng, 8, 8, 5), random_box(rng, 4, 7, 3)):
-        marks, steps = "", []
-        while (hint := boxsolve.hint(box, marks)).kind == "step":
-            steps.append(hint.step)
-            marks += f" atoms: {cell_names(hint.step.atoms)} empty: {cell_names(hint.step.empty)}"
+def follows(box, marks, step):
+    """Whether a solver finds that the step's cells follow from its ports and the marks."""
+    encoding = encode_switched(box)
+    given = [encoding.atom[at] * (1 if is_atom else -1) for at, is_atom in marks.items()]
+    given += map(encoding.switch.get, step.ports)
+    denials = [-encoding.atom[at] for at in step.atoms] + [encoding.atom[at] for at in step.empty]
+    with Sat(encoding.formula) as solver:
+        return not any(solver.solve(Allowance(None, None), [*given, each]) for each in denials)
+
+
+def unique_boxes(seed, count):
+    rng = random.Random(seed)
+    for _ in range(count):
+        box = random_box(rng, rng.randint(5, 8), 8, rng.randint(3, 6))
+        if rng.random() < 0.3:
+            box = box.with_ports(port for port in box.table if rng.random() < 0.8)
+        if rng.random() < 0.2:
+            box = replace(box, atom_count=(2, 6))
+        if boxsolve.solve(box).verdict == "unique":
+            yield rng, box
+
+
+def test_every_hint_is_sound_finds_an_atom_and_cites_a_ray_that_is_not_yet_explained():
+    hints = 0
+    for rng, box in unique_boxes(1, 40):
+        marks = dict.fromkeys(rng.sample(box.atoms, rng.randrange(len(box.atoms))), True)
+        while True:
+            typed = " ".join(f"{'+' if marks[at] else 'x'}{cell_name(at)}" for at in marks)
+            if (hint := boxsolve.hint(box, typed)).kind != "step":
+                break
+            step, hints = hint.step, hints + 1
+            assert step.atoms
+            assert marks.keys().isdisjoint(step.atoms + step.empty)
+            assert follows(box, marks, step)
+            theirs = table_of(box.rows, box.cols, [at for at in marks if marks[at]])
+            unexplained = {port for port in box.table if theirs[port] != box.table[port]}
+            assert unexplained.intersection(step.ports) or not unexplained
+            look, shows, move = hint.nudges
+            for name in map(cell_name, step.atoms):
+                assert name in move
+                assert name not in look + shows
+            marks |= dict.fromkeys(step.atoms, True) | dict.fromkeys(step.empty, False)
         assert hint.kind == "solved"
-        assert tuple(steps) == boxsolve.explain(box).steps[: len(steps)]
-        assert {cell for step in steps for cell in step.atoms} == set(box.atoms)
+    assert hints > 60
 
 
-def test_a_hint_settles_only_cells_that_are_not_marked():
-    first = boxsolve.hint(BOX).step
-    second = boxsolve.hint(BOX, " ".join(f"x{cell_name(cell)}" for cell in first.empty)).step
-    assert second.empty
-    assert set(second.empty).isdisjoint(first.empty)
+def test_the_last_atom_is_one_hint_away():
+    box = Box.from_atoms(8, 8, [(1, 1), (1, 6), (5, 3), (6, 1), (7, 4)])
+    for last in box.atoms:
+        assert boxsolve.hint(box, cell_names(set(box.atoms) - {last})).step.atoms == (last,)
+    assert boxsolve.hint(box, "r1c1 r1c6 r6c1 r7c4").nudges == (
+        "Look at the detour from top c4 to right r4.",
+        "The ray from top c4 must come out at right r4, but with only the atoms so far it would "
+        "hit r7c4. The last atom lies in row 5.",
+        "Put an atom at r5c3.",
+    )
+
+
+def test_an_atom_that_changes_no_ray_is_found_by_the_count():
+    box = Box.from_atoms(3, 3, all_cells(3, 3))
+    hint = boxsolve.hint(box, "r1c1-r1c3 r3c1-r3c3 r2c1 r2c3 +r1c1")
+    assert (hint.step.atoms, hint.nudges[0]) == (((2, 2),), "Count your atoms.")
+
+
+def test_every_wrong_mark_gets_a_reason_that_names_its_rays():
+    for rng, box in unique_boxes(2, 12):
+        for cell in rng.sample(all_cells(box.rows, box.cols), 6) + list(box.atoms):
+            hint = boxsolve.hint(box, f"{'x' if cell in box.atoms else '+'}{cell_name(cell)}")
+            assert re.search(r"Suppose|Take|The ray", hint.text), hint.text
+            assert re.search(r"(top|bottom) c\d|(left|right) r\d", hint.nudges[0])
+            assert cell_name(cell) not in hint.nudges[0] + hint.nudges[1]
+            assert hint.nudges[2] == hint.text
+
+
+def test_the_draft_with_one_atom_missing(shared):
+    box = boxsolve.load(shared / "inputs" / "drafts" / "last-atom.json")
+    assert boxsolve.hint(box, "r7c3 r2c5 r4c7 r5c8").step.atoms == ((8, 6),)
 
 
 @pytest.mark.parametrize(
     ("marks", "wrong", "words"),
     [
-        ("r1c1 r1c2", [[1, 2]], "the ray from top 2 must come back, but it would hit r1c2"),
+        ("r1c1 r1c2", [[1, 2]], "the ray from top c2 must come back, but it would hit r1c2"),
         ("xr1c1", [[1, 1]], "r1c1 is wrong: that cell holds an atom"),
         ("r3c3 xr2c4", [[3, 3], [2, 4]], "Another mark is wrong too"),
         ("r1c1 r2c4 r4c2 r5c5", [[5, 5]], "at most 3 atoms"),

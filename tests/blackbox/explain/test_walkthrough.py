@@ -6,14 +6,20 @@ import re
 from collections import Counter
 from dataclasses import replace
 from itertools import combinations
+from statistics import median
+from typing import get_args
 
 import pytest
 
 import boxsolve
 from boxsolve import Box, Port
 from boxsolve.blackbox.explain import sat_queries as oracle
-from boxsolve.blackbox.explain.proof import Prover
-from boxsolve.blackbox.explain.steps import TECHNIQUES
+from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.proof import Deduction, Prover
+from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY
+from boxsolve.blackbox.explain.stages import Planner
+from boxsolve.blackbox.explain.step_sentences import Writer
+from boxsolve.blackbox.explain.steps import TAGS, TECHNIQUES, Pattern
 from boxsolve.blackbox.formats.json_form import from_json
 from boxsolve.blackbox.models.lean import encode_switched
 from boxsolve.blackbox.ports import port_cells
@@ -59,7 +65,7 @@ def audit(box, explanation):
     assert explanation.complete == (not explanation.findings["open"])
 
 
-COUNTING = re.compile(r"left(?! \d| along)|last atom|more atom|one atom to|many atoms|atom count")
+COUNTING = re.compile(r"left(?! r\d| along)|last atom|more atom|one atom to|many atoms|atom count")
 
 
 def audit_words(box, explanation):
@@ -128,7 +134,7 @@ def test_every_step_is_sound_and_minimal_on_crowded_boxes():
 
 def test_steps_are_sound_where_the_sat_solver_answers_every_question(monkeypatch):
     monkeypatch.setattr(oracle, "_STRETCHES_BEFORE_SAT", 0)
-    monkeypatch.setattr(Prover, "_chain", lambda self, budget: None)
+    monkeypatch.setattr(Prover, "_chain", lambda self, budget, places: None)
     monkeypatch.setattr(Prover, "_pair", lambda self, budget: None)
     rng = random.Random(3)
     met = survey(odd_box(rng, 5) for _ in range(50))
@@ -170,40 +176,91 @@ def test_the_audit_of_words_catches_a_silent_use_of_the_count():
         audit_words(BOX, replace(explanation, steps=(*rest, silent)))
 
 
-def test_a_classic_box_reads_in_about_ten_to_thirty_small_steps():
+@pytest.fixture(scope="module")
+def classics():
     rng = random.Random(5)
     proofs = [boxsolve.explain(random_box(rng, 8, 8, 5)) for _ in range(60)]
-    finished = [proof for proof in proofs if proof.complete]
-    assert len(finished) > 50
-    lengths = sorted(len(proof.steps) for proof in finished)
-    assert sum(10 <= length <= 30 for length in lengths) >= 0.97 * len(lengths)
-    assert 10 <= lengths[0] <= lengths[-1] <= 35
-    for proof in finished:
-        assert proof.steps[0].technique == "entry"
-        assert all(len(step.ports) <= 2 for step in proof.steps)
+    return [proof for proof in proofs if proof.complete]
+
+
+def test_a_classic_box_reads_in_a_few_small_steps_and_gets_to_an_atom_early(classics):
+    assert len(classics) > 50
+    firsts = [[bool(step.atoms) for step in proof.steps].index(True) + 1 for proof in classics]
+    assert median(firsts) == 1
+    assert max(firsts) <= 6
+    assert median(len(proof.steps) for proof in classics) <= 8
+    for proof in classics:
+        assert len(proof.steps) <= 20
+        assert all(len(step.ports) <= 2 or step.pattern == "last atom" for step in proof.steps)
         assert sorted(at for step in proof.steps for at in step.atoms) == list(proof.puzzle.atoms)
 
 
+def test_cells_are_cleared_only_on_the_way_to_an_atom(classics):
+    for proof in classics:
+        *_, last_found, rest = proof.steps
+        assert (last_found.empty, rest.technique) == ((), "count")
+    cleared = [sum(len(step.empty) for step in proof.steps[:-1]) for proof in classics]
+    assert median(cleared) < 20
+    corners = boxsolve.explain(Box.from_atoms(8, 8, [(2, 4), (7, 6)])).steps
+    assert [len(step.empty) for step in corners] == [0, 0, 62]
+
+
+def test_a_named_pattern_is_what_its_name_says(classics):
+    met = Counter()
+    for proof in classics:
+        box = proof.puzzle
+        for step in proof.steps:
+            met[step.pattern] += 1
+            assert step.tag in TAGS
+            port = step.ports[0] if step.ports else None
+            if step.pattern == "single bend":
+                assert table_of(8, 8, step.atoms)[port] == box.table[port]
+            elif step.pattern == "straight across":
+                assert table_of(8, 8, [])[port] == box.table[port]
+            elif step.pattern == "R-H-R":
+                alone = table_of(8, 8, step.atoms)
+                beside = {port for port in alone if alone[port] == "R"}
+                assert len(beside) == 2
+                assert all(box.table[port] == "R" for port in beside)
+    assert min(met[pattern] for pattern in get_args(Pattern)) >= 10
+
+
+def test_a_port_is_named_by_its_line_and_a_run_says_how_much_of_it_is_meant(classics):
+    for step in (step for proof in classics for step in proof.steps):
+        assert not re.search(r"(?i)(top|right|bottom|left) \d", step.text)
+        for run in re.finditer(r"r\d+c\d+-", step.text):
+            before = step.text[: run.start()]
+            assert re.search(r"(of|among|outside) [-rc\d, ]*((and|or) )?$", before)
+
+
 def test_a_step_reads_as_an_argument():
-    box = Box.from_atoms(8, 8, [(2, 1), (3, 1), (4, 7), (6, 8), (8, 5)])
+    box = Box.from_atoms(8, 8, [(1, 1), (1, 6), (5, 3), (6, 1), (7, 4)])
     texts = [step.text for step in boxsolve.explain(box).steps]
-    assert "Right 7 is a reflection, not a hit, so r7c8 is empty." in texts
-    assert (
-        "The ray from right 1 must come out at top 2. With an atom at r2c2-r2c7 it would come out "
-        "at top 3-8. Without an atom at r2c1 it would come out at left 1. So r2c1 holds an atom, "
-        "and r2c2-r2c7 are empty."
-    ) in texts
-    assert texts[-1] == "All 5 atoms are found, so every unmarked cell is empty."
+    assert "Top c2 is a reflection, not a hit, so r1c2 is empty." in texts
+    assert texts[1] == (
+        "R-H-R: an atom at r6c1 would explain left r5-r7, and nothing else can. The ray from left "
+        "r7 must come back. Without an atom at r6c1 it could only come out at bottom c1 or bottom "
+        "c2, or hit an atom. So r6c1 holds an atom."
+    )
+    assert texts[-2:] == [
+        "One atom is left. The ray from top c4 must come out at right r4, but with only the atoms "
+        "so far it would hit r7c4. To put that right, the last atom must be at r5c3. So r5c3 holds "
+        "an atom.",
+        "All 5 atoms are found, so every unmarked cell is empty.",
+    ]
 
 
 def test_a_step_names_each_atom_that_turns_its_ray():
-    box = Box.from_atoms(6, 10, [(1, 9), (2, 6), (2, 7), (3, 2), (4, 9), (6, 9)])
-    assert (
-        "The ray from right 2 must come out at right 3. An atom at r2c9 would stop it, and with "
+    sheet = MarkedGrid(Box.from_atoms(6, 10, [(1, 9), (2, 6), (2, 7), (3, 2), (4, 9), (6, 9)]))
+    grid = sheet.marked({(1, 9): True} | {(row, 10): False for row in range(1, 7)})
+    places = tuple(map(sheet.place, [(2, 9), (3, 9), (4, 9)]))
+    found = Deduction("follow", (sheet.number["right", 2],), places, 2)
+    assert Writer(sheet, grid).step(found, sheet.grid(sheet.box.atoms, EMPTY)).text == (
+        "The ray from right r2 must come out at right r3. An atom at r2c9 would stop it, and with "
         "one at r3c9 it would be reflected. Then the atom at r1c9 turns it down column 10. Without "
-        "an atom at r4c9 it would come out at right 5. So r4c9 holds an atom, and r2c9 and r3c9 "
-        "are empty."
-    ) in [step.text for step in boxsolve.explain(box).steps]
+        "an atom at r4c9 it could only come out at right r4, right r5 or bottom c10. So r4c9 holds "
+        "an atom, and r2c9 and r3c9 are empty."
+    )
 
 
 def test_twins_get_the_same_proof_turned():
@@ -220,7 +277,7 @@ def test_an_ambiguous_box_stops_at_the_cells_that_stay_open():
     explanation = boxsolve.explain(SHIELDED)
     assert (explanation.verdict, explanation.complete) == ("ambiguous", False)
     assert explanation.findings["open"] == [[4, 4], [4, 5], [5, 4], [5, 5]]
-    assert "4 cells open: r4c4-r5c5" in explanation.summary
+    assert "4 cells open: all of r4c4-r5c5" in explanation.summary
 
 
 def test_a_table_with_no_fired_port_leaves_every_cell_open():
@@ -237,13 +294,16 @@ def test_a_wrong_key_is_reported_and_plays_no_part():
 
 
 def test_a_limit_keeps_the_steps_made_so_far(monkeypatch):
-    def out_of_time(self):
-        raise LimitReached("the time limit was reached")
+    def one_stage(self, grid):
+        if (grid == ATOM).any():
+            raise LimitReached("the time limit was reached")
+        return stage(self, grid)
 
-    monkeypatch.setattr(Prover, "_follow", out_of_time)
+    stage = Planner.stage
+    monkeypatch.setattr(Planner, "stage", one_stage)
     explanation = boxsolve.explain(BOX)
     assert (explanation.verdict, explanation.complete) == ("unknown", False)
-    assert {step.technique for step in explanation.steps} == {"entry"}
+    assert len(explanation.findings["atoms"]) == 1
     assert "time limit" in explanation.summary
 
 

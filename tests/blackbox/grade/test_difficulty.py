@@ -1,7 +1,8 @@
 import random
 from collections import Counter
 from dataclasses import replace
-from statistics import median
+from functools import cache
+from statistics import fmean, median
 
 import pytest
 
@@ -9,15 +10,17 @@ import boxsolve
 from boxsolve import Box, LimitReached, Settings
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
 from boxsolve.blackbox.explain.route_kernel import EMPTY
-from boxsolve.blackbox.grade.difficulty import grade
+from boxsolve.blackbox.grade.difficulty import grade, score_alone, score_of
 from boxsolve.blackbox.grade.player import PATIENCE, play
 from boxsolve.blackbox.grade.tips import TIPS, tip_records
 from boxsolve.core.cells import SYMMETRIES
 from boxsolve.core.grading import GRADES
 from boxsolve.core.limits import Allowance
+from experiments.difficulty.players import glance
 from tests.samples import BOX, SHIELDED, random_box
 
 
+@cache
 def sample(side, atoms, count):
     rng = random.Random(7)
     graded = [boxsolve.grade(random_box(rng, side, side, atoms)) for _ in range(count)]
@@ -37,13 +40,63 @@ def test_twins_and_repeats_get_exactly_the_same_grading():
     assert graded >= 10
 
 
-def test_the_measures_are_those_of_the_proof_that_explain_gives():
-    for grading in sample(8, 6, 15):
-        work = [step.work for step in boxsolve.explain(grading.puzzle).steps]
-        measured = [
-            grading.measures[name] for name in ("proof_steps", "proof_work", "hardest_step")
-        ]
-        assert measured == [len(work), sum(work), max(work)]
+def test_the_score_alone_is_that_of_the_grading_for_every_twin():
+    for grading in sample(8, 6, 25):
+        for twin in map(grading.puzzle.turned, SYMMETRIES):
+            assert score_alone(twin, twin.atoms, Allowance()) == grading.score
+
+
+def test_no_measure_of_the_proof_enters_the_score():
+    grading = boxsolve.grade(BOX)
+    ladder = ("rung", "rounds", "narrowest", "decoys", "failed_suppositions", "finding_work")
+    assert score_of({name: grading.measures[name] for name in ladder}) == grading.score
+    assert grading.model == grading.to_json()["model"] == 2
+
+
+@pytest.mark.parametrize(
+    ("atoms", "rung", "words"),
+    [
+        ([(1, 3), (4, 8), (8, 5), (5, 1)], 1, "Patterns on the ring show all 4 atoms"),
+        ([(2, 2), (7, 7)], 1, "both atoms"),
+        # Each stands in the other's way at the edge, so neither shows an R-H-R.
+        ([(1, 4), (1, 5)], 2, "following rays"),
+    ],
+)
+def test_the_rung_is_that_of_the_weakest_player_who_finishes(atoms, rung, words):
+    grading = boxsolve.grade(Box.from_atoms(8, 8, atoms))
+    assert grading.measures["rung"] == rung
+    assert words in grading.reasons[0]
+
+
+def test_each_rung_is_met_and_scores_more_than_the_one_below():
+    by_rung = {rung: [] for rung in (1, 2, 3, 4)}
+    for grading in sample(8, 5, 200):
+        by_rung[grading.measures["rung"]].append(grading.score)
+        assert ("not there" in " ".join(grading.reasons)) == (grading.measures["decoys"] > 0)
+    assert all(max(by_rung[rung]) < min(by_rung[rung + 1]) for rung in (1, 2, 3))
+
+
+def test_a_box_that_a_glance_solves_is_seldom_called_hard():
+    solved = {name: [] for name in GRADES}
+    for grading in sample(8, 5, 200):
+        solved[grading.grade].append(glance(grading.puzzle) == set(grading.puzzle.atoms))
+    assert fmean(solved["easy"]) >= 0.8
+    assert fmean(solved["hard"]) <= 0.1
+    assert fmean(solved["expert"]) <= 0.02
+
+
+def test_unfired_ports_make_a_box_harder():
+    box = Box.from_atoms(8, 8, [(2, 3), (4, 7), (7, 4)])
+    fewer = box
+    for port in box.table:
+        thinner = fewer.with_ports(set(fewer.table) - {port, box.table[port]})
+        fewer = thinner if boxsolve.solve(thinner).verdict == "unique" else fewer
+    assert boxsolve.grade(fewer).score > boxsolve.grade(box).score
+
+
+def test_the_draft_with_its_atoms_on_the_edge_is_easy(shared):
+    box = boxsolve.load(shared / "inputs" / "drafts" / "all-on-the-edge.json")
+    assert boxsolve.grade(box).grade == "easy"
 
 
 def test_each_grade_is_a_useful_share_of_a_fresh_classic_sample():

@@ -1,6 +1,6 @@
 """A box laid out for the kernels in `route_kernel`, and the marks made on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -76,6 +76,13 @@ class MarkedGrid:
             grid[cell] = ATOM
         return grid.ravel()
 
+    def marked(self, marks: Mapping[Cell, bool]) -> Grid:
+        """A grid with a player's marks, of which the true ones are atoms."""
+        grid = self.grid()
+        for cell, is_atom in marks.items():
+            grid[self.place(cell)] = ATOM if is_atom else EMPTY
+        return grid
+
     def spare(self, grid: Grid) -> tuple[int, int]:
         """How many more atoms, and how many more empty cells, the atom count allows."""
         return spare(grid, self.rules)
@@ -86,6 +93,13 @@ class MarkedGrid:
         if ahead and grid[ahead] != EMPTY:
             return []
         return [place for place in places if grid[place] == UNKNOWN]
+
+    def cleared_at_ends(self, grid: Grid, ray: int) -> tuple[int, ...]:
+        """The same, at both ends of a detour."""
+        places = self.cleared_at_entry(grid, ray)
+        if (far := self.partner[ray]) != ray:
+            places += self.cleared_at_entry(grid, far)
+        return tuple(sorted(set(places))) if places else ()
 
     def _entry(self, port: int, step: int, goal: int) -> tuple[int, list[int]]:
         """The place that must be empty first, or 0, and those that the port then clears."""
@@ -115,6 +129,21 @@ class MarkedGrid:
         after = with_one_more(alone, self.rays[self.distinct], self.width)
         return after[0], after
 
+    def last_places(self, grid: Grid, rays: Sequence[int]) -> list[int]:
+        """Where the last atom could be, by some rays. 0 is nowhere, which a range may allow."""
+        possible = grid == UNKNOWN
+        possible[0] = np.count_nonzero(grid == ATOM) >= self.box.least_atoms
+        if rays:
+            alone = np.where(grid == UNKNOWN, np.int8(EMPTY), grid)
+            possible &= with_one_more(alone, self.rays.take(rays, 0), self.width).all(axis=1)
+        places: list[int] = np.flatnonzero(possible).tolist()
+        return places
+
+    def open_rays(self, grid: Grid, among: Iterable[int] | None = None) -> list[int]:
+        """The rays that still meet an unmarked cell."""
+        rays = range(len(self.rays)) if among is None else among
+        return [ray for ray in rays if walk(grid, self.rays[ray], self.width)[0] == OPEN]
+
     def facing(self, grid: Grid, ray: int) -> list[int]:
         """The unmarked places that a ray faces where the marks stop leading it, ahead first."""
         state, at, step = walk(grid, self.rays[ray], self.width)
@@ -130,9 +159,7 @@ class MarkedGrid:
         route: Grid = found[0]
         return route
 
-    def in_ray_order(
-        self, grid: Grid, ray: int, answer: Grid, chosen: Flags
-    ) -> list[int]:
+    def in_ray_order(self, grid: Grid, ray: int, answer: Grid, chosen: Flags) -> list[int]:
         """The chosen places that a ray comes to, if each is marked as it is met."""
         grid, met = grid.copy(), []
         while places := [place for place in self.facing(grid, ray) if chosen[place]]:
@@ -172,9 +199,21 @@ class MarkedGrid:
     def is_refuted(
         self, grid: Grid, rays: Sequence[int], budget: int, rules: Numbers | None = None
     ) -> bool:
-        """Whether `budget` stretches show that rays have no route."""
-        found, stretches = self.routes(grid, rays, 1, budget, rules=rules)
-        return not len(found) and stretches <= budget
+        """Whether `budget` stretches show that one or more rays have no route."""
+        return self.cost(grid, rays, budget, rules) is not None
+
+    def cost(
+        self, grid: Grid, rays: Sequence[int], budget: int, rules: Numbers | None = None
+    ) -> tuple[int, int] | None:
+        """The stretches and bends that show that rays have no route, if `budget` stretches do."""
+        atoms, empty = spare(grid, self.rules if rules is None else rules)
+        if min(atoms, empty) < 0:
+            return 0, 0
+        found, chosen = np.empty((1, len(grid)), np.int8), self.rays.take(rays, 0)
+        count, stretches, bends = explore(
+            grid, grid, chosen, self.width, atoms, empty, atoms, budget, found, self._stack
+        )
+        return None if count or stretches > budget else (stretches, bends)
 
     def chain(self, grid: Grid, rays: Sequence[int], budget: int) -> list[tuple[int, int]]:
         """Mark on `grid` what rays force, up to a contradiction: each ray with the place it marks.

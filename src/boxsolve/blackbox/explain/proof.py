@@ -1,4 +1,4 @@
-"""Finding the steps of a proof, cheapest first. `wording` puts them into sentences."""
+"""Finding the steps of a proof, cheapest first, until every cell is settled."""
 
 from collections.abc import Iterator, Sequence
 from itertools import permutations
@@ -9,7 +9,6 @@ import numpy as np
 from boxsolve.blackbox.explain.marked_grid import opposite, with_mark
 from boxsolve.blackbox.explain.route_kernel import (
     ATOM,
-    OPEN,
     UNKNOWN,
     UNPROVED,
     Grid,
@@ -18,7 +17,7 @@ from boxsolve.blackbox.explain.route_kernel import (
     walk,
 )
 from boxsolve.blackbox.explain.sat_queries import Oracle
-from boxsolve.blackbox.explain.steps import Technique
+from boxsolve.blackbox.explain.steps import MOST_WORK, Pattern, Technique
 
 GLANCE = 1
 """The stretches of a cheap step."""
@@ -28,8 +27,8 @@ COUNTING = 2
 """The work of keeping the atom count in mind."""
 CHAIN_BUDGETS = (2, 8, 64)
 """The stretches that each link may take, in a plain, a hard and a very hard chain."""
-MOST_WORK = 1000
-"""Past this, a step is beyond a person, and how far beyond does not matter."""
+PLAIN_STRETCHES = 16
+"""The stretches within which one ray plainly fails."""
 
 _KERNEL_SLICE = 500_000
 _MOST_PAIRED_RAYS = 48
@@ -47,6 +46,12 @@ class Deduction(NamedTuple):
     """How many rays offered a step of the same cheap technique."""
     open_rays: int = 0
     """How many rays the marks did not yet account for."""
+    pattern: Pattern | None = None
+
+    @staticmethod
+    def by_rays(rays: int) -> Technique:
+        """The technique of comparing the routes of so many rays."""
+        return "refute" if rays > 2 else "pair" if rays == 2 else "routes"
 
 
 class Prover:
@@ -59,7 +64,8 @@ class Prover:
     def __init__(self, oracle: Oracle, answer: Grid, grid: Grid, rays: Sequence[int]) -> None:
         self.oracle, self.sheet, self.allowance = oracle, oracle.sheet, oracle.allowance
         self.answer, self.grid = answer, grid.copy()
-        self._live = sorted({end for ray in rays for end in (ray, self.sheet.partner[ray])})
+        self._ends = sorted({end for ray in rays for end in (ray, self.sheet.partner[ray])})
+        self._live = self._ends
         self._open = np.zeros(len(grid), np.bool_)
 
     def steps(self, *, plain_only: bool = False) -> Iterator[Deduction]:
@@ -69,6 +75,17 @@ class Prover:
             self.grid[places] = self.answer[places]
             yield step._replace(open_rays=len(self._distinct()))
 
+    def step_from(self, grid: Grid) -> Deduction | None:
+        """The cheapest step from other marks, which every solution must have too."""
+        self.grid, self._live = grid.copy(), self._ends
+        return self._next(plain_only=False)
+
+    def refutation(self, place: int) -> Deduction:
+        """A step that settles this place, which all solutions must agree on."""
+        self._live = self.sheet.open_rays(self.grid, self._ends)
+        chains = (self._chain(budget, [place]) for budget in CHAIN_BUDGETS)
+        return next(filter(None, chains), None) or self._by_cases([place])
+
     def _next(self, plain_only: bool) -> Deduction | None:
         self.allowance.check()
         sheet, grid = self.sheet, self.grid
@@ -77,31 +94,30 @@ class Prover:
             return None
         if 0 in sheet.spare(grid):
             return Deduction("count", (), tuple(unknown.tolist()), 1)
-        self._live = [r for r in self._live if walk(grid, sheet.rays[r], sheet.width)[0] == OPEN]
+        self._live = sheet.open_rays(grid, self._live)
         step = self._entry() or self._follow() or self._routes(4) or self._routes(18)
         if step or plain_only:
             return step
         # The dearer searches would be spent in vain on an ambiguous box that has no step left.
         if not self._some_cell_is_settled():
             return None
+        places = self._candidates()
         return (
             self._pair(8)
-            or self._chain(CHAIN_BUDGETS[0])
+            or self._chain(CHAIN_BUDGETS[0], places)
             or self._routes(66)
-            or self._chain(CHAIN_BUDGETS[1])
+            or self._chain(CHAIN_BUDGETS[1], places)
             or self._pair(64)
-            or self._chain(CHAIN_BUDGETS[2])
+            or self._chain(CHAIN_BUDGETS[2], places)
             or self._routes(MOST_WORK)
-            or self._by_cases()
+            or self._by_cases(places)
         )
 
     def _entry(self) -> Deduction | None:
         sheet, offers = self.sheet, []
         for ray in self._live:
-            if ray <= (partner := sheet.partner[ray]):
-                ends = {ray, partner}
-                if places := {at for end in ends for at in sheet.cleared_at_entry(self.grid, end)}:
-                    offers.append((ray, tuple(sorted(places))))
+            if ray <= sheet.partner[ray] and (places := sheet.cleared_at_ends(self.grid, ray)):
+                offers.append((ray, places))
         if not offers:
             return None
         ray, cleared = max(offers, key=lambda offer: len(offer[1]))
@@ -110,7 +126,7 @@ class Prover:
     def _follow(self) -> Deduction | None:
         """Lead a ray on for as long as all but one of its choices fail at a glance."""
         sheet = self.sheet
-        costs = self._survey([(ray,) for ray in self._live], GLANCE, sheet.uncounted)
+        costs = self.survey(self.grid, [(ray,) for ray in self._live], GLANCE, sheet.uncounted)
         for row in np.flatnonzero(costs.min(axis=1, initial=UNPROVED) < UNPROVED):
             reached = sheet.in_ray_order(
                 self.grid, self._live[row], self.answer, costs[row] < UNPROVED
@@ -130,7 +146,7 @@ class Prover:
         rays = [(ray,) for ray in self._live]
         best = None
         for rules, extra in ((self.sheet.uncounted, 0), (self.sheet.rules, COUNTING)):
-            costs = self._survey(rays, most_work - 1 - extra, rules)
+            costs = self.survey(self.grid, rays, most_work - 1 - extra, rules)
             # Much harder cells wait for a later step, by when they may have become easy.
             costs[costs > 2 * costs.min(axis=1, keepdims=True) + GLANCE] = UNPROVED
             if ranked := self._ranked(costs):
@@ -144,7 +160,7 @@ class Prover:
         if len(self._live) > _MOST_PAIRED_RAYS:
             return None
         pairs = [(a, b) for a, b in permutations(self._live, 2) if b != self.sheet.partner[a]]
-        costs = self._survey(pairs, budget, self.sheet.rules)
+        costs = self.survey(self.grid, pairs, budget, self.sheet.rules)
         for row in self._ranked(costs)[: 4 * _MOST_CANDIDATES]:
             # A cell that one of the two settles alone, however laboriously, is not the pair's.
             for place in np.flatnonzero(costs[row] < UNPROVED).tolist():
@@ -155,10 +171,10 @@ class Prover:
                 return Deduction("pair", pairs[row], places, min(2 * work + COUNTING, MOST_WORK))
         return None
 
-    def _chain(self, budget: int) -> Deduction | None:
+    def _chain(self, budget: int, places: list[int]) -> Deduction | None:
         """Assume a wrong mark, and follow the rays until one of them fails."""
         chains = []
-        for place in self._candidates():
+        for place in places:
             if rays := self._chained(place, self._live, budget):
                 chains.append((len(rays), place, rays))
         shortest = []
@@ -185,13 +201,13 @@ class Prover:
         links = self.sheet.chain(self._denied(place), rays, budget)
         return list(dict.fromkeys(ray for ray, _ in links))
 
-    def _by_cases(self) -> Deduction:
+    def _by_cases(self, places: list[int]) -> Deduction:
         """The last resort, which always works: a solver finds the rays that settle a cell."""
         sheet = self.sheet
         clashes: list[tuple[int, int, list[int]]] = []
         rays = self._distinct()
         # Such a step is dear, and one that finds an atom makes the rest much easier.
-        for place in sorted(self._candidates(), key=lambda place: self.answer[place] != ATOM):
+        for place in sorted(places, key=lambda place: self.answer[place] != ATOM):
             if clashes and (len(clashes) == _MOST_CANDIDATES or self.answer[place] != ATOM):
                 break
             nearest = sorted(rays, key=lambda ray: self._distance(ray, place))
@@ -201,8 +217,7 @@ class Prover:
         needed = self.oracle.needed(self._denied(place), clash)
         stretches = sheet.routes(self._denied(place), needed, 1, MOST_WORK)[1]
         work = min(max(len(needed) * (1 + stretches), 10 * len(needed)), MOST_WORK)
-        technique: Technique = "refute" if len(needed) > 2 else "pair" if needed[1:] else "routes"
-        return Deduction(technique, tuple(needed), (place,), work)
+        return Deduction(Deduction.by_rays(len(needed)), tuple(needed), (place,), work)
 
     def _some_cell_is_settled(self) -> bool:
         return any(self._is_settled(place) for place in self._candidates())
@@ -237,7 +252,16 @@ class Prover:
     def _denied(self, place: int) -> Grid:
         return with_mark(self.grid, place, opposite(self.answer[place]))
 
-    def _survey(self, groups: Sequence[tuple[int, ...]], budget: int, rules: Numbers) -> Numbers:
+    def survey(
+        self,
+        grid: Grid,
+        groups: Sequence[tuple[int, ...]],
+        budget: int,
+        rules: Numbers,
+        places: Numbers | None = None,
+    ) -> Numbers:
+        """[group, place]: what it costs those rays to settle it. By default all are tried."""
+        places = np.flatnonzero(grid == UNKNOWN) if places is None else places
         if not groups:
             return np.empty((0, len(self.grid)), np.int64)
         rays = self.sheet.rays[np.array(groups)]
@@ -246,7 +270,7 @@ class Prover:
         for start in range(0, len(rays), size):
             self.allowance.check()
             part = rays[start : start + size]
-            parts.append(survey(self.grid, self.answer, part, rules, budget))
+            parts.append(survey(grid, self.answer, part, rules, budget, places))
         return np.concatenate(parts)
 
     def _ranked(self, costs: Numbers) -> list[int]:

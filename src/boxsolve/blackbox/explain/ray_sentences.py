@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, with_mark
-from boxsolve.blackbox.explain.names import joined, port_list
+from boxsolve.blackbox.explain.names import port_list, port_name
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, OPEN, OUTSIDE, RIGHT, Grid, walk
 from boxsolve.blackbox.grade.tips import turning_atoms
 from boxsolve.blackbox.ports import HIT, REFLECTION, Port, ports_by_cell
 from boxsolve.blackbox.rules import Ray, fire
 from boxsolve.core.cells import Cell, cell_name
+from boxsolve.core.explaining import joined
 
 Endings = set[Cell | Port]
 """Atoms that a ray could hit, and ports by which it could leave."""
 
 _MOST_FORKS = 600
-_LONGEST_EXITS = 36
+_LONGEST_EXITS = 48
 
 
 def turned(atoms: Sequence[Cell], heading: str) -> str:
@@ -31,12 +32,12 @@ class RayWords:
         self.sheet = sheet
 
     def name(self, ray: int) -> str:
-        """Such as "the hit at top 3"."""
+        """Such as "the hit at top c3"."""
         port = self.sheet.ports[ray]
         outcome = self.sheet.table[port]
         if isinstance(outcome, Port):
-            return f"the detour from {port} to {outcome}"
-        return f"the {'hit' if outcome == HIT else 'reflection'} at {port}"
+            return f"the detour from {port_name(port)} to {port_name(outcome)}"
+        return f"the {'hit' if outcome == HIT else 'reflection'} at {port_name(port)}"
 
     def names(self, rays: Sequence[int]) -> str:
         """Several rays, with the hits named together, and the reflections."""
@@ -54,8 +55,9 @@ class RayWords:
         port = self.sheet.ports[ray]
         outcome = self.sheet.table[port]
         if isinstance(outcome, Port):
-            return f"the ray from {port} must come out at {outcome}"
-        return f"the ray from {port} must {'hit an atom' if outcome == HIT else 'come back'}"
+            return f"the ray from {port_name(port)} must come out at {port_name(outcome)}"
+        end = "hit an atom" if outcome == HIT else "come back"
+        return f"the ray from {port_name(port)} must {end}"
 
     def way_in(self, grid: Grid, ray: int) -> list[str]:
         """How the atoms already found turn a ray before it meets an unmarked cell, if they do."""
@@ -109,15 +111,23 @@ class RayWords:
                 endings.add(exits[sheet.cell(at + step)] if out else sheet.ports[ray])
         return None
 
+    def unexplained(self, grid: Grid, ray: int) -> str | None:
+        """How a ray goes wrong with a grid's atoms and no others, if it does."""
+        atoms = self.sheet.cells(grid == ATOM)
+        if not (endings := self.endings(self.sheet.grid(atoms, EMPTY), ray)):
+            return None
+        alone = "with only the atoms so far" if atoms else "in an empty box"
+        return f"{self.duty(ray)}, but {alone} it {self.fate(ray, endings)}"
+
     def fate(self, ray: int, *cases: Endings) -> str:
-        """Wrong endings as a verb, such as "would come out at left 2"."""
+        """Wrong endings as a verb, such as "would come out at left r2"."""
         endings: Endings = set().union(*cases)
         own = self.sheet.ports[ray]
         exits = [end for end in endings if isinstance(end, Port) and end != own]
         hits = [end for end in endings if not isinstance(end, Port)]
         verbs = []
         if exits:
-            where = port_list(exits, "or")
+            where = port_list(exits, "one")
             verbs.append(f"come out at {where if len(where) <= _LONGEST_EXITS else 'a wrong port'}")
         if own in endings:
             verbs.append("be reflected")

@@ -179,16 +179,17 @@ def with_one_more(grid: Grid, rays: Numbers, width: int) -> Flags:
     return right
 
 
-@kernel(f"int64[:, ::1]({_GRID}, {_GRID}, int64[:, :, ::1], {_RULES}, int64)")
-def survey(grid: Grid, answer: Grid, groups: Numbers, rules: Numbers, budget: int) -> Numbers:
-    """For each group of rays and each cell, the stretches and bends that rule out its wrong mark.
+@kernel(f"int64[:, ::1]({_GRID}, {_GRID}, int64[:, :, ::1], {_RULES}, int64, {_RULES})")
+def survey(
+    grid: Grid, answer: Grid, groups: Numbers, rules: Numbers, budget: int, cells: Numbers
+) -> Numbers:
+    """For each group of rays and each of `cells`, the stretches and bends to refute its wrong mark.
 
     `answer` is any layout that fits. It only saves trying to prove what is false.
     """
     costs = np.full((len(groups), len(grid)), UNPROVED, np.int64)
     found = np.empty((1, len(grid)), np.int8)
     stack = np.empty((len(grid), 5), np.int64)
-    cells = np.flatnonzero(grid == UNKNOWN)
     escapes = np.empty(len(grid), np.bool_)
     atoms, empty = spare(grid, rules)
     for group in range(len(groups)):

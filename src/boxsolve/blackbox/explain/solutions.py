@@ -12,6 +12,7 @@ from boxsolve.core.verdict import Verdict
 from boxsolve.workflows.judging import solve_or_raise
 
 WRONG_KEY = "The file's key is wrong."
+IMPOSSIBLE = "No layout fits this table, so a result or the atom count is wrong."
 
 
 def solved(box: Box, settings: Settings) -> BoxResult:

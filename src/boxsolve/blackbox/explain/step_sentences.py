@@ -14,14 +14,17 @@ from boxsolve.blackbox.explain.names import (
     atoms_at,
     cell_list,
     hold_atoms,
-    sentence,
+    port_list,
+    port_name,
 )
-from boxsolve.blackbox.explain.proof import CHAIN_BUDGETS, MOST_WORK, Deduction
+from boxsolve.blackbox.explain.patterns import rays_of_edge_pattern
+from boxsolve.blackbox.explain.proof import CHAIN_BUDGETS, Deduction
 from boxsolve.blackbox.explain.ray_sentences import Endings, RayWords, turned
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, UNPROVED, Grid, Numbers
-from boxsolve.blackbox.explain.steps import BoxStep
-from boxsolve.blackbox.ports import HIT, REFLECTION, Layout
+from boxsolve.blackbox.explain.steps import MOST_WORK, BoxStep
+from boxsolve.blackbox.ports import REFLECTION, Layout, Port
 from boxsolve.core.cells import Cell, cell_name
+from boxsolve.core.explaining import sentence
 from boxsolve.core.terminal import counted
 
 _MOST_ROUTES = 200
@@ -36,23 +39,34 @@ class Writer:
         self.sheet, self.grid, self.voice = sheet, grid, RayWords(sheet)
         self.atoms_left = sheet.spare(grid)[0]
 
-    def step(self, deduction: Deduction, answer: Grid) -> BoxStep:
-        """A deduction, with its reasons."""
+    def step(self, deduction: Deduction, answer: Grid, *, goes_on: bool = False) -> BoxStep:
+        """A deduction, with its reasons. One that `goes_on` with a ray does not name it again."""
         marks = {place: int(answer[place]) for place in deduction.places}
-        technique, rays = deduction.technique, deduction.rays
+        technique, rays, pattern = deduction.technique, deduction.rays, deduction.pattern
         if technique == "entry":
             parts = self._entry(rays[0], marks)
         elif technique == "count":
             parts = self._count(marks)
-        elif technique == "follow":
+        elif pattern == "last atom":
+            parts = self._last_atom(rays, marks)
+        elif technique == "follow" and not pattern and self._in_one_run(rays[0], answer, marks):
             parts = [*self._follow(rays[0], answer, marks), self._conclusion(marks)]
-        elif technique == "routes":
+        elif len(rays) == 1:
             parts = self._routes(rays[0], marks)
         else:
             parts = self._together(rays, marks)
+        if goes_on:
+            parts[:2] = [f"next, {parts[1]}"]
+        elif pattern == "R-H-R":
+            parts.insert(0, self._edge_pattern(marks))
+        elif pattern in ("single bend", "straight across"):
+            parts[0] = f"{pattern}: {parts[0]}"
+        if pattern == "single bend":
+            parts[0] += f", as it does if {cell_list(self._marked(marks, ATOM))} turns it"
         return BoxStep(
             text=" ".join(map(sentence, parts)),
             technique=technique,
+            pattern=pattern,
             ports=tuple(self.sheet.ports[ray] for ray in rays),
             atoms=self._marked(marks, ATOM),
             empty=self._marked(marks, EMPTY),
@@ -69,21 +83,56 @@ class Writer:
         return f"{self.voice.duty(ray)}, but {self._no_route([self.grid], ray)}"
 
     def _entry(self, ray: int, marks: dict[int, int]) -> list[str]:
-        port = self.sheet.ports[ray]
-        outcome, empty = self.sheet.table[port], are_empty(self._marked(marks, EMPTY))
-        if outcome == REFLECTION:
-            return [f"{port} is a reflection, not a hit, so {empty}"]
-        if outcome == HIT:
-            first = cell_name(self.sheet.cell(self.sheet.rays[ray, :2].sum()))
+        port, cleared = self.sheet.ports[ray], self._marked(marks, EMPTY)
+        name, outcome, empty = port_name(port), self.sheet.table[port], are_empty(cleared)
+        if isinstance(outcome, Port):
             return [
-                f"{port} is a hit and {first} is empty, so the ray got into the box",
-                f"an atom beside {first} would have reflected it, so {empty}",
+                f"{name} and {port_name(outcome)} are the ends of a detour, "
+                "so neither has an atom straight or diagonally in front of it",
+                f"that clears {cell_list(cleared)}",
             ]
+        if outcome == REFLECTION:
+            return [f"{name} is a reflection, not a hit, so {empty}"]
+        first = cell_name(self.sheet.cell(self.sheet.rays[ray, :2].sum()))
         return [
-            f"{port} and {outcome} are the ends of a detour, "
-            "so neither has an atom straight or diagonally in front of it",
-            f"that clears {cell_list(self._marked(marks, EMPTY))}",
+            f"{name} is a hit and {first} is empty, so the ray got into the box",
+            f"an atom beside {first} would have reflected it, so {empty}",
         ]
+
+    def _edge_pattern(self, marks: dict[int, int]) -> str:
+        (atom,) = self._marked(marks, ATOM)
+        rays = rays_of_edge_pattern(self.sheet, self.sheet.place(atom))
+        ports = port_list(self.sheet.ports[ray] for ray in rays).removeprefix("all of ")
+        return f"R-H-R: an atom at {cell_name(atom)} would explain {ports}, and nothing else can"
+
+    def _last_atom(self, rays: Sequence[int], marks: dict[int, int]) -> list[str]:
+        """The cells that suit each ray in turn, of those that suited the rays before."""
+        sheet, fault = self.sheet, self.voice.unexplained(self.grid, rays[0])
+        parts = [f"{'at most ' * (sheet.box.least_atoms < sheet.box.most_atoms)}one atom is left"]
+        parts += [fault] if fault else []
+        before = set(sheet.last_places(self.grid, ()))
+        for count, ray in enumerate(rays, 1):
+            left, name = set(sheet.last_places(self.grid, rays[:count])), self.voice.name(ray)
+            gone = [sheet.cell(place) for place in before - left if place]
+            where = cell_list((sheet.cell(place) for place in left if place), "one")
+            if count == 1 and fault:
+                parts.append(f"to put that right, the last atom must be at {where}")
+            elif count == 1:
+                parts.append(f"{name} would go wrong with it at {cell_list(gone, 'any')}")
+            else:
+                or_none = ", or no more atoms" * (0 in left)
+                parts.append(f"of the places that remain, {name} allows only {where}{or_none}")
+            before = left
+        return [*parts, self._conclusion(marks)]
+
+    def _in_one_run(self, ray: int, answer: Grid, marks: dict[int, int]) -> bool:
+        """Whether a ray comes to all the marks with no unmarked cell on the way."""
+        return len(self._met(ray, answer, marks)) == len(marks)
+
+    def _met(self, ray: int, answer: Grid, marks: dict[int, int]) -> list[int]:
+        chosen = np.zeros(len(self.grid), np.bool_)
+        chosen[list(marks)] = True
+        return self.sheet.in_ray_order(self.grid, ray, answer, chosen)
 
     def _count(self, marks: dict[int, int]) -> list[str]:
         box = self.sheet.box
@@ -100,26 +149,24 @@ class Writer:
 
     def _follow(self, ray: int, answer: Grid, marks: dict[int, int]) -> list[str]:
         """Walk with the ray, and say what the other mark would do at each cell that it meets."""
-        chosen = np.zeros(len(self.grid), np.bool_)
-        chosen[list(marks)] = True
         grid, parts = self.grid.copy(), [self.voice.duty(ray), *self.voice.way_in(self.grid, ray)]
         ahead: list[Cell] = []
         beside: dict[Cell, Endings | None] = {}
 
         def sum_up() -> None:
-            clauses = [f"an atom at {cell_list(ahead, 'or')} would stop it"] if ahead else []
+            clauses = [f"an atom at {cell_list(ahead, 'any')} would stop it"] if ahead else []
             if beside:
                 known = [endings for endings in beside.values() if endings]
                 fate = self.voice.fate(ray, *known) if len(known) == len(beside) else "goes wrong"
                 clauses.append(
-                    f"with {'one' if ahead else 'an atom'} at {cell_list(beside, 'or')} it {fate}"
+                    f"with {'one' if ahead else 'an atom'} at {cell_list(beside, 'any')} it {fate}"
                 )
             parts.extend([", and ".join(clauses)] if clauses else [])
             ahead.clear()
             beside.clear()
 
         heading, told = self.voice.heading(grid, ray), len(self.voice.turns(grid, ray))
-        for place in self.sheet.in_ray_order(grid, ray, answer, chosen):
+        for place in self._met(ray, answer, marks):
             if heading != (heading := self.voice.heading(grid, ray)):
                 sum_up()
                 turns = self.voice.turns(grid, ray)
@@ -173,7 +220,7 @@ class Writer:
         for mark, lead in ((EMPTY, "with an atom at"), (ATOM, "without an atom at")):
             denied = [with_mark(self.grid, at, opposite(mark)) for at in marks if marks[at] == mark]
             if denied:
-                yield f"{lead} {cell_list(self._marked(marks, mark), 'or')}", denied
+                yield f"{lead} {cell_list(self._marked(marks, mark), 'any')}", denied
 
     def _chain(self, grid: Grid, rays: Sequence[int]) -> list[str]:
         """The consequences of a wrong mark, ray by ray, leaving out those that lead nowhere."""
@@ -217,7 +264,7 @@ class Writer:
             places = [{atoms[0] for atoms in placings} for placings in each]
             if not set.intersection(*places):
                 needs = [
-                    f"{self.voice.name(ray)} needs it at {cell_list(cells, 'or')}"
+                    f"{self.voice.name(ray)} needs it at {cell_list(cells, 'one')}"
                     for ray, cells in zip(rays, places, strict=True)
                 ]
                 return ["that leaves one atom to place", ", but ".join(needs)]
@@ -239,11 +286,9 @@ class Writer:
         places = {cell for placing in placings for cell in placing}
         takes_all = len(placings[0]) == self.atoms_left and len(placings) > 1
         if takes_all and not atoms and (self.atoms_left == 1 or len(placings) > _MOST_LISTED):
-            where = cell_list(places, "or" if self.atoms_left == 1 else "and")
-            return [
-                f"that takes {self._left()}, and only {where} could serve",
-                self._conclusion(marks),
-            ]
+            where = cell_list(places, "one" if self.atoms_left == 1 else "all")
+            serve = f"only {where.replace('all of', 'cells among')} could serve"
+            return [f"that takes {self._left()}, and {serve}", self._conclusion(marks)]
         if len(placings) > _MOST_LISTED:
             return None
         # The count may shorten the list, or clear the cells that a route on it never looks at.
@@ -294,7 +339,8 @@ class Writer:
         unsettled = self.grid == UNKNOWN
         unsettled[list(marks)] = False
         if len(empty) > _MANY_CELLS and len(empty) > 2 * unsettled.sum():
-            but = f" but {cell_list(self.sheet.cells(unsettled))}" if unsettled.any() else ""
+            rest = cell_list(self.sheet.cells(unsettled)).removeprefix("all of ")
+            but = f" outside {rest}" if rest else ""
             if atoms:
                 return f"{lead} {hold_atoms(atoms)}, and every other unmarked cell{but} is empty"
             return f"{lead} every unmarked cell{but} is empty"

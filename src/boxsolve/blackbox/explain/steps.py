@@ -1,11 +1,14 @@
 """The steps of a proof that a person can follow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from boxsolve.blackbox.ports import Port
 from boxsolve.core.cells import Cell
 from boxsolve.core.explaining import Step
+
+MOST_WORK = 1000
+"""Past this, a step is beyond a person, and how far beyond does not matter."""
 
 Technique = Literal["entry", "count", "follow", "routes", "pair", "refute", "contradiction"]
 TECHNIQUES: tuple[Technique, ...] = get_args(Technique)
@@ -13,7 +16,7 @@ TECHNIQUES: tuple[Technique, ...] = get_args(Technique)
 Pattern = Literal["straight across", "single bend", "R-H-R", "last atom"]
 
 TAGS: dict[Technique | Pattern, str] = {
-    "straight across": "a ray that comes out opposite, and cannot have bent on the way",
+    "straight across": "a ray that comes out opposite, which an atom by its line would prevent",
     "single bend": "a ray that comes out on a neighbouring side, turned by one atom",
     "R-H-R": "a hit between reflections, made by an atom on the edge",
     "last atom": "one atom is left, and only one cell suits the rays",
@@ -51,6 +54,17 @@ class BoxStep(Step):
     def tag(self) -> Technique | Pattern:
         """The kind of step, in a word or two."""
         return self.pattern or self.technique
+
+    def then(self, other: "BoxStep") -> "BoxStep":
+        """This step and the next as one, which is of the next one's kind."""
+        return replace(
+            other,
+            text=f"{self.text} {other.text}",
+            ports=tuple(dict.fromkeys(self.ports + other.ports)),
+            atoms=tuple(sorted(self.atoms + other.atoms)),
+            empty=tuple(sorted(self.empty + other.empty)),
+            work=min(self.work + other.work, MOST_WORK),
+        )
 
     def to_json(self) -> dict[str, object]:
         """The step as `--json` prints it."""

@@ -1,30 +1,23 @@
-"""A proof of a box that a person can follow, and one step of it as a hint."""
+"""A proof of a box that a person can follow."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical, with_mark
-from boxsolve.blackbox.explain.names import cell_list, hold_atoms, sentence
-from boxsolve.blackbox.explain.player_marks import read_progress
-from boxsolve.blackbox.explain.proof import MOST_WORK, Prover
-from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, Grid
+from boxsolve.blackbox.explain.hints import hint as hint
+from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.names import hold_atoms, left_open
+from boxsolve.blackbox.explain.proof import PLAIN_STRETCHES, Prover
+from boxsolve.blackbox.explain.route_kernel import Grid
 from boxsolve.blackbox.explain.sat_queries import Oracle
-from boxsolve.blackbox.explain.solutions import WRONG_KEY, against_key, solved
+from boxsolve.blackbox.explain.solutions import IMPOSSIBLE, WRONG_KEY, against_key, solved
 from boxsolve.blackbox.explain.step_sentences import Writer
-from boxsolve.blackbox.explain.steps import BoxStep
-from boxsolve.blackbox.judge import fits
-from boxsolve.blackbox.ports import Layout, port_cells, ports_by_cell
+from boxsolve.blackbox.explain.steps import MOST_WORK, BoxStep
+from boxsolve.blackbox.explain.twin_proof import TwinProof
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.core.cells import Cell, all_cells, cell_name, cell_names
+from boxsolve.core.cells import Cell, all_cells, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.explaining import Explanation, Hint
+from boxsolve.core.explaining import Explanation, sentence
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
-
-_IMPOSSIBLE = "No layout fits this table, so a result or the atom count is wrong."
-_PLAIN_STRETCHES = 16
 
 
 def explain(box: Box, settings: Settings) -> Explanation:
@@ -36,7 +29,7 @@ def explain(box: Box, settings: Settings) -> Explanation:
         verdict = result.verdict
         if result.solutions:
             # One at a time, so that the steps made before a limit are kept.
-            for step in _proof(sheet, result.solutions[0], {}, allowance):
+            for step in TwinProof(sheet, result.solutions[0], {}, allowance).whole():
                 steps.append(step)
         else:
             steps += _disproof(sheet, allowance)
@@ -48,14 +41,14 @@ def explain(box: Box, settings: Settings) -> Explanation:
     if verdict is Verdict.UNKNOWN:
         summary = f"The proof stops after {counted(len(steps), 'step')}: {stopped}."
     elif verdict is Verdict.IMPOSSIBLE:
-        summary, unsettled = _IMPOSSIBLE, []
+        summary, unsettled = IMPOSSIBLE, []
     elif (verdict is Verdict.AMBIGUOUS) != bool(unsettled):
         raise Disagreement(
             f"the box is {verdict}, but the proof leaves {len(unsettled)} cells open"
         )
     elif unsettled:
         found = f" In all of them {hold_atoms(atoms)}." if atoms else ""
-        summary = f"More than one layout fits.{found} {_open(unsettled)}"
+        summary = f"More than one layout fits.{found} {left_open(unsettled)}"
     else:
         summary = f"The one solution is {cell_names(atoms) or 'an empty box'}."
     if against_key(box, verdict) is Verdict.MISLABELLED:
@@ -68,65 +61,6 @@ def explain(box: Box, settings: Settings) -> Explanation:
         summary=summary,
         findings={"atoms": _plain(atoms), "open": _plain(unsettled)},
     )
-
-
-def hint(box: Box, progress: str, settings: Settings) -> Hint:
-    """The first wrong mark, or else the cheapest step from the marks."""
-    marks = read_progress(box, progress)
-    allowance, sheet = settings.allowance(), MarkedGrid(box)
-    result = solved(box, settings)
-    told = Hint(puzzle=box, kind="stuck", text=_IMPOSSIBLE, findings={"wrong": [], "open": []})
-    if not result.solutions:
-        return told
-    unique = result.verdict is Verdict.UNIQUE
-    with Oracle(sheet, allowance) as oracle:
-        layout, wrong = _judged(oracle, marks, result.solutions[0], unique)
-    if wrong:
-        text = _mistake(sheet, marks, wrong, unique=unique)
-        return replace(
-            told,
-            kind="mistake",
-            text=text,
-            nudges=(),
-            findings={"wrong": _plain(wrong), "open": []},
-        )
-    if fits(box, tuple(sorted(cell for cell in marks if marks[cell]))):
-        others = "" if unique else " Other layouts do too."
-        return replace(
-            told, kind="solved", nudges=(), text=f"Solved: your atoms fit every port.{others}"
-        )
-    if step := next(_proof(sheet, layout, marks, allowance), None):
-        look = f"Look at {', '.join(map(str, step.ports)) or 'the atom count'}."
-        return replace(
-            told, kind="step", text=step.text, step=step, nudges=(look, step.text, step.text)
-        )
-    unsettled = [cell for cell in all_cells(box.rows, box.cols) if cell not in marks]
-    text = f"Nothing more can be deduced, as more than one layout fits. {_open(unsettled)}"
-    return replace(told, text=text, nudges=(), findings={"wrong": [], "open": _plain(unsettled)})
-
-
-def _proof(
-    sheet: MarkedGrid, layout: Layout, marks: Mapping[Cell, bool], allowance: Allowance
-) -> Iterator[BoxStep]:
-    """The steps from some right marks. They are found on the twin that `grade` measures."""
-    box = sheet.box
-    twin, back = canonical(box)
-    turned = MarkedGrid(twin)
-    home = {cell: back.cell(cell, twin.rows, twin.cols) for cell in all_cells(twin.rows, twin.cols)}
-    port_at, outside = ports_by_cell(box.rows, box.cols), port_cells(twin.rows, twin.cols)
-    ray_of = [
-        sheet.number[port_at[back.cell(outside[port], twin.rows, twin.cols)]]
-        for port in turned.ports
-    ]
-    answer, grid = sheet.grid(layout, EMPTY), _marked(sheet, marks)
-    turned_answer = turned.grid([cell for cell in home if home[cell] in layout], EMPTY)
-    start = _marked(turned, {cell: marks[home[cell]] for cell in home if home[cell] in marks})
-    with Oracle(turned, allowance) as oracle:
-        for found in Prover(oracle, turned_answer, start, turned.distinct).steps():
-            places = [sheet.place(home[turned.cell(place)]) for place in found.places]
-            rays = tuple(ray_of[ray] for ray in found.rays)
-            yield Writer(sheet, grid).step(found._replace(rays=rays, places=tuple(places)), answer)
-            grid[places] = answer[places]
 
 
 def _disproof(sheet: MarkedGrid, allowance: Allowance) -> list[BoxStep]:
@@ -162,73 +96,12 @@ def _corner(
     proof = Prover(oracle, answer, grid, others).steps(plain_only=True)
     while True:
         for end in (last, sheet.partner[last]):
-            if sheet.is_refuted(grid, [end], _PLAIN_STRETCHES):
+            if sheet.is_refuted(grid, [end], PLAIN_STRETCHES):
                 return steps, grid, [end]
         if (found := next(proof, None)) is None:
             return steps, grid, conflict
         steps.append(Writer(sheet, grid).step(found, answer))
         grid[list(found.places)] = answer[list(found.places)]
-
-
-def _judged(
-    oracle: Oracle, marks: Mapping[Cell, bool], layout: Layout, unique: bool
-) -> tuple[Layout, list[Cell]]:
-    """A solution with the right marks, and the marks that none has beside the earlier ones."""
-    sheet, wrong = oracle.sheet, []
-    grid, answer = sheet.grid(), sheet.grid(layout, EMPTY)
-    for cell, is_atom in marks.items():
-        place = sheet.place(cell)
-        grid[place] = ATOM if is_atom else EMPTY
-        if answer[place] == grid[place]:
-            continue
-        if unique or (other := oracle.layout(grid, sheet.distinct)) is None:
-            wrong.append(cell)
-            grid[place] = UNKNOWN
-        else:
-            answer = other
-    return sheet.cells(answer == ATOM), wrong
-
-
-def _mistake(
-    sheet: MarkedGrid, marks: Mapping[Cell, bool], wrong: list[Cell], *, unique: bool
-) -> str:
-    """Name the first wrong mark, and a ray that shows it up if one does."""
-    cell = wrong[0]
-    is_atom, name = marks[cell], cell_name(cell)
-    truth = f"that cell {'is empty' if is_atom else 'holds an atom'}"
-    given = "" if unique else "given your other marks, "
-    parts = [f"your mark at {name} is wrong: {given}{truth}"]
-    right = _marked(sheet, {other: marks[other] for other in marks.keys() - wrong})
-    grid = with_mark(right, sheet.place(cell), ATOM if is_atom else EMPTY)
-    if (spare := sheet.spare(grid))[0] < 0:
-        parts.append(f"the box has at most {counted(sheet.box.most_atoms, 'atom')}")
-    elif spare[1] < 0:
-        parts.append("too few cells would be left for the atoms")
-    else:
-        rays = (
-            ray
-            for budget in (0, 1, _PLAIN_STRETCHES)
-            for rules in (sheet.uncounted, sheet.rules)
-            for ray in range(len(sheet.ports))
-            if sheet.is_refuted(grid, [ray], budget, rules)
-        )
-        if (ray := next(rays, None)) is not None:
-            mark = "an atom there" if is_atom else "it empty"
-            parts.append(f"suppose {mark}: {Writer(sheet, grid).failure([ray])}")
-    if more := len(wrong) - 1:
-        parts.append(f"{f'{more} other marks are' if more > 1 else 'another mark is'} wrong too")
-    return " ".join(map(sentence, parts))
-
-
-def _marked(sheet: MarkedGrid, marks: Mapping[Cell, bool]) -> Grid:
-    grid = sheet.grid()
-    for cell, is_atom in marks.items():
-        grid[sheet.place(cell)] = ATOM if is_atom else EMPTY
-    return grid
-
-
-def _open(cells: list[Cell]) -> str:
-    return f"The table leaves {counted(len(cells), 'cell')} open: {cell_list(cells)}."
 
 
 def _plain(cells: list[Cell]) -> list[list[int]]:

@@ -6,7 +6,6 @@ from math import log2
 from statistics import fmean
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical
-from boxsolve.blackbox.explain.names import joined
 from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
 from boxsolve.blackbox.explain.sat_queries import Oracle
@@ -17,6 +16,7 @@ from boxsolve.blackbox.grade.tips import tip_records
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.engine import Settings
+from boxsolve.core.explaining import joined
 from boxsolve.core.grading import Grading, grade_of
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted

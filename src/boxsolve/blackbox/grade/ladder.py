@@ -95,8 +95,8 @@ def _ring(sheet: MarkedGrid, after: Flags, likely: Flags) -> Numbers:
     is_hit = goal < 0
     mends = after[:, ~after[0] & ~is_hit] & likely[:, None]
     support, first = _pointed_at(mends), ahead[is_hit]
-    # A hit could be anywhere on its line, so it speaks only for a cell that suits another ray.
-    np.add.at(support, first[mends[first].any(axis=1)], 1)
+    # A hit could be anywhere on its line, so it speaks only for a cell that suits other rays.
+    np.add.at(support, first[mends[first].any(axis=1) | after[first].all(axis=1)], 1)
     return support
 
 

@@ -1,0 +1,298 @@
+"""Proving the next atom by a short way, and leaving out every mark that no later step needs.
+
+A *stage* is the steps up to and including one that finds an atom. To plan one, every cheap step is
+made at once, in *waves*, until an atom comes within reach. The plan is then read backward from that
+atom, through the marks that each step needs.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from boxsolve.blackbox.explain.marked_grid import opposite, with_mark
+from boxsolve.blackbox.explain.patterns import last_atom_rays, pattern_of, rays_of_edge_pattern
+from boxsolve.blackbox.explain.proof import (
+    CHAIN_BUDGETS,
+    COMPARING,
+    COUNTING,
+    GLANCE,
+    Deduction,
+    Prover,
+)
+from boxsolve.blackbox.explain.route_kernel import (
+    ATOM,
+    EMPTY,
+    UNKNOWN,
+    UNPROVED,
+    Grid,
+    Numbers,
+    survey,
+)
+from boxsolve.blackbox.explain.sat_queries import Oracle
+from boxsolve.blackbox.explain.steps import MOST_WORK
+
+_REACH = 8
+"""The stretches within which an atom is in reach."""
+_A_STEP = 2
+"""The work of reading one more step, however plain."""
+_MOST_GOALS = 4
+_PATIENCE = 2
+"""The waves spent on a shorter way, once there is a way."""
+
+
+class _Wave(NamedTuple):
+    before: Grid
+    offers: list[Deduction]
+    """Steps that each hold on `before`. They may overlap."""
+
+
+class _Argument(NamedTuple):
+    """How a step of comparing routes is made."""
+
+    rules: Numbers
+    stretches: int
+    work: int
+    glance: bool
+
+
+class Planner:
+    """Plans stages. `answer` is any layout that fits, and spares the search for false proofs."""
+
+    def __init__(self, oracle: Oracle, answer: Grid) -> None:
+        self.oracle, self.sheet, self.answer = oracle, oracle.sheet, answer
+        self._prover = Prover(oracle, answer, self.sheet.grid(), self.sheet.distinct)
+
+    def stage(self, start: Grid) -> list[Deduction]:
+        """The steps to one more atom, or none if no atom can be proved. They are not trimmed."""
+        grid, best, patience = start.copy(), None, _PATIENCE
+        waves: list[_Wave] = []
+        if not (self.answer[grid == UNKNOWN] == ATOM).any():
+            return []
+        while True:
+            for goal in self._goals(grid):
+                plan = self._plan(goal, waves, grid)
+                best = plan if best is None or _cost(plan) < _cost(best) else best
+            # No plan that takes another wave could have fewer steps than this.
+            if best and (not patience or _cost(best) <= (len(waves) + 2) * (_A_STEP + 2)):
+                break
+            patience -= best is not None
+            if not (offers := self._cheap(grid)):
+                if best or (step := self._prover.step_from(grid)) is None:
+                    break
+                if self._atoms(step):
+                    best = self._plan(step._replace(places=self._atoms(step)), waves, grid)
+                    break
+                offers = [step]
+            waves.append(_Wave(grid.copy(), offers))
+            for offer in offers:
+                grid[list(offer.places)] = EMPTY
+        return self._widened(start, best) if best else []
+
+    def trimmed(self, start: Grid, steps: Sequence[Deduction]) -> list[Deduction]:
+        """Steps with only their atoms, and the empty cells that a later one needs."""
+        grid, wanted, kept = self.after(start, steps), set[int](), []
+        for turn in reversed(range(len(steps))):
+            step = steps[turn]
+            grid[list(step.places)] = UNKNOWN
+            if places := tuple(at for at in step.places if at in wanted or self.answer[at] == ATOM):
+                kept.append(step._replace(places=places))
+                earlier = [each.places for each in steps[:turn]]
+                wanted |= self._needs(kept[-1], grid, earlier, wanted)
+        restated = []
+        for step in self._gathered(start, kept[::-1]):
+            restated.append(self._restated(step, grid))
+            grid = self.after(grid, [step])
+        return restated
+
+    def _gathered(self, start: Grid, steps: list[Deduction]) -> list[Deduction]:
+        """Steps with each moved up behind an earlier one about its ray, if it holds there."""
+        done: list[Deduction] = []
+        for step in steps:
+            turn = len(done)
+            if len(step.rays) == 1 and not self._atoms(step):
+                # An earlier mark could make one of several rays spare, so none is passed.
+                while turn and done[turn - 1].rays != step.rays and len(done[turn - 1].rays) == 1:
+                    turn -= 1
+                if not (
+                    0 < turn < len(done)
+                    and done[turn - 1].rays == step.rays
+                    and self._test(step, self.after(start, done))(self.after(start, done[:turn]))
+                ):
+                    turn = len(done)
+            done.insert(turn, step)
+        return done
+
+    def after(self, grid: Grid, steps: Sequence[Deduction]) -> Grid:
+        """A copy of a grid with the marks of some steps."""
+        grid, places = grid.copy(), [place for step in steps for place in step.places]
+        grid[places] = self.answer[places]
+        return grid
+
+    def _cheap(self, grid: Grid) -> list[Deduction]:
+        """Every step that clears cells by the entry rules, or by one ray at a glance."""
+        sheet, rays = self.sheet, self.sheet.open_rays(grid)
+        offers = []
+        for ray in rays:
+            if ray <= sheet.partner[ray] and (places := sheet.cleared_at_ends(grid, ray)):
+                offers.append(Deduction("entry", (ray,), places, 1))
+        costs = self._prover.survey(grid, [(ray,) for ray in rays], GLANCE, sheet.uncounted)
+        for ray, row in zip(rays, costs, strict=True):
+            cleared = np.flatnonzero((row < UNPROVED) & (self.answer == EMPTY))
+            if set(cleared.tolist()) - set(sheet.cleared_at_ends(grid, ray)):
+                offers.append(Deduction("follow", (ray,), tuple(cleared.tolist()), 1 + GLANCE))
+        return offers
+
+    def _goals(self, grid: Grid) -> Iterator[Deduction]:
+        """A few of the cheapest steps that find an atom."""
+        sheet, unknown = self.sheet, np.flatnonzero(grid == UNKNOWN)
+        if sheet.spare(grid)[1] == 0:
+            yield Deduction("count", (), tuple(unknown.tolist()), 1)
+            return
+        atoms = unknown[self.answer[unknown] == ATOM]
+        groups: list[tuple[int, ...]] = [(ray,) for ray in sheet.open_rays(grid)]
+        costs = self._prover.survey(grid, groups, _REACH, sheet.rules, atoms)
+        found = [(groups[row], place) for row, place in np.argwhere(costs < UNPROVED).tolist()]
+        for place in set(atoms.tolist()) - {place for _, place in found}:
+            for pair in combinations(rays_of_edge_pattern(sheet, place), 2):
+                denied = with_mark(grid, place, EMPTY)
+                if sheet.is_refuted(denied, pair, _REACH) and self._all_needed(denied, pair):
+                    found.append((pair, place))
+        goals = [
+            self._restated(Deduction("routes", rays, (place,), 0), grid) for rays, place in found
+        ]
+        yield from sorted(goals, key=lambda goal: _cost([goal]))[:_MOST_GOALS]
+        if sheet.spare(grid)[0] == 1 and (rays := last_atom_rays(sheet, grid)):
+            step = Deduction("routes", rays, (int(atoms[0]),), 0, pattern="last atom")
+            yield self._restated(step, grid)
+
+    def _all_needed(self, denied: Grid, rays: Sequence[int]) -> bool:
+        return all(self.oracle.fits(denied, [ray]) for ray in rays)
+
+    def _plan(self, goal: Deduction, waves: Sequence[_Wave], grid: Grid) -> list[Deduction]:
+        """The goal, after the few steps of each wave that lead to it."""
+        layers = [sorted({at for offer in wave.offers for at in offer.places}) for wave in waves]
+        plan, wanted = [goal], self._needs(goal, grid, layers, set())
+        for depth in reversed(range(len(waves))):
+            owed = wanted.intersection(layers[depth])
+            while owed:
+                offer = max(waves[depth].offers, key=lambda it: len(owed.intersection(it.places)))
+                step = offer._replace(places=tuple(sorted(owed.intersection(offer.places))))
+                owed.difference_update(step.places)
+                wanted |= self._needs(step, waves[depth].before, layers[:depth], wanted)
+                plan.append(step)
+        return plan[::-1]
+
+    def _widened(self, grid: Grid, plan: list[Deduction]) -> list[Deduction]:
+        """A plan whose steps also clear what they can at no cost, which a later stage may need."""
+        sheet, steps = self.sheet, []
+        for step in plan:
+            places = set(step.places)
+            if step.technique == "entry":
+                places.update(sheet.cleared_at_ends(grid, step.rays[0]))
+            elif len(step.rays) == 1 and step.pattern != "last atom":
+                row = self._prover.survey(grid, [step.rays], GLANCE, sheet.uncounted)[0]
+                places.update(np.flatnonzero((row < UNPROVED) & (self.answer == EMPTY)).tolist())
+            # A mark that the plan did not allow for could make one ray of a later step spare.
+            if any(len(later.rays) > 1 or later.pattern == "last atom" for later in plan):
+                places = set(step.places)
+            if fresh := tuple(sorted(place for place in places if grid[place] == UNKNOWN)):
+                steps.append(step._replace(places=fresh))
+                grid = self.after(grid, steps[-1:])
+        return steps
+
+    def _needs(
+        self, step: Deduction, grid: Grid, groups: Sequence[Sequence[int]], free: set[int]
+    ) -> set[int]:
+        """The empty cells of `groups` without which a step would fail, or be harder.
+
+        Those in `free` are needed anyway. The rest are dropped by halves, the latest first.
+        """
+        holds, grid = self._test(step, grid), grid.copy()
+        needed: set[int] = set()
+
+        def drop(parts: Sequence[Sequence[int]]) -> None:
+            self.oracle.allowance.check()
+            places = [place for part in parts for place in part]
+            grid[places] = UNKNOWN
+            if holds(grid):
+                return
+            grid[places] = EMPTY
+            if len(places) == 1:
+                needed.add(places[0])
+                return
+            parts = parts if len(parts) > 1 else [[place] for place in places]
+            drop(parts[len(parts) // 2 :])
+            drop(parts[: len(parts) // 2])
+
+        spare = [[at for at in group if grid[at] == EMPTY and at not in free] for group in groups]
+        if spare := [group for group in spare if group]:
+            drop(spare)
+        return needed
+
+    def _test(self, step: Deduction, found_on: Grid) -> Callable[[Grid], bool]:
+        """Whether a step holds on fewer marks, by an argument no longer than it has now."""
+        sheet, rays = self.sheet, step.rays
+        if step.technique == "entry":
+            return lambda grid: set(step.places) <= set(sheet.cleared_at_ends(grid, rays[0]))
+        if step.pattern == "last atom":
+            return lambda grid: sheet.last_places(grid, rays) == list(step.places)
+        if step.technique == "refute":
+            ends = list(dict.fromkeys(end for ray in rays for end in (ray, sheet.partner[ray])))
+            for budget in CHAIN_BUDGETS:
+                if sheet.chain(self._denied(found_on, step.places[0]), ends, budget):
+                    at = step.places[0]
+                    return lambda grid: bool(sheet.chain(self._denied(grid, at), ends, budget))
+        elif rays and (argument := self._argument(step, found_on)):
+            groups, places = sheet.rays[np.array([rays])], np.array(step.places)
+            how = argument.rules, argument.stretches, places
+            return lambda grid: survey(grid, self.answer, groups, *how)[0, places].max() < UNPROVED
+        # The count needs every mark, and each one spares a step by cases some of its cases.
+        return lambda grid: False
+
+    def _argument(self, step: Deduction, grid: Grid) -> _Argument | None:
+        """The shorter way to compare a step's routes: with the atom count, or without."""
+        sheet, best = self.sheet, None
+        denied = [self._denied(grid, place) for place in step.places]
+        for rules, extra in ((sheet.rules, COUNTING), (sheet.uncounted, 0)):
+            budget = MOST_WORK if best is None else best.work
+            costs = [sheet.cost(each, step.rays, budget, rules) for each in denied]
+            if None in costs:
+                break
+            stretches = max(GLANCE, *(each[0] for each in costs if each))
+            cost = max(GLANCE, *(sum(each) for each in costs if each))
+            glance = stretches == GLANCE and not extra and len(step.rays) == 1
+            if len(step.rays) > 1:
+                work = 2 * (1 + cost) + COUNTING
+            else:
+                work = 1 + cost + (0 if glance else COMPARING + extra)
+            if best is None or work <= best.work:
+                best = _Argument(rules, stretches, min(work, MOST_WORK), glance)
+        return best
+
+    def _restated(self, step: Deduction, grid: Grid) -> Deduction:
+        """A step with the technique, work and pattern that it has on these marks."""
+        sheet, rays = self.sheet, step.rays
+        if step.pattern == "last atom":
+            work = COUNTING + 2 * len(rays)
+            return step._replace(technique=Deduction.by_rays(len(rays)), work=work)
+        if step.technique in ("entry", "count", "refute"):
+            return step
+        if len(rays) == 1 and set(step.places) <= set(sheet.cleared_at_ends(grid, rays[0])):
+            return step._replace(technique="entry", work=1, pattern=None)
+        if argument := self._argument(step, grid):
+            technique = "follow" if argument.glance else Deduction.by_rays(len(rays))
+            step = step._replace(technique=technique, work=argument.work)
+        return step._replace(pattern=pattern_of(sheet, grid, rays, step.places, self._atoms(step)))
+
+    def _atoms(self, step: Deduction) -> tuple[int, ...]:
+        return tuple(place for place in step.places if self.answer[place] == ATOM)
+
+    def _denied(self, grid: Grid, place: int) -> Grid:
+        return with_mark(grid, place, opposite(self.answer[place]))
+
+
+def _cost(plan: Sequence[Deduction]) -> float:
+    """A plan's work. A player takes in a familiar pattern more easily than its size suggests."""
+    return sum(_A_STEP + step.work / (2 if step.pattern else 1) for step in plan)
