@@ -2,8 +2,10 @@
 
 from . import plots as plots
 from . import stats as stats
+from .analysis.pairing import compare as compare
 from .analysis.report import report as report
 from .analysis.results import read_results as read_results
+from .analysis.results import results_table as results_table
 from .analysis.times.comparison import TimesReport as TimesReport
 from .analysis.times.comparison import compare_times as compare_times
 from .api.census import census as census
