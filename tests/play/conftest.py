@@ -86,9 +86,9 @@ def play(visit, tmp_path):
     """Open a page of puzzles: `play(CHAMBER).keys("DDDCB")`."""
     numbers = count()
 
-    def open_puzzles(*puzzles, title=None, **options):
+    def open_puzzles(*puzzles, title=None, classic=False, **options):
         path = tmp_path / f"page{next(numbers)}.html"
-        play_page(puzzles, path, title=title)
+        play_page(puzzles, path, title=title, classic=classic)
         return visit(path, **options)
 
     return open_puzzles

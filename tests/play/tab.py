@@ -56,6 +56,15 @@ class Tab:
 
         expect(self.page.locator(f"#{element}")).to_have_text(text)
 
+    def hint(self):
+        """The three nudges."""
+        nudges = []
+        for number in (1, 2, 3):
+            self.button("Hint").click()
+            assert self.text("headline") == f"Hint {number} of 3."
+            nudges.append(self.text("detail"))
+        return nudges
+
     def show_solution(self):
         self.button("Solution").click()
         self.button("Show it").click()

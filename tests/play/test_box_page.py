@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import pytest
+
 from boxsolve import Box, Port, check
 from boxsolve.blackbox.rules import fire
 from tests.samples import BOX
@@ -146,3 +148,43 @@ def test_a_box_with_no_atom_is_solved_at_sight(play):
     tab = play(Box.from_atoms(3, 3, []))
     assert tab.text("headline") == "Solved!"
     assert tab.times("moves", "outcome") == [("0", "solved")]
+
+
+def test_the_arrows_move_the_cursor_after_the_size_menu_is_used(play):
+    other = Box.from_atoms(3, 3, [(1, 2)], name="other")
+    tab = play(BOX, other, Box.from_atoms(4, 4, [(1, 2)]))
+    menu = tab.page.get_by_label("Size")
+    menu.focus()
+    menu.select_option("3×3, 1 atom")
+    tab.keys(["ArrowDown", "ArrowRight"])
+    assert (tab.text("name"), tab.labels(":focus")) == ("other", ["row 2, column 2: unmarked"])
+    menu.press("ArrowDown")  # as when its list was opened, and closed with no choice
+    assert (tab.text("name"), tab.labels(":focus")) == ("other", ["row 2, column 2: unmarked"])
+
+
+def test_the_status_line_allows_for_dots_and_ticks(play):
+    tab = play(BOX)
+    tab.place(WRONG)
+    assert tab.text("detail").startswith("Press a port with a cross")
+    tab.keys("m")
+    assert tab.text("detail").startswith("Switch to Atoms and rays, then press a port")
+    tab.keys("m")
+    tab.place([(5, 5)])
+    tab.keys("m")
+    assert tab.text("detail") == "Switch to Atoms and rays, then press an atom to take it away."
+
+
+@pytest.mark.parametrize("tool", ["Atoms and rays", "Dots and ticks"])
+def test_a_double_click_does_not_pass_through_a_dialog(play, tool):
+    tab = play(BOX, viewport={"width": 700, "height": 900})
+    tab.button(tool).click()
+    tab.button("Solution").dblclick()
+    place = tab.button("Cancel").bounding_box()
+    point = [place["x"] + place["width"] / 2, place["y"] + place["height"] / 2]
+    tab.page.mouse.dblclick(*point)
+    assert (
+        tab.page.evaluate("([x, y]) => document.elementFromPoint(x, y).className", point) == "cell"
+    )
+    assert len(tab.labels('[data-mark="unmarked"]')) == 25
+    tab.page.mouse.click(*point)
+    assert len(tab.labels('[data-mark="unmarked"]')) == 24

@@ -63,8 +63,9 @@ def test_the_last_pulse_of_the_budget_can_win_and_undo_gives_a_pulse_back(play):
     tab.keys(["u", "d", "a", "b", "u", "Control+z"])
     assert tab.labels(".floor .particle") == particles_after(CHAMBER, "D")
     tab.keys("ddcb")
-    assert tab.figures("used", "budget", "best") == ["5", "5", "5"]
-    assert tab.times("moves", "outcome") == [("7", "solved")]
+    assert tab.figures("used", "budget", "best") == ["5", "5", "–"], "so it earns no best score"
+    assert tab.page.locator("#help-note").is_visible()
+    assert tab.times("moves", "outcome", "undos") == [("7", "solved", "2")]
 
 
 def test_rule_options_come_from_the_puzzle(play):

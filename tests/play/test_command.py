@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from boxsolve import InputWarning, InvalidInput, LimitReached, loads, play_page, solve
+from boxsolve import InputWarning, InvalidInput, LimitReached, loads, play_page, probe, solve
 from boxsolve.blackbox.shapes import PRESETS as BOX_PRESETS
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
@@ -121,7 +121,10 @@ def test_a_games_name_generates_each_preset(cli, tmp_path, game, sizes):
 
     first = generated()
     assert [entry["size"] for entry in first] == sizes
-    assert len({entry["puzzle"]["name"] for entry in first}) == len(first)
+    names = {entry["puzzle"]["name"] for entry in first}
+    assert len(names) == len(first)
+    assert all(re.fullmatch(r"\D+ 1", name) for name in names)
+    assert entries(play_page(game, count=1)) == first
     for entry in first:
         assert solve(loads(json.dumps(entry["puzzle"]))).verdict.fit
     assert generated() == first != generated("--seed", 2)
@@ -134,6 +137,26 @@ def test_play_page_returns_or_writes_the_same_page(tmp_path):
     assert (tmp_path / "page.html").read_text(encoding="utf-8") == page
     assert entries(page)[0]["answer"] == {"plan": "DDDCB", "budget": 8}
     assert steps == [(1, 1)]
+
+
+def test_the_classic_game_has_probes_par_from_the_command_and_from_python(cli, pack, tmp_path):
+    thinned = replace(BOX.with_ports(list(BOX.table)[1:]), atoms=None)
+    source = pack(BOX, thinned, CHAMBER)
+    assert cli("play", source, "--classic", "-o", "page.html", "--jobs", 1).status == 0
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert page == play_page([BOX, thinned, CHAMBER], classic=True)
+    par = probe(BOX, auto=True, by="points").points
+    assert [entry["answer"].get("par") for entry in entries(page)] == [par, par, None]
+
+
+def test_the_classic_game_needs_a_box_whose_every_ray_is_known(cli, pack, tmp_path):
+    ran = cli("play", pack(CHAMBER), "--classic", "-o", "page.html")
+    assert (ran.status, (tmp_path / "page.html").exists()) == (2, False)
+    assert "there is no box to play" in ran.err
+    keyed = BOX.with_ports([("top", 1)])
+    with pytest.warns(InputWarning, match="ambiguous"):
+        [entry] = entries(play_page([keyed.without_key(), keyed], classic=True))
+    assert entry["answer"]["atoms"] == [list(atom) for atom in BOX.atoms]
 
 
 def test_play_page_names_what_it_leaves_out():

@@ -6,15 +6,17 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from boxsolve import load_all
+from boxsolve import load_all, play_page
 from boxsolve.core.cells import MIRRORS
 from boxsolve.core.spreadsheet import as_text
 from tests.samples import BOX, CHAMBER
 
 TWINS = [CHAMBER.turned(mirror) for mirror in MIRRORS]
 
-# Players' browsers hold stores like this one. Never edit it: add a file for a new version.
-VERSION_1 = json.loads((Path(__file__).parent / "store-version-1.json").read_text())
+# Players' browsers hold stores like these. Never edit one: add a file for a new version.
+VERSION_1, VERSION_2 = (
+    json.loads((Path(__file__).parent / f"store-version-{n}.json").read_text()) for n in (1, 2)
+)
 
 HIDE = """hidden => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -35,13 +37,13 @@ def test_a_version_1_store_is_read(play):
     assert tab.labels('[data-mark="ruled out"]') == ["row 5, column 5: ruled out"]
     assert tab.ports("ticked") == {"top 2"}
     assert tab.download("Times as CSV").read_text().splitlines() == [
-        "id,name,game,seconds,moves,outcome,solved,saw_solution",
-        f"{CHAMBER.id},,nucleus,20.5,8,lost,false,false",
-        f"{CHAMBER.id},,nucleus,31,7,solved,true,false",
-        f"{CHAMBER.id},,nucleus,12,2,unfinished,false,false",
-        f"{TWINS[1].id},,nucleus,4,1,restarted,false,true",
-        f"{BOX.id},,blackbox,48.2,3,solved,true,false",
-        f"{BOX.id},,blackbox,45,1,unfinished,false,false",
+        "id,name,game,seconds,moves,outcome,solved,saw_solution,hints,undos,classic,points",
+        f"{CHAMBER.id},,nucleus,20.5,8,lost,false,false,0,0,false,",
+        f"{CHAMBER.id},,nucleus,31,7,solved,true,false,0,2,false,",
+        f"{CHAMBER.id},,nucleus,12,2,unfinished,false,false,0,0,false,",
+        f"{TWINS[1].id},,nucleus,4,1,restarted,false,true,0,0,false,",
+        f"{BOX.id},,blackbox,48.2,3,solved,true,false,0,,false,",
+        f"{BOX.id},,blackbox,45,1,unfinished,false,false,0,,false,",
     ]
     tab.keys("n")
     assert tab.page.locator("#seen-note").is_visible()
@@ -51,19 +53,55 @@ def test_a_version_1_store_is_read(play):
     assert tab.storage() == VERSION_1
 
 
-def test_a_version_1_store_is_written(play):
+def test_an_attempt_of_version_1_moves_to_version_2_when_it_is_played_on(play):
+    tab = play(CHAMBER, before=stocked(VERSION_1))
+    tab.keys("DCB")
+    old, new = (f"boxsolve:{version}:attempt:{CHAMBER.id}:3-77" for version in (1, 2))
+    stored = tab.storage()
+    record = json.loads(stored.pop(new))
+    assert (record["version"], record["seconds"], record["score"]) == (2, 12, 5)
+    assert stored == {key: text for key, text in VERSION_1.items() if key != old}
+
+
+def test_a_version_2_store_is_read(visit, tmp_path):
+    play_page("nucleus", tmp_path / "endless.html", count=1)
+    tab = visit(tmp_path / "endless.html", before=stocked(VERSION_2))
+    assert (tab.text("name"), tab.figures("used", "best", "time")) == (
+        "Small 2",
+        ["2", "6", "0:12"],
+    )
+    assert tab.times("outcome", "hints", "undos") == [
+        ("restarted", "0", "0"),
+        ("solved", "3", "0"),
+        ("solved", "0", "0"),
+        ("unfinished", "0", "1"),
+    ]
+    assert tab.storage() == VERSION_2
+
+    play_page(BOX, tmp_path / "classic.html", classic=True)
+    tab = visit(tmp_path / "classic.html", before=stocked(VERSION_2))
+    assert tab.figures("points", "atoms", "best") == ["3", "1 of 3", "7"]
+    assert tab.storage() == VERSION_2
+
+
+def test_a_version_2_store_is_written(play):
     tab = play(CHAMBER)
     tab.page.clock.run_for(2500)
     tab.keys("DDDCB")
     [(key, text)] = tab.storage().items()
-    assert key.startswith(f"boxsolve:1:attempt:{CHAMBER.id}:")
+    assert key.startswith(f"boxsolve:2:attempt:{CHAMBER.id}:")
     assert json.loads(text) == {
-        "version": 1,
+        "version": 2,
         "id": CHAMBER.id,
         "started": "1970-01-01T01:00:00.000Z",
         "updated": "1970-01-01T01:00:02.500Z",
         "seconds": 2.5,
         "moves": 5,
+        "hints": 0,
+        "undos": 0,
+        "classic": False,
+        "points": None,
+        "glance": False,
         "outcome": "solved",
         "score": 5,
         "saw_solution": False,
@@ -80,6 +118,7 @@ def test_what_cannot_be_read_is_never_overwritten_or_erased(play):
         start + "newer": json.dumps(won | {"version": 2, "score": 1}),
         start + "odd": json.dumps(won | {"score": "1"}),
         f"boxsolve:2:attempt:{CHAMBER.id}:1": json.dumps(won),
+        f"boxsolve:3:attempt:{CHAMBER.id}:1": json.dumps(won | {"version": 3}),
         f"boxsolve:1:attempt:{BOX.id}:5-77": VERSION_1[f"boxsolve:1:attempt:{BOX.id}:5-77"],
         "boxsolve:1:theme": "sepia",
         "another page": "1",
@@ -143,6 +182,52 @@ def test_only_the_seconds_with_the_board_in_sight_count(play):
     assert tab.times("id", "seconds") == [(CHAMBER.id, "5")], "and a glance is no attempt"
 
 
+def test_the_clock_runs_on_a_lost_chamber_that_is_in_view(play):
+    tab = play(CHAMBER)
+    tab.page.clock.run_for(3400)
+    tab.keys("A" * 8)
+    tab.page.clock.run_for(12_600)
+    assert tab.figures("time") == ["0:16"]
+    tab.keys("rDDDCB")
+    assert tab.times("outcome", "seconds") == [("lost", "16"), ("solved", "0")]
+
+
+def test_short_looks_count_once_the_puzzle_is_attempted(play):
+    tab = play(CHAMBER, TWINS[1])
+    tab.page.clock.run_for(4000)
+    tab.page.reload()
+    tab.page.clock.run_for(3000)
+    tab.button("Times").click()
+    assert tab.text("times-summary").startswith("Nothing yet")
+    tab.keys(["Escape", "r"])
+    tab.page.clock.run_for(2000)
+    tab.keys("nn")
+    tab.page.clock.run_for(1000)
+    tab.keys("DDDCBr")
+    tab.page.clock.run_for(1000)
+    assert tab.times("outcome", "seconds") == [("restarted", "7"), ("solved", "3")]
+
+
+@pytest.mark.parametrize("begun", ["", "A"])
+def test_the_solution_seen_in_an_older_tab_does_not_spoil_a_solve(play, cli, pack, begun):
+    older = play(CHAMBER)
+    older.page.clock.run_for(1000)
+    newer = older.another()
+    for shown, hidden, seconds, keys in ((older, newer, 5, begun), (newer, older, 2, "DDDCB")):
+        hidden.page.evaluate(HIDE, True)
+        shown.page.evaluate(HIDE, False)
+        shown.page.clock.run_for(1000 * seconds)
+        shown.keys(keys)
+    older.until("figure-best", "5")
+    older.page.evaluate(HIDE, False)
+    older.page.clock.run_for(6000)
+    older.show_solution()
+    times = older.download("Times as CSV")
+    report = cli("grade", pack(CHAMBER), "--times", times, "--json").objects[-1]
+    assert [row["reason"] for row in report["left_out"]] == ["a replay"]
+    assert report["puzzles"][0]["seconds"] == 8, "what the older tab did first counts, and no more"
+
+
 def test_the_page_plays_where_storage_is_blocked_or_full(play):
     refuse = "() => { throw new DOMException('refused', 'SecurityError'); }"
     for before in (
@@ -173,11 +258,11 @@ def test_names_stay_text_in_the_page_and_the_times(play):
 
 
 def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
-    chambers = [replace(CHAMBER, slack=slack, name=f"=slack, {slack}") for slack in range(5)]
+    chambers = [replace(CHAMBER, slack=slack, name=f"=slack, {slack}") for slack in range(7)]
     tab = play(*chambers, BOX)
-    for _ in chambers[:4]:
+    for help_taken in ("", "", "", "", "t", "Du"):
         tab.page.clock.run_for(2000)
-        tab.keys("DDDCBn")
+        tab.keys(help_taken + "DDDCBn")
     tab.show_solution()
     tab.keys("sDDDCBn")
     tab.page.clock.run_for(2000)
@@ -190,4 +275,9 @@ def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
     report = ran.objects[-1]
     assert ran.status == 0
     assert (report["rows_used"], report["unmatched"]) == (5, [])
-    assert [(row["line"], row["reason"]) for row in report["left_out"]] == [(6, "saw the solution")]
+    assert "not used" not in ran.err
+    assert [(row["line"], row["reason"]) for row in report["left_out"]] == [
+        (6, "took a hint"),
+        (7, "used undo"),
+        (8, "saw the solution"),
+    ]

@@ -4,24 +4,27 @@ from base64 import b64encode
 from collections.abc import Iterable
 from hashlib import sha256
 from importlib.resources import files
+from typing import Any
 
-from boxsolve.core.results import Result
 from boxsolve.core.templates import render
-from boxsolve.games import game_named
 
+Entry = dict[str, Any]
+"""What the page is told of one puzzle: its `id`, `size`, `puzzle` and `answer`."""
+
+_ASSETS = files("boxsolve.play") / "assets"
 _STYLES = ("theme.css", "layout.css", "wide.css", "dialogs.css")
-_SCRIPTS = ("dom.js", "store.js", "clock.js", "attempt.js", "pack.js", "downloads.js", "dialogs.js")
-_GAME_SCRIPTS = ("rules.js", "play.js", "pieces.js", "board.js")
+_SCRIPTS = ("dom", "store", "clock", "attempt", "pack", "downloads", "dialogs")
 
 
-def assemble(fit: Iterable[Result], title: str | None) -> str:
-    """The page that plays the puzzles of these results, with the code of their games alone."""
-    results = list(fit)
-    games = sorted({result.puzzle.game for result in results})
+def assemble(entries: list[Entry], recipes: dict[str, object], title: str | None) -> str:
+    """The page that plays these puzzles, with the code of their games alone.
+
+    `recipes` says, by size, how the page makes more puzzles once those have run out.
+    """
+    games = sorted({entry["puzzle"]["game"] for entry in entries})
     style = _joined([*_STYLES, *(f"{game}/board.css" for game in games)])
-    script = _joined(
-        [*_SCRIPTS, *(f"{game}/{name}" for game in games for name in _GAME_SCRIPTS), "main.js"]
-    )
+    scripts = [*_SCRIPTS, *(script for game in games for script in _scripts_of(game)), "main"]
+    script = _joined(f"{name}.js" for name in scripts)
     return render(
         "play/assets",
         "page.html",
@@ -31,23 +34,20 @@ def assemble(fit: Iterable[Result], title: str | None) -> str:
         style_hash=_hash(style),
         script=script,
         script_hash=_hash(script),
-        entries=[_entry(result) for result in results],
+        entries=entries,
+        recipes=recipes,
     )
 
 
-def _entry(result: Result) -> dict[str, object]:
-    puzzle, play = result.puzzle, game_named(result.puzzle.game).play_page
-    return {
-        "id": puzzle.id,
-        "size": play.size(puzzle),
-        "puzzle": game_named(puzzle.game).json_form.to_json(puzzle),
-        "answer": play.answer(result),
-    }
+def _scripts_of(game: str) -> list[str]:
+    """A game's scripts. Its `play` and `board` come first, as the others may extend them."""
+    names = {file.name for file in (_ASSETS / game).iterdir()}
+    others = sorted(name[:-3] for name in names if name.endswith(".js"))
+    return [f"{game}/{name}" for name in dict.fromkeys(["play", "board", *others])]
 
 
 def _joined(names: Iterable[str]) -> str:
-    assets = files("boxsolve.play") / "assets"
-    return "\n".join((assets / name).read_text(encoding="utf-8") for name in names)
+    return "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in names)
 
 
 def _hash(source: str) -> str:

@@ -40,6 +40,7 @@ def test_correlations_are_spearmans_on_each_puzzles_median(table, compare):
         assert rho == pytest.approx(spearmanr(table[measure][:10].astype(float), seconds)[0])
         assert puzzles == 10 and -1 < low < rho < high < 1
     assert ("blackbox", "par") not in found.index
+    assert ("nucleus", "model") not in found.index
     assert report.to_json()["correlations"][0] == {
         "game": "blackbox",
         "measure": "score",
@@ -92,6 +93,37 @@ def test_a_testers_time_runs_over_every_attempt_up_to_the_first_solve(table, com
         *["saw the solution"] * 2,
         "not solved",
     ]
+
+
+def test_no_solve_that_followed_a_hint_or_an_undo_passes_for_unaided(compare):
+    report = compare(
+        f"{PAGE},hints,undos,classic,points",
+        attempt(0, 70, False) + ",2,0,false,",
+        attempt(0, 5, True) + ",0,0,false,",
+        attempt(1, 5, True) + ",0,1,false,",
+        attempt(2, 5, True) + ",0,0,true,12",
+        attempt(3, 5, True) + ",0,,false,",
+        attempt(3, 5, True) + ",3,3,false,",
+    )
+    assert report.puzzles["name"].tolist() == ["Board 3"]
+    reasons = [row.reason for row in report.left_out]
+    assert reasons == ["took a hint", "took a hint", "used undo", "a classic game", "a replay"]
+
+
+def test_each_puzzles_time_is_listed_beside_its_grade(table, compare, cli, pack, tmp_path):
+    report = compare("name,seconds", "Board 1,10", "Board 1,25", f"{BOX.id},60", "Board 2,7")
+    graded = table.set_index("id")
+    listed = report.to_json()["puzzles"]
+    assert {row["name"]: (row["seconds"], row["testers"]) for row in listed} == {
+        None: (60, 1),
+        "Board 1": (17.5, 2),
+        "Board 2": (7, 1),
+    }
+    assert listed[1]["score"] <= listed[2]["score"]
+    assert [row["grade"] for row in listed] == [graded["grade"][row["id"]] for row in listed]
+    ran = cli("grade", pack(BOX), "--times", tmp_path / "times.csv")
+    line = [listed[0]["grade"], f"{listed[0]['score']:.2f}", "60.0", "1", BOX.id]
+    assert line in [each.split() for each in ran.out.splitlines()]
 
 
 def test_testers_are_told_apart_by_file_by_header_or_by_name(table, compare, tmp_path):

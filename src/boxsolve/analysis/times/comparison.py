@@ -133,7 +133,8 @@ def _first_solve(attempts: list[Timing]) -> tuple[list[Timing], str]:
             if helped:
                 return [], how
         if row.solved:
-            timed = row.seconds and all(each.seconds is not None for each in attempts[:count])
+            seconds = [each.seconds for each in attempts[:count]]
+            timed = any(seconds) and None not in seconds
             return (attempts[:count], "a replay") if timed else ([], "no time")
     return [], "not solved"
 

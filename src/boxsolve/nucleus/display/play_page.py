@@ -1,14 +1,25 @@
 """What the play page is told about a chamber."""
 
+from boxsolve.core.engine import Settings
 from boxsolve.core.terminal import counted
-from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.shapes import PRESETS
+from boxsolve.workflows.playing import Series
+
+_COUNTS = ("rows", "cols", "particles", "emitters", "walls")
 
 
-def presets() -> list[str]:
-    """Every preset."""
-    return list(PRESETS)
+def series() -> list[Series]:
+    """Every preset, of which the page makes as many more boards as a player wants."""
+    return [
+        Series(
+            preset,
+            preset.capitalize(),
+            {"least_par": LEAST_FAIR_PAR, **{count: getattr(shape, count) for count in _COUNTS}},
+        )
+        for preset, shape in PRESETS.items()
+    ]
 
 
 def size(chamber: Chamber) -> str:
@@ -21,6 +32,6 @@ def size(chamber: Chamber) -> str:
     return f"{grid}, {counted(len(chamber.particles), 'particle')}"
 
 
-def answer(result: ChamberResult) -> dict[str, object]:
+def answer(result: ChamberResult, classic: bool, settings: Settings) -> dict[str, object] | None:
     """A shortest plan, and the pulses that a player may use."""
-    return {"plan": result.plan, "budget": result.budget}
+    return {"plan": result.plan, "budget": result.budget} if result.verdict.fit else None

@@ -8,6 +8,7 @@ function listPuzzles(pack, attempts, current, choose) {
     tried.set(found.record.id, [...(tried.get(found.record.id) ?? []), found]);
   }
   const sections = [...pack.sizes].flatMap(([size, entries]) => {
+    const heading = pack.mixed ? `${entries[0].Board.title}: ${size}` : size;
     const cards = entries.map((entry) =>
       set(puzzleCard(entry, tried.get(entry.id) ?? []), {
         "aria-current": entry === current ? true : null,
@@ -17,7 +18,7 @@ function listPuzzles(pack, attempts, current, choose) {
     );
     const solved = cards.filter((card) => card.dataset.solved === "true").length;
     return [
-      html("h3", {}, size, " ", html("span", {}, `${solved} of ${entries.length} solved`)),
+      html("h3", {}, heading, " ", html("span", {}, `${solved} of ${entries.length} solved`)),
       fill(html("div", { class: "cards" }), cards),
     ];
   });
@@ -25,15 +26,16 @@ function listPuzzles(pack, attempts, current, choose) {
 }
 
 function puzzleCard(entry, attempts) {
-  const solved = attempts.some(({ record }) => record.outcome === "solved");
-  const best = bestScore(attempts);
-  let standing = attempts.length ? "Tried" : "Not tried";
-  if (latest(attempts)?.record.outcome === "unfinished") standing = "In progress";
-  if (solved) standing = "Saw the solution";
-  if (best !== null) standing = `Best: ${BOARDS[entry.puzzle.game].scoreText(best)}`;
+  const records = playedAs(entry, attempts).map(({ record }) => record);
+  const solved = records.find(({ outcome }) => outcome === "solved");
+  const best = bestScore(entry, attempts);
+  let standing = records.length ? "Tried" : "Not tried";
+  if (records.at(-1)?.outcome === "unfinished") standing = "In progress";
+  if (solved) standing = solved.saw_solution ? "Saw the solution" : "Solved with help";
+  if (best !== null) standing = `Best: ${entry.Board.scoreText(best)}`;
   return html(
     "button",
-    { class: "card", "data-solved": solved, title: entry.label },
+    { class: "card", "data-solved": Boolean(solved), title: entry.label },
     html("strong", { dir: "auto" }, entry.label),
     html("span", {}, ...(solved ? [icon("tick")] : []), standing),
   );
@@ -48,12 +50,7 @@ function listTimes(pack, attempts) {
       html("td", {}, html("bdi", {}, pack.byId.get(record.id).label)),
       html("td", {}, clockText(record.seconds)),
       html("td", {}, String(record.moves)),
-      html(
-        "td",
-        {},
-        record.outcome,
-        record.saw_solution ? html("small", {}, " saw the solution") : "",
-      ),
+      html("td", {}, record.outcome, html("small", {}, remarks(record))),
     ),
   );
   fill(byId("times-rows"), rows);
@@ -62,6 +59,16 @@ function listTimes(pack, attempts) {
     ? `${counted(attempts.length, "attempt")} at this page's puzzles${which}.`
     : "Nothing yet. Each attempt at a puzzle will be listed here.";
   byId("times-table").hidden = byId("download-times").disabled = !attempts.length;
+}
+
+function remarks({ classic, points, hints, undos, saw_solution }) {
+  const all = [
+    classic && counted(points, "point"),
+    hints && counted(hints, "hint"),
+    undos && counted(undos, "undo"),
+    saw_solution && "saw the solution",
+  ];
+  return all.filter(Boolean).join(", ");
 }
 
 /** Call `agreed` if the player presses the button called `yes`. */
@@ -79,4 +86,19 @@ function ask(heading, text, yes, agreed) {
 // A press on the backdrop reaches the dialog itself, which its content otherwise covers.
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+}
+
+// The first click of a double click may open or close a dialog. The second was not meant for
+// whatever that has brought under the pointer.
+let openAtFirstClick = null;
+for (const type of ["mousedown", "click"]) {
+  const guard = (event) => {
+    const open = [...document.querySelectorAll("dialog[open]")].map(({ id }) => id).join();
+    if (event.detail <= 1) openAtFirstClick = open;
+    else if (open !== openAtFirstClick) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  addEventListener(type, guard, { capture: true });
 }

@@ -1,7 +1,7 @@
 "use strict";
 // Small helpers for building the page. Text only ever enters it as text, never as markup.
 
-/** Each game's board class, by the game's name. A game's `board.js` adds its own. */
+/** Each game's board class, by the game's name or "classic". Each adds itself. */
 const BOARDS = {};
 
 const byId = (id) => document.getElementById(id);
@@ -33,6 +33,19 @@ function icon(name) {
   return svg("svg", { class: "icon", "aria-hidden": true }, svg("use", { href: `#icon-${name}` }));
 }
 
+/** The numbers of a grid's rows and columns, which begin `margin` cells in from a board's edge. */
+function axes({ rows, cols }, margin) {
+  const axis = (letter, count) =>
+    html(
+      "div",
+      { class: "axis", "data-axis": letter, "aria-hidden": true, "--margin": margin },
+      ...Array.from({ length: count }, (_, place) =>
+        html("span", {}, html("i", {}, letter), String(place + 1)),
+      ),
+    );
+  return [axis("r", rows), axis("c", cols)];
+}
+
 /** Replace a node's children, of which there may be more than a call can take as arguments. */
 function fill(node, children) {
   node.replaceChildren();
@@ -55,5 +68,13 @@ const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const sameCell = (one, other) => one[0] === other[0] && one[1] === other[1];
 
 const holds = (cells, cell) => cells.some((each) => sameCell(each, cell));
+
+const inReadingOrder = (cells) => [...cells].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+
+const cellName = ([row, col]) => `r${row}c${col}`;
+
+/** Such as "a, b or c". */
+const joined = (items, word = "and") =>
+  [items.slice(0, -1).join(", "), items.at(-1)].filter(Boolean).join(` ${word} `);
 
 const spokenCell = ([row, col]) => `row ${row}, column ${col}`;

@@ -1,16 +1,16 @@
 // The two files that a player sends back: the times, and the puzzles that they belong to.
 
-const TIMES_HEADER = "id,name,game,seconds,moves,outcome,solved,saw_solution";
+const TIMES_COLUMNS =
+  "id,name,game,seconds,moves,outcome,solved,saw_solution,hints,undos,classic,points".split(",");
 
 /** The CSV that `boxsolve grade --times` reads, with a row for each attempt. */
 function timesCsv(pack, attempts) {
   const rows = attempts.map(({ record }) => {
     const { name, game } = pack.byId.get(record.id).puzzle;
-    const { id, seconds, moves, outcome, saw_solution } = record;
-    const solved = outcome === "solved";
-    return [id, csvText(name ?? ""), game, seconds, moves, outcome, solved, saw_solution].join();
+    const row = { ...record, name: csvText(name ?? ""), game, solved: record.outcome === "solved" };
+    return TIMES_COLUMNS.map((column) => row[column]).join();
   });
-  return [TIMES_HEADER, ...rows, ""].join("\r\n");
+  return [TIMES_COLUMNS.join(), ...rows, ""].join("\r\n");
 }
 
 /** A cell that no spreadsheet runs as a formula. `core.spreadsheet.unguarded` undoes the guard. */

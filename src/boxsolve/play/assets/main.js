@@ -1,13 +1,15 @@
 // The table that a board lies on: scoreboard, controls and keys, which are the same for both games.
 //
-// A game's board class has a `title`, a `scoreText(score)` and the `Play` class that holds a
-// position. A board has an `element` and its `tools`, a `render()`, a `reveal(shown)`, a
-// `key(event)`, and the `figures`, `message` and `ruleNotes` to be shown beside it.
+// A game's board class has a `title`, a `mode`, a `scoreText(score)` and the `Play` class that holds
+// a position. A board has an `element` and its `tools`, a `render(nudge)`, a `reveal(shown)`, a
+// `key(event)`, a `hint()`, and the `figures`, `message` and `ruleNotes` to be shown beside it.
+// A hint is three nudges, each a `text` and whatever its board needs to point at things.
 
 const KEEP_EVERY_MS = 5000;
 const MOST_COLUMNS_AT_USUAL_WIDTH = 14;
 const TONE_ICONS = {
   plain: "info",
+  hint: "bulb",
   solution: "eye",
   warning: "warning",
   lost: "cross",
@@ -16,27 +18,31 @@ const TONE_ICONS = {
 };
 
 const store = new Store();
-const pack = new Pack(JSON.parse(byId("entries").textContent));
+const embedded = (id) => JSON.parse(byId(id).textContent);
+const pack = new Pack(embedded("entries"), embedded("recipes"), store);
 let attempt, board, best, beatBest;
+/** For the position on the board: its `nudges`, how many were `taken`, and which is `shown`. */
+let hint = null;
 
 function lay(next) {
   const hadFocus = document.activeElement?.closest("#stage, #tools");
   board?.reveal(false);
   attempt = next;
   const { entry, play } = attempt;
-  const Board = BOARDS[entry.puzzle.game];
-  board = new Board(play, { changed, redraw: render });
+  const { Board } = entry;
+  board = new Board(play, { changed, redraw });
+  hint = null;
   // A box that hides no atom is solved at sight.
   if (play.outcome) attempt.changed({ isMove: false });
   beatBest = false;
-  readBest();
+  readScores();
 
   const siblings = pack.sizes.get(entry.size);
   document.title = [entry.label, byId("pack-title").textContent || Board.title].join(" · ");
   byId("game-title").textContent = Board.title;
   byId("name").textContent = byId("name").title = entry.label;
   byId("place").textContent = [
-    ...(siblings.length > 1 ? [`${entry.number} of ${siblings.length}`] : []),
+    ...(siblings.length > 1 && !pack.endless ? [`${entry.number} of ${siblings.length}`] : []),
     ...(pack.sizes.size > 1 ? [] : [entry.size]),
   ].join(" · ");
   document.body.classList.toggle("roomy", entry.puzzle.cols > MOST_COLUMNS_AT_USUAL_WIDTH);
@@ -45,10 +51,10 @@ function lay(next) {
   byId("stage").replaceChildren(board.element);
   byId("tools").replaceChildren(board.tools);
   for (const advice of document.querySelectorAll("[data-for]")) {
-    advice.hidden = advice.dataset.for !== entry.puzzle.game;
+    advice.hidden = ![entry.puzzle.game, Board.mode].includes(advice.dataset.for);
   }
   render();
-  if (hadFocus) board.element.querySelector("button:not([tabindex='-1'])").focus();
+  if (hadFocus) focusBoard();
   // The address names the puzzle, so that a reload comes back to it.
   try {
     history.replaceState(null, "", `#${entry.id}`);
@@ -57,34 +63,65 @@ function lay(next) {
   }
 }
 
+function focusBoard() {
+  board.element.querySelector("button:not([tabindex='-1'])").focus({ preventScroll: true });
+}
+
 function openPuzzle(entry) {
-  attempt?.keep();
+  if (attempt) keepTime();
   lay(Attempt.at(entry, store));
 }
 
-function readBest() {
-  best = bestScore(store.attempts([attempt.entry.id]));
+/** Show what depends on the stored attempts: the best score, and the end of the pack. */
+function readScores() {
+  const { entry } = attempt;
+  best = bestScore(entry, store.attempts([entry.id]));
+  const solved = solvedIds();
+  byId("ending").hidden = !pack.endsAt(entry, new Set([...solved, ...seenIds(pack.entries)]));
+  const tally = `You solved ${solved.size} of ${counted(pack.entries.length, "puzzle")}.`;
+  write(byId("ending-tally"), tally);
 }
 
 function solvedIds() {
   const records = store.attempts(pack.ids).map((found) => found.record);
-  return new Set(records.filter(({ outcome }) => outcome === "solved").map(({ id }) => id));
+  const counts = ({ id, outcome, classic }) =>
+    outcome === "solved" && classic === pack.byId.get(id).classic;
+  return new Set(records.filter(counts).map(({ id }) => id));
+}
+
+const seenIds = (entries) => entries.map(({ id }) => id).filter((id) => store.sawSolution(id));
+
+/** The puzzles that New game passes over. Any guess finishes a classic box. */
+function doneIds() {
+  return new Set([...solvedIds(), ...seenIds(pack.entries.filter(({ classic }) => classic))]);
 }
 
 function changed(change) {
+  hint = null;
   attempt.changed(change);
   if (attempt.over) {
     const before = best;
-    readBest();
+    readScores();
     beatBest = before !== null && best < before;
+    byId("ending").scrollIntoView({ block: "nearest" });
   }
   render();
 }
 
+/** The board has something new to say, though its position is the same. */
+function redraw() {
+  if (hint) hint.spoken = false;
+  render();
+}
+
 function render() {
-  const { play, entry } = attempt;
-  board.render();
-  const { tone, headline, detail, spoken = "" } = board.message;
+  const { play, entry, record } = attempt;
+  const nudge = board.revealed ? null : hint?.nudges[hint.shown - 1];
+  board.render(nudge);
+  const { tone, headline, detail, spoken = "" } =
+    nudge && hint.spoken
+      ? { tone: "hint", headline: `Hint ${hint.shown} of 3.`, detail: nudge.text }
+      : board.message;
   set(byId("table"), { "data-tone": tone });
   set(byId("status-icon"), { href: `#icon-${TONE_ICONS[tone]}` });
   write(byId("headline"), headline);
@@ -96,30 +133,57 @@ function render() {
   );
   byId("figures").replaceChildren(...figures);
   set(byId("undo"), { "aria-disabled": !canUndo() });
+  set(byId("hint"), { "aria-disabled": !canHint() });
   set(byId("solution"), { "aria-pressed": board.revealed });
-  byId("restart").classList.toggle("primary", play.outcome === "lost");
-  byId("new-game").classList.toggle("primary", play.outcome === "solved");
-  byId("seen-note").hidden = !store.sawSolution(entry.id);
+  byId("restart").classList.toggle("primary", attempt.over && play.thinking);
+  byId("new-game").classList.toggle("primary", !play.thinking && byId("ending").hidden);
+  // A guess shows the solution, but only after its own score is made.
+  byId("seen-note").hidden = play.showsAnswer ? !record.saw_solution : !store.sawSolution(entry.id);
+  byId("help-note").hidden = !usedHelp(record);
+  byId("replay-note").hidden = !(byId("seen-note").hidden && attempt.isReplay);
   tick();
 }
 
 function tick() {
   const watching = !document.hidden && !document.querySelector("dialog[open]");
-  attempt.clock.tick(watching && !attempt.play.outcome);
+  attempt.clock.tick(watching && attempt.play.thinking);
   write(byId("figure-time"), clockText(attempt.seconds));
   byId("storage-note").hidden = !store.forgetful;
 }
 
+function keepTime() {
+  tick();
+  attempt.keep();
+}
+
 const canUndo = () => attempt.play.canUndo && !attempt.play.outcome && !board.revealed;
+
+const canHint = () => attempt.play.thinking && !board.revealed;
 
 function undo() {
   if (!canUndo()) return;
+  hint = null;
   attempt.play.undo();
-  changed({ isMove: false });
+  attempt.helped("undos");
+  render();
+}
+
+/** Show the next nudge. Reading one again, or going round after the third, is free. */
+function nudge() {
+  if (!canHint()) return;
+  hint ??= { nudges: board.hint(), taken: 0, shown: 0, spoken: true };
+  if (hint.spoken) hint.shown = (hint.shown % 3) + 1;
+  hint.spoken = true;
+  if (hint.shown > hint.taken) {
+    hint.taken = hint.shown;
+    attempt.helped("hints");
+  }
+  render();
 }
 
 function restart() {
   const again = () => {
+    tick();
     attempt.giveUp();
     lay(new Attempt(attempt.entry, store));
   };
@@ -132,7 +196,8 @@ function toggleSolution() {
   const toggle = () => {
     if (!board.revealed) attempt.seeSolution();
     board.reveal(!board.revealed);
-    render();
+    readScores();
+    redraw();
   };
   const cost = "From then on, your attempts at this puzzle are marked and earn no best score.";
   if (board.revealed || store.sawSolution(attempt.entry.id)) toggle();
@@ -140,13 +205,13 @@ function toggleSolution() {
 }
 
 function newGame() {
-  if (pack.entries.length > 1) openPuzzle(pack.after(attempt.entry, solvedIds()));
+  const next = pack.after(attempt.entry, doneIds());
+  if (next !== attempt.entry) openPuzzle(next);
 }
 
 function allAttempts() {
-  tick();
-  attempt.keep();
-  return store.attempts(pack.ids);
+  keepTime();
+  return withoutIdleGlances(store.attempts(pack.ids));
 }
 
 function showPuzzles() {
@@ -162,6 +227,10 @@ function showTimes() {
   listTimes(pack, allAttempts());
 }
 
+function downloadTimes() {
+  download("times.csv", "text/csv", timesCsv(pack, allAttempts()));
+}
+
 function forget() {
   const loss = "This erases every attempt and best score for this page's puzzles, for good.";
   ask("Erase your times?", loss, "Erase them", () => {
@@ -173,25 +242,26 @@ function forget() {
 
 /** Another tab has written. If it played on in this very attempt, follow it. */
 function follow({ key, newValue }) {
+  pack.takeUpMade();
   const theirs = key === attempt.key ? store.attempt(key) : null;
   const same = (part) =>
     JSON.stringify(theirs.record[part]) === JSON.stringify(attempt.record[part]);
   if (theirs && same("position") && same("outcome")) attempt.adopt(theirs);
   else if (theirs || (key === attempt.key && newValue === null))
     lay(Attempt.at(attempt.entry, store));
-  readBest();
+  readScores();
   render();
 }
 
 function onKey(event) {
-  // The size menu keeps the focus once it has been used, but it needs no letters.
-  const forMenu = event.target === byId("size") && !/^\S$/.test(event.key);
-  if (event.altKey || forMenu || document.querySelector("dialog[open]")) return;
+  if (event.altKey || document.querySelector("dialog[open]")) return;
+  // An arrow on the closed size menu would change the puzzle. Space or Enter opens its list.
+  if (event.target === byId("size") && event.key.startsWith("Arrow")) event.preventDefault();
   const key = event.key.toLowerCase();
   const chord = event.ctrlKey || event.metaKey;
   const shortcuts = chord
     ? { z: event.shiftKey ? null : undo }
-    : { u: undo, r: restart, s: toggleSolution, n: newGame, "?": () => byId("help").showModal() };
+    : { t: nudge, u: undo, r: restart, s: toggleSolution, n: newGame, "?": () => byId("help").showModal() };
   if (shortcuts[key]) {
     event.preventDefault();
     if (!event.repeat || shortcuts[key] === undo) shortcuts[key]();
@@ -213,6 +283,7 @@ function start() {
 
   const buttons = {
     undo,
+    hint: nudge,
     restart,
     forget,
     solution: toggleSolution,
@@ -220,7 +291,8 @@ function start() {
     "open-puzzles": showPuzzles,
     "open-times": showTimes,
     "open-help": () => byId("help").showModal(),
-    "download-times": () => download("times.csv", "text/csv", timesCsv(pack, allAttempts())),
+    "download-times": downloadTimes,
+    "send-times": downloadTimes,
     "download-pack": () => download("puzzles.jsonl", "application/jsonl", packJsonl(pack)),
     theme() {
       const other = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
@@ -229,20 +301,19 @@ function start() {
     },
   };
   for (const [id, onclick] of Object.entries(buttons)) set(byId(id), { onclick });
-  set(byId("new-game"), { "aria-disabled": pack.entries.length === 1 });
+  set(byId("new-game"), { "aria-disabled": pack.entries.length === 1 && !pack.endless });
 
   const size = fill(byId("size"), pack.sizeOptions());
   byId("size-choice").hidden = pack.sizes.size === 1;
-  set(size, { onchange: () => openPuzzle(pack.firstOf(size.value, solvedIds())) });
+  size.addEventListener("change", () => {
+    openPuzzle(pack.firstOf(size.value, doneIds()));
+    focusBoard();
+  });
 
   const named = () => pack.byId.get(location.hash.slice(1));
-  const lastPlayed = pack.byId.get(latest(store.attempts(pack.ids))?.record.id);
+  const lastPlayed = pack.byId.get(store.attempts(pack.ids).at(-1)?.record.id);
   openPuzzle(named() ?? lastPlayed ?? pack.entries[0]);
 
-  const keepTime = () => {
-    tick();
-    attempt.keep();
-  };
   setInterval(tick, TICK_MS);
   new MutationObserver(tick).observe(document.body, { subtree: true, attributeFilter: ["open"] });
   setInterval(keepTime, KEEP_EVERY_MS);

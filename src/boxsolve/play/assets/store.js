@@ -1,13 +1,17 @@
-// What the page keeps in the browser. The format is frozen: docs/play.md describes it.
+// What the page keeps in the browser. Each version's format is frozen: docs/play.md describes them.
 //
 // Every attempt has a key of its own and best scores are worked out from the attempts, so there is
 // no shared record for two tabs to fight over. What cannot be read is skipped and left as it is.
 
-const STORE_VERSION = 1;
+// A page of version 1 would take an attempt with hints for an unaided one, so it must not see these.
+const STORE_VERSION = 2;
+const ATTEMPT_KEY = /^boxsolve:([12]):attempt:([^:]+):/;
+const BOARD_PREFIX = "boxsolve:2:board:";
+const SEEN_PREFIX = "boxsolve:1:seen:";
+const THEME_KEY = "boxsolve:1:theme";
 const OUTCOMES = ["unfinished", "solved", "lost", "restarted"];
 
 class Store {
-  #prefix = `boxsolve:${STORE_VERSION}:`;
   /** Whatever the browser would not take, which lasts until the page closes. */
   #unkept = new Map();
   #blocked = false;
@@ -19,12 +23,13 @@ class Store {
 
   newKey(id) {
     const token = crypto.getRandomValues(new Uint32Array(2)).join("-");
-    return `${this.#prefix}attempt:${id}:${token}`;
+    return `boxsolve:${STORE_VERSION}:attempt:${id}:${token}`;
   }
 
   /** The text under a key, or null. */
   text(key) {
-    return this.#unkept.get(key) ?? this.#guarded((storage) => storage.getItem(key)) ?? null;
+    if (this.#unkept.has(key)) return this.#unkept.get(key);
+    return this.#guarded((storage) => storage.getItem(key));
   }
 
   put(key, text) {
@@ -36,56 +41,86 @@ class Store {
     }
   }
 
+  /** Write an attempt, and return its key. One of an earlier version moves to this one. */
+  putAttempt(key, text) {
+    const moved = key.replace(/\d+/, STORE_VERSION);
+    this.put(moved, text);
+    // If the browser would not take the new record, the old one stays for the next visit.
+    if (moved !== key && this.#unkept.has(moved)) this.#unkept.set(key, null);
+    else if (moved !== key) this.#remove(key);
+    return moved;
+  }
+
   /** The attempt under a key as `{key, text, record}`, or null if there is none to be read. */
   attempt(key) {
-    const text = this.text(key);
+    const [text, version] = [this.text(key), Number(key.match(ATTEMPT_KEY)?.[1])];
     try {
-      const record = JSON.parse(text);
-      return isAttemptRecord(record) ? { key, text, record } : null;
+      const stored = JSON.parse(text);
+      const record = version === 1 ? fromVersion1(stored) : stored;
+      return record.version === version && isAttemptRecord(record) ? { key, text, record } : null;
     } catch {
       return null;
     }
   }
 
-  /** The attempts at the puzzles whose ids are given, in the order in which they began. */
+  /** The attempts at the puzzles whose ids are given, in the order in which they were left. */
   attempts(ids) {
-    const start = `${this.#prefix}attempt:`;
-    const keys = new Set([...(this.#guarded(Object.keys) ?? []), ...this.#unkept.keys()]);
     const wanted = new Set(ids);
-    return [...keys]
-      .filter((key) => key.startsWith(start) && wanted.has(key.split(":")[3]))
+    const apart = (one, other, when) => Date.parse(one[when]) - Date.parse(other[when]);
+    return this.#keys
+      .filter((key) => wanted.has(key.match(ATTEMPT_KEY)?.[2]))
       .map((key) => this.attempt(key))
       .filter((found) => found && wanted.has(found.record.id))
-      .sort((one, other) => Date.parse(one.record.started) - Date.parse(other.record.started));
+      .sort(
+        ({ record: one }, { record: other }) =>
+          apart(one, other, "updated") ||
+          one.saw_solution - other.saw_solution ||
+          apart(one, other, "started"),
+      );
+  }
+
+  /** The texts of the boards that a page made itself, by id. */
+  get boards() {
+    const keys = this.#keys.filter((key) => key.startsWith(BOARD_PREFIX));
+    return new Map(keys.map((key) => [key.slice(BOARD_PREFIX.length), this.text(key)]));
+  }
+
+  putBoard(id, board) {
+    this.put(BOARD_PREFIX + id, JSON.stringify(board));
   }
 
   /** A player who has seen a solution knows it in every later attempt too. */
   sawSolution(id) {
-    return this.text(`${this.#prefix}seen:${id}`) !== null;
+    return this.text(SEEN_PREFIX + id) !== null;
   }
 
   noteSolutionSeen(id) {
-    if (!this.sawSolution(id)) this.put(`${this.#prefix}seen:${id}`, "true");
+    if (!this.sawSolution(id)) this.put(SEEN_PREFIX + id, "true");
   }
 
   /** Erase what is known about these puzzles, so that the next player starts clean. */
   erase(ids) {
-    const seen = ids.map((id) => `${this.#prefix}seen:${id}`);
-    for (const key of [...this.attempts(ids).map((found) => found.key), ...seen]) {
-      this.#unkept.delete(key);
-      this.#guarded((storage) => storage.removeItem(key));
-    }
+    for (const { key } of this.attempts(ids)) this.#remove(key);
+    for (const id of ids) this.#remove(SEEN_PREFIX + id);
   }
 
   /** "light", "dark", or null to follow the system. */
   get theme() {
-    const text = this.text(`${this.#prefix}theme`);
+    const text = this.text(THEME_KEY);
     return text === "light" || text === "dark" ? text : null;
   }
 
   set theme(theme) {
-    const key = `${this.#prefix}theme`;
-    if (this.theme || this.text(key) === null) this.put(key, theme);
+    if (this.theme || this.text(THEME_KEY) === null) this.put(THEME_KEY, theme);
+  }
+
+  get #keys() {
+    return [...new Set([...(this.#guarded(Object.keys) ?? []), ...this.#unkept.keys()])];
+  }
+
+  #remove(key) {
+    this.#unkept.delete(key);
+    this.#guarded((storage) => storage.removeItem(key));
   }
 
   /** Where storage is blocked, even naming `localStorage` throws. */
@@ -99,30 +134,52 @@ class Store {
   }
 }
 
+/** Version 1 did not count undos. A chamber's show as pulses fired that are not in its plan. */
+function fromVersion1(record) {
+  const plan = record.position?.plan;
+  const undos = typeof plan === "string" ? Math.max(record.moves - plan.length, 0) : null;
+  return { ...record, hints: 0, undos, classic: false, points: null, glance: false };
+}
+
 function isAttemptRecord(record) {
   const amount = (value) => Number.isFinite(value) && value >= 0;
   const moment = (value) => typeof value === "string" && !Number.isNaN(Date.parse(value));
+  // A classic game has a score after a wrong guess too.
+  const scored = record.outcome === "solved" || (record.classic && record.outcome === "lost");
   return (
-    record?.version === STORE_VERSION &&
-    moment(record.started) &&
-    moment(record.updated) &&
-    amount(record.seconds) &&
-    amount(record.moves) &&
+    [record.started, record.updated].every(moment) &&
+    [record.seconds, record.moves, record.hints].every(amount) &&
+    [record.undos, record.points].every((value) => value === null || amount(value)) &&
+    [record.saw_solution, record.classic, record.glance].every((it) => typeof it === "boolean") &&
     OUTCOMES.includes(record.outcome) &&
-    (record.outcome === "solved" ? amount(record.score) : record.score === null) &&
-    typeof record.saw_solution === "boolean"
+    (scored ? amount(record.score) : record.score === null)
   );
 }
 
-/** The lowest score among attempts that won without help, or null. */
-function bestScore(attempts) {
+/** A score of version 1 keeps the standing that it was given, when undos were free. */
+const usedHelp = ({ hints, undos, version }) => hints > 0 || (undos > 0 && version > 1);
+
+/** Of the attempts at one puzzle, those in the game that this page plays it as. */
+const playedAs = (entry, attempts) =>
+  attempts.filter(({ record }) => record.classic === entry.classic);
+
+/** The attempts at one puzzle that told the player some of its rays, the earliest first. */
+function sawRays(attempts) {
   return attempts
-    .filter(({ record }) => record.outcome === "solved" && !record.saw_solution)
+    .filter(({ record }) => !record.classic || record.points > 0 || record.score !== null)
+    .sort((one, other) => Date.parse(one.record.started) - Date.parse(other.record.started));
+}
+
+/** The lowest score won without help, or null. A box is blank only once, so one game counts. */
+function bestScore(entry, attempts) {
+  return playedAs(entry, entry.classic ? sawRays(attempts).slice(0, 1) : attempts)
+    .filter(({ record }) => record.score !== null && !record.saw_solution && !usedHelp(record))
     .reduce((best, { record }) => Math.min(best ?? Infinity, record.score), null);
 }
 
-/** The attempt that was played last, or undefined. */
-function latest(attempts) {
-  const when = (found) => Date.parse(found.record.updated);
-  return attempts.reduce((last, found) => (when(found) >= when(last) ? found : last), attempts[0]);
+/** Leafing through a pack is not attempting it, but a glance counts once an attempt follows it. */
+function withoutIdleGlances(attempts) {
+  const lastReal = new Map();
+  attempts.forEach(({ record }, place) => record.glance || lastReal.set(record.id, place));
+  return attempts.filter(({ record }, place) => place <= lastReal.get(record.id));
 }

@@ -5,14 +5,15 @@ const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowR
 BOARDS.blackbox = class BoxBoard {
   static title = "Black Box";
   static Play = BoxPlay;
+  static mode = "table";
   static scoreText = clockText;
 
   revealed = false;
   ruleNotes = "";
+  /** Whether a press makes a note, which is a dot or a tick. */
+  noting = false;
   /** Every cell's and every port's button, by `cellKey`. */
   #buttons = new Map();
-  /** Whether a press makes a note, which is a dot or a tick. */
-  #noting = false;
   /** The port whose ray is drawn. */
   #traced = null;
   /** The cell that Tab leads to. */
@@ -40,6 +41,7 @@ BOARDS.blackbox = class BoxBoard {
       { class: "board box", "--rows": rows + 2, "--cols": cols + 2 },
       html("div", { role: "grid", "aria-label": label }, ...lines),
       this.ray,
+      ...axes(play.box, 1),
     );
     this.element.addEventListener("contextmenu", (event) => event.preventDefault());
 
@@ -50,7 +52,7 @@ BOARDS.blackbox = class BoxBoard {
         html("i", { class: sample }),
         text,
       );
-    this.tools = html(
+    this.tools = this.switch = html(
       "div",
       { class: "switch", role: "group", "aria-label": "What a press does" },
       tool(false, "sample-atom", "Atoms and rays"),
@@ -67,44 +69,59 @@ BOARDS.blackbox = class BoxBoard {
   }
 
   get message() {
+    const [tone, headline, detail] = this.revealed
+      ? ["solution", "The solution.", "Press a port to see its ray, or Solution to go back."]
+      : this.standing;
+    return { tone, headline, detail: this.#rayStory ?? detail };
+  }
+
+  /** How the game stands, as a tone, a headline and what to do next. */
+  get standing() {
     const { atoms, least, most, wrong } = this.play;
-    const say = (tone, headline, detail) => ({ tone, headline, detail: this.#rayStory ?? detail });
-    if (this.revealed) {
-      return say(
-        "solution",
-        "The solution.",
-        "Press a port to see its ray, or Solution to go back.",
-      );
-    }
-    if (wrong?.length === 0) return say("won", "Solved!", "Every ray agrees with your atoms.");
+    const press = this.noting ? "Switch to Atoms and rays, then press" : "Press";
+    if (wrong?.length === 0) return ["won", "Solved!", "Every ray agrees with your atoms."];
     if (wrong) {
       const headline = wrong.length === 1 ? "1 port disagrees." : `${wrong.length} ports disagree.`;
       const more = atoms.size < most ? "There may be more atoms. " : "";
-      return say("lost", headline, `${more}Press a port with a cross to see what its ray does.`);
+      return ["lost", headline, `${more}${press} a port with a cross to see what its ray does.`];
     }
     if (atoms.size > most) {
       const headline = `${counted(atoms.size - most, "atom")} too many.`;
-      return say("warning", headline, "Press an atom to take it away.");
+      return ["warning", headline, `${press} an atom to take it away.`];
     }
     const headline = `${least < most ? "At least " : ""}${counted(least - atoms.size, "atom")} to find.`;
-    const advice = this.#noting
-      ? "Press a cell to rule it out, or a port to tick it off."
-      : "Press a cell to place an atom, or a port to follow its ray.";
-    return say("plain", headline, advice);
+    return ["plain", headline, this.advice];
   }
 
-  render() {
+  get advice() {
+    return this.noting
+      ? "Press a cell to rule it out, or a port to tick it off."
+      : "Press a cell to place an atom, or a port to follow its ray.";
+  }
+
+  untrace() {
+    this.#traced = null;
+  }
+
+  hint() {
+    this.untrace();
+    return boxHint(this.play);
+  }
+
+  /** `shown` is the nudge on show, if any. */
+  render(shown) {
     const { ports } = this.play;
     const wrong = new Set(this.revealed ? [] : this.play.wrong);
     for (const [key, button] of this.#buttons) {
-      set(button, { tabindex: key === cellKey(this.#cursor) ? 0 : -1 });
+      const hint = shown?.marks?.get(key) ?? null;
+      set(button, { tabindex: key === cellKey(this.#cursor) ? 0 : -1, "data-hint": hint });
       if (ports.has(key)) this.#renderPort(button, key, wrong.has(ports.get(key)));
       else this.#renderCell(button, key);
     }
     fill(this.ray, this.#traced ? rayShapes(this.#traced, this.#tracedRay) : []);
-    set(this.ray, { "data-wrong": wrong.has(this.#traced) });
-    [...this.tools.children].forEach((button, place) => {
-      set(button, { "aria-pressed": this.#noting === (place === 1) });
+    set(this.ray, { "data-wrong": wrong.has(this.#traced) && !this.#showsSolution });
+    [...this.switch.children].forEach((button, place) => {
+      set(button, { "aria-pressed": this.noting === (place === 1) });
     });
   }
 
@@ -117,14 +134,24 @@ BOARDS.blackbox = class BoxBoard {
     const step = ARROWS[event.key];
     if (step) this.#moveCursor(onBoard ? step : [0, 0]);
     else if (event.key === "Escape") this.#trace(null);
-    else if (event.key.toLowerCase() === "m") this.#chooseTool(!this.#noting);
+    else if (event.key.toLowerCase() === "m") this.#chooseTool(!this.noting);
     else if (event.key.toLowerCase() === "x" && onBoard) this.#note(cellKey(this.#cursor));
     else return false;
     return true;
   }
 
+  /** A port is pressed, and not to make a note. */
+  pressPort(port) {
+    this.#trace(port === this.#traced ? null : port);
+  }
+
+  /** After a wrong guess, the real atoms are shown too. */
+  get #showsSolution() {
+    return this.revealed || this.play.outcome === "lost";
+  }
+
   get #atomsOnShow() {
-    return this.revealed ? this.play.solution : this.play.atoms;
+    return this.#showsSolution ? this.play.solution : this.play.atoms;
   }
 
   get #locked() {
@@ -139,8 +166,8 @@ BOARDS.blackbox = class BoxBoard {
     if (!this.#traced) return null;
     const { name, expected } = this.#traced;
     const { outcome } = this.#tracedRay;
-    const story = `${this.revealed ? "The" : "Your"} ray from ${name} ${rayWords(outcome)}`;
-    if (this.revealed || expected === null) return `${story}.`;
+    const story = `${this.#showsSolution ? "The" : "Your"} ray from ${name} ${rayWords(outcome)}`;
+    if (this.#showsSolution || expected === null) return `${story}.`;
     if (outcome === expected) return `${story}, as it should.`;
     return `${story}. The real one ${rayWords(expected)}.`;
   }
@@ -152,8 +179,8 @@ BOARDS.blackbox = class BoxBoard {
     const button = port
       ? html(
           "button",
-          { class: "port", "data-kind": typeof port.mark === "number" ? "detour" : port.mark },
-          html("span", {}, String(port.mark ?? "")),
+          { class: "port" },
+          html("span"),
           set(icon("tick"), { class: "icon badge tick" }),
           set(icon("cross"), { class: "icon badge cross" }),
         )
@@ -169,9 +196,9 @@ BOARDS.blackbox = class BoxBoard {
     // screen reader makes it with the click, and a finger held down with the context menu.
     let [byMouse, noted] = [false, false];
     set(button, {
-      onpointerdown: (event) => {
-        byMouse = event.pointerType === "mouse";
-        const aside = event.button === 2 || (event.button === 0 && (this.#noting || event.ctrlKey));
+      onpointerdown: (event) => (byMouse = event.pointerType === "mouse"),
+      onmousedown: (event) => {
+        const aside = event.button === 2 || (event.button === 0 && (this.noting || event.ctrlKey));
         noted = byMouse && aside;
         this.#stroke = noted ? this.#note(key) : null;
       },
@@ -198,18 +225,22 @@ BOARDS.blackbox = class BoxBoard {
   }
 
   #renderCell(button, key) {
-    const { atoms, dots } = this.play;
+    const { atoms, dots, outcome } = this.play;
     let mark = dots.has(key) && !this.revealed ? "ruled out" : "unmarked";
     if (atoms.has(key)) mark = "misplaced atom";
     if (this.#atomsOnShow.has(key)) mark = "atom";
-    set(button, { "data-mark": mark, "aria-label": `${button.dataset.name}: ${mark}` });
+    if (outcome === "lost" && mark === "atom" && !atoms.has(key)) mark = "missed atom";
+    const shaded = button.dataset.hint === "empty" ? ", shaded" : "";
+    set(button, { "data-mark": mark, "aria-label": `${button.dataset.name}: ${mark}${shaded}` });
   }
 
   #renderPort(button, key, isWrong) {
     const port = this.play.ports.get(key);
     const ticked = this.play.ticks.has(key);
     const standing = `${ticked ? ", ticked off" : ""}${isWrong ? ", disagrees" : ""}`;
+    write(button.firstChild, String(port.mark ?? ""));
     set(button, {
+      "data-kind": isDetour(port) ? "detour" : port.mark,
       "aria-label": `${port.name}: ${markWords(port)}${standing}`,
       "aria-pressed": port === this.#traced,
       "data-traced": port === this.#traced || port === this.#traced?.expected,
@@ -226,13 +257,13 @@ BOARDS.blackbox = class BoxBoard {
   }
 
   #chooseTool(noting) {
-    this.#noting = noting;
+    this.noting = noting;
     this.table.redraw();
   }
 
   #press(key, port) {
-    if (this.#noting && !this.#locked) this.#note(key);
-    else if (port) this.#trace(port === this.#traced ? null : port);
+    if (this.noting && !this.#locked) this.#note(key);
+    else if (port) this.pressPort(port);
     else this.#toggleAtom(key);
   }
 
@@ -246,7 +277,7 @@ BOARDS.blackbox = class BoxBoard {
     if (this.#locked) return;
     this.play.beginStep();
     this.play.toggleAtom(key);
-    if (this.play.outcome) this.#traced = null;
+    if (this.play.outcome) this.untrace();
     this.table.changed({ isMove: true });
   }
 

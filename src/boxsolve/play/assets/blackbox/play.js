@@ -14,15 +14,24 @@ class BoxPlay {
     [this.least, this.most] = Array.isArray(count) ? count : [count, count];
   }
 
-  /** The ports that disagree, or null unless the number of atoms is one that could be right. */
+  /** Whether the number of atoms is one that could be right. */
+  get complete() {
+    return this.atoms.size >= this.least && this.atoms.size <= this.most;
+  }
+
+  /** The ports that disagree, or null until the atoms are complete. */
   get wrong() {
-    const judged = this.atoms.size >= this.least && this.atoms.size <= this.most;
-    return judged ? wrongPorts(this.ports, this.atoms) : null;
+    return this.complete ? wrongPorts(this.ports, this.atoms) : null;
   }
 
   /** "solved", or null while the game goes on. */
   get outcome() {
     return this.wrong?.length === 0 ? "solved" : null;
+  }
+
+  /** Whether the clock runs. */
+  get thinking() {
+    return !this.outcome;
   }
 
   get canUndo() {
@@ -35,7 +44,7 @@ class BoxPlay {
   }
 
   get position() {
-    const cells = (keys) => [...keys].map((key) => key.split(",").map(Number));
+    const cells = (keys) => [...keys].map(cellOfKey);
     const ticked = [...this.ticks].map((key) => this.ports.get(key));
     const ticks = ticked.map(({ side, number }) => [side, number]);
     return { atoms: cells(this.atoms), dots: cells(this.dots), ticks };
@@ -49,13 +58,9 @@ class BoxPlay {
     const readable =
       all(position?.atoms, isCell) &&
       all(position.dots, isCell) &&
-      all(position.ticks, (port) => this.#portKey(port));
-    if (!readable) return false;
-    const before = this.position;
-    this.#take(position);
-    if (!this.outcome) return true;
-    this.#take(before);
-    return false;
+      all(position.ticks, (port) => this.portNamed(port));
+    if (readable) this.#take(position);
+    return readable && !this.outcome;
   }
 
   /** Begin a step that one undo takes back, however many marks it goes on to change. */
@@ -87,16 +92,16 @@ class BoxPlay {
   }
 
   score(seconds) {
-    return seconds;
+    return this.outcome ? seconds : null;
+  }
+
+  portNamed([side, number]) {
+    return [...this.ports.values()].find((port) => port.side === side && port.number === number);
   }
 
   #take({ atoms, dots, ticks }) {
     this.atoms = new Set(atoms.map(cellKey));
     this.dots = new Set(dots.map(cellKey));
-    this.ticks = new Set(ticks.map((port) => this.#portKey(port)));
-  }
-
-  #portKey([side, number]) {
-    return [...this.ports].find(([, port]) => port.side === side && port.number === number)?.[0];
+    this.ticks = new Set(ticks.map((port) => cellKey(this.portNamed(port).cell)));
   }
 }

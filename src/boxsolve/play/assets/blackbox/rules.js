@@ -4,6 +4,10 @@ const INWARD = { top: [1, 0], right: [0, -1], bottom: [-1, 0], left: [0, 1] };
 
 const cellKey = ([row, col]) => `${row},${col}`;
 
+const cellOfKey = (key) => key.split(",").map(Number);
+
+const isDetour = (port) => typeof port.mark === "number";
+
 function isInside({ rows, cols }, [row, col]) {
   return row >= 1 && row <= rows && col >= 1 && col <= cols;
 }
@@ -27,7 +31,7 @@ function portsOf(box) {
   );
   for (const port of ports) {
     const isTwin = (other) => other !== port && other.mark === port.mark;
-    port.expected = typeof port.mark === "number" ? ports.find(isTwin) : port.mark;
+    port.expected = isDetour(port) ? ports.find(isTwin) : port.mark;
   }
   return new Map(ports.map((port) => [cellKey(port.cell), port]));
 }

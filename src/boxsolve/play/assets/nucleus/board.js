@@ -8,6 +8,9 @@ const SLOTS_IN_A_ROW = 13;
 BOARDS.nucleus = class ChamberBoard {
   static title = "Nucleus";
   static Play = ChamberPlay;
+  static mode = "pulses";
+  static make = (recipe) => makeChamber(recipe);
+  static entry = (chamber, plan) => chamberEntry(chamber, plan);
   static scoreText = (pulses) => counted(pulses, "pulse");
 
   /** How many pulses of the solution are on show, or null while the player's own are. */
@@ -68,8 +71,13 @@ BOARDS.nucleus = class ChamberBoard {
     return say(left === 1 ? "warning" : "plain", `${counted(left, "pulse")} left.`, detail);
   }
 
-  render() {
-    this.pieces.show(this.#state, { locked: this.#locked });
+  hint() {
+    return chamberHint(this.play);
+  }
+
+  /** `shown` is the nudge on show, if any. */
+  render(shown) {
+    this.pieces.show(this.#state, { locked: this.#locked, shown });
     if (this.revealed) this.#markSolutionStep();
     else this.#fillSlots();
   }

@@ -34,7 +34,7 @@ class ChamberPieces {
       ...this.particles,
       html("div", { class: "waves" }, this.wave),
     );
-    this.element = set(html("div", { class: "board chamber", role: "group" }, floor), {
+    this.element = set(html("div", { class: "board chamber", role: "group" }, floor, ...axes(chamber, 0)), {
       "aria-label": `Chamber of ${counted(rows, "row")} and ${counted(cols, "column")}`,
       "--rows": rows,
       "--cols": cols,
@@ -42,15 +42,17 @@ class ChamberPieces {
   }
 
   /** Put the particles where `state` has them. CSS slides them there. */
-  show(state, { locked }) {
+  show(state, { locked, shown }) {
     const { particles, rings, emitters } = this.chamber;
     this.particles.forEach((node, place) => {
       const charge = particles[place].charge === "-" ? "negative" : "positive";
       this.#put(node, `Particle ${place + 1}, ${charge}`, state[place]);
+      set(node, { "data-hint": shown?.particles?.includes(place) ? "look" : null });
     });
     this.rings.forEach((node, place) => set(node, { "data-filled": holds(state, rings[place]) }));
     this.emitters.forEach((node, place) => {
       set(node, { "data-covered": holds(state, emitters[place]), "aria-disabled": locked });
+      set(node, { "data-hint": shown?.letter === EMITTER_LETTERS[place] ? "move" : null });
     });
   }
 

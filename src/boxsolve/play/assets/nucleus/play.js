@@ -19,6 +19,11 @@ class ChamberPlay {
     return this.plan.length >= this.budget ? "lost" : null;
   }
 
+  /** Whether the clock runs. Studying a lost board is part of solving it. */
+  get thinking() {
+    return this.outcome !== "solved";
+  }
+
   get canUndo() {
     return this.plan !== "";
   }
@@ -34,8 +39,7 @@ class ChamberPlay {
       return false;
     }
     this.plan = plan;
-    if (this.outcome) this.plan = "";
-    return this.plan === plan;
+    return !this.outcome;
   }
 
   fire(letter) {
@@ -47,6 +51,6 @@ class ChamberPlay {
   }
 
   score() {
-    return this.plan.length;
+    return this.outcome === "solved" ? this.plan.length : null;
   }
 }
