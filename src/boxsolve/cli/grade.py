@@ -148,6 +148,13 @@ def _comparison(report: "TimesReport") -> Iterator[str]:
     for game, rows in report.correlations.groupby("game"):
         puzzles = int(rows["puzzles"].max())
         yield ""
+        yield paint(f"Your times: {game}", "bold")
+        yield paint("  grade    score  seconds  testers  puzzle", "dim")
+        timed = report.puzzles.assign(name=report.puzzles["name"].fillna(report.puzzles["id"]))
+        for row in timed[timed["game"] == game].to_dict("records"):
+            figures = "{grade:6} {score:7.2f} {seconds:8.1f} {testers:8}".format_map(row)
+            yield f"  {figures}  {harmless(row['name'])}"
+        yield ""
         yield paint(
             f"Rank correlation with your times: {game}, {counted(puzzles, 'puzzle')}", "bold"
         )

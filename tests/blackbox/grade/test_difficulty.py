@@ -41,7 +41,9 @@ def test_twins_and_repeats_get_exactly_the_same_grading():
 
 
 def test_the_score_alone_is_that_of_the_grading_for_every_twin():
-    for grading in sample(8, 6, 25):
+    # Clearing runs along a row of hits, however far and whichever way.
+    hits = boxsolve.grade(Box.from_atoms(8, 8, [(2, 2), (3, 3), (4, 4), (5, 5), (7, 6)]))
+    for grading in [hits, *sample(8, 5, 200)]:
         for twin in map(grading.puzzle.turned, SYMMETRIES):
             assert score_alone(twin, twin.atoms, Allowance()) == grading.score
 

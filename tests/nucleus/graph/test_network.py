@@ -109,8 +109,7 @@ def words_of(chamber):
     ],
 )
 def test_the_picture_prices_each_other_pulse(changes, tag, count):
-    in_the_key = 2 if tag == "+2" else 1  # a particle of the key is called +2 as well
-    assert words_of(replace(CORRIDOR, **changes)).count(tag) == count + in_the_key
+    assert words_of(replace(CORRIDOR, **changes)).count(tag) == count + 1  # in the legend
 
 
 def test_the_picture_follows_each_chamber_to_its_win():

@@ -114,13 +114,17 @@ class MarkedGrid:
         in_line = self.ports[ray].number == self.ports[far].number
         return in_line and bool(self.rays[ray, 1] == -self.rays[far, 1])
 
-    def after_entry(self) -> Grid:
-        """A grid with the marks that the rules at the ports give."""
+    def after_entry(self, passes: int = UNPROVED) -> Grid:
+        """A grid with the marks that the rules at the ports give, in so many passes over them."""
         grid = self.grid()
         # A hit at a port says more once its neighbours have cleared its first cell.
-        for ray in 2 * list(range(len(self.ports))):
-            for place in self.cleared_at_entry(grid, ray):
-                grid[place] = EMPTY
+        for _ in range(passes):
+            before = grid.tobytes()
+            for ray in range(len(self.ports)):
+                for place in self.cleared_at_entry(grid, ray):
+                    grid[place] = EMPTY
+            if grid.tobytes() == before:
+                break
         return grid
 
     def explained(self, grid: Grid) -> tuple[Flags, Flags]:

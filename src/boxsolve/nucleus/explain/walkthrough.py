@@ -13,6 +13,7 @@ from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.explain.step_sentences import narrate
+from boxsolve.nucleus.fix.obstacles import why_no_plan
 from boxsolve.nucleus.formats.json_form import read_answer
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, Particle, State
 from boxsolve.nucleus.results import ChamberResult
@@ -24,6 +25,7 @@ _NO_PLAN = "No plan wins: the particles can never all stand on rings at once."
 
 def explain(chamber: Chamber, settings: Settings) -> Explanation:
     """One shortest plan, with what each pulse does to each particle."""
+    allowance = settings.allowance()
     result = _solve(chamber, settings)
     plan = result.plan or ""
     pulses = zip(replay(chamber, plan), plan, strict=False)
@@ -32,7 +34,7 @@ def explain(chamber: Chamber, settings: Settings) -> Explanation:
         verdict=result.verdict,
         steps=tuple(narrate(chamber, state, letter) for state, letter in pulses),
         complete=result.answered,
-        summary=_summary(result),
+        summary=_summary(result, allowance),
         findings={"par": result.par, "plan": result.plan, "budget": result.budget},
     )
 
@@ -121,11 +123,12 @@ def _way_on(
     return result.plan
 
 
-def _summary(result: ChamberResult) -> str:
+def _summary(result: ChamberResult, allowance: Allowance) -> str:
     if result.verdict is Verdict.UNKNOWN:
         return f"No shortest plan was found ({'; '.join(result.notes)})."
     if result.plan is None:
-        sentences = [_NO_PLAN]
+        cause = why_no_plan(result.puzzle, allowance)
+        sentences = [f"No plan wins: {cause}." if cause else _NO_PLAN]
     elif not result.plan:
         sentences = ["Every particle starts on a ring, so there is nothing to play."]
     else:
