@@ -6,6 +6,8 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from boxsolve import load_all, play_page
 from boxsolve.core.cells import MIRRORS
 from boxsolve.core.spreadsheet import as_text
