@@ -116,10 +116,10 @@ def test_an_interrupted_book_leaves_no_file(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_repeated_puzzle_is_warned_of():
+def test_a_repeated_puzzle_is_warned_of(tmp_path):
     again, twin = replace(BOX, name="again"), CHAMBER.turned(CHAMBER.symmetries[1])
     with pytest.warns(InputWarning) as caught:
-        boxsolve.draw([BOX, CHAMBER, again, twin], check=False)
+        boxsolve.draw([BOX, CHAMBER, again, twin], tmp_path / "a.pdf", check=False)
     assert [str(each.message) for each in caught] == [
         f"puzzle 3 ('again') repeats puzzle 1 ({BOX.id})",
         f"puzzle 4 ({twin.id}) is a symmetric twin of puzzle 2 ({CHAMBER.id})",

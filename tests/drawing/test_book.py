@@ -136,6 +136,18 @@ def test_hints_of_one_strength_are_listed_together():
     assert hints == ["Look here."] * 2 + ["See that."] * 2 + ["Do this."] * 2
 
 
+def test_a_page_of_a_long_book_has_hints_of_one_strength_and_says_which():
+    pages = book([entry(BOX)] * 40, "a5")
+    for head, hint in [("First hints", "Look here."), ("Third hints", "Do this.")]:
+        assert having(head, pages) == having(hint, pages) and len(having(hint, pages)) > 1
+
+
+def test_a_picture_leads_back_to_each_puzzle_in_small_type():
+    picture = sheet([Entry(replace(CHAMBER, name="Nucleus 11")), Entry(BOX)], None, False)
+    sizes = {text.text: text.size for text in texts(picture)}
+    assert sizes["Nucleus 11"] == sizes[BOX.id] < sizes["Nucleus"]
+
+
 def test_a_puzzle_has_one_number():
     names = ["Nucleus 11", "Nucleus 11 again", None]
     page = book([Entry(replace(CHAMBER, name=name)) for name in names], answers=False)[-1]

@@ -35,7 +35,7 @@ _ANSWERS_PER_PAGE = {1: 2, 2: 6}
 _LONGEST_LEAFLET = 6
 """A book of so few puzzles has no contents, openers or blank pages."""
 _HINTS = (
-    "Each puzzle has three hints for its first move, in three lists. Read only as far as you need."
+    "Each puzzle has three hints for its first step, in three lists. Read only as far as you need."
 )
 
 
@@ -80,7 +80,7 @@ def pages_of(book: Book, entries: Sequence[Entry]) -> list[Page]:
     rest: list[tuple[str | None, Page]] = []
     contents = []
     for title, pages, opener in sections:
-        headed: list[tuple[str | None, Page]] = [(title, page) for page in pages]
+        headed: list[tuple[str | None, Page]] = [(page.head or title, page) for page in pages]
         if whole and opener:
             rest += [(None, page) for page in turned(len(front) + listed + len(rest))]
             headed.insert(0, (None, Page(opener)))
@@ -133,7 +133,8 @@ def _puzzles_and_answers(book: Book, entries: Sequence[Entry], prose: Prose) -> 
         note = f"Puzzles {first} to {last}" if run[1:] else f"Puzzle {first}"
         yield _Section(title, pages, _opener(press, height, title, note, grade))
     if any(entry.nudges for entry in entries):
-        yield _Section("Hints", prose.hints(entries), _opener(press, height, "Hints", _HINTS))
+        pages = prose.hints(entries, apart=len(entries) > _LONGEST_LEAFLET)
+        yield _Section("Hints", pages, _opener(press, height, "Hints", _HINTS))
     if book.answers:
         solved = [
             Card(entry._replace(grade=None), plate._replace(blanks=(0, 0)), n, 0, press.least_type)

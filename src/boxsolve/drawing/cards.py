@@ -39,6 +39,8 @@ class Card(NamedTuple):
     number: int | None = None
     size: float = 10.0
     least_type: float = LEAST_TYPE
+    traced: bool = False
+    """Whether small type leads back to the puzzle's file, where the heading does not."""
 
     @property
     def least_cell(self) -> float:
@@ -80,10 +82,11 @@ class Card(NamedTuple):
         ]
         if number:
             shapes.insert(0, Text((0, baseline), number, size * 1.2, "sans-bold"))
-        elif not named and width_of(facts + puzzle.id, "sans", size * 0.8) < width:
-            # With neither a name nor a number, only the id leads from a picture back to its file.
+        trace = name.strip() or puzzle.id
+        spare = width - width_of(facts + "  ", "serif", size)
+        if self.traced and not named and width_of(trace, "sans", self.least_type) < spare:
             corner = width, rule + 2 + size * 0.9
-            shapes.append(Text(corner, puzzle.id, LEAST_TYPE, "sans", GREY, "end"))
+            shapes.append(Text(corner, trace, self.least_type, "sans", GREY, "end"))
         parts = [Drawing(width, rule, shapes)]
         parts += [paragraph(facts, "serif", size, width)] if facts else []
         parts += [paragraph(note, "serif-italic", size, width) for note in self.plate.notes]

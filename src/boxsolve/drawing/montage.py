@@ -20,7 +20,13 @@ _FRAME_GAP = 12.0
 def sheet(entries: Sequence[Entry], title: str | None, solution: bool) -> Drawing:
     """The puzzles, or their answers, in rows. A lone answer is also taken apart in frames."""
     cards = [
-        Card(entry, plate._replace(blanks=(0, 0)), number if len(entries) > 1 else None, size=11.0)
+        Card(
+            entry,
+            plate._replace(blanks=(0, 0)),
+            number if len(entries) > 1 else None,
+            size=11.0,
+            traced=True,
+        )
         for number, entry in enumerate(entries, 1)
         for plate in entry.plates(solution)
     ]

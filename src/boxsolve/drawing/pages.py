@@ -11,7 +11,6 @@ from boxsolve.drawing.paper import GRIDS
 from boxsolve.drawing.shapes import Drawing, Element, Face, Placed, Text, centred, scaled
 
 _COLUMN_GAP = 22.0
-_ROW_GAP = 14.0
 _LEAST_SHARED_CELL = 11.0
 """A smaller cell cannot be written in, so its board takes the whole page."""
 _MOST_GROWTH = 1.35
@@ -27,6 +26,8 @@ class Page(NamedTuple):
     """The puzzles that begin on it."""
     crowded: tuple[int, ...] = ()
     """Those of them whose labels do not fit their cells."""
+    head: str = ""
+    """Its running head, where that is not its section's title."""
 
 
 class Block(NamedTuple):
@@ -118,6 +119,10 @@ class Grid(NamedTuple):
                 pages += [page for card, _ in run for page in self._alone(card)]
         return pages
 
+    @property
+    def _row_gap(self) -> float:
+        return 22.0 if self.per_page < 9 else 14.0
+
     def _shares(self) -> list[tuple[Fraction, Fraction]]:
         cols, rows = GRIDS[self.per_page][:: 1 if self.width <= 1.2 * self.height else -1]
         shares = [
@@ -130,7 +135,7 @@ class Grid(NamedTuple):
     def _room(self, across: Fraction, down: Fraction) -> tuple[float, float]:
         return (
             across * (self.width + _COLUMN_GAP) - _COLUMN_GAP,
-            down * (self.height + _ROW_GAP) - _ROW_GAP,
+            down * (self.height + self._row_gap) - self._row_gap,
         )
 
     def _slot(self, card: Card) -> _Slot | None:
@@ -152,7 +157,7 @@ class Grid(NamedTuple):
                 down = Fraction(0)
             across = Fraction(0)
             for slot in row:
-                corner = across * (self.width + _COLUMN_GAP), down * (self.height + _ROW_GAP)
+                corner = across * (self.width + _COLUMN_GAP), down * (self.height + self._row_gap)
                 pages[-1].append((slot, Placed(slot.drawing, corner)))
                 across += slot.across
             down += height

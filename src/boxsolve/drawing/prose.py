@@ -30,7 +30,11 @@ _LONGEST_LINE = 38
 """In multiples of the type size. A longer line is tiring to read."""
 _WRAPPED_LINE = 50
 """A shorter line of a text file was ended on purpose, and not by an editor's margin."""
-_HINTS = ("First hints: where to look", "Second hints: what that shows", "Third hints: the move")
+_HINTS = {
+    "First hints": "where to look",
+    "Second hints": "what that shows",
+    "Third hints": "the move",
+}
 _CELL_NAMES = (
     "Rows are counted from the top, and columns from the left. So r1c4, shaded here, is the cell "
     "in row 1 and column 4."
@@ -101,17 +105,21 @@ class Prose(NamedTuple):
             tips = [block._replace(keep=True) for block in tips]
         return self._pages(blocks + tips)
 
-    def hints(self, entries: Sequence[Entry]) -> list[Page]:
+    def hints(self, entries: Sequence[Entry], apart: bool) -> list[Page]:
         """A list for each strength of hint, so that the eye does not fall on a stronger one."""
-        size, width = self.press.type(10), self.width
+        size = self.press.type(10)
         indent = width_of(str(len(entries)), "serif-bold", size) + size * 0.6
-        blocks = []
-        for strength, title in enumerate(_HINTS):
-            blocks += self._heading(title)
-            for number, entry in enumerate(entries, 1):
+        lists = {}
+        for strength, (title, gist) in enumerate(_HINTS.items()):
+            lists[title] = self._heading(f"{title}: {gist}")
+            for n, entry in enumerate(entries, 1):
                 for nudge in entry.nudges[strength : strength + 1]:
-                    blocks += lines_of(nudge, "serif", size, width, size / 2, str(number), indent)
-        return self._pages(blocks)
+                    lists[title] += lines_of(
+                        nudge, "serif", size, self.width, size / 2, str(n), indent
+                    )
+        if not apart:
+            return self._pages([block for blocks in lists.values() for block in blocks])
+        return [page._replace(head=title) for title in lists for page in self._pages(lists[title])]
 
     def _pages(self, blocks: Sequence[Block]) -> list[Page]:
         return [

@@ -23,7 +23,6 @@ from boxsolve.games import game_named
 from boxsolve.workflows.judging import solve_or_raise
 
 Destination = str | os.PathLike[str]
-Warn = Callable[[str], None]
 
 SUFFIXES = (".svg", ".png", ".pdf")
 ORDERS = ("given", "difficulty")
@@ -176,7 +175,10 @@ def prepare(
 
 
 def publish(
-    prepared: Iterable[Entry], design: Design, warn: Warn, progress: Progress = no_progress
+    prepared: Iterable[Entry],
+    design: Design,
+    warn: Callable[[str], None],
+    progress: Progress = no_progress,
 ) -> str | None:
     """Write puzzles as they are prepared, or with no path return their picture as SVG.
 
@@ -194,24 +196,27 @@ def publish(
         if not entries:
             raise InvalidInput("there are no puzzles to draw")
         entries = _arranged(entries, design)
-        for warning in [*repeats(entries), *_misprints(entries, design)]:
+        repeats = _repeats(entries) if design.is_book or design.file_for_each else ()
+        for warning in [*repeats, *_misprints(entries, design)]:
             warn(warning)
         if design.path is None:
             from boxsolve.drawing.svg import as_svg
 
             return as_svg(*_picture(entries, design))
         if scratch:
-            _write(entries, design, scratch, warn, progress)
+            for warning in _write(entries, design, scratch, progress):
+                warn(warning)
             return None
     for number, entry in enumerate(entries, 1):
         path = _own_path(design.path, entry.puzzle, number, len(entries))
         with replacing(in_its_folder(path)) as scratch:
-            _write([entry], design, scratch, warn, no_progress)
+            for warning in _write([entry], design, scratch, no_progress):
+                warn(warning)
         progress(number, len(entries))
     return None
 
 
-def repeats(entries: Sequence[Entry]) -> Iterator[str]:
+def _repeats(entries: Sequence[Entry]) -> Iterator[str]:
     """A warning for each puzzle that has appeared before, as it is or in disguise."""
     first: dict[str, int] = {}
     for number, entry in enumerate(entries, 1):
@@ -245,9 +250,8 @@ def _picture(entries: Sequence[Entry], design: Design) -> tuple[Drawing, str]:
     return sheet(entries, design.title, design.shows_answers), printable(design.title or usual)
 
 
-def _write(
-    entries: Sequence[Entry], design: Design, path: Path, warn: Warn, progress: Progress
-) -> None:
+def _write(entries: Sequence[Entry], design: Design, path: Path, progress: Progress) -> list[str]:
+    """Write one file, and return the warnings that only its layout could give."""
     if design.suffix == ".svg":
         from boxsolve.drawing.svg import as_svg
 
@@ -266,12 +270,13 @@ def _write(
         press, answers = design.press, design.shows_answers
         book = Book(press, title, author, design.front_text, design.per_page, answers)
         pages = pages_of(book, entries)
-        for number in sorted({number for page in pages for number in page.crowded}):
-            warn(
-                f"puzzle {number} ({entries[number - 1].called}) needs larger paper: "
-                f"its labels, at {press.least_type:g} pt, are too large for its cells"
-            )
         write_pdf(pages, press, path, title, author, progress)
+        return [
+            f"puzzle {number} ({entries[number - 1].called}) needs larger paper: "
+            f"its labels, at {press.least_type:g} pt, are too large for its cells"
+            for number in sorted({number for page in pages for number in page.crowded})
+        ]
+    return []
 
 
 def _misprints(entries: Sequence[Entry], design: Design) -> Iterator[str]:

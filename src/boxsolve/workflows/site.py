@@ -34,6 +34,7 @@ _ANSWER = ("id", "solutions", "plan", "shortest_plans")
 class _Pages(NamedTuple):
     """One puzzle's row of the index, and the text of its files."""
 
+    twin_id: str
     listing: dict[str, object]
     texts: dict[str, str]
 
@@ -73,13 +74,14 @@ def _convert(puzzle: Puzzle, job: Conversion) -> _Pages:
     texts = {kind: json_line(fields, legible=True) for kind, fields in files.items()}
     texts["board"] = as_svg(bare(question), puzzle.summary)
     texts["answer_picture"] = as_svg(bare(answer), f"The answer: {answer.moves}")
-    return _Pages({**extra, **identity(puzzle), "grade": None, **told}, texts)
+    return _Pages(puzzle.twin_id, {**extra, **identity(puzzle), "grade": None, **told}, texts)
 
 
 def _write(exports: Iterable[Exported], folder: Path, options: ExportOptions) -> int:
     """The index is written last, so it never leads to a file that is not there."""
     rows: list[dict[str, object]] = []
     seen: Counter[str] = Counter()
+    first: dict[str, int] = {}
     for exported in exports:
         seen[exported.id] += 1
         # A repeat may have a date or an author of its own.
@@ -87,7 +89,10 @@ def _write(exports: Iterable[Exported], folder: Path, options: ExportOptions) ->
         paths = {kind: pattern.format(stem) for kind, pattern in _PATHS.items()}
         for kind, path in paths.items():
             _save(folder / path, exported.files.texts[kind])
-        rows.append({"number": len(rows) + 1, **exported.files.listing, "files": paths})
+        number = len(rows) + 1
+        before = first.setdefault(exported.files.twin_id, number)
+        repeats = {"repeats": before} if before < number else {}
+        rows.append({**exported.files.listing, "number": number, **repeats, "files": paths})
     if rows:
         _save(folder / "index.json", json.dumps({"puzzles": rows}, indent=1))
     return len(rows)
