@@ -109,7 +109,7 @@ def press_for(paper: object, gutter: object, black: bool, large_print: bool) -> 
         raise InvalidInput(f"each side of the paper is from 4 to 40 inches, unlike {quoted(paper)}")
     if gutter is None:
         inner = _USUAL_GUTTER if width <= _WIDEST_BOOK else 0.0
-    elif length := re.fullmatch(f"{_NUMBER}{_UNIT}|0", _squeezed(gutter)):
+    elif length := re.fullmatch(f"{_NUMBER}{_UNIT}|0[.,]?0*", _squeezed(gutter)):
         inner = _points(length[1], length[2]) if length[1] else 0.0
     else:
         raise InvalidInput(f"a gutter has a unit, as in 0.25in or 6mm, unlike {quoted(gutter)}")

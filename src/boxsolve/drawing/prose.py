@@ -60,7 +60,7 @@ class Prose(NamedTuple):
     def front_matter(self, text: str) -> list[Page]:
         """A publisher's own pages. `# ` opens a heading, and a line of `---` a new page."""
         pages = []
-        for page in re.split(r"(?m)^\s*-{3,}\s*$|\f", text):
+        for page in re.split(r"(?m)^[^\S\n]*-{3,}[^\S\n]*$|\f", text):
             blocks: list[Block] = []
             for part in re.split(r"(?m)\n\s*\n|^(#+ .*)$", page):
                 if part and (heading := re.fullmatch("#+ (.*)", part)):

@@ -61,8 +61,8 @@ TIPS = (
     "atoms with one cell between them.",
     "The simplest route is only a guess. A ray that comes out opposite may have bent on the way, "
     "and a hit may have turned before it struck.",
-    "Suppose an atom, and follow the rays near it. If one of them can no longer give its mark, "
-    "the cell is empty. A mark that fits proves nothing by itself.",
+    "Suppose an atom, and follow the rays near it. If one of them cannot give its mark, wherever "
+    "the other atoms are, the cell is empty. A mark that fits proves nothing by itself.",
     "Cross out the cells that must be empty. If only as many are left as there must be atoms, "
     "those are the atoms.",
     "Before you turn to the answer, check every mark, and count your atoms.",

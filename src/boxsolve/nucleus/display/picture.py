@@ -58,7 +58,7 @@ TIPS = (
     "already there must be blocked, rest, or step onto another ring.",
     "Mind the order. A particle is blocked by one whose turn has not yet come, even if that one "
     "is about to move away.",
-    "If all the particles are back where they once stood, the pulses in between were wasted.",
+    "If a whole position comes round again, the pulses in between were wasted.",
     "Where a puzzle has boxes below it, write a letter in each for a pulse. The solid boxes make "
     "par, and the dashed ones the rest of the budget.",
 )
