@@ -15,7 +15,7 @@ from random import Random
 from statistics import median, quantiles
 
 from boxsolve import grade, solve
-from boxsolve.api.grade import table_of
+from boxsolve.workflows.grading import table_of
 from boxsolve.core.grading import GRADES, Grading
 from boxsolve.nucleus.grade.difficulty import BOUNDARIES
 from boxsolve.nucleus.shapes import random_puzzle, shape

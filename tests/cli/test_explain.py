@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from boxsolve import Box, Rules
 from tests.nucleus.chambers import CORRIDOR
 from tests.samples import BOX, CHAMBER, SHIELDED
 
@@ -58,3 +59,48 @@ def test_the_page(cli, pack, tmp_path):
     assert (ran.status, ran.out) == (2, "")
     assert cli("explain", pack(CHAMBER), "-o", page).status == 0
     assert "Fire B." in page.read_text()
+
+
+def test_a_pack_gets_one_object_a_line_and_a_bad_puzzle_does_not_stop_it(cli, pack, tmp_path):
+    path = pack(BOX, SHIELDED, CHAMBER)
+    ran = cli("explain", path, "--json", "--jobs", "1")
+    assert [told["verdict"] for told in ran.objects] == ["unique", "ambiguous", "fair"]
+    assert ran.status == 1
+    assert ran.objects[2] == cli("explain", pack(CHAMBER), "--json").objects[0]
+    bad = tmp_path / "bad.json"
+    bad.write_text('{"game": "blackbox"}')
+    ran = cli("explain", bad, pack(BOX), "--json", "--jobs", "1")
+    assert (ran.status, [told["verdict"] for told in ran.objects]) == (2, ["invalid", "unique"])
+
+
+def test_a_pack_gets_first_hints_but_no_page_and_no_play_so_far(cli, pack, tmp_path):
+    path = pack(BOX, CHAMBER)
+    hints = cli("explain", path, "--next", "--json", "--jobs", "1").objects
+    assert [(hint["kind"], len(set(hint["nudges"]))) for hint in hints] == [("step", 3)] * 2
+    for flags in (("--next", "D"), ("-o", tmp_path / "walk.html")):
+        ran = cli("explain", path, *flags)
+        assert (ran.status, ran.out) == (2, "")
+
+
+def test_a_puzzle_that_cannot_be_read_leaves_an_earlier_page_alone(cli, tmp_path):
+    bad, page = tmp_path / "bad.json", tmp_path / "walk.html"
+    bad.write_text('{"game": "blackbox"}')
+    page.write_text("earlier")
+    assert (cli("explain", bad, "-o", page).status, page.read_text()) == (2, "earlier")
+
+
+def test_the_grid_names_its_rows_and_columns(cli, pack):
+    assert (
+        """
+      c1 c2 c3
+       H  R  1
+r1  H  .  .  .  H
+r2  R  .  .  .  2
+       H  2  1
+"""
+        in cli("explain", pack(Box.from_atoms(2, 3, [(1, 1)]))).out
+    )
+    lines = cli("explain", pack(replace(CORRIDOR, rules=Rules(emitters_block=True)))).out.split(
+        "\n"
+    )
+    assert [line.split()[0] for line in lines[2:5]] == ["c1", "r1", "emitters_block:"]

@@ -4,6 +4,7 @@ import shutil
 import sys
 import textwrap
 from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,16 +13,17 @@ from typer.core import TyperCommand
 
 from boxsolve.api import explain as explaining
 from boxsolve.api.solve import Options
-from boxsolve.cli.batch import one_puzzle
-from boxsolve.cli.console import emit, progress_bar, say
-from boxsolve.cli.options import Input, Json, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.cli.batch import Batch
+from boxsolve.cli.console import emit, say
+from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.cli.verdicts import title
 from boxsolve.core.arguments import page_path
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.explaining import Explanation
+from boxsolve.core.explaining import Explanation, Hint
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
-from boxsolve.core.terminal import harmless
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.terminal import aligned, harmless, paint
 from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
 
@@ -50,7 +52,7 @@ class Command(TyperCommand):
 
 
 def explain(
-    source: Input,
+    inputs: Inputs,
     so_far: Annotated[
         str | None,
         Option(
@@ -64,55 +66,78 @@ def explain(
         Path | None,
         Option("--output", "-o", metavar="FILE", help="Write an .html page with a picture a step."),
     ] = None,
+    jobs: Jobs = None,
     time_limit: TimeLimit = DEFAULT_SECONDS,
     memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     atoms: MissingAtoms = None,
     as_json: Json = False,
 ) -> None:
-    """Walk through a puzzle step by step, or give a hint.
+    """Walk through each puzzle step by step, or give a hint.
 
     A box gets a proof that a person can follow, and a chamber a shortest plan, pulse by pulse.
     """
     if output and so_far is not None:
         raise InvalidInput("-o writes the whole walkthrough and --next gives one hint; choose one")
     output = page_path(output) if output else None
-    puzzle = one_puzzle(source, atoms)
+    batch = Batch(inputs, atoms, as_json)
+    if not batch.single and (output or so_far):
+        given = "-o writes the page of" if output else "the play so far belongs to"
+        raise InvalidInput(f"{given} one puzzle, and there are more")
     limits = Options(time_limit=time_limit, memory_limit=memory_limit)
-    if so_far is not None:
-        with progress_bar("thinking"):
-            hint = explaining.hint(puzzle, so_far, **limits)
-        emit(json_line(hint.to_json()) if as_json else _wrapped(hint.text))
-        raise Exit(1 if hint.kind == "stuck" else 0)
-    with replacing(output) if output else nullcontext() as scratch, progress_bar("explaining"):
-        explanation = explaining.explain(puzzle, **limits)
-        if scratch:
-            from boxsolve.api.show import write_walkthrough
+    work = partial(_told, so_far, limits)
+    written = False
+    with replacing(output) if output else nullcontext() as scratch:
+        for told, place in batch.map_with_place(work, "explaining", jobs):
+            heading = title(told.puzzle, None if batch.single and inputs == ["-"] else place)
+            if isinstance(told, Hint):
+                batch.count(told.kind, int(told.kind == "stuck"))
+                text = _wrapped(told.text) if batch.single else f"{heading}\n{_wrapped(told.text)}"
+            else:
+                batch.count(told.verdict, told.verdict.exit_status)
+                text = _wrapped(told.summary) if scratch else _in_full(told, heading)
+                if scratch:
+                    from boxsolve.drawing.walkthrough import walkthrough
 
-            write_walkthrough(explanation, scratch)
-    if as_json:
-        emit(json_line(explanation.to_json()))
-    else:
-        emit(_wrapped(explanation.summary) if output else _in_full(explanation, source))
+                    scratch.write_text(walkthrough(told), encoding="utf-8")
+                    written = True
+            emit(json_line(told.to_json()) if as_json else text + "\n" * (not batch.single))
+        if scratch and not written:
+            raise Exit(batch.status)  # an earlier page is worth more than none
+    batch.summarise()
     if output:
         say(f"wrote {harmless(str(output))}")
-    raise Exit(explanation.verdict.exit_status)
+    raise Exit(batch.status)
 
 
-def _in_full(explanation: Explanation, source: str) -> str:
-    puzzle = explanation.puzzle
+def _told(
+    so_far: str | None, limits: Options, puzzle: Puzzle, place: str
+) -> tuple[Explanation | Hint, str]:
+    if so_far is None:
+        return explaining.explain(puzzle, **limits), place
+    return explaining.hint(puzzle, so_far, **limits), place
+
+
+def _in_full(explanation: Explanation, heading: str) -> str:
     digits = len(str(len(explanation.steps)))
     steps = "\n".join(
         _wrapped(step.text, f"{number:{digits}}. ")
         for number, step in enumerate(explanation.steps, 1)
     )
-    heading = title(puzzle, None if source == "-" else source)
-    blocks = (
-        heading,
-        game_named(puzzle.game).terminal.draw(puzzle),
-        steps,
-        _wrapped(explanation.summary),
-    )
-    return "\n\n".join(filter(None, blocks))
+    idea, summary = _wrapped(explanation.idea), _wrapped(explanation.summary)
+    return "\n\n".join(filter(None, (heading, _ruled(explanation.puzzle), idea, steps, summary)))
+
+
+def _ruled(puzzle: Puzzle) -> str:
+    """The game's own grid, with the names by which the steps call its rows and columns."""
+    lines = game_named(puzzle.game).terminal.draw(puzzle).split("\n")
+    # A ring of ports makes the line of row 1 two tokens wider, and has no corners.
+    ring = int(len(lines) > 1 and len(lines[1].split()) == puzzle.cols + 2)
+    height, margin = puzzle.rows + 2 * ring, [""] * ring
+    grid = [["", *margin, *(paint(f"c{col}", "dim") for col in range(1, puzzle.cols + 1))]]
+    for row, line in enumerate(lines[:height], 1 - ring):
+        lead = [paint(f"r{row}", "dim")] if 1 <= row <= puzzle.rows else ["", *margin]
+        grid.append(lead + line.split())
+    return "\n".join([aligned(grid), *lines[height:]])
 
 
 def _wrapped(text: str, lead: str = "") -> str:

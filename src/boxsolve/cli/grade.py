@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api.grade import grade_with, require_table_path, table_of, write_table
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
@@ -22,6 +21,7 @@ from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless, paint
 from boxsolve.formats.json_text import json_line
+from boxsolve.workflows.grading import grade_with, require_table_path, table_of, write_table
 
 if TYPE_CHECKING:
     from boxsolve.analysis.times.comparison import TimesReport

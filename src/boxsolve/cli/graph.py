@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Option
 
-from boxsolve.api.graph import require_chamber, require_graph_path, write_graph
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, progress_bar, say
 from boxsolve.cli.options import Input, Json, MemoryLimit, TimeLimit
@@ -19,6 +18,7 @@ from boxsolve.core.puzzle import identity
 from boxsolve.core.terminal import harmless
 from boxsolve.core.verdict import Verdict
 from boxsolve.formats.json_text import json_line
+from boxsolve.nucleus.graph.files import require_chamber, require_graph_path, write_graph
 
 
 def graph(

@@ -1,9 +1,13 @@
 import random
+import re
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 from boxsolve import Chamber, InvalidInput, LimitReached, Rules, check, explain, graph, hint
+from boxsolve.core.cells import cell_name
+from boxsolve.nucleus.explain import idea
 from boxsolve.nucleus.explain.step_sentences import narrate
 from boxsolve.nucleus.rules import replay
 from tests.nucleus.chambers import CORRIDOR, HUGE, fair_chambers
@@ -110,3 +114,58 @@ def test_a_limit_gives_no_claim():
 def test_pulses_that_cannot_be_read(played):
     with pytest.raises(InvalidInput):
         hint(CHAMBER, played)
+
+
+def test_what_the_idea_says_is_so():
+    met = Counter()
+    for chamber in fair_chambers():
+        told, states = explain(chamber), graph(chamber)
+        to_win, par = states.nodes(data="distance_to_win"), len(told.steps)
+
+        def looks(state, rings=chamber.rings):
+            return sum(min(abs(r - a) + abs(c - b) for a, b in rings) for r, c in state)
+
+        for number, at, pulse in re.findall(
+            r"Park particle (\d) at (\w+) .*? pulses? (\d+)", told.idea
+        ):
+            move = told.steps[int(pulse) - 1].moves[int(number) - 1]
+            assert cell_name(move.before) == cell_name(move.after) == at
+            met["parked"] += 1
+        for one, other, pulse in re.findall(
+            r"(\d) blocks particle (\d).*? pulses? (\d+)", told.idea
+        ):
+            assert told.steps[int(pulse) - 1].moves[int(other) - 1].blocker == int(one)
+            met["blocked"] += 1
+        for pulse in re.findall(r"Pulse (\d+) \(.\) looks wrong", told.idea):
+            state = told.steps[int(pulse) - 1].before
+            on_par = [after for after in states[state] if to_win[after] == to_win[state] - 1]
+            assert min(map(looks, on_par)) > looks(state)
+            met["wrong-looking"] += 1
+        if tempting := re.search(r"([A-Z]) (is tempting|looks best)", told.idea):
+            left = to_win[replay(chamber, tempting[1])[-1]]
+            assert left != par - 1
+            assert (f"takes {left + 1} pulses in all" in told.idea) == (left >= 0)
+            met["dead" if left < 0 else "longer"] += 1
+    assert met.keys() == {"parked", "blocked", "wrong-looking", "dead", "longer"}
+
+
+def test_a_chamber_with_too_many_states_gets_no_claim_about_other_pulses(monkeypatch):
+    monkeypatch.setattr(idea, "_MOST_STATES", 1)
+    told = explain(CHAMBER).idea
+    assert "Park" in told and "first pulse" not in told
+
+
+def test_only_the_last_nudge_names_the_pulse():
+    for chamber in fair_chambers():
+        given = hint(chamber)
+        assert given.nudges[2] == f"Fire {given.step.letter}."
+        assert not re.search(r"Fire|par is", given.nudges[0] + given.nudges[1])
+        assert len(set(given.nudges)) == 3
+
+
+def test_a_losing_pulse_gets_its_reason():
+    assert hint(replace(CORRIDOR, slack=1), "BA").nudges == (
+        "The board is lost. Look again at pulse 2.",
+        "After pulse 2 (A), no win fits in the 2 pulses left.",
+        "Go back to before pulse 2, and fire B.",
+    )

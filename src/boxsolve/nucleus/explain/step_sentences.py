@@ -1,6 +1,9 @@
 """A pulse in words: what moved, what blocked it, and where the tie rule decided."""
 
+from collections.abc import Sequence
+
 from boxsolve.core.cells import Cell, cell_name
+from boxsolve.core.explaining import joined
 from boxsolve.nucleus.explain.steps import Obstacle, ParticleMove, PulseStep
 from boxsolve.nucleus.puzzle import Chamber, State
 from boxsolve.nucleus.rules import aim, is_won, pulse
@@ -57,13 +60,41 @@ def _sentence(chamber: Chamber, move: ParticleMove, letter: str) -> str:
     lead = f"{subject} is {force} {way}{' (a tie, so along its row)' if move.tie else ''}"
     if move.blocked_by:
         stays = "on its ring" if move.before in chamber.rings else "in place"
-        return f"{lead}, but {_obstacle(chamber, move)} keeps it {stays}."
+        return f"{lead}, but {obstacle_name(chamber, move)} keeps it {stays}."
     leaves = " off its ring" if move.before in chamber.rings else ""
     lands = "onto the ring at" if move.after in chamber.rings else "to"
     return f"{lead}{leaves} {lands} {cell_name(move.after)}."
 
 
-def _obstacle(chamber: Chamber, move: ParticleMove) -> str:
+def nudges(chamber: Chamber, step: PulseStep) -> tuple[str, str, str]:
+    """The particle to watch, what should happen to it, and the pulse."""
+    rings = chamber.rings
+
+    def interest(move: ParticleMove) -> tuple[bool, ...]:
+        moves, was_seated = move.after != move.before, move.before in rings
+        return bool(move.blocked_by), moves and was_seated, moves and move.after in rings, moves
+
+    move = max(step.moves, key=interest)
+    way = _WAYS[move.aim[0] - move.before[0], move.aim[1] - move.before[1]]
+    watched = f"particle {move.particle}"
+    if move.blocked_by:
+        movers = particle_list([each.particle for each in step.moves if each.after != each.before])
+        held = f"{obstacle_name(chamber, move)} holds it while you move {movers}"
+        goal = f"Drive {watched} {way}, so that {held}."
+    elif move.before in rings:
+        goal = f"Move {watched} {way}, though that takes it off its ring."
+    else:
+        goal = f"Move {watched} {way}{', onto a ring' if move.after in rings else ''}."
+    return f"Watch {watched}, at {cell_name(move.before)}.", goal, f"Fire {step.letter}."
+
+
+def particle_list(numbers: Sequence[int]) -> str:
+    """Such as "particles 1 and 3"."""
+    return f"{'particles' if numbers[1:] else 'particle'} {joined([str(n) for n in numbers])}"
+
+
+def obstacle_name(chamber: Chamber, move: ParticleMove) -> str:
+    """What held a particle, such as "the wall at r4c4"."""
     where = cell_name(move.aim)
     match move.blocked_by:
         case "edge":

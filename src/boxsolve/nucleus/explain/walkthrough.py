@@ -12,10 +12,11 @@ from boxsolve.core.explaining import Explanation, Hint
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
-from boxsolve.nucleus.explain.step_sentences import narrate
+from boxsolve.nucleus.explain.idea import idea, resumed
+from boxsolve.nucleus.explain.step_sentences import narrate, nudges
 from boxsolve.nucleus.fix.obstacles import why_no_plan
 from boxsolve.nucleus.formats.json_form import read_answer
-from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, Particle, State
+from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, State
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.rules import is_won, replay
 from boxsolve.workflows.judging import solve_with
@@ -29,10 +30,12 @@ def explain(chamber: Chamber, settings: Settings) -> Explanation:
     result = _solve(chamber, settings)
     plan = result.plan or ""
     pulses = zip(replay(chamber, plan), plan, strict=False)
+    steps = tuple(narrate(chamber, state, letter) for state, letter in pulses)
     return Explanation(
         puzzle=chamber,
         verdict=result.verdict,
-        steps=tuple(narrate(chamber, state, letter) for state, letter in pulses),
+        idea=idea(chamber, steps, result.budget, allowance) if steps and result.budget else "",
+        steps=steps,
         complete=result.answered,
         summary=_summary(result, allowance),
         findings={"par": result.par, "plan": result.plan, "budget": result.budget},
@@ -79,12 +82,18 @@ def hint(chamber: Chamber, progress: str, settings: Settings) -> Hint:
         standing = "The board can no longer be won within"
         if is_won(chamber, states[-1]):
             standing = f"The particles are on the rings, but {used} pulses is over"
+        pulse = f"pulse {lost_at} ({played[lost_at - 1]})"
+        cause = why_no_plan(resumed(chamber, states[lost_at]), allowance)
+        left = counted(budget - lost_at, "pulse")
+        reason = f"After {pulse}, {cause or f'no win fits in the {left} left'}."
         text = (
-            f"{standing} the budget of {budget}. It was lost at pulse {lost_at} "
-            f"({played[lost_at - 1]}), where {instead} would still have led to a win."
+            f"{standing} the budget of {budget}. It was lost at {pulse}, "
+            f"where {instead} would still have led to a win. {reason}"
         )
         findings["lost_at"] = lost_at
-        return Hint(puzzle=chamber, kind="mistake", text=text, findings=findings)
+        back = f"Go back to before pulse {lost_at}, and fire {instead}."
+        told = f"The board is lost. Look again at pulse {lost_at}.", reason, back
+        return Hint(puzzle=chamber, kind="mistake", text=text, nudges=told, findings=findings)
     findings["pulses_to_win"] = len(rest)
     terms = f"par is {len(best)}, and the budget {budget}"
     if not rest:
@@ -93,7 +102,8 @@ def hint(chamber: Chamber, progress: str, settings: Settings) -> Hint:
     step = narrate(chamber, states[-1], rest[0])
     ahead = f"leaves {counted(len(rest) - 1, 'pulse')} to play, for" if rest[1:] else "is"
     text = f"{step.text} That {ahead} a win in {used + len(rest)}: {terms}."
-    return Hint(puzzle=chamber, kind="step", text=text, step=step, findings=findings)
+    told = nudges(chamber, step)
+    return Hint(puzzle=chamber, kind="step", text=text, nudges=told, step=step, findings=findings)
 
 
 def _solve(chamber: Chamber, settings: Settings) -> ChamberResult:
@@ -108,14 +118,12 @@ def _way_on(
 ) -> str | None:
     """A shortest plan from a state, or None where there is provably none within `left` pulses."""
     allowance.check()
-    charges = [particle.charge for particle in chamber.particles]
-    resumed = replace(chamber, particles=tuple(map(Particle, state, charges)), par=None)
     # A search of a huge lost board runs until it is stopped, and more searches may follow it.
     share = max(allowance.seconds_left / 3, 1e-3)
     limits = replace(
         settings, time_limit=None if isinf(share) else share, max_pulses=min(left, 10**9)
     )
-    result = _solve(resumed, limits)
+    result = _solve(resumed(chamber, state), limits)
     ruled_out = result.no_plan_within is not None and result.no_plan_within >= left
     if result.verdict is Verdict.UNKNOWN and not ruled_out:
         reasons = "; ".join(result.notes)

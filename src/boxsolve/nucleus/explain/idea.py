@@ -1,0 +1,117 @@
+"""The idea of a plan: what is parked, what blocks what, and where instinct goes wrong."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from boxsolve.core.cells import cell_name
+from boxsolve.core.errors import LimitReached
+from boxsolve.core.explaining import joined, sentence
+from boxsolve.core.limits import Allowance
+from boxsolve.core.terminal import counted
+from boxsolve.nucleus.explain.step_sentences import obstacle_name, particle_list
+from boxsolve.nucleus.explain.steps import PulseStep
+from boxsolve.nucleus.fix.obstacles import why_no_plan
+from boxsolve.nucleus.grade.players import ring_distances
+from boxsolve.nucleus.graph.states import DEAD, StateSpace, explore
+from boxsolve.nucleus.puzzle import Chamber, Particle, State
+
+_MOST_STATES = 200_000
+"""A limit in states, not seconds, so that a chamber gets the same words on every machine."""
+_MOST_TOLD = 2
+_MOST_NUMBERED = 5
+
+
+def idea(chamber: Chamber, steps: Sequence[PulseStep], budget: int, allowance: Allowance) -> str:
+    """A paragraph on a shortest plan. What other pulses would do is said only where it is known."""
+    parts = [*_holds(chamber, steps)] or ["nothing has to be parked or blocked"]
+    with suppress(LimitReached):
+        space = explore(chamber, allowance, _within_reason)
+        parts += [*_against_instinct(space, steps), _temptation(space, budget)]
+    return " ".join(map(sentence, parts))
+
+
+def resumed(chamber: Chamber, state: State) -> Chamber:
+    """The chamber, starting from another state."""
+    charges = [particle.charge for particle in chamber.particles]
+    return replace(chamber, particles=tuple(map(Particle, state, charges)), par=None)
+
+
+def _within_reason(states: int, total: int | None) -> None:
+    if states > _MOST_STATES:
+        raise LimitReached("the chamber has too many states")
+
+
+def _holds(chamber: Chamber, steps: Sequence[PulseStep]) -> Iterator[str]:
+    """The longest parkings and then the longest blockings, each in the order of play."""
+    parked: dict[str, list[int]] = defaultdict(list)
+    blocked: dict[str, list[int]] = defaultdict(list)
+    for number, step in enumerate(steps, 1):
+        for move in step.moves:
+            held = f"particle {move.particle} at {cell_name(move.before)}"
+            if move.blocker:
+                blocked[f"particle {move.blocker} blocks {held}"].append(number)
+            elif move.blocked_by:
+                parked[f"park {held} against {obstacle_name(chamber, move)}"].append(number)
+    for holds in (parked, blocked):
+        longest = sorted(holds, key=lambda hold: -len(holds[hold]))[:_MOST_TOLD]
+        for hold in sorted(longest, key=holds.__getitem__):
+            numbers = holds[hold]
+            moves = [move for number in numbers for move in steps[number - 1].moves]
+            movers = {move.particle for move in moves if move.after != move.before}
+            free = sorted(movers - {move.blocker for move in moves})
+            meanwhile = f", while {particle_list(free)} {'move' if free[1:] else 'moves'}"
+            yield f"{hold} in {_pulses(numbers)}{meanwhile if free else ''}"
+
+
+def _pulses(numbers: Sequence[int]) -> str:
+    if len(numbers) > _MOST_NUMBERED:
+        return f"{len(numbers)} pulses between {numbers[0]} and {numbers[-1]}"
+    return f"{'pulses' if numbers[1:] else 'pulse'} {joined([str(each) for each in numbers])}"
+
+
+def _against_instinct(space: StateSpace, steps: Sequence[PulseStep]) -> Iterator[str]:
+    """The pulse that looks worst, of those for which no shortest plan has a better-looking one."""
+    looks, rings, state, found = ring_distances(space), space.chamber.rings, 0, []
+    for number, step in enumerate(steps, 1):
+        best = dict(space.best_pulses(state))
+        further = int(looks[best[step.letter]] - looks[state])
+        if further > 0 and min(looks[list(best.values())]) > looks[state]:
+            off = [m.particle for m in step.moves if m.before in rings and m.after not in rings]
+            found.append((bool(off), further, -number, off))
+        state = best[step.letter]
+    if found:
+        _, further, number, off = max(found)
+        harm = f"leaves the particles {counted(further, 'step')} further from the rings"
+        if off:
+            harm = f"takes {particle_list(off)} off {'their rings' if off[1:] else 'its ring'}"
+        yield (
+            f"pulse {-number} ({steps[-number - 1].letter}) looks wrong, as it {harm}, "
+            "but there is no way to par from there without giving up ground"
+        )
+
+
+def _temptation(space: StateSpace, budget: int) -> str:
+    """Why the best-looking of the wrong first pulses fails."""
+    chamber, looks, right = space.chamber, ring_distances(space), dict(space.best_pulses(0))
+    firsts = dict(zip(chamber.letters, space.after[0].tolist(), strict=True))
+    wrong = {letter: state for letter, state in firsts.items() if state and letter not in right}
+    if not wrong:
+        return "any first pulse that moves something will do"
+    letter = min(wrong, key=lambda each: (looks[wrong[each]], space.to_win[wrong[each]] != DEAD))
+    state = wrong[letter]
+    moved = zip(chamber.start, space.state(state), strict=True)
+    moves = [f"particle {n} to {cell_name(to)}" for n, (at, to) in enumerate(moved, 1) if at != to]
+    if (nearer := int(looks[0] - looks[state])) > 0:
+        lead = f"{letter} is tempting as a first pulse, {counted(nearer, 'step')} nearer the rings"
+    else:
+        lead = f"of the wrong first pulses, {letter} looks best"
+    if space.to_win[state] == DEAD:
+        cause = why_no_plan(resumed(chamber, space.state(state)), space.allowance)
+        result = cause or "no plan wins"
+    else:
+        total = 1 + int(space.to_win[state])
+        over = f"the budget is {budget}" if total > budget else f"par is {space.par}"
+        result = f"the quickest win takes {total} pulses in all, where {over}"
+    return f"{lead}, but it takes {joined(moves)}, and then {result}"
