@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import permutations
 
+from boxsolve.blackbox.fix.retyping import suspicion
 from boxsolve.blackbox.formats.json_form import read_answer
 from boxsolve.blackbox.line_up import line_up as line_up
 from boxsolve.blackbox.line_up import without_compiling as without_compiling
@@ -85,7 +86,7 @@ def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResul
     else:
         result.notes = tuple(dict.fromkeys(f"{r.name}: {r.stopped}" for r in result.unfinished))
     if box.atoms is not None and not key_fits:
-        result.notes += (_key_fault(box, box.atoms),)
+        result.notes += (suspicion(box, bool(best.solutions)) or _key_fault(box, box.atoms),)
         if result.verdict is Verdict.AMBIGUOUS:
             result.notes += ("with a right key the box would still be ambiguous",)
         if result.verdict in (Verdict.UNIQUE, Verdict.AMBIGUOUS):
