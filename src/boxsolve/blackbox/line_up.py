@@ -41,7 +41,7 @@ def _solvers(box: Box, settings: Settings, so_far: Sequence[Attempt]) -> Iterato
     yield Turn("cpsat", settings)
     first = so_far[-1].run
     # The search is either quick or hopeless, so it is not kept waiting for.
-    yield Turn("search", settings, patience=2.0, share=1 / 3)
+    yield Turn("search", settings, patience=1.0, share=1 / 3)
     lean = Turn("sat", replace(settings, encoding=DEFAULT_ENCODING))
     textbook = Turn("sat", replace(settings, encoding="textbook"), share=2 / 3)
     if first.stopped is None and first.implementation != implementation_of(box.game, "lean"):

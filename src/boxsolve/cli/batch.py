@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import chain, islice
-from typing import NamedTuple, TypeVar
+from itertools import chain, groupby, islice
+from operator import itemgetter
+from typing import Any, NamedTuple, TypeVar
 
 from boxsolve.cli.console import complain, emit, progress_bar, say, warn
 from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached
@@ -20,7 +21,7 @@ R = TypeVar("R")
 S = TypeVar("S")
 
 _LONG_PACK = 2000
-_GROUP = 32
+_GROUP = 64
 
 
 class _Fault(NamedTuple):
@@ -54,21 +55,21 @@ class Batch:
         self, work: Callable[[Puzzle, str], R], label: str, jobs: int | None = 1
     ) -> Iterator[R]:
         """As `map`, where `work` is also told the puzzle's file and line."""
-        return self.map_in_stages(work, _unchanged, label, jobs, quick=False)
+        return self.map_in_stages(work, itemgetter(0), label, jobs, quick=False)
 
     def map_in_stages(
         self,
         work: Callable[[Puzzle, str], R],
-        finish: Callable[[R], S],
+        finish: Callable[[list[R]], S],
         label: str,
         jobs: int | None,
         *,
         quick: bool,
     ) -> Iterator[S]:
-        """As `map_with_place`, with `finish` applied in the worker too.
+        """As `map_with_place`, with `finish` applied in the worker to a run of results.
 
-        Where the work is `quick` and the pack long, a group of puzzles is read, then worked on, and
-        then finished. Keeping each stage in the processor's caches saves a quarter of the time.
+        A run is one result, unless the work is `quick` and the pack long. Then a group of puzzles
+        is read, then worked on, then finished, which keeps each stage in the processor's caches.
         """
         total = 1 if self.single else count_records(self._inputs)
         size = _GROUP if quick and total and total >= _LONG_PACK else 1
@@ -76,21 +77,21 @@ class Batch:
         outcomes = parallel_map(partial(_do_group, work, finish, self._atoms), groups, jobs)
         with closing(outcomes), progress_bar(label) as progress:
             done = 0
-            for group in outcomes:
-                for outcome, warnings in group:
-                    for warning in warnings:
-                        warn(warning)
+            for count, warnings, group in outcomes:
+                for warning in warnings:
+                    warn(warning)
+                for outcome in group:
                     if isinstance(outcome, _Fault):
                         self._report(outcome)
                     else:
                         yield outcome
                 sys.stdout.flush()
-                done += len(group)
+                done += count
                 progress(done, total)
 
-    def count(self, outcome: str, status: int = 0) -> None:
-        """Note how one puzzle ended. The highest status counts."""
-        self.tally[outcome] += 1
+    def count(self, outcome: str, status: int = 0, puzzles: int = 1) -> None:
+        """Note how some puzzles ended. The highest status counts."""
+        self.tally[outcome] += puzzles
         self.status = max(self.status, status)
 
     def summarise(self) -> None:
@@ -128,25 +129,23 @@ def _without_place(work: Callable[[Puzzle], R], puzzle: Puzzle, place: str) -> R
     return work(puzzle)
 
 
-def _unchanged(result: R) -> R:
-    return result
-
-
 def _do_group(
     work: Callable[[Puzzle, str], R],
-    finish: Callable[[R], S],
+    finish: Callable[[list[R]], S],
     atoms: str | None,
     group: list[RawPuzzle],
-) -> list[tuple[S | _Fault, tuple[str, ...]]]:
+) -> tuple[int, list[str], list[S | _Fault]]:
+    """The number of puzzles, their warnings, and in order the faults and the runs between them."""
     readings = [_read(record, atoms) for record in group]
     results = [
         puzzle if isinstance(puzzle, _Fault) else _worked(work, puzzle, record.place)
         for (puzzle, _), record in zip(readings, group, strict=True)
     ]
-    return [
-        (result if isinstance(result, _Fault) else finish(result), warnings)
-        for result, (_, warnings) in zip(results, readings, strict=True)
-    ]
+    outcomes: list[S | _Fault] = []
+    for failed, run in groupby(results, lambda result: isinstance(result, _Fault)):
+        some: list[Any] = list(run)
+        outcomes += some if failed else [finish(some)]
+    return len(group), [warning for _, warnings in readings for warning in warnings], outcomes
 
 
 def _read(record: RawPuzzle, atoms: str | None) -> tuple[Puzzle | _Fault, tuple[str, ...]]:

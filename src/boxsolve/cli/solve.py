@@ -1,5 +1,6 @@
 """`boxsolve solve`."""
 
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -64,11 +65,13 @@ def solve(
     work = partial(_solved, batch.single, engine, settings, tuple(plugins or ()))
     write = partial(_written, as_json, in_full, stats)
     reports = batch.map_in_stages(work, write, "solving", jobs, quick=engine in ("auto", "search"))
-    for text, verdict, status, engine_log in reports:
+    for text, endings, engine_log in reports:
         if engine_log:
             say(engine_log)
         emit(text)
-        batch.count(verdict, status)
+        for (verdict, answered), puzzles in endings.items():
+            found = answered and verdict is not Verdict.DISAGREEMENT
+            batch.count(verdict.value, 0 if found else verdict.exit_status, puzzles)
     batch.summarise()
     raise Exit(batch.status)
 
@@ -86,11 +89,13 @@ def _solved(
 
 
 def _written(
-    as_json: bool, in_full: bool, stats: bool, solved: tuple[Result, str]
-) -> tuple[str, str, int, str]:
-    """The text, verdict, exit status and log: plain values, which cross processes cheaply."""
-    result, place = solved
-    found = result.answered and result.verdict is not Verdict.DISAGREEMENT
-    text = verdicts.written(result, place, as_json=as_json, in_full=in_full, stats=stats)
-    log = "" if as_json else verdicts.logs(result)
-    return text, str(result.verdict), 0 if found else result.verdict.exit_status, log
+    as_json: bool, in_full: bool, stats: bool, solved: list[tuple[Result, str]]
+) -> tuple[str, Counter[tuple[Verdict, bool]], str]:
+    """Some results' text, endings and logs, which cross processes more cheaply than they would."""
+    lines = [
+        verdicts.written(result, place, as_json=as_json, in_full=in_full, stats=stats)
+        for result, place in solved
+    ]
+    endings = Counter([(result.verdict, result.answered) for result, _ in solved])
+    log = "" if as_json else "".join([verdicts.logs(result) for result, _ in solved])
+    return "\n".join(lines), endings, log

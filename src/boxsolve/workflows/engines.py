@@ -1,7 +1,7 @@
 """Finding an engine by name, whether it is built in or a user's."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from boxsolve.core.engine import Answer, Engine, Settings
 from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
@@ -15,7 +15,7 @@ WITHOUT_ENCODING = {"reference": SIMULATOR, "search": "kernel"}
 
 _registered: dict[str, dict[str, Engine]] = {game: {} for game in GAMES}
 _loaded: dict[tuple[str, str], Engine] = {}
-_independent: dict[tuple[str, str], bool] = {}
+_rules_from: dict[tuple[str, str], Literal["itself", "the encoding", "anywhere"]] = {}
 
 
 def register_engine(game: str, name: str, engine: Engine, *, independent: bool = False) -> None:
@@ -30,8 +30,15 @@ def register_engine(game: str, name: str, engine: Engine, *, independent: bool =
         raise InvalidInput(f"an engine needs a name of its own, not {quoted(name)}")
     if not callable(engine):
         raise InvalidInput(f"an engine is a function of a puzzle and settings: {quoted(engine)}")
-    _registered[game_named(game).name][name] = partial(_run_users_engine, name, engine)
-    _independent[game_named(game).name, name] = as_truth(independent, "independent")
+    game = game_named(game).name
+    _rules_from[game, name] = "itself" if as_truth(independent, "independent") else "anywhere"
+    _registered[game][name] = partial(_run_users_engine, name, engine)
+
+
+def register_solver(game: str, name: str, engine: Engine) -> None:
+    """`register_engine` for our own solving loop on another solver, so with our encodings."""
+    register_engine(game, name, engine)
+    _rules_from[game_named(game).name, name] = "the encoding"
 
 
 def _run_users_engine(name: str, engine: Engine, puzzle: Any, settings: Settings) -> Answer:
@@ -69,6 +76,6 @@ def implementation_behind(game: str, asked: str, worker: str, settings: Settings
 
     None is unknown: a user's engine may be any of ours under another name.
     """
-    if asked in _registered[game]:
-        return asked if _independent.get((game, asked)) else None
+    if asked in _registered[game] and (source := _rules_from.get((game, asked))) != "the encoding":
+        return asked if source == "itself" else None
     return WITHOUT_ENCODING.get(worker) or implementation_of(game, settings.encoding)

@@ -1,6 +1,8 @@
 """The `search` engine: compiled breadth-first search."""
 
 from functools import partial
+from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -13,6 +15,7 @@ from boxsolve.solvers.fuel import UNLIMITED, fuelled
 
 _QUICK_STATES = 100_000
 _MOST_STATES = 2**30  # the kernel's table holds 32-bit numbers
+_CHARGE = itemgetter(1)
 
 
 def solve(chamber: Chamber, settings: Settings, most_expanded: int = UNLIMITED) -> ChamberAnswer:
@@ -28,18 +31,16 @@ def solve(chamber: Chamber, settings: Settings, most_expanded: int = UNLIMITED) 
     if ending == search_kernel.NO_PLAN:
         return ChamberAnswer(None, complete=True, shortest_plans=0, statistics=statistics)
     if ending == search_kernel.WON:
-        plan = "".join([EMITTER_LETTERS[emitter] for emitter in emitters.tolist()])
+        plan = "" if emitters is None else "".join([EMITTER_LETTERS[n] for n in emitters.tolist()])
         counted = plans if plans < search_kernel.TOO_MANY else None
         return ChamberAnswer(plan, complete=True, shortest_plans=counted, statistics=statistics)
     reason = stopped or f"the memory limit of {settings.memory_limit:g} GB was reached"
     return ChamberAnswer(no_plan_within=depth, stopped=reason, statistics=statistics)
 
 
-def _board(chamber: Chamber) -> search_kernel.Ints:
-    cols, emitters, particles = chamber.cols, chamber.emitters, chamber.particles
+def _board(chamber: Chamber) -> search_kernel.Bytes:
+    emitters, start, rings = chamber.emitters, chamber.start, chamber.rings
     solid = chamber.walls + emitters if chamber.rules.emitters_block else chamber.walls
-    numbers = [chamber.rows, cols, len(emitters), len(particles), len(chamber.rings)]
-    numbers += [1 if charge == "-" else -1 for _, charge in particles]
-    cells = emitters + chamber.start + chamber.rings + solid
-    numbers += [(row - 1) * cols + col - 1 for row, col in cells]
-    return np.array(numbers, np.int64)
+    sizes = chamber.rows, chamber.cols, len(emitters), len(start), len(rings)
+    charges = map(ord, map(_CHARGE, chamber.particles))
+    return np.frombuffer(bytearray(chain(sizes, charges, *emitters, *start, *rings, *solid)), "u1")

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from boxsolve.solvers.compiled import kernel
 
 Ints = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
 Moves = NDArray[np.int16]
 
 STOPPED, WON, NO_PLAN, OUT_OF_MEMORY = range(4)
@@ -18,9 +19,10 @@ TOO_MANY = 2**61
 BYTES_A_STATE = 96
 """A row of `states`, with room for the copy made in growing and for the table."""
 
-# `board` holds these five numbers, each particle's pull (1 toward the emitter, -1 away), and then
-# the cells of the emitters, the particles, the rings, and whatever blocks a particle.
+# `board` holds these five numbers, each particle's charge as a character, and then the row and
+# column, from 1, of the emitters, the particles, the rings, and whatever blocks a particle.
 _ROWS, _COLS, _EMITTERS, _PARTICLES, _RINGS, _HEADER = range(6)
+_NEGATIVE = ord("-")
 _LOW, _HIGH, _WAYS, _ORIGIN = range(4)  # the columns of `states`
 
 _LANE = 0x7FFF  # also the value of a lane with no particle
@@ -36,36 +38,39 @@ _MOST_DIRECT = 2**22
 
 
 @kernel()
-def _lay_out(board: Ints) -> tuple[Moves, Ints, Ints]:
+def _lay_out(board: Bytes) -> tuple[Moves, Ints, Ints]:
     """Where each emitter sends each lone particle from each cell; the start; the rings."""
-    rows, cols = board[_ROWS], board[_COLS]
-    emitters, particles = board[_EMITTERS], board[_PARTICLES]
-    starts = _HEADER + particles + emitters
-    rings = starts + particles
+    rows, cols, rings = np.int64(board[_ROWS]), np.int64(board[_COLS]), np.int64(board[_RINGS])
+    emitters, particles = np.int64(board[_EMITTERS]), np.int64(board[_PARTICLES])
+    first = _HEADER + particles
+    cells = np.empty((len(board) - first) // 2, np.int64)
     ring, solid = np.zeros(rows * cols, np.int64), np.zeros(rows * cols, np.int64)
-    for item in range(rings, len(board)):
-        if item >= rings + board[_RINGS]:
-            solid[board[item]] = 1
-        else:
+    for item in range(len(cells)):
+        cells[item] = cell = (board[first + 2 * item] - 1) * cols + board[first + 2 * item + 1] - 1
+        number = item - emitters - particles
+        if number >= rings:
+            solid[cell] = 1
+        elif number >= 0:
             # Where there are rings to spare none must be reached, and all count as every one.
-            spare = board[_RINGS] > particles
-            ring[board[item]] = 2**particles - 1 if spare else 1 << item - rings
-    moves = np.zeros((particles, rows * cols, emitters), np.int16)
+            ring[cell] = 2**particles - 1 if rings > particles else 1 << number
+    moves = np.empty((particles, rows * cols, emitters), np.int16)
     for emitter in range(emitters):
-        emitter_row, emitter_col = divmod(board[_HEADER + particles + emitter], cols)
+        emitter_row, emitter_col = divmod(cells[emitter], cols)
         for row in range(rows):
             for col in range(cols):
                 down, right = emitter_row - row, emitter_col - col
                 vertical = down * down > right * right
                 down = (1 if down > 0 else -1) if vertical else 0
                 right = 0 if vertical or right == 0 else 1 if right > 0 else -1
+                cell, step = row * cols + col, down * cols + right
+                # A step toward the emitter cannot leave the grid.
+                pulled = cell if solid[np.uint64(cell + step)] else cell + step
+                inside = 0 <= row - down < rows and 0 <= col - right < cols
+                pushed = cell - step if inside and not solid[np.uint64(cell - step)] else cell
                 for particle in range(particles):
-                    pull = board[_HEADER + particle]
-                    to_row, to_col = row + pull * down, col + pull * right
-                    to = to_row * cols + to_col
-                    free = 0 <= to_row < rows and 0 <= to_col < cols and not solid[to]
-                    moves[particle, row * cols + col, emitter] = to if free else row * cols + col
-    return moves, board[starts : starts + particles], ring
+                    negative = board[_HEADER + particle] == _NEGATIVE
+                    moves[particle, np.uint64(cell), emitter] = pulled if negative else pushed
+    return moves, cells[emitters : emitters + particles], ring
 
 
 @kernel()
@@ -176,9 +181,10 @@ def _expand(
             states[row, _LOW], states[row, _HIGH], states[row, _WAYS] = low, high, 0
             states[row, _ORIGIN] = parent << 4 | emitter
             known = table[np.uint64(slot)] = known | count & -new
-            count += new
+            count += int(new)
             row = np.uint64(known)
-            states[row, _WAYS] = min(states[row, _WAYS] + (ways & next_depth - 1 - known >> 63), TOO_MANY)
+            more = ways & -np.int64(known >= next_depth)
+            states[row, _WAYS] = min(states[row, _WAYS] + more, TOO_MANY)
             if won:
                 winner, wins = winner or known, min(wins + ways, TOO_MANY)
     return count, winner, wins
@@ -208,20 +214,19 @@ def _hashed(states: Ints, count: int, fuel: Ints) -> NDArray[np.int32]:
     return table
 
 
-@kernel("Tuple((i8, i8, i8, i8, i8[::1]))(i8[::1], b1, i8, i8[::1])")
+@kernel("Tuple((i8, i8, i8, i8, optional(i8[::1])))(u1[::1], b1, i8, i8[::1])")
 def search(
-    board: Ints, vacated_free: bool, most_states: int, fuel: Ints
-) -> tuple[int, int, int, int, Ints]:
+    board: Bytes, vacated_free: bool, most_states: int, fuel: Ints
+) -> tuple[int, int, int, int, Ints | None]:
     """Search for a shortest plan, expanding `fuel[0]` states. Another thread may empty `fuel`.
 
     Returns how the search ended, the depth searched in full, the states seen, the number of
-    shortest plans, and the emitters of the one that comes first in the alphabet.
+    shortest plans, and the emitters of the one that comes first in the alphabet, if it has any.
     """
     moves, start, ring = _lay_out(board)
     tags, numbers = _number_live_cells(moves, start, ring)
-    no_plan = np.zeros(0, np.int64)
     if numbers == 0:
-        return NO_PLAN, 0, 1, 0, no_plan
+        return NO_PLAN, 0, 1, 0, None
     states = np.empty((2048, 4), np.int64)  # row 0 is unused, so that 0 in the table means "new"
     states[1, _LOW], states[1, _HIGH], states[1, _WAYS] = _LANES, _LANES, 1
     number, hope, won = 0, 0, True
@@ -231,9 +236,9 @@ def search(
         hope |= tags[particle, start[particle]]
         won &= ring[start[particle]] != 0
     if won:
-        return WON, 0, 1, 1, no_plan
+        return WON, 0, 1, 1, None
     if ~hope & (1 << len(start)) - 1:
-        return NO_PLAN, 0, 1, 0, no_plan
+        return NO_PLAN, 0, 1, 0, None
     direct = numbers <= min(_MOST_DIRECT, 16 * most_states)
     table = np.zeros(int(numbers), np.int32) if direct else _hashed(states, 2, fuel)
     if direct:
@@ -245,11 +250,11 @@ def search(
             stop = min(next_depth, head + 128)
             if count + 128 * moves.shape[2] > len(states):
                 if len(states) >= most_states:
-                    return OUT_OF_MEMORY, depth, count - 1, 0, no_plan
+                    return OUT_OF_MEMORY, depth, count - 1, 0, None
                 states = _grown(states, count, min(2 * len(states), most_states + 2048))
                 table = table if direct else _hashed(states, count, fuel)
             if head > fuel[0]:
-                return STOPPED, depth, count - 1, 0, no_plan
+                return STOPPED, depth, count - 1, 0, None
             count, found, ways = _expand(
                 moves,
                 tags,
@@ -266,7 +271,7 @@ def search(
             head, winner, wins = stop, winner or found, min(wins + ways, TOO_MANY)
         depth += 1
     if not winner:
-        return NO_PLAN, depth, count - 1, 0, no_plan
+        return NO_PLAN, depth, count - 1, 0, None
     plan = np.zeros(depth, np.int64)
     for pulse in range(depth - 1, -1, -1):
         winner, plan[pulse] = states[winner, _ORIGIN] >> 4, states[winner, _ORIGIN] & 15
