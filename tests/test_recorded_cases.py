@@ -18,7 +18,10 @@ def cases(shared, name):
 
 def verified(cli, pack, puzzles, flags):
     ran = cli("verify", pack(*puzzles), "--json", "--jobs", 1, *flags)
-    assert all(len(result["engines"]) == (1 if flags else 2) for result in ran.objects)
+    for result in ran.objects:
+        assert len(result["engines"]) == (1 if flags else 2)
+        assert "cpsat" in [run["name"] for run in result["engines"]]
+        assert result["independent"] == (not flags)
     return ran.objects
 
 

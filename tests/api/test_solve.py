@@ -125,7 +125,7 @@ def test_a_wrong_count_is_suspected():
 
 def test_a_limit_leaves_no_solver_running():
     before = threading.active_count()
-    box = random_box(random.Random(1), 16, 16, 25)
+    box = random_box(random.Random(1), 22, 22, 45)
     assert boxsolve.solve(box, encoding="textbook", time_limit=1.5).unfinished[0].name == "cpsat"
     assert threading.active_count() == before
 

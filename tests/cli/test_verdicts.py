@@ -1,11 +1,13 @@
 """`verify`, `solve` and `check`, as a user sees them."""
 
+import subprocess
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from boxsolve import Box
+from boxsolve import Box, ChamberAnswer
 from boxsolve.workflows import engines as registry
 from tests.samples import BOX, CHAMBER, SHIELDED, crowded_box
 
@@ -153,3 +155,37 @@ def test_a_name_cannot_drive_the_terminal(cli, pack):
 def test_the_examples_hold_one_ambiguous_box(cli):
     verdicts = [each["verdict"] for each in cli("verify", EXAMPLES, "--json", "-j", 1).objects]
     assert sorted(verdicts) == ["ambiguous", *["fair"] * 3, *["unique"] * 3]
+
+
+def test_the_output_says_what_cpsat_proved(cli, pack):
+    assert "cpsat proved that the plan wins and none is shorter" in cli("verify", pack(CHAMBER)).out
+    out = cli("verify", pack(replace(CHAMBER, rings=[(1, 5), (5, 5)]))).out
+    assert "cpsat proved that no plan wins, by checking" in out
+    assert "did not finish" not in out
+
+
+def test_a_folders_other_files_are_named(cli, pack, tmp_path):
+    pack(BOX)
+    assert "passed over" not in cli("verify", tmp_path).err
+    (tmp_path / "level.xlsx").touch()
+    ran = cli("verify", tmp_path)
+    assert ran.status == 0
+    assert f"passed over 1 file not named like puzzles: {tmp_path / 'level.xlsx'}" in ran.err
+
+
+@pytest.mark.parametrize("name", ["box.txt", "ambiguous.txt", "chamber.txt"])
+def test_one_small_puzzle_is_solved_without_compiled_code(name):
+    command = [sys.executable, "-X", "importtime", "-m", "boxsolve", "solve", EXAMPLES / name]
+    ran = subprocess.run(command, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numba", "numpy", "ortools"}
+
+
+def test_one_puzzle_too_large_for_the_plain_search_goes_on_to_the_compiled_one(
+    cli, pack, monkeypatch
+):
+    tired = ChamberAnswer(stopped="tired")
+    monkeypatch.setitem(registry._loaded, ("nucleus", "reference"), lambda *_: tired)
+    [result] = cli("solve", pack(CHAMBER), "--json").objects
+    assert (result["plan"], result["engines"][0]["name"]) == ("DDDCB", "search")
