@@ -9,6 +9,7 @@ from .analysis.results import results_table as results_table
 from .analysis.times.comparison import TimesReport as TimesReport
 from .analysis.times.comparison import compare_times as compare_times
 from .api.census import census as census
+from .api.check import check as check
 from .api.explain import explain as explain
 from .api.explain import hint as hint
 from .api.export import export as export
@@ -28,12 +29,11 @@ from .api.save import save as save
 from .api.show import draw as draw
 from .api.simulate import fire as fire
 from .api.simulate import replay as replay
-from .api.solve import check as check
 from .api.solve import solve as solve
 from .api.solve import solve_all as solve_all
-from .api.solve import verify as verify
-from .api.solve import verify_all as verify_all
 from .api.thin import thin as thin
+from .api.verify import verify as verify
+from .api.verify import verify_all as verify_all
 from .blackbox.census.space import BoxCensus as BoxCensus
 from .blackbox.explain.steps import BoxStep as BoxStep
 from .blackbox.models.built import BoxModel as BoxModel
