@@ -181,6 +181,7 @@ def test_the_bytes_depend_on_neither_jobs_nor_matplotlib_settings(tmp_path, suff
         (BOX, "a.pdf", {"paper": "a3"}, "unknown paper"),
         (BOX, "a.pdf", {"paper": "6x9"}, "with its unit"),
         (BOX, "a.pdf", {"paper": "6x9mm"}, "from 4 to 40 inches"),
+        (BOX, "a.pdf", {"paper": "4x4in", "large_print": True}, "5.5 inches high"),
         (BOX, "a.pdf", {"gutter": 0.5}, "has a unit"),
         (BOX, "a.pdf", {"gutter": "-1in"}, "has a unit"),
         (BOX, "a.pdf", {"gutter": "6in"}, "leaves under"),

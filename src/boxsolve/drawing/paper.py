@@ -36,6 +36,7 @@ _NUMBER = r"(\d{0,5}[.,]?\d{1,5})"
 _UNIT = f"({'|'.join(_UNITS)})"
 _SIDES = 4 * INCH, 40 * INCH
 _NARROWEST_BODY = 2.5 * INCH
+_SHORTEST_LARGE_PRINT = 5.5 * INCH
 _WIDEST_BOOK = 8 * INCH
 """Wider paper is taken for loose sheets, and has no gutter unless one is asked for."""
 _USUAL_GUTTER = INCH / 4
@@ -107,6 +108,8 @@ def press_for(paper: object, gutter: object, black: bool, large_print: bool) -> 
     width, height = _points(size[1], size[2] or size[4]), _points(size[3], size[4])
     if not _SIDES[0] <= min(width, height) <= max(width, height) <= _SIDES[1]:
         raise InvalidInput(f"each side of the paper is from 4 to 40 inches, unlike {quoted(paper)}")
+    if large_print and height < _SHORTEST_LARGE_PRINT:
+        raise InvalidInput(f"large print needs a page 5.5 inches high, unlike {quoted(paper)}")
     if gutter is None:
         inner = _USUAL_GUTTER if width <= _WIDEST_BOOK else 0.0
     elif length := re.fullmatch(f"{_NUMBER}{_UNIT}|0[.,]?0*", _squeezed(gutter)):
