@@ -16,6 +16,7 @@ from tests.samples import BOX, CHAMBER
         ("probe", "a.svg", BOX),
         ("graph", "a.svg", CHAMBER),
         ("export", "a.cnf", BOX),
+        ("fix", "a.jsonl", BOX),
     ],
 )
 @pytest.mark.parametrize("linked", [False, True])
