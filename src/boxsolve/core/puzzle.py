@@ -11,7 +11,7 @@ from boxsolve.core.errors import InvalidInput, quoted
 
 
 class Puzzle(ABC):
-    """An immutable puzzle, checked when made: a `Box` or a `Chamber`."""
+    """An immutable puzzle of any game, checked when made."""
 
     game: ClassVar[str]
     symmetries: ClassVar[tuple[Symmetry, ...]]

@@ -46,7 +46,7 @@ def harmless(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """Such as "1 pulse" or "1,200 pulses"."""
+    """Such as "1 puzzle" or "1,200 puzzles"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
