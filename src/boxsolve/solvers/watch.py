@@ -1,6 +1,6 @@
 """Calling native code so that Ctrl-C and the allowance can still stop it."""
 
-import math
+import atexit
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -13,13 +13,14 @@ R = TypeVar("R")
 
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 0.5
+_PATIENCE_SECONDS = 5.0
 
 
 def watched(call: Callable[[], R], stop: Callable[[], object], allowance: Allowance) -> R:
     """Run `call` on a thread of its own while this one watches. `stop` asks it to return.
 
     Python handles signals on the main thread and between its own instructions only, so a native
-    call made there would be deaf until it returned.
+    call made there would be deaf until it returned. One that will not stop is left behind.
     """
     outcome: Future[R] = Future()
 
@@ -29,9 +30,9 @@ def watched(call: Callable[[], R], stop: Callable[[], object], allowance: Allowa
         except BaseException as error:
             outcome.set_exception(error)
 
-    # Not a daemon: an interpreter that shuts down under a running solver aborts.
-    thread = threading.Thread(target=work)
-    patience = math.inf
+    # A daemon, so that a solver which has hung cannot keep the process from ending.
+    thread = threading.Thread(target=work, daemon=True)
+    patience = _PATIENCE_SECONDS
     try:
         thread.start()
         while True:
@@ -48,3 +49,6 @@ def watched(call: Callable[[], R], stop: Callable[[], object], allowance: Allowa
         while thread.ident and not outcome.done() and monotonic() < give_up_at:
             stop()
             thread.join(_POLL_SECONDS)
+        if thread.ident and not outcome.done():
+            # One that is merely slow would abort the process if it returned as Python shut down.
+            atexit.register(thread.join, _PATIENCE_SECONDS)
