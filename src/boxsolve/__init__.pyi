@@ -23,6 +23,7 @@ from .api.load import load as load
 from .api.load import load_all as load_all
 from .api.load import loads as loads
 from .api.models import build_model as build_model
+from .api.models import register_encoding as register_encoding
 from .api.probe import probe as probe
 from .api.save import dumps as dumps
 from .api.save import save as save

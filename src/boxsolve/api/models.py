@@ -1,10 +1,12 @@
-"""`build_model`: the unsolved CP-SAT model of a puzzle, for a researcher to add to."""
+"""`build_model` and `register_encoding`: the CP-SAT models, for a researcher to add to."""
 
-from typing import TYPE_CHECKING, cast, overload
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, cast, overload
 
 from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.validation import listed
 from boxsolve.games import game_named
-from boxsolve.workflows.modelling import encoding_named
+from boxsolve.workflows.modelling import encoding_named, register
 
 if TYPE_CHECKING:
     from boxsolve.blackbox.models.built import BoxModel
@@ -30,3 +32,21 @@ def build_model(
         blind, horizon, encoding_named(puzzle.game, encoding)
     )
     return cast("BoxModel | ChamberModel", built)
+
+
+def register_encoding(
+    game: str,
+    name: str,
+    extend: Callable[[Any, Any], object] | None = None,
+    base: str | None = "lean",
+    *,
+    without: str | Iterable[str] = (),
+) -> None:
+    """Make an encoding available wherever one is chosen by name.
+
+    `extend(built, puzzle)` adds to the `BoxModel` or `ChamberModel` of the encoding `base`, or with
+    None to the bare decision variables. `without` leaves out ideas of the lean encoding.
+    Registering a name again replaces it. The built-in names cannot be taken.
+    """
+    ideas = (without,) if isinstance(without, str) else listed(without, "without")
+    register(game, name, extend, base, ideas)

@@ -14,7 +14,7 @@ _PANEL = "For researchers"
 
 Encoding = Annotated[
     str,
-    Option(metavar="NAME", help="The constraint model: lean or textbook.", rich_help_panel=_PANEL),
+    Option(metavar="NAME", help="lean, textbook, integer or a plugin's.", rich_help_panel=_PANEL),
 ]
 MaxPulses = Annotated[
     int,
@@ -33,7 +33,7 @@ Plugins = Annotated[
     Option(
         "--plugin",
         metavar="FILE.py",
-        help="Run a Python file that registers engines.",
+        help="Run a Python file that registers engines or encodings.",
         rich_help_panel=_PANEL,
     ),
 ]
@@ -64,7 +64,7 @@ def parameters_from(pairs: list[str] | None) -> dict[str, object]:
             raise InvalidInput(f"--param takes NAME=VALUE, not {quoted(pair)}")
         parameters[name.strip()] = value.strip()
     if parameters:
-        from boxsolve.solvers.cpsat import configured_solver
+        from boxsolve.solvers.cpsat_parameters import configured_solver
 
         configured_solver(parameters)
     return parameters

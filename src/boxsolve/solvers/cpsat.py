@@ -1,7 +1,7 @@
 """OR-Tools' CP-SAT, behind the `Solver` protocol."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from time import perf_counter
 
@@ -9,10 +9,11 @@ from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model_helper import CpModelProto
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import InvalidInput, LimitReached
+from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.limits import Allowance
 from boxsolve.solvers.cpsat_parameters import configured_solver as configured_solver
-from boxsolve.solvers.formula import FALSE, TRUE, Formula
+from boxsolve.solvers.formula import FALSE, TRUE, Formula, count_by_excluding
+from boxsolve.solvers.model_formula import ModelFormula
 from boxsolve.solvers.watch import watched
 
 _CLAUSES_AT_ONCE = 20_000
@@ -23,34 +24,50 @@ def index_of(literal: int) -> int:
     return literal - 1 if literal > 0 else literal
 
 
+def literal_of(variable: cp_model.IntVar) -> int:
+    """A model's Boolean variable as a formula numbers it."""
+    return variable.index + 1
+
+
 def to_model(formula: Formula, allowance: Allowance | None = None) -> cp_model.CpModel:
-    """The formula as a `CpModel`."""
-    model = cp_model.CpModel()
-    # Text is the only bulk input that the model takes, and it beats a call for each clause.
-    merge = model.proto.merge_text_format
-    count = formula.variable_count
+    """The formula as a new `CpModel`."""
+    model = formula.model.clone() if isinstance(formula, ModelFormula) else cp_model.CpModel()
+    count = formula.variable_count - len(model.proto.variables)
     for bit in range(count.bit_length()):
         if count >> bit & 1:
             model.proto.merge_from(_booleans(1 << bit))
+    # Text is the only bulk input that the model takes, and it beats a call for each clause.
+    for text in constraint_texts(formula, allowance or Allowance(None, None)):
+        merge_text(model, text)
+    return model
+
+
+def constraint_texts(formula: Formula, allowance: Allowance) -> Iterator[str]:
+    """A formula's clauses and counts in CP-SAT's text form, many lines at a time."""
+    count = formula.variable_count
     written = ["", *map(str, range(count)), *map(str, range(-count, 0))].__getitem__
+    opening, closing = "constraints{bool_or{literals:[", "]}}\n"
     for start in range(0, len(formula.clauses), _CLAUSES_AT_ONCE):
-        if allowance:
-            allowance.check()
+        allowance.check()
         clauses = formula.clauses[start : start + _CLAUSES_AT_ONCE]
         lists = [",".join(map(written, clause)) for clause in clauses]
-        opening, closing = "constraints{bool_or{literals:[", "]}}"
-        merge(opening + (closing + opening).join(lists) + closing)
+        yield opening + (closing + opening).join(lists) + closing
     for literals, least, most in formula.counts:
+        allowance.check()
         if most == 1:
             kind = "exactly_one" if least else "at_most_one"
-            merge(f"constraints{{{kind}{{literals:[{','.join(map(written, literals))}]}}}}")
+            yield f"constraints{{{kind}{{literals:[{','.join(map(written, literals))}]}}}}\n"
         else:
-            constraint = model.proto.constraints.add()
-            negated = sum(literal < 0 for literal in literals)  # "not x" counts as 1 - x
-            constraint.linear.vars.extend([abs(literal) - 1 for literal in literals])
-            constraint.linear.coeffs.extend([1 if literal > 0 else -1 for literal in literals])
-            constraint.linear.domain.extend([least - negated, most - negated])
-    return model
+            signs = [1 if literal > 0 else -1 for literal in literals]
+            negated = signs.count(-1)  # "not x" counts as 1 - x
+            terms = f"vars:{[abs(literal) - 1 for literal in literals]} coeffs:{signs}"
+            yield f"constraints{{linear{{{terms} domain:{[least - negated, most - negated]}}}}}\n"
+
+
+def merge_text(model: cp_model.CpModel, text: str) -> None:
+    """Add text to a model. OR-Tools does not raise if it took only a part."""
+    if not model.proto.merge_text_format(text):
+        raise Disagreement("CP-SAT cannot read the model that was written for it")
 
 
 @cache
@@ -84,6 +101,7 @@ class CpSat:
             self.model = model
         self.statistics: dict[str, float] = defaultdict(int)
         self.log = ""
+        self._determined = False
         # CP-SAT's own Ctrl-C handler makes an interrupt look like a time-out.
         self._parameters: dict[str, object] = {"catch_sigint_signal": False}
         if settings.log:
@@ -99,6 +117,7 @@ class CpSat:
     def load(self, formula: Formula, allowance: Allowance) -> None:
         """Start again on another formula. Statistics add up."""
         self.model = to_model(formula, allowance)
+        self._determined = formula.determined
 
     def add(self, clause: Sequence[int]) -> None:
         """Add one clause to the model."""
@@ -120,7 +139,9 @@ class CpSat:
         return bool(self._values[abs(literal) - 1]) == (literal > 0)
 
     def count(self, deciding: Sequence[int], allowance: Allowance) -> int:
-        """The number of solutions, where the `deciding` variables determine all others."""
+        """The number of solutions that differ in the `deciding` variables."""
+        if not self._determined:
+            return count_by_excluding(self, deciding, allowance)
         # With several workers CP-SAT 9.15 skips solutions and still says that it found them all.
         enumerating = {"enumerate_all_solutions": True, "num_workers": 1, "num_search_workers": 0}
         counter = _Counter()

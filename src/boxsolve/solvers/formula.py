@@ -43,16 +43,38 @@ class Solver(Protocol):
         """A literal's value in the solution just found."""
 
     def count(self, deciding: Sequence[int], allowance: Allowance) -> int:
-        """The number of solutions, where the `deciding` variables determine all others."""
+        """The number of solutions that differ in the `deciding` variables."""
+
+
+def count_by_excluding(solver: Solver, deciding: Sequence[int], allowance: Allowance) -> int:
+    """`Solver.count` for any solver: find a solution, rule it out and ask again."""
+    solutions = 0
+    while solver.solve(allowance):
+        solutions += 1
+        solver.add([-variable if solver.holds(variable) else variable for variable in deciding])
+    return solutions
 
 
 class Formula:
     """Clauses and counts. `TRUE` and `FALSE` may stand for literals, and are folded away."""
 
+    determined = True
+    """Whether a solver may take it that the variables which it counts on determine all others."""
+
     def __init__(self) -> None:
         self.variable_count = TRUE
         self.clauses: list[list[int]] = [[TRUE]]
         self.counts: list[Count] = []
+
+    @property
+    def clause_count(self) -> int:
+        """The size that statistics report."""
+        return len(self.clauses)
+
+    @property
+    def constraint_count(self) -> int:
+        """The constraints that it makes in a `CpModel`."""
+        return len(self.clauses) + len(self.counts)
 
     def variable(self) -> int:
         """A new variable."""
@@ -88,13 +110,15 @@ class Formula:
         elif least > 0 or most < len(free):
             self.counts.append(Count(free, least, most))
 
-    def as_cnf(self) -> tuple[int, list[list[int]]]:
+    def as_cnf(self, allowance: Allowance | None = None) -> tuple[int, list[list[int]]]:
         """The number of variables and the clauses, with every count turned into clauses."""
         import pycard
         from pysat.card import EncType
 
         top, clauses = self.variable_count, list(self.clauses)
         for literals, least, most in self.counts:
+            if allowance:
+                allowance.check()
             negated = [-literal for literal in literals]
             for side, bound in ((literals, most), (negated, len(literals) - least)):
                 if bound == len(side) - 1:

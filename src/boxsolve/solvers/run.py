@@ -31,8 +31,8 @@ class SolverRun:
 
     def load(self, formula: Formula) -> None:
         """Hand the solver a formula in place of the last."""
-        self._size = {"variables": formula.variable_count, "clauses": len(formula.clauses)}
-        self._clauses_loaded += len(formula.clauses)
+        self._size = {"variables": formula.variable_count, "clauses": formula.clause_count}
+        self._clauses_loaded += formula.clause_count
         self.solver.load(formula, self.allowance)
 
     @property

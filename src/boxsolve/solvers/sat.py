@@ -11,7 +11,7 @@ import pysolvers
 from pysat.solvers import Cadical195
 
 from boxsolve.core.limits import Allowance
-from boxsolve.solvers.formula import Formula
+from boxsolve.solvers.formula import Formula, count_by_excluding
 
 _CLAUSES_AT_ONCE = 20_000
 _FEWEST_CONFLICTS, _MOST_CONFLICTS = 30, 3000
@@ -38,7 +38,7 @@ class Sat:
         self._solver = Cadical195()
         self._values: list[int] = []
         self._counted = {"conflicts": 0, "decisions": 0}
-        clauses = formula.as_cnf()[1]
+        clauses = formula.as_cnf(allowance)[1]
         if self._seed is not None:
             # CaDiCaL's own seed hardly alters its search, and the order of the clauses does.
             Random(self._seed).shuffle(clauses)
@@ -83,12 +83,8 @@ class Sat:
         return pysolvers.cadical195_core(self._solver.cadical, self._assumptions) or []
 
     def count(self, deciding: Sequence[int], allowance: Allowance) -> int:
-        """The number of solutions, where the `deciding` variables determine all others."""
-        solutions = 0
-        while self.solve(allowance):
-            solutions += 1
-            self.add([-variable if self.holds(variable) else variable for variable in deciding])
-        return solutions
+        """The number of solutions that differ in the `deciding` variables."""
+        return count_by_excluding(self, deciding, allowance)
 
     def _add_statistics(self, seconds: float) -> None:
         totals = self._solver.accum_stats()

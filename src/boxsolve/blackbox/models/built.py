@@ -1,4 +1,4 @@
-"""A box's `CpModel` with its variables, as researchers are given it."""
+"""A box's `CpModel` with its variables, as researchers are given it to add to."""
 
 from dataclasses import dataclass
 
@@ -6,14 +6,20 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
 from boxsolve.blackbox.models.encoded import BoxEncoding
 from boxsolve.blackbox.ports import Layout
-from boxsolve.core.cells import Cell, cell_name
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.core.cells import Cell, all_cells, cell_name
+from boxsolve.core.limits import Allowance
 from boxsolve.core.validation import grid_cells
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
+from boxsolve.solvers.cpsat_parameters import configured_solver
+from boxsolve.solvers.formula import Formula
+from boxsolve.solvers.model_formula import ModelFormula
+from boxsolve.workflows.modelling import Encoding, Extend
 
 
 @dataclass(frozen=True)
 class BoxModel:
-    """Add constraints to `model`, solve it with your own `CpSolver`, and read the `layout`.
+    """Add constraints to `model`, solve it with `solver()`, and read the `layout`.
 
     The atoms do not determine the model's other variables, so list solutions with `exclude` rather
     than with CP-SAT's `enumerate_all_solutions`.
@@ -22,6 +28,10 @@ class BoxModel:
     model: CpModel
     atom: dict[Cell, IntVar]
     """For each cell, whether it holds an atom."""
+
+    def solver(self, **parameters: object) -> CpSolver:
+        """A solver with the parameters that the `cpsat` engine uses, and these on top."""
+        return configured_solver(parameters)
 
     def layout(self, solver: CpSolver) -> Layout:
         """The atoms of the solution that `solver` found."""
@@ -34,8 +44,23 @@ class BoxModel:
         self.model.add_bool_or([~atom if at in atoms else atom for at, atom in self.atom.items()])
 
 
-def as_model(encoded: BoxEncoding) -> BoxModel:
+def as_model(encoded: BoxEncoding, allowance: Allowance | None = None) -> BoxModel:
     """The model and its variables."""
-    model = to_model(encoded.formula)
+    model = to_model(encoded.formula, allowance)
     atom = {at: named_variable(model, n, f"atom_{cell_name(at)}") for at, n in encoded.atom.items()}
     return BoxModel(model, atom)
+
+
+def encode_extended(
+    name: str, base: Encoding[BoxEncoding] | None, extend: Extend, box: Box, allowance: Allowance
+) -> BoxEncoding:
+    """The box in a user's encoding."""
+    encoded = base.encode(box, allowance) if base else _bare(box)
+    built = as_model(encoded, allowance)
+    extend(built, box)
+    return BoxEncoding(ModelFormula(name, built.model, encoded.formula), encoded.atom)
+
+
+def _bare(box: Box) -> BoxEncoding:
+    formula = Formula()
+    return BoxEncoding(formula, {at: formula.variable() for at in all_cells(box.rows, box.cols)})

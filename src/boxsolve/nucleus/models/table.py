@@ -1,5 +1,6 @@
 """The built-in encodings. Each makes a `ChamberEncoder` of a chamber."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,14 +10,22 @@ from boxsolve.core.validation import whole_number
 from boxsolve.nucleus.models import lean
 from boxsolve.nucleus.models.encoded import MAX_HORIZON, ChamberEncoder
 from boxsolve.nucleus.puzzle import Chamber
-from boxsolve.workflows.modelling import Encoding
+from boxsolve.workflows.modelling import Encoding, Extend
 
 if TYPE_CHECKING:
     from boxsolve.nucleus.models.built import ChamberModel
 
+
+def _integer(chamber: Chamber) -> ChamberEncoder:
+    from boxsolve.nucleus.models import integer
+
+    return integer.Encoder(chamber)
+
+
 ENCODINGS: dict[str, Encoding[ChamberEncoder]] = {
-    "lean": Encoding(lean.Encoder, "lean"),
+    "lean": Encoding(lean.Encoder, "lean", lean.IDEAS),
     "textbook": Encoding(partial(lean.Encoder, without=lean.IDEAS), "lean"),
+    "integer": Encoding(_integer, "integer"),
 }
 
 
@@ -29,7 +38,15 @@ def build(
     if horizon is None:
         raise InvalidInput("a chamber's model needs a horizon: the most pulses that a plan may use")
     horizon = whole_number(horizon, "the horizon", 0, MAX_HORIZON)
-    encoder = encoding.encode(chamber)
-    return as_model(
-        chamber, encoder.encode(horizon, exactly=False, allowance=Allowance(None, None))
-    )
+    unlimited = Allowance(None, None)
+    encoded = encoding.encode(chamber).encode(horizon, exactly=False, allowance=unlimited)
+    return as_model(chamber, encoded, unlimited)
+
+
+def extended(
+    name: str, base: Encoding[ChamberEncoder] | None, extend: Extend
+) -> Callable[[Chamber], ChamberEncoder]:
+    """A user's encoding."""
+    from boxsolve.nucleus.models.built import ExtendedEncoder
+
+    return partial(ExtendedEncoder, name, base, extend)
