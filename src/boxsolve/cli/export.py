@@ -1,11 +1,14 @@
 """`boxsolve export`."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
+from boxsolve.cli import engines
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.options import Inputs, Jobs, MemoryLimit, MissingAtoms, TimeLimit
@@ -13,7 +16,9 @@ from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import is_protected
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless
+from boxsolve.workflows.export_losses import minding_losses
 from boxsolve.workflows.export_writing import joined, write
 from boxsolve.workflows.exporting import Exported, ExportOptions, convert, format_for
 
@@ -25,7 +30,8 @@ def export(
         Option(
             "--to",
             metavar="FORMAT",
-            help="json, text, tatham, dimacs, pddl or cpsat. Default: as -o ends, or json.",
+            help="json, text, tatham, dimacs, cpsat, minizinc, pddl or site. "
+            "Default: as -o ends, or json.",
         ),
     ] = None,
     solution: Annotated[
@@ -36,16 +42,16 @@ def export(
         bool,
         Option(
             "--rival",
-            help="dimacs, cpsat: ask for a second layout, or for a plan shorter than par. "
+            help="Models: ask for a second layout, or for a plan shorter than par. "
             "Unsatisfiable confirms our answer.",
         ),
     ] = False,
     horizon: Annotated[
         int | None,
-        Option(metavar="N", help="dimacs, cpsat: the most pulses in a plan. Default: par."),
+        Option(metavar="N", help="Models: the most pulses in a plan. Default: par."),
     ] = None,
     encoding: Annotated[
-        str, Option("--encoding", metavar="NAME", help="dimacs, cpsat: lean or textbook.")
+        str, Option("--encoding", metavar="NAME", help="dimacs, cpsat: the constraint model.")
     ] = "lean",
     output: Annotated[
         str | None,
@@ -60,9 +66,11 @@ def export(
     time_limit: TimeLimit = DEFAULT_SECONDS,
     memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     jobs: Jobs = None,
+    plugins: engines.Plugins = None,
 ) -> None:
     """Convert puzzles, or hand them to a SAT solver, CP-SAT or a planner to check our answers."""
     output = None if output == "-" else output
+    engines.require_engines([], plugins or [])
     settings = Settings(encoding=encoding, time_limit=time_limit, memory_limit=memory_limit)
     options = ExportOptions(
         to=format_for(to, output),
@@ -78,16 +86,33 @@ def export(
     batch = Batch(inputs, atoms)
 
     def each() -> Iterator[Exported]:
-        for exported in batch.map(partial(convert, options=options), "exporting", jobs):
+        work = partial(_converted, options, tuple(plugins or ()))
+        for exported in batch.map(work, "exporting", jobs):
             for warning in exported.warnings:
                 warn(warning)
             yield exported
         if in_place and batch.status:
             raise InvalidInput("left as it was, since some of its puzzles would be lost", output)
 
+    exports = each()
     if output is None:
-        for text in joined(each(), options):
+        for text in joined(exports, options):
             emit(text.removesuffix("\n"))
-    elif count := write(each(), options, output):
+        raise Exit(batch.status)
+    if in_place or any(map(_is_stream, inputs)):
+        exports = minding_losses(exports, options, output, warn, atoms, lambda: batch.status > 0)
+    if count := write(exports, options, output):
         say(f"wrote {counted(count, 'puzzle')} to {harmless(output)}")
     raise Exit(batch.status)
+
+
+def _converted(options: ExportOptions, plugins: tuple[Path, ...], puzzle: Puzzle) -> Exported:
+    engines.load_in_worker(plugins)
+    return convert(puzzle, options)
+
+
+def _is_stream(source: str) -> bool:
+    """Whether an input is a pipe, which may carry the very file that is to be replaced."""
+    with suppress(OSError, ValueError):  # a game ID
+        return source == "-" or Path(source).is_fifo()
+    return False

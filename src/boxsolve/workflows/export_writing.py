@@ -86,7 +86,10 @@ def _as_list(lines: Iterator[str]) -> Iterator[str]:
 def _write_files(files: list[File], path: Path) -> None:
     if len(files) > 1 and path.exists() and not path.is_file():
         files = [File(_streamed(files))]  # a pipe has nothing beside it
+    paths = [file.beside(path) if file.beside else path for file in files]
+    if len(set(paths)) < len(paths):
+        raise InvalidInput("this name is needed for the file that goes beside it", str(path))
     with ExitStack() as stack:
-        for content, beside, _ in files:
-            scratch = stack.enter_context(replacing(beside(path) if beside else path))
+        for each, (content, _, _) in zip(paths, files, strict=True):
+            scratch = stack.enter_context(replacing(each))
             scratch.write_bytes(content.encode() if isinstance(content, str) else content)

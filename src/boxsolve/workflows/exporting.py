@@ -44,9 +44,11 @@ class Format:
     suffixes: tuple[str, ...] = ()
     """The file endings that stand for the format. The first is the one that we give."""
     options: tuple[str, ...] = ()
-    """Those of solution, rival and horizon that it takes."""
+    """Those of solution, rival, horizon and encoding that it takes."""
     separator: str | None = None
     """Where one file holds any number of puzzles, what stands between two."""
+    keeps: tuple[str, ...] = ()
+    """Those of answers, names and extra fields that such a file holds unasked."""
     alone_in_folder: str | None = None
     """Where a puzzle is always several files, its name in a folder of its own."""
     write_pack: Callable[[Iterable[Exported], Path, "ExportOptions"], int] | None = None
@@ -140,5 +142,9 @@ def convert(puzzle: Puzzle, options: ExportOptions) -> Exported:
     if own is None:
         raise InvalidInput(f"there is no {options.to} form of this game ({puzzle.summary})")
     conversion = Conversion(options)
+    if options.settings.encoding != DEFAULT_ENCODING and "encoding" not in own.options:
+        conversion.warn(f"the encoding has no part in the {options.to} form")
     files = own.convert(puzzle, conversion)
+    if options.path is None and not all(file.streamed for file in files):
+        conversion.warn("a second file goes with this one, and is written only with -o")
     return Exported(puzzle.id, files, tuple(f"{puzzle.label}: {w}" for w in conversion.warnings))
