@@ -128,8 +128,9 @@ def test_what_a_box_hint_cites_proves_what_it_says(play):
         for layout in fitting(table, marked(marks, "look", "helper"), atoms, dots):
             assert (cell in layout) == (cell in box.atoms), texts
             assert layout.isdisjoint(marked(marks, "empty")), texts
-        if wrong is None and (looks := marked(marks, "look")) and len(looks) == 1:
-            assert table_of(5, 5, atoms)[looks[0]] != table[looks[0]], "a ray still to be explained"
+        if wrong is None:
+            for port in marked(marks, "look"):
+                assert table_of(5, 5, atoms)[port] != table[port], "it is still to be explained"
 
 
 def test_a_classic_hint_asks_for_a_ray_exactly_while_the_box_is_unsettled(play):

@@ -14,7 +14,7 @@ _NAMES = {"classic5": "Five-atom"}
 
 def series() -> list[Series]:
     """Every preset."""
-    return [Series(preset, f"{_NAMES.get(preset, preset.capitalize())} box") for preset in PRESETS]
+    return [Series(preset, _NAMES.get(preset, preset.capitalize())) for preset in PRESETS]
 
 
 def size(box: Box) -> str:

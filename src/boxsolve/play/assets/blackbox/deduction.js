@@ -10,10 +10,11 @@ const EFFORTS = [
   { budget: 400, count: "most" },
   { budget: 4000, count: "most" },
 ];
-const SOME_RAYS = { budget: 10_000, count: "both" };
-const EVERY_RAY = { budget: 60_000, count: "both" };
-// About a second's search. Past it a hint still leads to an atom, but gives less of a reason.
-const MOST_WORK = 600_000;
+/** What is tried on rays together: first what a person could, and then what the page can. */
+const SHORT_SEARCH = { budget: 150, count: "both" };
+const LONG_SEARCH = { budget: 60_000, count: "both" };
+// Past this many cells in all, a hint still leads to an atom, but gives less of a reason.
+const MOST_WORK = 3_000_000;
 
 class Deduction {
   /** The marks that `answer` does not have, as [place, value]. The others are on the `grid`. */
@@ -37,7 +38,7 @@ class Deduction {
   mistake() {
     const { grid, rays } = this;
     for (const [place, value] of this.wrong) {
-      const byCount = grid.refutation(place, value, [], SOME_RAYS);
+      const byCount = grid.refutation(place, value, [], SHORT_SEARCH);
       if (byCount) return { place, value, ...byCount };
     }
     for (const effort of EFFORTS) {
@@ -49,7 +50,7 @@ class Deduction {
       }
     }
     for (const [place, value] of this.wrong) {
-      const proof = this.#tired ? null : this.#byFewestRays(place, value);
+      const proof = this.#byFewestRays(place, value, LONG_SEARCH);
       if (proof) return { place, value, ...proof };
     }
     return null;
@@ -57,28 +58,17 @@ class Deduction {
 
   /**
    * An unmarked atom, with the `rays` that need it, the cells that must be `cleared` first and the
-   * `helpers` that clear them. Null if no reason was found in time.
+   * `helpers` that clear them. Undefined if no reason was found in time.
    */
   nextAtom() {
-    let level = 0;
-    while (level < EFFORTS.length && !this.#tired) {
-      const leads = this.rays.map((ray) => this.#lead(ray, EFFORTS[level]));
-      const steps = leads.map(({ step }) => step).filter(Boolean);
-      if (steps.length) return steps.sort((one, other) => bulk(one) - bulk(other))[0];
-      const known = this.#cleared.size;
-      for (const [place, proof] of leads.flatMap(({ cleared }) => [...cleared])) {
-        if (!this.#cleared.has(place)) this.#cleared.set(place, proof);
-        this.grid.cells[place] = EMPTY;
-      }
-      level = this.#cleared.size > known ? 0 : level + 1;
-    }
-    // The rays must be taken together, and then the cells cleared on the way would add nothing.
+    const led = this.#byLeading();
     for (const place of this.#cleared.keys()) this.grid.cells[place] = UNKNOWN;
-    const steps = this.missing.flatMap((place) => {
-      const proof = this.#tired ? null : this.#byFewestRays(place, EMPTY);
+    // With few atoms left, the count often spares the player most of the rays.
+    const together = this.missing.flatMap((place) => {
+      const proof = this.#byFewestRays(place, EMPTY, led ? SHORT_SEARCH : LONG_SEARCH);
       return proof ? [{ place, ...proof, cleared: [], helpers: [] }] : [];
     });
-    return steps.sort((one, other) => one.rays.length - other.rays.length)[0] ?? null;
+    return easiest(led ? [led, ...together] : together);
   }
 
   /** The places of the atoms that the player has not found. */
@@ -109,6 +99,24 @@ class Deduction {
     return this.answer.has(cellKey(this.grid.cell(place))) ? ATOM : EMPTY;
   }
 
+  /** Lead each ray on in turn, and keep the cells that they clear, until one needs an atom. */
+  #byLeading() {
+    let level = 0;
+    while (level < EFFORTS.length && !this.#tired) {
+      const leads = this.rays.map((ray) => this.#lead(ray, EFFORTS[level]));
+      const step = easiest(leads.map((lead) => lead.step).filter(Boolean));
+      if (step) return step;
+      // Of several reasons for one cell, keep the one that its ray comes to soonest.
+      const proofs = leads.flatMap(({ cleared }) => [...cleared].map((it, turn) => [...it, turn]));
+      for (const [place, proof] of proofs.sort((one, other) => one[2] - other[2])) {
+        if (!this.#cleared.has(place)) this.#cleared.set(place, proof);
+        this.grid.cells[place] = EMPTY;
+      }
+      level = proofs.length ? 0 : level + 1;
+    }
+    return null;
+  }
+
   /** Lead a ray on for as long as it has no choice, and leave the grid as it was. */
   #lead(ray, effort) {
     const { grid } = this;
@@ -130,7 +138,7 @@ class Deduction {
     return { step, cleared };
   }
 
-  /** A step with the cleared cells that it rests on, however indirectly, and their rays. */
+  /** A step with the cleared cells that it reads, and every ray that those rest on. */
   #supported(step, lately) {
     const proofs = new Map([[step.place, step]]);
     for (const { read } of proofs.values()) {
@@ -140,24 +148,25 @@ class Deduction {
       }
     }
     const rays = [...proofs.values()].flatMap((proof) => proof.rays);
-    const counting = [...proofs.values()].some((proof) => proof.counting);
-    const [cleared, helpers] = [[...proofs.keys()].slice(1), oneEndEach(rays).slice(1)];
-    return { ...step, counting, cleared, helpers };
+    const cleared = step.read.filter((place) => proofs.has(place));
+    return { ...step, cleared, helpers: oneEndEach(rays).slice(1) };
   }
 
-  #byFewestRays(place, value) {
-    const refute = (rays, effort) => this.grid.refutation(place, value, rays, effort);
-    let proof = refute(oneEndEach(this.rays), EVERY_RAY);
+  #byFewestRays(place, value, effort) {
+    const refute = (rays) => (this.#tired ? null : this.grid.refutation(place, value, rays, effort));
+    let proof = refute(oneEndEach(this.rays));
     for (const ray of [...(proof?.rays ?? [])].reverse()) {
-      const others = proof.rays.filter((other) => other !== ray);
-      proof = (this.#tired ? null : refute(others, SOME_RAYS)) ?? proof;
+      proof = refute(proof.rays.filter((other) => other !== ray)) ?? proof;
     }
     return proof;
   }
 }
 
-/** How much a step asks a player to take in. */
-const bulk = ({ cleared, helpers }) => cleared.length + 5 * helpers.length;
+/** The step that asks a player to take in the fewest rays, or undefined. */
+function easiest(steps) {
+  const bulk = ({ rays, helpers }) => 2 * rays.length + helpers.length;
+  return steps.sort((one, other) => bulk(one) - bulk(other))[0];
+}
 
 /** Ports without repeats, where both ends of a detour are one ray. */
 function oneEndEach(ports) {

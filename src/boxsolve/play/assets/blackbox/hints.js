@@ -1,6 +1,7 @@
 // Hints for a box, in the words of `boxsolve.hint`: where to look, what that shows, and the move.
 
-const MOST_PORTS_NAMED = 4;
+const MOST_RAYS_NAMED = 2;
+const MOST_PORTS_NAMED = 6;
 
 /** The three nudges for a wrong mark, or else for the next atom. */
 function boxHint(play, answer = play.solution) {
@@ -9,8 +10,9 @@ function boxHint(play, answer = play.solution) {
     const [place, value] = deduction.wrong[0];
     return mistakeNudges(deduction, deduction.mistake() ?? { place, value, rays: null });
   }
-  const step = deduction.nextAtom();
-  return step ? stepNudges(deduction, step) : answerNudges(deduction);
+  // Where no reason is found in time, the answer is all that there is to go on.
+  const unproved = { place: deduction.missing[0], rays: [], cleared: [], helpers: [] };
+  return stepNudges(deduction, deduction.nextAtom() ?? unproved);
 }
 
 /** In the classic game: a mark that the rays rule out, a ray to fire, an atom, or the guess. */
@@ -24,7 +26,7 @@ function classicHint(play) {
     const truth = play.outcomeAt(port);
     const accepts = (ray, outcome) => (ray === port ? outcome !== truth : outcome === ray.expected);
     const rays = [...oneEndEach(deduction.rays), port];
-    const { fits } = new MarkedGrid(play).search(rays, { ...EVERY_RAY, accepts });
+    const { fits } = new MarkedGrid(play).search(rays, { ...LONG_SEARCH, accepts });
     if (fits !== false) return rayNudges(port, fits);
   }
   if (play.wrong?.length === 0) {
@@ -40,7 +42,7 @@ function classicHint(play) {
 function twinWithMarks(play, rays) {
   const grid = new MarkedGrid(play);
   for (const [place, value] of marksOn(grid, play)) grid.cells[place] = value;
-  const { layout } = grid.search(oneEndEach(rays), EVERY_RAY);
+  const { layout } = grid.search(oneEndEach(rays), LONG_SEARCH);
   if (!layout) return null;
   const keys = (value) => [...layout.keys()].filter((place) => layout[place] === value);
   // The atoms that no ray meets may be in any cell that no ray looks at.
@@ -59,94 +61,88 @@ function rayNudges(port, isOpen) {
   ];
 }
 
-function stepNudges({ grid, play }, { place, rays, failures, counting, cleared, helpers }) {
-  const [cell, [ray]] = [grid.cell(place), rays];
-  const look = portMarks(rays, "look");
-  const shaded = cleared.map((each) => [cellKey(grid.cell(each)), "empty"]);
-  const shown = new Map([...portMarks(helpers, "helper"), ...look, ...shaded]);
-  const spare = `${counted(play.most - grid.count(ATOM), "atom")} left`;
-  let shows, without;
-  if (rays.length === 1) {
-    const help = `${raysFrom(helpers)} ${helpers.length > 1 ? "help" : "helps"} to clear`;
-    shows = [
-      `the ray ${must(ray.expected)}`,
-      ...(cleared.length ? [`${helpers.length ? help : "that clears"} the shaded cells`] : []),
-      `${counting ? `with ${spare}, ` : ""}every route needs an atom in row ${cell[0]}`,
-    ];
-    without = `it ${would(failures, ray.expected)}`;
-  } else {
-    const they = rays.length ? "these rays together need" : "the unmarked cells must hold";
-    shows = [`with ${spare}, ${they} an atom in row ${cell[0]}`];
-    without = rays.length ? "no layout fits them all" : "too few cells would be left";
+function stepNudges({ grid, play, rays: fired }, { place, rays, cleared, helpers }) {
+  const cell = grid.cell(place);
+  const outcomeOf = (ray) => fireRay(play.ports, play.atoms, ray).outcome;
+  const focus = [...rays, ...fired].find((ray) => outcomeOf(ray) !== ray.expected);
+  const others = [...rays, ...helpers].filter((ray) => ray !== focus);
+  const look = portMarks(others, "helper");
+  let where = "Count your atoms.";
+  let fault = "Every ray comes out right, so what is missing lies where it changes none of them.";
+  if (focus) {
+    look.set(cellKey(focus.cell), "look");
+    where = `Look at ${rayName(focus)}${others.length ? `, with ${rayNames(others)}` : ""}.`;
+    const alone = play.atoms.size ? "with only the atoms so far" : "in an empty box";
+    fault = `The ${duty(focus)}, but ${alone} it ${fate([outcomeOf(focus)])}.`;
   }
+  // The line across the ray's way in tells the player more than the line along it.
+  const line = focus && INWARD[focus.side][1] ? `column ${cell[1]}` : `row ${cell[0]}`;
+  const which = play.atoms.size + 1 === play.most ? "The last" : "A missing";
+  const shaded = new Map([...look, ...cleared.map((at) => [cellKey(grid.cell(at)), "empty"])]);
+  const empty = cleared.length ? "The shaded cells are empty, so put" : "Put";
   return [
-    { text: rays.length ? `Look at ${raysFrom(rays)}.` : "Count the atoms.", marks: look },
-    { text: sentences(shows), marks: shown },
-    {
-      text: `Without an atom at ${cellName(cell)} ${without}. Place an atom at ${cellName(cell)}.`,
-      marks: new Map([...shown, [cellKey(cell), "move"]]),
-    },
-  ];
-}
-
-/** Where no reason was found in time, the answer is all that there is to go on. */
-function answerNudges({ grid, missing }) {
-  const cell = grid.cell(missing[0]);
-  return [
-    { text: `Look at row ${cell[0]}.` },
-    { text: "The answer has an atom there that you have not placed. No short reason was found." },
-    { text: `Place an atom at ${cellName(cell)}.`, marks: new Map([[cellKey(cell), "move"]]) },
+    { text: where, marks: look },
+    { text: `${fault} ${which} atom lies in ${line}.`, marks: look },
+    { text: `${empty} an atom at ${cellName(cell)}.`, marks: shaded.set(cellKey(cell), "move") },
   ];
 }
 
 /** `rays` rule the mark out. With none the atom count does, and null is for no reason found. */
-function mistakeNudges({ grid, play }, { place, value, rays, failures, counting }) {
-  const cell = grid.cell(place);
-  const [mark, truth] = value === ATOM ? ["atom", "is empty"] : ["dot", "holds an atom"];
-  const look = portMarks(rays ?? [], "look");
-  const yours = `with your ${mark} in row ${cell[0]}`;
-  const within = counting ? ` and at most ${counted(play.most, "atom")} in all` : "";
-  let [where, shows] = [`row ${cell[0]}`, [`the answer does not have your ${mark} there`]];
+function mistakeNudges({ grid, play, wrong }, { place, value, rays, failures, counting }) {
+  const [cell, isAtom] = [grid.cell(place), value === ATOM];
+  const against = rays ? rayNames(rays) || "the number of atoms" : "the rays";
+  const suppose = `Suppose ${isAtom ? "an atom there" : "it empty"}`;
+  const within = counting ? `, and at most ${counted(play.most, "atom")} in all` : "";
+  let reason = rays ? `${suppose}: no layout then fits ${against}.` : "";
   if (rays?.length === 0) {
-    where = "the atom count";
-    shows = [`${yours}, there would be too ${value === ATOM ? "many" : "few"} atoms`];
+    const tooMany = `The box has at most ${counted(play.most, "atom")}.`;
+    reason = isAtom ? tooMany : "Too few cells would be left for the atoms.";
   } else if (rays?.length === 1) {
-    const [{ expected }] = rays;
-    where = raysFrom(rays);
-    shows = [`the ray ${must(expected)}`, `${yours}${within}, it ${would(failures, expected)}`];
-  } else if (rays) {
-    [where, shows] = [raysFrom(rays), [`${yours}${within}, no layout fits them all`]];
+    reason = `${suppose}${within}: the ${duty(rays[0])}, but it ${fate(failures)}.`;
   }
+  const marks = portMarks(rays ?? [], "look");
+  // Any other wrong mark of a classic game is for the player's rays to show up.
+  const some = wrong.length > 1 && !play.parRays ? "Some marks are" : "A mark is";
+  const kind = isAtom ? "One of your atoms" : "A cell that you marked empty";
+  const truth = `that cell ${isAtom ? "is empty" : "holds an atom"}`;
   return [
-    { text: `One of your marks is wrong. Look at ${where}.`, marks: look },
-    { text: sentences(shows), marks: look },
+    { text: `${some} wrong. Check yours against ${against}.`, marks },
+    { text: `${kind} in row ${cell[0]} does not fit ${against}.`, marks },
     {
-      text: `Your mark at ${cellName(cell)} is wrong: that cell ${truth}. Take the ${mark} away.`,
-      marks: new Map([...look, [cellKey(cell), "move"]]),
+      text: `Your mark at ${cellName(cell)} is wrong: ${truth}. ${reason}`.trim(),
+      marks: new Map([...marks, [cellKey(cell), "move"]]),
     },
   ];
 }
 
+const portMarks = (ports, mark) => new Map(ports.map((port) => [cellKey(port.cell), mark]));
+
 /** With its row or column, so that it cannot be taken for a detour's number. */
 const portName = ({ side, number }) => `${side} ${INWARD[side][0] ? "c" : "r"}${number}`;
 
-const portMarks = (ports, mark) => new Map(ports.map((port) => [cellKey(port.cell), mark]));
+function rayName(port) {
+  if (isDetour(port)) return `the detour from ${portName(port)} to ${portName(port.expected)}`;
+  return `the ${markWords(port)} at ${portName(port)}`;
+}
 
-const sentences = (parts) => parts.map((it) => `${it[0].toUpperCase()}${it.slice(1)}.`).join(" ");
-
-function raysFrom(ports) {
+function rayNames(ports) {
+  if (ports.length <= MOST_RAYS_NAMED) return joined(ports.map(rayName));
   if (ports.length > MOST_PORTS_NAMED) return `the rays from the ${ports.length} marked ports`;
-  return `the ray${ports.length > 1 ? "s" : ""} from ${joined(ports.map(portName))}`;
+  return `the rays from ${joined(ports.map(portName))}`;
 }
 
 function deed(outcome) {
   return { H: "hit an atom", R: "be reflected" }[outcome] ?? `come out at ${portName(outcome)}`;
 }
 
-const must = (expected) => `must ${deed(expected)}`;
+/** What the table says of a ray, to follow "the". */
+function duty(port) {
+  const end = port.expected === "R" ? "come back" : deed(port.expected);
+  return `ray from ${portName(port)} must ${end}`;
+}
 
 /** What a ray would do on the routes that fail, if that is soon said. */
-function would(failures, expected) {
-  if (failures.length < 1 || failures.length > 2) return `could not ${deed(expected)}`;
-  return `would ${joined(failures.map(deed), "or")}`;
+function fate(failures) {
+  if (failures.length === 1) return `would ${deed(failures[0])}`;
+  return failures.length === 2 ? `could only ${failures.map(deed).join(" or ")}` : "could not";
 }
