@@ -6,12 +6,14 @@ import re
 from functools import cache
 from itertools import combinations
 
+import pytest
+
 from boxsolve import Box, Port, generate, hint, probe, solve
 from boxsolve.blackbox.formats.json_form import to_json
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import all_cells
 from boxsolve.nucleus.formats.json_form import to_json as chamber_json
-from tests.samples import ALL_RULES, BOX, CHAMBER, random_box, random_chamber
+from tests.samples import ALL_RULES, BOX, CHAMBER, random_box, random_chamber, vast_chamber
 
 BOX_HINTS = """text => JSON.stringify(JSON.parse(text).map(([puzzle, answer, position]) => {
     const play = new (answer.classic ? ClassicPlay : BoxPlay)({ puzzle, answer });
@@ -133,6 +135,15 @@ def test_what_a_box_hint_cites_proves_what_it_says(play):
                 assert table_of(5, 5, atoms)[port] != table[port], "it is still to be explained"
 
 
+def test_a_box_hint_is_worded_as_pythons(play):
+    box = Box.from_atoms(4, 4, [(2, 3)]).with_ports([("left", 1)])
+    case = [to_json(box), {"atoms": box.atoms}, {"atoms": [], "dots": [], "ticks": []}]
+    [(texts, _)] = run(play(BOX), BOX_HINTS, [case])
+    told = hint(box).nudges
+    assert (texts[0], texts[1].split(".")[0]) == (told[0], told[1].split(".")[0])
+    assert texts[2].lower().endswith(told[2].lower())
+
+
 def test_a_classic_hint_asks_for_a_ray_exactly_while_the_box_is_unsettled(play):
     rng = random.Random(5)
     stands, cases = [], []
@@ -168,7 +179,7 @@ def test_a_hint_on_a_crowded_box_still_leads_to_an_atom(play):
 def test_chamber_hints_are_pythons(play):
     rng = random.Random(5)
     cases, expected = [], []
-    while len(cases) < 120:
+    while len(cases) < 200:
         chamber = random_chamber(rng, rules=rng.choice(ALL_RULES))
         if not (result := solve(chamber)).verdict.fit:
             continue
@@ -181,6 +192,18 @@ def test_chamber_hints_are_pythons(play):
     assert {told.kind for told in expected} == {"step", "mistake"}
     for told, texts in zip(expected, run(play(CHAMBER), CHAMBER_HINTS, cases), strict=True):
         if told.kind == "step":
-            assert texts[2].startswith(f"Fire {told.step.letter}.")
-        else:
-            assert f"lost at pulse {told.findings['lost_at']} " in texts[1]
+            assert tuple(texts) == told.nudges
+        else:  # Python may know a deeper cause than the pulses left
+            assert tuple(texts[::2]) == told.nudges[::2]
+
+
+@pytest.mark.slow
+def test_a_chamber_too_large_to_search_is_not_called_lost(play):
+    case = [chamber_json(vast_chamber()), {"plan": "ABC", "budget": 99}, "ABD"]
+    assert run(play(CHAMBER), CHAMBER_HINTS, [case]) == [
+        [
+            "There are too many positions to search. Look again at pulse 3.",
+            "Before pulse 3 (D), the board could still be won.",
+            "Go back to before pulse 3, and fire C.",
+        ]
+    ]

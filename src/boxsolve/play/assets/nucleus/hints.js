@@ -1,46 +1,75 @@
 // Hints for a chamber, in the words of `boxsolve.hint`: where to look, what that shows, the move.
 
+const WAYS = { "-1,0": "up", "1,0": "down", "0,-1": "left", "0,1": "right" };
+
 /** The three nudges for the best next pulse, or for the pulse at which the board was lost. */
 function chamberHint({ chamber, plan, solution, budget }) {
+  const onSolution = (used) => solution.startsWith(plan.slice(0, used));
   const wayOn = (used) =>
-    solution.startsWith(plan.slice(0, used))
+    onSolution(used)
       ? solution.slice(used)
       : shortestPlan(chamber, stateAfter(chamber, plan.slice(0, used)), budget - used);
   const rest = wayOn(plan.length);
-  if (rest) return pulseNudges(chamber, plan, rest);
+  if (rest) return pulseNudges(chamber, stateAfter(chamber, plan), rest[0]);
 
-  // A lost board stays lost, so the pulse that lost it can be found by halving.
-  let [good, bad, unsure] = [0, plan.length, rest === undefined];
+  // A lost board stays lost, so the pulse that lost it can be found by halving. Once a search has
+  // given up, an earlier one would too, and only the solution's own positions are known.
+  let [good, bad, proved] = [0, plan.length, rest === null];
   while (bad - good > 1) {
     const middle = (good + bad) >> 1;
-    const way = unsure && !solution.startsWith(plan.slice(0, middle)) ? undefined : wayOn(middle);
+    const way = proved || onSolution(middle) ? wayOn(middle) : undefined;
     if (way) good = middle;
-    else [bad, unsure] = [middle, way === undefined];
+    else [bad, proved] = [middle, way === null];
   }
-  const [fired, instead] = [`pulse ${bad} (${plan[good]})`, wayOn(good)[0]];
-  const back = plan.length < budget ? `Undo ${counted(plan.length - good, "pulse")}` : "Restart";
-  const again = plan.length < budget || !good ? "" : `, fire ${plan.slice(0, good)} again`;
-  const lost = `The board can no longer be won within the budget of ${budget}.`;
+  const [fired, left] = [`pulse ${bad} (${plan[good]})`, counted(budget - bad, "pulse")];
+  const standing = rest === null ? "The board is lost." : "There are too many positions to search.";
   return [
-    rest === null ? lost : "There are too many positions to search from here.",
-    unsure ? `It could still be won before ${fired}.` : `It was lost at ${fired}.`,
-    `${back}${again}, and fire ${instead}.`,
+    `${standing} Look again at pulse ${bad}.`,
+    proved
+      ? `After ${fired}, no win fits in the ${left} left.`
+      : `Before ${fired}, the board could still be won.`,
+    `Go back to before pulse ${bad}, and fire ${wayOn(good)[0]}.`,
   ].map((text) => ({ text }));
 }
 
-function pulseNudges(chamber, plan, rest) {
-  const [letter] = rest;
-  const before = stateAfter(chamber, plan);
+/** The particle to watch, what should happen to it, and the pulse. */
+function pulseNudges(chamber, before, letter) {
   const after = pulse(chamber, before, letter);
-  // A shortest plan has no pulse that moves nothing.
-  const place = before.findIndex((cell, each) => !sameCell(cell, after[each]));
-  const [[row, col], to] = [before[place], after[place]];
-  const way = to[0] === row ? (to[1] < col ? "left" : "right") : to[0] < row ? "up" : "down";
-  const ahead = rest[1] ? `leaves ${counted(rest.length - 1, "pulse")} to play, for` : "is";
-  const particles = [place];
+  const emitter = chamber.emitters[EMITTER_LETTERS.indexOf(letter)];
+  const moves = before.map((at, place) => {
+    const step = particleStep(at, chamber.particles[place].charge, emitter);
+    const aim = [at[0] + step[0], at[1] + step[1]];
+    const [moved, blocked] = [!sameCell(at, after[place]), !sameCell(aim, after[place])];
+    const [leaves, lands] = [at, aim].map((cell) => moved && holds(chamber.rings, cell));
+    const interest = 8 * blocked + 4 * leaves + 2 * lands + moved;
+    return { place, at, aim, way: WAYS[step], moved, blocked, leaves, lands, interest };
+  });
+  const move = moves.reduce((best, each) => (each.interest > best.interest ? each : best));
+  const watched = `particle ${move.place + 1}`;
+  let goal = `Move ${watched} ${move.way}${move.lands ? ", onto a ring" : ""}.`;
+  if (move.leaves) goal = `Move ${watched} ${move.way}, though that takes it off its ring.`;
+  if (move.blocked) {
+    const movers = moves.filter(({ moved }) => moved).map(({ place }) => place + 1);
+    const others = `${movers.length > 1 ? "particles" : "particle"} ${joined(movers)}`;
+    const obstacle = obstacleName(chamber, before, after, move);
+    goal = `Drive ${watched} ${move.way}, so that ${obstacle} holds it while you move ${others}.`;
+  }
+  const particles = [move.place];
   return [
-    { text: `Look at particle ${place + 1}.`, particles },
-    { text: `It must go ${way} to ${cellName(to)}.`, particles },
-    { text: `Fire ${letter}. That ${ahead} a win in ${plan.length + rest.length}.`, letter },
+    { text: `Watch ${watched}, at ${cellName(move.at)}.`, particles },
+    { text: goal, particles },
+    { text: `Fire ${letter}.`, letter },
   ];
+}
+
+function obstacleName(chamber, before, after, { place, aim }) {
+  const [[row, col], where] = [aim, cellName(aim)];
+  const numberIn = (cells) => cells.findIndex((cell) => sameCell(cell, aim)) + 1;
+  if (row < 1 || row > chamber.rows || col < 1 || col > chamber.cols) return "the edge";
+  if (holds(chamber.walls, aim)) return `the wall at ${where}`;
+  const emitter = chamberRules(chamber).emitters_block && numberIn(chamber.emitters);
+  if (emitter) return `emitter ${EMITTER_LETTERS[emitter - 1]} at ${where}`;
+  const blocker = numberIn([...after.slice(0, place), ...before.slice(place)]);
+  if (blocker) return `particle ${blocker} at ${where}`;
+  return `the rule against entering ${where}, which particle ${numberIn(before)} has just left,`;
 }

@@ -1,6 +1,6 @@
 // Breadth-first search over a chamber's states, for hints and for the boards that the page makes.
 
-// About a second's search. A preset's boards have at most 85,140 states.
+// A preset's boards have at most 85,140 states.
 const MOST_STATES = 200_000;
 
 /**
