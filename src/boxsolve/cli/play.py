@@ -74,10 +74,11 @@ def play(
     memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     jobs: Jobs = None,
 ) -> None:
-    """Play-test puzzles in a browser, on one page that works offline.
+    """Play puzzles in a browser, on one page that works offline.
 
-    The page times each attempt, and downloads the CSV that `grade --times` reads. Only fit puzzles
-    go in. The rest are named, and set the exit status as they would for `verify`.
+    The page gives hints, times each attempt, and downloads the CSV that `grade --times` reads.
+    `play nucleus` never runs out of boards. Puzzles that are not fit are left out and named, and
+    set the exit status as they would for `verify`.
     """
     from boxsolve.play.page import NOTHING_TO_PLAY, write_page
 

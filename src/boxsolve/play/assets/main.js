@@ -222,6 +222,8 @@ function showPuzzles() {
   byId("puzzles").showModal();
 }
 
+const showHelp = () => byId("help").showModal();
+
 function showTimes() {
   byId("times").showModal();
   listTimes(pack, allAttempts());
@@ -261,7 +263,7 @@ function onKey(event) {
   const chord = event.ctrlKey || event.metaKey;
   const shortcuts = chord
     ? { z: event.shiftKey ? null : undo }
-    : { t: nudge, u: undo, r: restart, s: toggleSolution, n: newGame, "?": () => byId("help").showModal() };
+    : { t: nudge, u: undo, r: restart, s: toggleSolution, n: newGame, "?": showHelp };
   if (shortcuts[key]) {
     event.preventDefault();
     if (!event.repeat || shortcuts[key] === undo) shortcuts[key]();
@@ -290,7 +292,7 @@ function start() {
     "new-game": newGame,
     "open-puzzles": showPuzzles,
     "open-times": showTimes,
-    "open-help": () => byId("help").showModal(),
+    "open-help": showHelp,
     "download-times": downloadTimes,
     "send-times": downloadTimes,
     "download-pack": () => download("puzzles.jsonl", "application/jsonl", packJsonl(pack)),

@@ -70,8 +70,9 @@ class Pack {
       const later = this.sizes.get(current.size).slice(current.number);
       return later.find(isOpen) ?? this.#make(current.size);
     }
-    const place = this.entries.indexOf(current);
-    const others = [...this.entries.slice(place + 1), ...this.entries.slice(0, place)];
+    const order = this.#playOrder;
+    const place = order.indexOf(current);
+    const others = [...order.slice(place + 1), ...order.slice(0, place)];
     const choice = others.some(isOpen) ? others.filter(isOpen) : others;
     return choice.find((entry) => entry.size === current.size) ?? choice[0] ?? current;
   }
@@ -79,7 +80,12 @@ class Pack {
   /** Whether a player who is at this puzzle has come to the end, perhaps by skipping some. */
   endsAt(current, done) {
     if (this.endless || !done.has(current.id)) return false;
-    return current === this.entries.at(-1) || this.entries.every(({ id }) => done.has(id));
+    return current === this.#playOrder.at(-1) || this.entries.every(({ id }) => done.has(id));
+  }
+
+  /** Size by size, so the last puzzle played need not be the last in the publisher's file. */
+  get #playOrder() {
+    return [...this.sizes.values()].flat();
   }
 
   #boardOf(size) {
