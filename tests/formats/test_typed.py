@@ -274,7 +274,7 @@ def test_unnumbered_particles_take_reading_order():
         (COUNTED.replace("R 2 H", "R 1 H").replace("1", "a"), "'a' is used 3 times"),
         (COUNTED.replace("H 1 R H", "H 1 R"), "line 2: the top side.* 3 results"),
         (COUNTED.replace("R . . . . R", "R . . . R"), "line 4: .*5 cells"),
-        (COUNTED.replace("R . . . . R", "R . x . . R"), "line 4, cell 3: cannot read 'x'"),
+        (COUNTED.replace("R . . . . R", "R . z . . R"), "line 4, cell 3: cannot read 'z'"),
         (COUNTED.replace("  H R 2 H\n", ""), "bottom results are missing"),
         (COUNTED.replace("atoms", "atmos"), "did you mean 'atoms'"),
         (COUNTED + "atoms: 3", "given twice"),

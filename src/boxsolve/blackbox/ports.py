@@ -51,6 +51,14 @@ def ports_by_cell(rows: int, cols: int) -> dict[Cell, Port]:
     return {cell: port for port, cell in port_cells(rows, cols).items()}
 
 
+def clockwise(rows: int, cols: int) -> list[Port]:
+    """Every port in turn round the box, from the left end of the top."""
+    top, right, bottom, left = (
+        [port for port in port_cells(rows, cols) if port.side == side] for side in SIDES
+    )
+    return top + right + bottom[::-1] + left[::-1]
+
+
 def port_named(rows: int, cols: int, given: object) -> Port:
     """The port that a user's side and number name."""
     pair = listed(given, "a port")

@@ -30,6 +30,13 @@ class JsonForm(Protocol):
 class TextForm(Protocol):
     """A game's `formats/text` module."""
 
+    @property
+    def TERMS(self) -> str:
+        """A pattern for the words that a rule of this game would use."""
+
+    def is_clue(self, line: Line) -> bool:
+        """Whether a line of words does the job of a grid's row."""
+
     def resemblance(self, lines: list[Line]) -> int:
         """How many signs of this game a text shows."""
 
@@ -45,6 +52,9 @@ class IdForm(Protocol):
 
     def is_id(self, text: str) -> bool:
         """Whether one line is meant as another program's ID for a puzzle, damaged or not."""
+
+    def is_save(self, text: str) -> bool:
+        """Whether a text opens as that program's save files do. `from_id` reads those too."""
 
     def from_id(self, text: str, warn: Warn) -> Puzzle:
         """The puzzle of such an ID."""

@@ -2,17 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.terminal import counted
-from boxsolve.formats.tokens import FORMULA_ERROR, Line, PuzzleLines
+from boxsolve.formats.settings import PuzzleLines
+from boxsolve.formats.tokens import FORMULA_ERROR, REMARK, IsCell, Line
 
 EMPTY_MARKS = frozenset(".-_")
-
-IsCell = Callable[[str], object]
-"""Whether a token can stand in a game's grid."""
 
 _WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_\x00-\x7f]")
 _PROSE = re.compile(r"(?i:note:)|#+ [A-Z][a-z]{2}[^#.]*$")  # a note, or a Markdown heading
@@ -75,12 +73,18 @@ def _has_floor(signs: Sequence[str]) -> bool:
     return signs.count(".") > 1 or signs.count("_") > 1 or signs.count("-") > 2
 
 
-def take_grid(sheet: PuzzleLines, is_cell: IsCell) -> list[Line]:
+def take_grid(sheet: PuzzleLines, bullets: str = "-+*•·") -> list[Line]:
     """Remove the grid's lines from a sheet, with any blank rows that touch it.
 
     Whatever may be a row counts as one, so that a damaged row is refused and never dropped.
     """
-    lines, style = sheet.lines, _Style(sheet.lines, is_cell)
+    style = _Style(sheet.lines, sheet.is_cell)
+    comments = [
+        line for line in sheet.lines if line.words[:1] == "#" and not style.may_be_row(line)
+    ]
+    if sheet.remove(comments):
+        sheet.warn(REMARK)
+    lines = sheet.lines
     places = [at for at, line in enumerate(lines) if style.may_be_row(line)]
     if not places:
         return []
@@ -107,7 +111,48 @@ def take_grid(sheet: PuzzleLines, is_cell: IsCell) -> list[Line]:
                 "mend it, remove it, or add a line such as `size: 4x5`"
             )
     sheet.lines = lines[:first] + lines[last + 1 :]
-    return _tabs_as_spaces(grid)
+    if sheet.stated_cols is None:
+        _require_one_grid(grid)
+    return _tabs_as_spaces(_without_bullets(sheet, grid, bullets))
+
+
+def _require_one_grid(grid: list[Line]) -> None:
+    """Refuse rows that a bar or a wide gap parts into the same number of runs of cells."""
+    rows = [line for line in grid if line.filled]
+    for gap, least in ((r"[|;\t]", 1), (r" {3,}", 2)):
+        runs = [
+            [run.split() for run in re.split(gap, _gapped(line)) if run.strip()] for line in rows
+        ]
+        even = len({len(row) for row in runs}) == 1 < len(runs[0])
+        if even and len(rows) >= least and all(len(run) > 1 for row in runs for run in row):
+            raise rows[0].fault(
+                "several grids seem to stand side by side; put each below the last, after a "
+                "`game:` line, or if they are one, add a line such as `size: 3x6`"
+            )
+
+
+def _gapped(line: Line) -> str:
+    return line._replace(raw=line.raw.replace("\t", "|")).drawn
+
+
+def _without_bullets(sheet: PuzzleLines, grid: list[Line], bullets: str) -> list[Line]:
+    """A sign that opens every row and stands nowhere else is a list's bullet, and no column."""
+    rows = [line for line in grid if line.filled]
+    typed = [line.raw.replace(">", " ").split() for line in rows]
+    sign = typed[0][0]
+    if sign not in set(bullets) or any(row[0] != sign for row in typed):
+        return grid
+    if sheet.stated_cols in (len(rows[0].cells), len(rows[len(rows) // 2].cells)):
+        return grid
+    floored = any(cell in EMPTY_MARKS for line in rows for cell in line.cells[1:])
+    if all(sign not in row[1:] for row in typed) and (floored or sign in "+*"):
+        sheet.warn(f"the {sign} that opens each row was taken for a list's bullet")
+        return [
+            line._replace(cells=line.cells[1:], raw=line.raw.replace(sign, " ", 1)) for line in rows
+        ]
+    if all(len(line.cells) == len(rows) + 1 for line in rows):
+        sheet.warn(f"the {sign} that opens each row was taken for a cell, and not for a bullet")
+    return grid
 
 
 def _tabs_as_spaces(grid: list[Line]) -> list[Line]:
@@ -213,6 +258,6 @@ def _span(start: int, filled: int, whole: int, stated: int | None, what: str) ->
 
 def uneven_gap(grid: Sequence[Line]) -> Line | None:
     """The first row below a blank line, unless the whole grid is spaced out alike."""
-    steps = [(row.number - above.number - row.under_rule, row) for above, row in pairwise(grid)]
+    steps = [(row.number - above.number - row.skipped, row) for above, row in pairwise(grid)]
     least = min((step for step, _ in steps), default=1)
     return next((line for step, line in steps if step > least), None)

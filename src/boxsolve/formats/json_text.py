@@ -69,6 +69,11 @@ def mended(text: str) -> str:
     return _BLEMISH.sub(mend, text)
 
 
+def has_json_comment(text: str) -> bool:
+    """Whether a `//` stands outside every string."""
+    return "//" in text and mended(text).count("//") < text.count("//")
+
+
 def json_items(text: str, first_line: int = 1) -> Iterator[tuple[int, str]]:
     """The line and text of each value: those of a list, or several one after another.
 

@@ -1,12 +1,15 @@
 """From the text of one puzzle, in any form, to the puzzle."""
 
+import re
 from typing import Any
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.formats.fields import WRAPPER
 from boxsolve.formats.forms import IdForm
-from boxsolve.formats.tokens import Warn, stated_game, tokenise
+from boxsolve.formats.grids import uneven_gap
+from boxsolve.formats.settings import not_read, stated_game
+from boxsolve.formats.tokens import REMARK, Line, Warn, tokenise
 from boxsolve.games import GAMES, all_games, game_named
 
 _STRAY_SIGNS = 4  # of the other game, which a title or a legend may hold
@@ -44,9 +47,34 @@ def id_form_of(text: str) -> IdForm | None:
     return next((game.ids for game in all_games() if game.ids and game.ids.is_id(text)), None)
 
 
+def is_game_id(line: str) -> bool:
+    """Whether a line is an ID, and not a link to some other page."""
+    other_link = "://" in line and not re.search(r"#[whm]\d|/puzzles/", line)
+    return not other_link and bool(id_form_of(line))
+
+
 def from_text(text: str, first_line: int, atoms: str | None, warn: Warn) -> Puzzle:
-    """The puzzle of a text form. One that names no game is read as the game that it fits."""
+    """The puzzle of a text form. A game ID in it must be one that the text could be drawn from."""
     lines = tokenise(text, first_line)
+    cited = [line for line in lines if is_game_id(line.raw)]
+    puzzle = _from_lines([line for line in lines if line not in cited], atoms, warn)
+    for line in cited:
+        with line.blamed():
+            other = (ids := id_form_of(line.raw)) and ids.from_id(line.raw, warn)
+        if not other or _shape(other) != _shape(puzzle):
+            raise line.fault(
+                "this game ID is another puzzle; give IDs their own file, or start it with #"
+            )
+        warn(REMARK if other.id == puzzle.id else not_read(line.number, line.words))
+    return puzzle
+
+
+def _shape(puzzle: Puzzle) -> tuple[str, int, int]:
+    return puzzle.game, puzzle.rows, puzzle.cols
+
+
+def _from_lines(lines: list[Line], atoms: str | None, warn: Warn) -> Puzzle:
+    """A text that names no game is read as the game that it fits."""
     if not any(line.filled for line in lines):
         raise InvalidInput("there is no puzzle: it is empty")
     if game := stated_game(lines):
@@ -62,7 +90,8 @@ def from_text(text: str, first_line: int, atoms: str | None, warn: Warn) -> Puzz
             faults[game] = fault
     if len(readings) > 1:
         raise InvalidInput("this could be a puzzle of either game; add a `game:` line")
-    signs = {game: game_named(game).text_form.resemblance(lines) for game in GAMES}
+    shown = [line for line in lines if not re.match(r"//|#.*[^\W\d]{4}|extra:", line.words)]
+    signs = {game: game_named(game).text_form.resemblance(shown) for game in GAMES}
     likeliest = max(signs, key=signs.__getitem__)
     # A few rows of one game's damaged puzzle must not pass for a puzzle of the other.
     if readings and signs[likeliest] <= signs[readings[0][0].game] + _STRAY_SIGNS:
@@ -70,8 +99,13 @@ def from_text(text: str, first_line: int, atoms: str | None, warn: Warn) -> Puzz
         for warning in warnings:
             warn(warning)
         return puzzle
-    if not signs[likeliest]:
+    rows = [line for line in shown if line.filled and not re.search(r"[^\W\d]{3}", line.words)]
+    if not signs[likeliest] and sum(len(row.filled) > 1 for row in rows) < 2:
         raise InvalidInput(
-            f"there is no puzzle: {quoted(lines[0].words)} starts no JSON, grid or Tatham ID"
+            f"there is no puzzle: {quoted(lines[0].words)} starts no JSON, grid, ray or Tatham ID"
         )
-    raise faults[likeliest]
+    refusal = faults[likeliest]
+    if (gap := uneven_gap(rows)) and "`game:`" not in refusal.cause and type(refusal) is InvalidInput:
+        advice = f"if line {gap.number} starts another puzzle, open each with a `game:` line"
+        refusal = InvalidInput(f"{refusal.cause}; {advice}", refusal.place)
+    raise refusal

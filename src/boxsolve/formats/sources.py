@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,14 +13,15 @@ from typing import NamedTuple, TextIO
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.formats.decoding import MEGABYTE, text_lines, unreadable
-from boxsolve.formats.json_text import parse_json
+from boxsolve.formats.json_text import has_json_comment, parse_json
 from boxsolve.formats.parsing import from_json, from_text, id_form_of
-from boxsolve.formats.splitting import PUZZLE_LIMIT, is_remark, pieces
+from boxsolve.formats.splitting import PUZZLE_LIMIT, pieces
+from boxsolve.formats.tokens import REMARK
 
 Source = str | os.PathLike[str]
 
 _PACK_SUFFIXES = (".jsonl", ".ndjson")
-_SUFFIXES = (".json", *_PACK_SUFFIXES, ".txt", ".csv", ".tsv")
+_SUFFIXES = (".json", *_PACK_SUFFIXES, ".txt", ".csv", ".tsv", ".sav")
 
 
 class Reading(NamedTuple):
@@ -39,6 +41,8 @@ class RawPuzzle(NamedTuple):
     """One of "json", "id" and "text", or "fault" where `text` says why nothing could be read."""
     item: int | None = None
     """Its place in a JSON list."""
+    notes: tuple[str, ...] = ()
+    """What there is to say of the lines round it."""
 
     @property
     def place(self) -> str:
@@ -48,8 +52,8 @@ class RawPuzzle(NamedTuple):
 
     def read(self, atoms: str | None = None) -> Reading:
         """Parse the record. `atoms`, such as "5" or "3-6", is the count of a box without one."""
-        _, line, text, form, _ = self
-        notes: list[str] = []
+        _, line, text, form, _, beside = self
+        notes = list(beside)
         try:
             if form == "json":
                 puzzle = from_json(parse_json(text, line or 1), atoms, notes.append)
@@ -62,7 +66,9 @@ class RawPuzzle(NamedTuple):
         except InvalidInput as error:
             exact = (error.place or "").startswith("line ")
             raise error.within((self._replace(line=None) if exact else self).place) from None
-        return Reading(puzzle, tuple([f"{self.place}: {note}" for note in notes]) if notes else ())
+        if not notes:
+            return Reading(puzzle)
+        return Reading(puzzle, tuple(f"{self.place}: {note}" for note in notes if note != REMARK))
 
 
 def records(sources: Iterable[Source]) -> Iterator[RawPuzzle]:
@@ -110,8 +116,17 @@ def passed_over(sources: Iterable[Source]) -> list[Path]:
 
 def has_comments(source: Source) -> bool:
     """Whether a file holds a comment, a title or a note, which no puzzle read from it keeps."""
-    with suppress(InvalidInput, OSError):
-        return any(map(is_remark, _lines(Path(source))))
+    for record in records([source]):
+        if record.notes or (record.form == "json" and has_json_comment(record.text)):
+            return True
+        if record.form == "id" and re.search(r"\s(?:#|//)|[,;\t]\s*\w", record.text):
+            return True
+        notes: list[str] = []
+        if record.form == "text":
+            with suppress(InvalidInput):
+                from_text(record.text, 1, "0", notes.append)
+        if REMARK in notes:
+            return True
     return False
 
 
@@ -141,19 +156,30 @@ def _folder(folder: Path) -> Iterator[RawPuzzle]:
 
 
 def records_of(name: str, source: Path | TextIO | None) -> Iterator[RawPuzzle]:
-    make, empty = partial(tuple.__new__, RawPuzzle), True
+    """The records of one file. Each waits for the next, since a note may follow the last."""
+    make = partial(tuple.__new__, RawPuzzle)
+    held: RawPuzzle | None = None
+    notes: dict[str, None] = {}
+    place, cause = name, None
     try:
         for piece in pieces(_lines(source), name.lower().endswith(_PACK_SUFFIXES)):
-            empty = False
-            yield make((name, *piece))
-        if empty:
-            raise InvalidInput("there is no puzzle: the list is empty")
+            if piece[2] == "note":
+                notes[piece[1]] = None
+                continue
+            if held:
+                yield held
+            held = make((name, *piece, tuple(notes)))
+            notes.clear()
+        if not held:
+            cause = "there is no puzzle: the list is empty"
     except InvalidInput as error:
-        yield RawPuzzle(
-            f"{name}, {error.place}" if error.place else name, None, error.cause, "fault"
-        )
+        place, cause = f"{name}, {error.place}" if error.place else name, error.cause
     except (OSError, ValueError) as error:
-        yield RawPuzzle(name, None, unreadable(error), "fault")
+        cause = unreadable(error)
+    if held:
+        yield held._replace(notes=(*held.notes, *notes))
+    if cause:
+        yield RawPuzzle(place, None, cause, "fault")
 
 
 def _lines(source: Path | TextIO | None) -> Iterator[str]:

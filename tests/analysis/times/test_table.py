@@ -103,3 +103,36 @@ def test_any_text_gives_times_or_a_refusal(start, pieces):
         assert error.cause
     else:
         assert rows and all(row.seconds is None or 0 <= row.seconds < 1e200 for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "seconds"),
+    [
+        ("time (h:mm)", "2:05", 7500),
+        ("Duration [hh:mm]", "02:05", 7500),
+        ("time (hours:minutes)", "2:05", 7500),
+        ("time_hh_mm", "2:05", 7500),
+        ("h:mm", "2:05", 7500),
+        ("hours", "2:05", 7500),
+        ("hours", "1.5", 5400),
+        ("time (h:mm)", "2:05:00", 7500),
+        ("time (h:mm)", "45 min", 2700),
+        ("time (h:mm:ss)", "2:05", 125),
+        ("time (mm:ss)", "2:05", 125),
+        ("time (min:sec)", "45", 45),
+        ("time (mm:ss.ms)", "2:05.5", 125.5),
+        ("minutes", "2:05", 125),
+        ("time (days)", "0.125", 10800),
+    ],
+)
+def test_the_stated_unit_is_honoured(heading, cell, seconds):
+    (row,), warnings = parse_times(f"name,{heading}\nOne,{cell}\n")
+    assert (row.seconds, warnings) == (seconds, ())
+
+
+def test_an_unknown_unit_is_named():
+    assert "'time (ticks)' names no unit" in parse_times("name,time (ticks)\nOne,40\n")[1][0]
+
+
+def test_the_outside_file_in_hours(shared):
+    assert read_times(shared / "inputs/misread/times-in-hours.csv").rows[0].seconds == 5400

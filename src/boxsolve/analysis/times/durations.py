@@ -13,6 +13,7 @@ _UNITS = {
         ("s sec secs second seconds", 1.0),
         ("m min mins minute minutes", 60.0),
         ("h hr hrs hour hours", 3600.0),
+        ("day days", 86400.0),
     )
     for name in names.split()
 }
@@ -58,14 +59,17 @@ def decimal_mark(cells: Iterable[str], delimiter: str) -> str | None:
 
 
 def seconds_in(cell: str, unit: float = 1.0, mark: str | None = None) -> float:
-    """A length of time in seconds. `unit` is that of a bare number, and `mark` the decimal one.
+    """A length of time in seconds. `unit` is the column's, and `mark` the decimal one.
 
     >>> [seconds_in(cell) for cell in ("83", "83,5", "1:23", "1 min 23 s", "1:00:05")]
     [83.0, 83.5, 83.0, 83.0, 3605.0]
+    >>> seconds_in("1:30", unit=3600)
+    5400.0
     """
     text = _tidy(cell)
     if clock := _CLOCK.fullmatch(text):
-        return int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
+        seconds = int(clock[1] or 0) * 3600 + int(clock[2]) * 60 + float(clock[3].replace(",", "."))
+        return seconds * 60 if unit >= 3600 and not clock[1] else seconds
     amounts = _amounts(text, unit)
     if not amounts or not all(_possible_marks(number) for number, _ in amounts):
         raise InvalidInput(f"a time is such as 83, 83.5, 1:23 or 1m 23s, not {quoted(cell)}")

@@ -42,6 +42,9 @@ _FLAGS = {
 _FLAG_OF = {word: flag for flag, words in _FLAGS.items() for word in words.split()}
 _FLAG_OF |= dict.fromkeys(_TICKS, True) | dict.fromkeys("✗✘❌☐", False)
 
+_CLOCK_FORMAT = re.compile(
+    r"(?<![a-z])(?=\w+\]?[:._]\w)(h[a-z]*\]?[:._])?m[a-z]*([:._]s[a-z]*(?:[.,]\w+)?)?(?![a-z])"
+)
 _SPACES = " "
 _DELIMITERS = ("\t", ";", ",", "|", _SPACES)
 _HEADER_WITHIN = 50
@@ -299,7 +302,11 @@ def _columns(header: _Row) -> tuple[_Columns, list[str]]:
         width=len(header.cells),
         **{role: found[role][0] for role in _OPTIONAL if role in found},
     )
-    return columns, [f"columns not used: {', '.join(map(quoted, others))}"] if others else []
+    warnings = [f"columns not used: {', '.join(map(quoted, others))}"] if others else []
+    heading = header.cells[columns.time]
+    if not units[columns.time] and re.search(r"[(\[]", heading):
+        warnings.append(f"{quoted(heading)} names no unit that is known, so times are in seconds")
+    return columns, warnings
 
 
 def _role(cell: str) -> str | None:
@@ -308,8 +315,11 @@ def _role(cell: str) -> str | None:
 
 
 def _unit(cell: str) -> float | None:
-    """The seconds in one unit of a column headed "minutes" or "Time (s)"."""
-    words = re.findall(r"[a-z]+", _word(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell)))
+    """The seconds in one unit of a column headed "minutes", "Time (s)" or "time (h:mm)"."""
+    text = _word(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell))
+    # Under m:ss a bare number is seconds, as a stopwatch shows it before the first minute.
+    text = _CLOCK_FORMAT.sub(lambda form: "hours" if form[1] and not form[2] else "seconds", text)
+    words = re.findall(r"[a-z]+", text)
     what = "".join(word for word in words[:-1] if word != "in")
     if not words or (_ROLE_OF.get(what) != "time" and (what or words[-1] in ("h", "m"))):
         return None

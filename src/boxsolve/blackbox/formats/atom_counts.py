@@ -82,6 +82,14 @@ def is_only_a_count(line: Line) -> bool:
     return bool(_MENTIONS[0].fullmatch(line.words.lower()))
 
 
+def without_count(line: Line) -> str:
+    """What else a line says, beside any count that was read from it."""
+    text = line.raw.lower()
+    if any(count is not None for _, count in mentioned_counts([line])):
+        text = _MENTIONS[1].sub(" ", _MENTIONS[0].sub(" ", line.words.lower())).rstrip(" :=")
+    return text
+
+
 def count_in_text(
     stated: AtomCount | None, prose: list[Line], given: str | None, warn: Warn
 ) -> AtomCount | None:
@@ -114,7 +122,7 @@ def missing_count(given: str | None, key: Any, warn: Warn) -> Any:
     if not isinstance(key, list):
         raise InvalidInput(
             "the atom count is missing; give it with --atoms, or add `atoms: 3` to a text or "
-            '"atom_count": 3 to JSON'
+            '"atom_count": 3 to JSON (a comment is not read)'
         )
     warn(f"no atom count is stated, so it was taken from the key: {len(key)}")
     return len(key)

@@ -53,6 +53,8 @@ def _as_typed(data: dict[str, Any], extra: dict[str, Any], atoms: str | None, wa
     count, key = _count_and_key(data)
     name = as_name(data.get("name"))
     if data.keys().isdisjoint(SIDES):
+        if key is None and count is not None and not extra:  # an extra field may hold results
+            return Box.from_table(rows, cols, count, {}, name=name)
         if key is None:
             raise InvalidInput("a box needs top, right, bottom and left, or a list of its atoms")
         return Box.from_atoms(rows, cols, key, atom_count=count, name=name, extra=extra)

@@ -40,6 +40,8 @@ def box_as_typed(sides: Mapping[str, Sequence[Any]], warn: Warn, **fields: Any) 
     uses = Counter(t for t in everything if isinstance(t, str) and LETTER.fullmatch(t))
     taken = {token for token in everything if type(token) is int}
     meaning: dict[str, Any] = dict(_OUTCOMES)
+    if hit := _absorbed(uses, bool(taken), warn):
+        meaning[hit] = HIT
     labels = [letter for letter in uses if letter not in meaning]
     labels += [s for s in _OUTCOMES if s in uses and _is_detour(s, uses, labels, warn)]
     free = (number for number in count(1) if number not in taken)
@@ -60,6 +62,21 @@ def _token(value: Any) -> Any:
         return value
     text = plain(value).strip()
     return _WORDS.get(text.lower(), text)
+
+
+def _absorbed(uses: Counter[str], numbered: bool, warn: Warn) -> str | None:
+    """The A that stands for a hit, in a table with no H and no detour lettered otherwise."""
+    letters = [letter for letter in uses if letter not in ("R", "r")]
+    if letters not in (["A"], ["a"]):
+        return None
+    letter = letters[0]
+    if uses[letter] == 2 and numbered:
+        warn(f"{letter} was read as a hit, since the detours are numbers; write H to say so")
+    elif uses[letter] == 2:
+        if letter == "A":
+            warn("the two ports marked A were read as one detour; write H for a hit")
+        return None
+    return letter
 
 
 def _is_detour(symbol: str, uses: Counter[str], labels: list[str], warn: Warn) -> bool:

@@ -1,4 +1,4 @@
-"""The game IDs of Simon Tatham's Black Box: `w8h8m5M5:HEX`, `w8h8m5M5#SEED`, and links to them."""
+"""Simon Tatham's Black Box: the IDs `w8h8m5M5:HEX` and `w8h8m5M5#SEED`, links, and save files."""
 
 import re
 from collections.abc import Iterator
@@ -6,11 +6,12 @@ from hashlib import sha1
 from itertools import count, islice
 from urllib.parse import unquote
 
-from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.ports import Layout, Port, clockwise
 from boxsolve.blackbox.puzzle import MAX_SIDE, Box
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.validation import whole_number
+from boxsolve.formats.fields import as_number
 from boxsolve.formats.tokens import Warn
 
 _DEFAULTS = {"w": 8, "h": 8, "m": 5, "M": 5}
@@ -30,15 +31,22 @@ _TAIL = re.compile(r"([0-9a-fA-F]+)(?:(\s+(?:#|//).*)|\"?[\t,;].*|[.)*`>]+)", re
 
 def is_id(text: str) -> bool:
     """Whether a line is meant as an ID or a link, damaged or not."""
-    return bool(_MEANT.match(_unwrapped(text[:1000])[:500]))
+    return is_save(text) or bool(_MEANT.match(_unwrapped(text[:1000])[:500]))
+
+
+def is_save(text: str) -> bool:
+    """Whether a text opens as a save file does."""
+    return text.lstrip().startswith("SAVEFILE:")
 
 
 def from_id(text: str, warn: Warn) -> Box:
-    """The full table of the game, with its atoms as the key.
+    """The game, with its atoms as the key: an ID's full table, or a save file's rays so far.
 
     >>> from_id("w8h8m5M5#999785320716678", print).atoms
     ((4, 7), (7, 1), (7, 5), (7, 7), (8, 1))
     """
+    if is_save(text):
+        return _saved(text, warn)
     match = re.fullmatch(r"([^:#]*)([:#])(.*)", _unlinked(_unwrapped(text)), re.DOTALL)
     if not match:
         raise InvalidInput(
@@ -74,6 +82,61 @@ def to_id(box: Box, atoms: Layout) -> str:
     first = _masked(first, second)
     second = _masked(second, first)
     return f"w{box.cols}h{box.rows}m{box.least_atoms}M{box.most_atoms}:{(first + second).hex()}"
+
+
+def _saved(text: str, warn: Warn) -> Box:
+    """Replay the moves. Those past the saved position were undone, and a restart clears all."""
+    fields, moves = _save_records(text)
+    if fields.get("GAME", "Black Box") != "Black Box":
+        raise InvalidInput(f"this save file is of {quoted(fields['GAME'])}, not of Black Box")
+    if fields.get("VERSION", "1") != "1":
+        raise InvalidInput(f"this save file has version {quoted(fields['VERSION'])}, and 1 is read")
+    for name in ("CPARAMS", "DESC", "NSTATES", "STATEPOS"):
+        if name not in fields:
+            raise InvalidInput(f"the save file has no {name} line; it may be cut off")
+    states = whole_number(as_number(fields["NSTATES"]), "NSTATES", 1)
+    position = whole_number(as_number(fields["STATEPOS"]), "STATEPOS", 1, states)
+    if len(moves) != states - 1:
+        raise InvalidInput(f"the save file has {len(moves)} of its {states - 1} moves")
+    box = from_id(f"{fields['CPARAMS']}:{fields['DESC']}", warn)
+    ports = {f"F{number}": port for number, port in enumerate(clockwise(box.rows, box.cols))}
+    fired: list[Port] = []
+    guess: set[Cell] = set()
+    shown = False
+    for kind, move in moves[: position - 1]:
+        if kind == "RESTART":
+            fired, guess, shown = [], set(), False
+        elif move in ports:
+            fired.append(ports[move])
+        elif cell := re.fullmatch(r"T(\d\d?),(\d\d?)", move):
+            guess ^= {(int(cell[2]), int(cell[1]))}
+        elif move == "R":
+            guessed, real = Box.from_atoms(box.rows, box.cols, guess).table, box.table
+            shown |= guessed != real and all(guessed[port] == real[port] for port in fired)
+        elif not re.fullmatch(r"S|L[BCR][\d,]+", move):
+            raise InvalidInput(f"the save file's move {quoted(move)} is none of this box")
+    if shown:
+        warn("a wrong guess made the game show a ray that the file does not name, so it is unfired")
+    return box.with_ports(fired)
+
+
+def _save_records(text: str) -> tuple[dict[str, str], list[tuple[str, str]]]:
+    """A save file's fields and its moves. Each line is NAME:length:value."""
+    fields, moves = {}, []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        match = re.fullmatch(r"\s*([A-Z]+) *:(\d{1,9}):(.*?)\s*", line[:20_000])
+        if not match or (match[1] != "SEED" and len(match[3]) != int(match[2])):
+            cause = f"{quoted(line)} is damaged, or no part of a save file"
+            raise InvalidInput(cause, f"line {number}")
+        if match[1] in ("MOVE", "SOLVE", "RESTART"):
+            moves.append((match[1], match[3]))
+        elif match[1] in fields:
+            raise InvalidInput("a second game starts here; give each a file", f"line {number}")
+        else:
+            fields[match[1]] = match[3]
+    return fields, moves
 
 
 def _unwrapped(text: str) -> str:

@@ -1,7 +1,8 @@
-"""Boxes as text: a ring of results round a grid, four lines of results, or a bare layout."""
+"""Boxes as text: a ring round a grid, four lines of results, a list of rays, or a layout."""
 
 import re
 from collections import Counter
+from typing import Any
 
 from boxsolve.blackbox.formats.atom_counts import (
     count_in_text,
@@ -9,39 +10,49 @@ from boxsolve.blackbox.formats.atom_counts import (
     mentioned_counts,
     missing_count,
     parse_count,
+    without_count,
 )
-from boxsolve.blackbox.formats.port_results import LETTER, box_as_typed, split_side
-from boxsolve.blackbox.ports import SIDES, Mark
-from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.formats.port_results import box_as_typed, split_side
+from boxsolve.blackbox.formats.ray_list import (
+    is_ray,
+    numbering_of,
+    ray_lines,
+    read_rays,
+    resembles_ray,
+    unreadable_ray,
+)
+from boxsolve.blackbox.formats.ring import (
+    ATOMS,
+    FLOOR,
+    INSIDE,
+    Sides,
+    is_cell,
+    read_ring,
+    require_signs,
+)
+from boxsolve.blackbox.ports import SIDES, Mark, Outcome, Port
+from boxsolve.blackbox.puzzle import MAX_SIDE, Box
 from boxsolve.core.cells import Cell
-from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.core.terminal import aligned, counted
-from boxsolve.formats.fields import KnownKeys
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.terminal import aligned
+from boxsolve.core.validation import whole_number
+from boxsolve.formats.fields import KnownKeys, cells_in
 from boxsolve.formats.grids import EMPTY_MARKS, rectangle, take_grid, uneven_gap
-from boxsolve.formats.tokens import (
-    SHARED_SETTINGS,
-    Line,
-    PuzzleLines,
-    Setting,
-    Warn,
-    unreadable_cell,
-    written_name,
-)
+from boxsolve.formats.settings import SHARED_SETTINGS, PuzzleLines, Setting, heading
+from boxsolve.formats.tokens import Line, Warn
+
+TERMS = "atom|ball|marble|ray|port|detour|reflection|hit|key|guess|cell|rule|" + "|".join(SIDES)
 
 _KEYS = KnownKeys(
-    [*SHARED_SETTINGS, "atoms", *SIDES],
+    [*SHARED_SETTINGS, "atoms", "numbering", *SIDES],
     synonyms={
         "title": "name",
-        **dict.fromkeys(("atom_count", "number of atoms", "balls", "k"), "atoms"),
+        **dict.fromkeys(("atom_count", "number of atoms", "no of atoms", "balls", "k"), "atoms"),
     },
 )
-_ATOMS = frozenset("Oo●○")
-_INSIDE = _ATOMS | EMPTY_MARKS | {""}
-_CORNERS = EMPTY_MARKS | set("+*/\\") | {""}
-_PORT = re.compile(rf"[0-9]+(?:\.00?)?|\?|{LETTER.pattern}")
-_UNSPACED_ROW = re.compile(r"([0-9]+|[?A-Za-z]) ?([-._Oo●○][-._Oo●○ ]*?) ?([0-9]+|[?A-Za-z])")
-
-Sides = dict[str, list[str]]
+_KEY_LINE = re.compile(r"(?i)(?:[*\s\"]*(key|solution|answer|atoms)[*\s\"]*[:=,;\s])?(.*)")
+_UNSPACED_ROW = re.compile(r"([0-9]+|[?A-Za-z]) ?([-._Oo●○A][-._Oo●○A ]*?) ?([0-9]+|[?A-Za-z])")
+_EMACS_FOOTER = re.compile(r"There (?:is|are) \d+ balls? in the box")
 
 
 def resemblance(lines: list[Line]) -> int:
@@ -50,42 +61,66 @@ def resemblance(lines: list[Line]) -> int:
     labels = sum(cells[label] for side in SIDES for label in (side.upper(), f"{side.upper()}:"))
     layout = not any(cells[sign] for sign in ("A", "#")) and cells["O"] > 0
     stated = cells["ATOMS:"] + bool(mentioned_counts(lines))
-    return max(cells["H"] - 1, 0) + cells["R"] + cells["?"] + labels + 3 * stated + layout
+    listed = sum(is_ray(line) or _cells_of(line) is not None for line in lines)
+    listed = listed or any(map(resembles_ray, lines))
+    return max(cells["H"] - 1, 0) + cells["R"] + cells["?"] + labels + 3 * stated + layout + listed
+
+
+def is_clue(line: Line) -> bool:
+    """Whether a line is a side, a ray or a list of atoms."""
+    side = line.words.lower().startswith(SIDES)
+    return side or is_ray(line) or _cells_of(line) is not None
 
 
 def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Box:
-    """The box that a text draws. `atoms` stands in for a missing count."""
-    rest = [line for line in lines if not re.fullmatch("key:? no atoms", line.words.lower())]
-    sheet = PuzzleLines(rest or lines, _KEYS, warn)
-    stated = sheet.take("atoms", lambda found: parse_count(_without_remark(found.value)))
+    """The box that a text draws or lists. `atoms` stands in for a missing count."""
+    sheet = PuzzleLines(lines, _KEYS, is_cell, warn)
+    listed = sheet.remove([line for line in sheet.lines if _cells_of(line) is not None])
+    stated = sheet.take("atoms", lambda found: parse_count(re.sub(r" \(\D*\)$", "", found.value)))
+    numbering = sheet.take("numbering", numbering_of)
+    if numbering:  # pairs of numbers are then ports
+        sheet.lines += [line for line in listed if not _is_labelled(line)]
+        listed = list(filter(_is_labelled, listed))
+    counts = sheet.remove(list(filter(is_only_a_count, sheet.lines)))
+    rays = sheet.remove(ray_lines(sheet))
     sides = _listed_sides(sheet)
-    counts = list(filter(is_only_a_count, sheet.lines))
-    sheet.lines = _spaced_out([line for line in sheet.lines if line not in counts])
-    grid = take_grid(sheet, _is_cell)
+    sheet.lines = _spaced_out(sheet.lines)
+    floored = any(sum(cell in FLOOR for cell in line.trimmed) > 1 for line in sheet.lines)
+    grid = take_grid(sheet) if floored or not rays else []
     count = count_in_text(stated, sorted(counts + sheet.lines), atoms, warn)
-    key: list[Cell] = []
-    if _has_ring(grid):
-        if sides:
-            raise grid[0].fault("the results are given twice: as a ring, and side by side")
-        sides, key = _ring(sheet, grid)
-    elif grid:
-        rows, cols, key = _layout(sheet, grid)
-        if not sides:
-            if not key and count != 0:
-                raise InvalidInput("the grid has neither results round it nor an atom, O, in it")
-            sheet.check_size(rows, cols)
-            return Box.from_atoms(rows, cols, key, atom_count=count, name=sheet.name)
-        if (rows, cols) != (len(sides["left"]), len(sides["top"])):
-            raise grid[0].fault(f"the grid is {rows}x{cols}, which the four sides do not fit")
-    elif not sides:
-        raise InvalidInput("there is no grid, and no `top:` `right:` `bottom:` `left:` lines")
-    rows, cols = len(sides["left"]), len(sides["top"])
-    sheet.check_size(rows, cols)
+    size, sides, key = _drawn(sheet, grid, sides)
+    if grid or sides:
+        sheet.lines += [line for line in listed if not _is_labelled(line)]
+        listed = list(filter(_is_labelled, listed))
+    key = _with_listed(key, listed, warn)
+    table: dict[Port, Outcome] = {}
+    if rays and not sides:
+        *shape, table = read_rays(sheet, rays, numbering, size)
+        size = shape[0], shape[1]
+    else:
+        sheet.lines += rays
+    if not sides and (rays or not grid):
+        for line in filter(resembles_ray, sheet.lines):
+            raise unreadable_ray(line)
+    if size is None:
+        raise InvalidInput(
+            "a list of atoms does not show the size; add a line such as `size: 8x8`"
+            if listed
+            else "no line is a row of the box, a side such as `top: H R 1`, or a ray such as "
+            "`top 4 -> right 1`; for a box with no ray fired, give its `size:`"
+        )
+    sheet.check_size(*size)
+    fields: dict[str, Any] = {"name": sheet.name, "extra": sheet.finish(TERMS, without_count)}
+    if not sides and not rays and (key is not None or (grid and count == 0)):
+        return Box.from_atoms(*size, key or (), atom_count=count, **fields)
     if count is None:
-        count = missing_count(atoms, key or None, warn)
-    claimed = tuple(key) if key or len(rest) < len(lines) else None
-    shape = {"rows": rows, "cols": cols, "atom_count": count}
-    return box_as_typed(sides, warn, **shape, atoms=claimed, name=sheet.name)
+        count = missing_count(atoms, key, warn)
+    if sides:
+        fields |= {"rows": size[0], "cols": size[1], "atom_count": count, "atoms": key}
+        return box_as_typed(sides, warn, **fields)
+    if grid and not rays:
+        warn("the grid has neither results round it nor an atom, O, in it, so no ray is fired")
+    return Box.from_table(*size, count, table, atoms=None if key is None else tuple(key), **fields)
 
 
 def to_text(box: Box) -> str:
@@ -103,8 +138,7 @@ def to_text(box: Box) -> str:
     ]
     return "\n".join(
         [
-            f"game: {box.game}",
-            *([] if box.name is None else [written_name(box.name)]),
+            *heading(box),
             f"atoms: {least}" if least == most else f"atoms: {least}-{most}",
             *(["key: no atoms"] if box.atoms == () else []),
             aligned([["", *written(box.top)], *middle, ["", *written(box.bottom)]]),
@@ -112,12 +146,92 @@ def to_text(box: Box) -> str:
     )
 
 
-def _without_remark(value: str) -> str:
-    return re.sub(r" (?:\([^\d()]*\)|#.*|//.*)$", "", value)
+def _is_labelled(line: Line) -> bool:
+    return bool(re.match(r"(?i)\W*[ksa]", line.words))
 
 
-def _is_cell(token: str) -> bool:
-    return token in _INSIDE or token in _CORNERS or bool(_PORT.fullmatch(token))
+def _cells_of(line: Line) -> list[Cell] | None:
+    """The cells of a line such as `key: r1c2 r3c3`, or of one that lists cells and no more."""
+    match = _KEY_LINE.fullmatch(line.drawn.strip(" ,;"))
+    label, text = ((match[1] or "").lower(), match[2].strip("* ").lower()) if match else ("", "")
+    if re.fullmatch("key:? no(?: atoms|ne)", line.words.lower()):
+        return []
+    cells = cells_in(text)
+    # Bare numbers may be a row of results, and one pair after `atoms:` a range.
+    clear = re.search(r"r(?:ow)? ?\d" if label == "atoms" else r"[r(\[]", text)
+    several = label == "atoms" and len(cells or ()) > 1
+    return cells if cells and (clear or several or label not in ("", "atoms")) else None
+
+
+def _with_listed(drawn: list[Cell] | None, lines: list[Line], warn: Warn) -> list[Cell] | None:
+    """The key, as it is drawn or as lines list it."""
+    if not lines:
+        return drawn
+    cells = [cell for line in lines for cell in _cells_of(line) or ()]
+    if drawn is not None and set(drawn) != set(cells):
+        raise lines[0].fault("these are not the atoms that the grid shows")
+    if cells and drawn is None and not re.search(r"(?i)\br(?:ow)? ?\d", lines[0].words):
+        warn(f"the pairs on line {lines[0].number} were read as (row, column), counted from 1")
+    return cells
+
+
+def _drawn(
+    sheet: PuzzleLines, grid: list[Line], sides: Sides
+) -> tuple[tuple[int, int] | None, Sides, list[Cell] | None]:
+    """The size, the results and the key, so far as the grid and the listed sides give them."""
+    size = (len(sides["left"]), len(sides["top"])) if sides else None
+    if not grid:
+        if not size and sheet.stated_rows and sheet.stated_cols:
+            rows = whole_number(sheet.stated_rows, "rows", 1, MAX_SIDE)
+            size = rows, whole_number(sheet.stated_cols, "cols", 1, MAX_SIDE)
+        return size, sides, None
+    results = sum(cell not in INSIDE for line in grid for cell in line.cells)
+    footer = any(_EMACS_FOOTER.fullmatch(line.words) for line in sheet.lines)
+    ring = None
+    if results or (footer and re.match(r"   \S", grid[0].raw)) or _is_ragged(grid):
+        try:
+            ring = read_ring(sheet, grid, whole=footer)
+        except InvalidInput:
+            if results > 1:  # one stray sign is a damaged layout
+                raise
+    if ring is None:
+        inside = _layout(sheet, grid)
+    elif sides:
+        raise grid[0].fault("the results are given twice: as a ring, and side by side")
+    else:
+        inside = ring.inside
+    shape = len(inside), len(inside[0].cells)
+    if size not in (None, shape):
+        raise grid[0].fault(f"the grid is {shape[0]}x{shape[1]}, which the four sides do not fit")
+    signs = {cell for line in inside for cell in line.cells}
+    atoms = signs & ATOMS
+    # In Emacs O is a guess, until the game ends and o and x show the misses.
+    emacs = ring and shape == (8, 8) and "-" in signs and (footer or ring.blanks)
+    if emacs and atoms == {"O"} and "x" not in signs:
+        atoms = set()
+    if guesses := sorted(signs - atoms - FLOOR):
+        sheet.warn(f"{guesses[0]} was read as a player's guess; give any key as `key: r1c2 r3c4`")
+    if ring and (footer or not atoms or ring.blanks < 2 * sum(shape)):
+        sides = ring.sides
+        if ring.blanks:
+            sheet.warn(
+                f"blank ports were read as unfired ({ring.blanks} of them, round a box of "
+                f"{shape[0]}x{shape[1]}); write ? to say so"
+            )
+    if ring and ring.labelled:
+        sheet.warn("the marks that count up along the edge were read as labels, and not as results")
+    key = [
+        (row, col)
+        for row, line in enumerate(inside, 1)
+        for col, cell in enumerate(line.cells, 1)
+        if cell in atoms
+    ]
+    return shape, sides, key or None
+
+
+def _is_ragged(grid: list[Line]) -> bool:
+    """Whether marks stick out of a typed grid, as an A for a hit does."""
+    return len({len(line.cells) for line in grid}) > 1 and any("A" in line.cells for line in grid)
 
 
 def _listed_sides(sheet: PuzzleLines) -> Sides:
@@ -128,7 +242,7 @@ def _listed_sides(sheet: PuzzleLines) -> Sides:
             raise InvalidInput("a result is blank; write ? for an unfired port")
         length = sheet.stated_cols if found.key in ("top", "bottom") else sheet.stated_rows
         tokens = split_side(found.value, length)
-        if not found.marked and (" " not in found.value or not all(map(_is_cell, tokens))):
+        if not found.marked and (" " not in found.value or not all(map(is_cell, tokens))):
             raise InvalidInput("these are no results")
         return tokens
 
@@ -145,7 +259,7 @@ def _spaced_out(lines: list[Line]) -> list[Line]:
         words = line.words
         if line.delimited and (len(line.filled) > 1 or len(words) == 1):
             continue
-        if re.fullmatch(r"[-._Oo●○]+", words) and len(set(words) - set("-_")) > 0:
+        if re.fullmatch(r"[-._Oo●○A]+", words) and len(set(words) - set("-_")) > 0:
             spaced[at] = line._replace(cells=tuple(words), delimited=False)
         elif (row := _UNSPACED_ROW.fullmatch(words)) and _has_floor(row[2]):
             cells = (row[1], *row[2].replace(" ", ""), row[3])
@@ -165,114 +279,20 @@ def _spaced_out(lines: list[Line]) -> list[Line]:
 
 def _has_floor(inside: str) -> bool:
     """Whether the middle of a line is cells, rather than of a word such as "Book"."""
-    return not EMPTY_MARKS.isdisjoint(inside) or inside.isupper()
+    return not EMPTY_MARKS.isdisjoint(inside) or set(inside) == {"O"}
 
 
-def _has_ring(grid: list[Line]) -> bool:
-    """A few stray signs are a damaged layout, and more than that a ring."""
-    ports = sum(cell not in _INSIDE for line in grid for cell in line.cells)
-    return ports > 1
-
-
-def _ring(sheet: PuzzleLines, grid: list[Line]) -> tuple[Sides, list[Cell]]:
-    rows = _unfired_marked(sheet, [line for line in grid if line.filled])
-    if len(rows) < 3:
-        raise rows[-1].fault("a box needs a line of results above and below its rows")
-    rows = _floor_marked(rows)
-    lengths = Counter(len(line.trimmed) for line in rows[1:-1])
-    width = max(lengths, key=lambda length: (lengths[length], length)) - 2
-    sides: Sides = {side: [] for side in SIDES}
-    key = []
-    for row, line in enumerate(rows[1:-1], 1):
-        cells = line.trimmed
-        if len(cells) != width + 2 or width < 1:
-            raise line.fault(
-                f"{quoted(line.words)} has {counted(len(cells), 'cell')}, but a row has "
-                f"{max(width, 1)} and a result at each end; write ? for an unfired port"
-            )
-        sides["left"].append(_port(line, 1, cells[0]))
-        sides["right"].append(_port(line, len(cells), cells[-1]))
-        key += _atoms_of(line, row, cells[1:-1], first=2)
-    sides["top"], sides["bottom"] = _end(rows[0], "top", width), _end(rows[-1], "bottom", width)
-    blank = [line for line in grid if rows[0].number < line.number < rows[-1].number]
-    blank = [line for line in blank if not line.filled and len(line.cells) > width]
-    if blank and sheet.stated_rows is None:
-        if len(rows) - 2 != width:
-            raise blank[0].fault("this blank row may belong to the box; remove it, or end it in ?")
-        sheet.warn(f"the blank row on line {blank[0].number} was left out of the box")
-    return sides, key
-
-
-def _unfired_marked(sheet: PuzzleLines, rows: list[Line]) -> list[Line]:
-    """A spreadsheet's ring with ? at each blank port, if its four blank corners show the frame."""
-    used = [at for line in rows for at, cell in enumerate(line.cells) if cell]
-    first, last = min(used), max(used)
-    table = [[*line.cells, *[""] * last][first : last + 1] for line in rows]
-    corners = table[0][0], table[0][-1], table[-1][0], table[-1][-1]
-    ends_are_ports = all(
-        not cells[end] or cells[end] not in EMPTY_MARKS for cells in table for end in (0, -1)
-    )
-    inside = {cell for cells in table[1:-1] for cell in cells[1:-1]}
-    if not all(line.delimited for line in rows) or any(corners) or not ends_are_ports:
-        return rows
-    if not inside <= _INSIDE:
-        return rows
-    blanks = 0
-    for row, cells in enumerate(table):
-        for col, cell in enumerate(cells):
-            if not cell and (row in (0, len(table) - 1)) != (col in (0, len(cells) - 1)):
-                cells[col], blanks = "?", blanks + 1
-    if blanks:
-        sheet.warn(f"blank ports were read as unfired ({blanks} of them); write ? to say so")
-    return [line._replace(cells=tuple(cells)) for line, cells in zip(rows, table, strict=True)]
-
-
-def _floor_marked(rows: list[Line]) -> list[Line]:
-    """A ring typed round nothing but spaces. Only in a square do the sides vouch for each other."""
-    top, *middle, bottom = rows
-    side = len(middle)
-    hollow = all(len(line.cells) == 2 for line in middle)
-    if not (hollow and len(top.cells) == len(bottom.cells) == side > 2):
-        return rows
-    floored = [row._replace(cells=(row.cells[0], *"." * side, row.cells[1])) for row in middle]
-    return [top, *floored, bottom]
-
-
-def _end(line: Line, side: str, width: int) -> list[str]:
-    cells = line.trimmed
-    if len(cells) == width + 2:
-        if {cells[0], cells[-1]} <= _CORNERS:
-            cells = cells[1:-1]
-        elif set(cells[1:-1]) <= _INSIDE:
-            where = "above" if side == "top" else "below"
-            raise line.fault(f"the {side} results are missing {where} this row")
-    if len(cells) != width:
-        raise line.fault(
-            f"the {side} side, {quoted(line.words)}, has {len(cells)} results, "
-            f"but the box has {width} columns"
-        )
-    return [_port(line, place, cell) for place, cell in enumerate(cells, 1)]
-
-
-def _port(line: Line, place: int, cell: str) -> str:
-    if not _PORT.fullmatch(cell):
-        legend = "a result is H, R, a detour's number or letter, or ? for an unfired port"
-        raise unreadable_cell(line, place, cell, legend)
-    return cell
-
-
-def _atoms_of(line: Line, row: int, cells: tuple[str, ...], first: int) -> list[Cell]:
-    for place, cell in enumerate(cells, first):
-        if cell not in _INSIDE:
-            raise unreadable_cell(line, place, cell, "inside a box, . is empty and O an atom")
-    return [(row, col) for col, cell in enumerate(cells, 1) if cell in _ATOMS]
-
-
-def _layout(sheet: PuzzleLines, grid: list[Line]) -> tuple[int, int, list[Cell]]:
+def _layout(sheet: PuzzleLines, grid: list[Line]) -> list[Line]:
     rows = rectangle(sheet, grid)
     if (gap := uneven_gap(rows)) and len(rows) not in (len(rows[0].cells), sheet.stated_rows):
         raise gap.fault(
             "the blank line above may part two layouts; remove it, or start each with `game:`"
         )
-    key = [at for row, line in enumerate(rows, 1) for at in _atoms_of(line, row, line.cells, 1)]
-    return len(rows), len(rows[0].cells), key
+    # Beside any other sign, an A is more likely a chamber's emitter.
+    signs = {cell for line in rows for cell in line.cells} - set("Aa")
+    allowed = FLOOR | ATOMS
+    if not signs <= FLOOR or not signs or len(signs - {""}) > 1:
+        allowed -= set("Aa")
+    for line in rows:
+        require_signs(line, line.cells, allowed, first=1)
+    return rows

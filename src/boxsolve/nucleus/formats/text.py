@@ -9,17 +9,12 @@ from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.validation import as_truth
 from boxsolve.formats.fields import KnownKeys
 from boxsolve.formats.grids import EMPTY_MARKS, rectangle, take_grid
-from boxsolve.formats.tokens import (
-    SHARED_SETTINGS,
-    Line,
-    PuzzleLines,
-    Warn,
-    number_of,
-    unreadable_cell,
-    written_name,
-)
+from boxsolve.formats.settings import SHARED_SETTINGS, PuzzleLines, heading, number_of
+from boxsolve.formats.tokens import Line, Warn, unreadable_cell
 from boxsolve.nucleus.formats.json_form import OPTION_SIGNS, OPTIONS
 from boxsolve.nucleus.puzzle import DEFAULT_RULES, EMITTER_LETTERS, Chamber, Particle, Rules
+
+TERMS = "emitter|particle|wall|obstacle|ring|pulse|move|budget|slack|par|charge|edge|cell|tie|rule"
 
 _KEYS = KnownKeys(
     [*SHARED_SETTINGS, "slack", "par", *OPTIONS], synonyms={"title": "name"}, mistaken=OPTION_SIGNS
@@ -44,21 +39,28 @@ class _Thing(NamedTuple):
 def resemblance(lines: list[Line]) -> int:
     """How many signs of a chamber a text shows."""
     cells = [cell.upper() for line in _spaced_out(lines) for cell in line.cells]
-    particles = sum(bool(re.fullmatch(r"\w?[+-]\d\w{0,2}|\+", cell)) for cell in cells)
+    particles = sum(bool(re.fullmatch(r"\w?[+-]\d[A-Z]{0,2}", cell)) for cell in cells)
+    particles += sum(line.cells[1:].count("+") for line in _spaced_out(lines))  # not a bullet
     emitters = sum(cells.count(letter) == 1 for letter in "ABCD")
     return 2 * particles + min(cells.count("#"), 3) + emitters
 
 
+def is_clue(line: Line) -> bool:
+    """No: a chamber is its grid."""
+    return False
+
+
 def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Chamber:
     """The chamber that a text draws."""
-    sheet = PuzzleLines(lines, _KEYS, warn)
+    sheet = PuzzleLines(lines, _KEYS, _is_cell, warn)
     slack, par = sheet.take("slack", number_of), sheet.take("par", number_of)
     options = {key: sheet.take(key, lambda s: as_truth(s.value, s.key)) for key in OPTIONS}
     sheet.lines = _spaced_out(sheet.lines)
-    grid = take_grid(sheet, _is_cell)
+    numbered = any(re.search(r"[+-]\d", line.words) for line in sheet.lines)
+    grid = take_grid(sheet) if numbered else take_grid(sheet, bullets="*•·")  # - is a particle
     _refuse_options_in_prose(sheet.lines)
     if not grid:
-        raise InvalidInput("there is no grid")
+        raise InvalidInput("no line is a row of the chamber, such as `A . -1 o`")
     rows = rectangle(sheet, grid)
     sheet.check_size(len(rows), len(rows[0].cells))
     things = _things(rows)
@@ -73,6 +75,7 @@ def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Chamber:
         slack=slack,
         par=par,
         name=sheet.name,
+        extra=sheet.finish(TERMS),
     )
 
 
@@ -95,8 +98,7 @@ def to_text(chamber: Chamber) -> str:
             settings[option] = "yes" if value else "no"
     return "\n".join(
         [
-            f"game: {chamber.game}",
-            *([] if chamber.name is None else [written_name(chamber.name)]),
+            *heading(chamber),
             *(f"{key}: {value}" for key, value in settings.items() if value is not None),
             *(
                 " ".join(
