@@ -190,6 +190,10 @@ def test_grids_side_by_side_are_refused(grid, gap):
         loads("".join(f"{row}{gap}{row}\n" for row in grid.splitlines()))
 
 
+def test_markdown_escapes_open_no_gap():
+    assert loads("A  .  \\+1 .\n.  o  \\#  .") == loads("A . +1 .\n. o # .")
+
+
 def test_a_stated_size_makes_them_one_grid():
     assert loads("size: 2x4\nO . | . .\n. . | . O") == Box.from_atoms(2, 4, [(1, 1), (2, 4)])
 

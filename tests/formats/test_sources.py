@@ -60,6 +60,13 @@ def test_text_that_opens_with_no_ascii(tmp_path, title, encoding):
     assert read_text(tmp_path / "file") == f"{title}\nO ."
 
 
+@pytest.mark.parametrize("text", ["A\u2212.\u2212o\n", ". . . O .", ". " * 20 + "O .\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_rows_that_look_nothing_like_prose(tmp_path, text, encoding):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text
+
+
 def test_a_pack_is_decoded_as_it_is_read():
     lines = [B.encode()] * 5000 + [A.encode("cp1252"), A.encode(), b"# \x81"]
     file = io.BytesIO(b"\n".join(lines))

@@ -95,7 +95,8 @@ def text_lines(file: Any, longest: int = -1) -> Iterator[str]:
 def _encoding(data: bytes, choices: list[str]) -> str:
     """The choice that gives the most ASCII and no zeros, and then the fewest characters.
 
-    The library's own ranking suits prose: it takes some grids of dots for UTF-16.
+    The library's `best()` suits prose: it swaps the bytes of a grid of dots in UTF-16, and takes
+    a short row with UTF-8's minus sign for Windows-1252.
     """
     from charset_normalizer import from_bytes
 

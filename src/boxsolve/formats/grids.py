@@ -132,7 +132,7 @@ def _require_one_grid(grid: list[Line]) -> None:
 
 
 def _gapped(line: Line) -> str:
-    return line._replace(raw=line.raw.replace("\t", "|")).drawn
+    return line._replace(raw=line.raw.replace("\t", "|").replace("\\", "")).drawn
 
 
 def _without_bullets(sheet: PuzzleLines, grid: list[Line], bullets: str) -> list[Line]:

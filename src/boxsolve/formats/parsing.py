@@ -104,8 +104,8 @@ def _from_lines(lines: list[Line], atoms: str | None, warn: Warn) -> Puzzle:
         raise InvalidInput(
             f"there is no puzzle: {quoted(lines[0].words)} starts no JSON, grid, ray or Tatham ID"
         )
-    refusal = faults[likeliest]
-    if (gap := uneven_gap(rows)) and "`game:`" not in refusal.cause and type(refusal) is InvalidInput:
+    refusal, gap = faults[likeliest], uneven_gap(rows)
+    if gap and "`game:`" not in refusal.cause and type(refusal) is InvalidInput:
         advice = f"if line {gap.number} starts another puzzle, open each with a `game:` line"
         refusal = InvalidInput(f"{refusal.cause}; {advice}", refusal.place)
     raise refusal

@@ -152,10 +152,10 @@ def _placed(sheet: PuzzleLines, grid: list[Line], whole: bool) -> Iterator[Ring]
             if parted and any(not line.filled for line in grid[1:-1] if line not in rows):
                 if height + 1 <= (sheet.stated_rows or width) <= len(grid) - 2:
                     continue
-            elif not (
-                parted or whole or "|" in rows[1 % len(rows)].drawn or _blanks_are_meant(ring)
-            ):
-                continue
+            elif not (parted or whole or "|" in rows[1 % len(rows)].drawn):
+                layout = labels and ring.blanks == 2 * (height + width)
+                if not (layout or _blanks_are_meant(ring)):
+                    continue
             sides = {side: [mark or "?" for mark in marks] for side, marks in ring.sides.items()}
             yield ring._replace(sides=sides, labelled=bool(labels))
 
@@ -218,4 +218,4 @@ def _blanks_are_meant(ring: Ring) -> bool:
     lines = [top, *zip(left, right, strict=True), bottom]
     drawn = "\n".join("".join(mark[:1] or " " for mark in line) for line in lines)
     lost = re.fullmatch(r"[^ ]* +(?:\n[^ ]*|\s*)", drawn)
-    return not ring.blanks or not drawn.strip() or not (lost or "?" in drawn)
+    return not ring.blanks or not (lost or "?" in drawn)
