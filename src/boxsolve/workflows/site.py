@@ -28,6 +28,7 @@ _PATHS = {
 }
 _TOLD = ("par", "budget")
 """What a player is told of a result, where its game has such things."""
+_OF_THE_INDEX = ("number", "repeats", "files")
 _ANSWER = ("id", "solutions", "plan", "shortest_plans")
 
 
@@ -74,7 +75,8 @@ def _convert(puzzle: Puzzle, job: Conversion) -> _Pages:
     texts = {kind: json_line(fields, legible=True) for kind, fields in files.items()}
     texts["board"] = as_svg(bare(question), puzzle.summary)
     texts["answer_picture"] = as_svg(bare(answer), f"The answer: {answer.moves}")
-    return _Pages(puzzle.twin_id, {**extra, **identity(puzzle), "grade": None, **told}, texts)
+    listed = {"given_" * (field in _OF_THE_INDEX) + field: extra[field] for field in extra}
+    return _Pages(puzzle.twin_id, {**identity(puzzle), **listed, "grade": None, **told}, texts)
 
 
 def _write(exports: Iterable[Exported], folder: Path, options: ExportOptions) -> int:
@@ -92,7 +94,7 @@ def _write(exports: Iterable[Exported], folder: Path, options: ExportOptions) ->
         number = len(rows) + 1
         before = first.setdefault(exported.files.twin_id, number)
         repeats = {"repeats": before} if before < number else {}
-        rows.append({**exported.files.listing, "number": number, **repeats, "files": paths})
+        rows.append({"number": number, **exported.files.listing, **repeats, "files": paths})
     if rows:
         _save(folder / "index.json", json.dumps({"puzzles": rows}, indent=1))
     return len(rows)
