@@ -171,6 +171,22 @@ def test_front_matter_keeps_short_lines_and_joins_wrapped_ones():
     assert words(pages[2]) == ["Foreword", f"{wrapped_line} of ours.", "Next <b>"]
 
 
+def test_front_matter_keeps_the_items_of_a_list_apart():
+    long = "This line is long enough for an editor to have wrapped it"
+    text = f" #\xa0Advice\n{long}:\n- {long}\n  here.\n* {long}\n1. {long}\n2) Last"
+    page = book([Entry(BOX)], answers=False, front_matter=text)[1]
+    assert words(page) == [
+        "Advice", f"{long}:", "•", f"{long} here.", "•", long, "1.", long, "2)", "Last"
+    ]  # fmt: skip
+    assert_tidy(page, margin=28)
+
+
+def test_front_matter_with_a_paragraph_on_each_line_keeps_them_apart():
+    text = "\n".join(f"{opening} {'word ' * 25}" for opening in ("First", "Second", "Third"))
+    page = book([Entry(BOX)], answers=False, front_matter=text)[1]
+    assert [line.split()[0] for line in words(page)[::2]] == ["First", "Second", "Third"]
+
+
 @pytest.mark.parametrize("pulses", [126, 9000])
 def test_a_long_plan_is_printed_whole(pulses):
     plan = "".join(random.Random(2).choices("ABCD", k=pulses))

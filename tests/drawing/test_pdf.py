@@ -156,3 +156,9 @@ def test_two_threads_draw_the_books_that_one_would(tmp_path):
             sys.setswitchinterval(interval)
         assert matplotlib.rcParams["pdf.fonttype"] == 3
     assert together == alone * 2
+
+
+def test_empty_front_matter_is_warned_of(tmp_path):
+    (tmp_path / "front.txt").write_text(" \n")
+    with pytest.warns(InputWarning, match="is empty, so there is no front matter"):
+        draw(BOX, tmp_path / "book.pdf", front_matter=tmp_path / "front.txt", check=False)

@@ -28,8 +28,9 @@ from boxsolve.drawing.shapes import (
 
 _LONGEST_LINE = 38
 """In multiples of the type size. A longer line is tiring to read."""
-_WRAPPED_LINE = 50
-"""A shorter line of a text file was ended on purpose, and not by an editor's margin."""
+_WRAPPED_LINE = range(50, 121)
+"""A line of a text file that is shorter or longer was ended on purpose, and not by a margin."""
+_ITEM = re.compile(r"([-–*•]|\d{1,2}[.)]) (?![-*] )(.*)")
 _HINTS = {
     "First hints": "where to look",
     "Second hints": "what that shows",
@@ -62,12 +63,12 @@ class Prose(NamedTuple):
         pages = []
         for page in re.split(r"(?m)^[^\S\n]*-{3,}[^\S\n]*$|\f", text):
             blocks: list[Block] = []
-            for part in re.split(r"(?m)\n\s*\n|^(#+ .*)$", page):
-                if part and (heading := re.fullmatch("#+ (.*)", part)):
-                    blocks += self._heading(printable(heading[1].strip()))
+            for part in re.split(r"(?m)\n\s*\n|^[^\S\n]*(#+[^\S\n].*)$", page):
+                if part and (heading := re.fullmatch(r"#+\s(.*)", part)):
+                    blocks += self._heading(printable(" ".join(heading[1].split())))
                 elif part:
                     for place, line in enumerate(_unwrapped(part)):
-                        blocks += self._text(printable(line, len(line)), spaced=not place)
+                        blocks += self._line(printable(line, len(line)), spaced=not place)
             pages += self._pages(blocks)
         return pages
 
@@ -130,6 +131,13 @@ class Prose(NamedTuple):
     def _text(self, text: str, spaced: bool = True) -> list[Block]:
         return lines_of(text, "serif", self.size, self.width, self.size * 0.55 * spaced)
 
+    def _line(self, text: str, spaced: bool) -> list[Block]:
+        """A line of front matter. An item of a list hangs from its mark."""
+        if not (item := _ITEM.fullmatch(text)):
+            return self._text(text, spaced or len(text) >= _WRAPPED_LINE.stop)
+        size, mark = self.size, "•" if item[1] in "-*" else item[1]
+        return lines_of(item[2], "serif", size, self.width, size * 0.4, mark, size * 2)
+
     def _heading(self, text: str, usual_size: float = 15) -> list[Block]:
         size = self.press.type(usual_size)
         words = paragraph(text, "serif-bold", size, self.width)
@@ -161,8 +169,11 @@ def _unwrapped(text: str) -> Iterator[str]:
     """A paragraph's lines, with those that an editor wrapped joined again."""
     held = ""
     for line in filter(None, [" ".join(line.split()) for line in text.splitlines()]):
+        if held and (_ITEM.match(line) or len(line) >= _WRAPPED_LINE.stop):
+            yield held
+            held = ""
         held = f"{held} {line}".lstrip()
-        if len(line) < _WRAPPED_LINE:
+        if len(line) not in _WRAPPED_LINE:
             yield held
             held = ""
     if held:

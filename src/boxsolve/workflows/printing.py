@@ -285,6 +285,8 @@ def _misprints(entries: Sequence[Entry], design: Design) -> Iterator[str]:
 
     names = [design.title, design.author, *[entry.puzzle.name for entry in entries]]
     front = " ".join(design.front_text.split())
+    if design.front_matter is not None and not front:
+        yield f"{quoted(os.fspath(design.front_matter))} is empty, so there is no front matter"
     for text in dict.fromkeys(filter(None, [*names, front])):
         if len(text) > LONGEST_NAME and text is not front:
             yield f"{quoted(text)} is cut to {LONGEST_NAME} characters"
