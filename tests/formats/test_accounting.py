@@ -178,6 +178,12 @@ def test_bullets_are_no_column(grid, bullet):
     assert found == [loads(grid)] and "bullet" in warning
 
 
+@pytest.mark.parametrize("text", ["*", "+\n+", "atoms: 1\n*"])
+def test_bullets_alone_are_refused(text):
+    with pytest.raises(InvalidInput):
+        loads(text)
+
+
 def test_bullets_that_look_like_the_floor_are_named():
     (box,), [warning], _ = read_all("- O -\n- - -")
     assert box.cols == 3 and "not for a bullet" in warning

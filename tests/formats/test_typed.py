@@ -159,6 +159,7 @@ def test_a_spreadsheet_in_another_language():
     assert quietly(f"emitters_block;WAHR;;\n{sheet(BOARD, ';')}").rules.emitters_block
 
 
+@pytest.mark.filterwarnings("ignore::boxsolve.InputWarning")
 def test_titles_among_several_puzzles(tmp_path):
     titled = [f"No. {n} has {n} atoms\ngame: blackbox\n{RING}" for n in (2, 2, 3)]
     (tmp_path / "file").write_text("Week 12\n\n" + "".join(titled))
@@ -211,6 +212,7 @@ def test_atom_counts(line, count):
         "2 atoms\nor 3 balls",
     ],
 )
+@pytest.mark.filterwarnings("ignore::boxsolve.InputWarning")
 def test_a_missing_or_unclear_count_is_asked_for(line):
     with pytest.raises(InvalidInput, match="--atoms"):
         loads(f"{line}\n{RING}")

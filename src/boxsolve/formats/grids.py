@@ -140,7 +140,7 @@ def _without_bullets(sheet: PuzzleLines, grid: list[Line], bullets: str) -> list
     rows = [line for line in grid if line.filled]
     typed = [line.raw.replace(">", " ").split() for line in rows]
     sign = typed[0][0]
-    if sign not in set(bullets) or any(row[0] != sign for row in typed):
+    if sign not in set(bullets) or any(row[0] != sign or len(row) < 2 for row in typed):
         return grid
     if sheet.stated_cols in (len(rows[0].cells), len(rows[len(rows) // 2].cells)):
         return grid

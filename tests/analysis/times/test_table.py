@@ -136,3 +136,9 @@ def test_an_unknown_unit_is_named():
 
 def test_the_outside_file_in_hours(shared):
     assert read_times(shared / "inputs/misread/times-in-hours.csv").rows[0].seconds == 5400
+
+
+def test_a_row_of_totals_is_no_time():
+    rows, [warning] = parse_times("puzzle,seconds,solved\nMean,30,yes\nTwo,50,no\nTotal,80,\n")
+    assert [row.keys for row in rows] == [("Mean",), ("Two",)]
+    assert "line 4 is taken for a note" in warning

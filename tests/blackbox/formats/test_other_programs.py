@@ -173,6 +173,17 @@ def test_rays_in_any_spelling(rays):
     assert read_all(f"size: 3x4\natoms: 2\n{rays}") == ([RAYS], [], [])
 
 
+@pytest.mark.parametrize("prose", ["H = hit, R = reflection", "Hits 5", "Top 10", "Return"])
+@pytest.mark.parametrize("box", ["atoms: 1\n  H ?\n? . . ?\n  ? ?", ". O\n. ."])
+def test_words_about_rays_make_no_list(prose, box):
+    assert loads(f"{prose}\n\n{box}") == loads(f"{box}\n\n{prose}") == loads(box)
+
+
+def test_a_lone_a_may_be_what_is_left_of_a_chamber():
+    assert "emitter" in read_all("A . .\n. . .")[1][0]
+    assert not read_all("A . .\n. . A")[1]
+
+
 def test_a_log_of_numbered_rays():
     log = "NO. OF ATOMS? 2\nRAY? 1\nTO 30\nRAY? 9\nABSORBED\nRAY? 17\nREFLECTED\nRAY? 0\n"
     assert loads(log + "ATOM # 1 ? 3,4\nWRONG").table == {

@@ -45,6 +45,7 @@ _FLAG_OF |= dict.fromkeys(_TICKS, True) | dict.fromkeys("✗✘❌☐", False)
 _CLOCK_FORMAT = re.compile(
     r"(?<![a-z])(?=\w+\]?[:._]\w)(h[a-z]*\]?[:._])?m[a-z]*([:._]s[a-z]*(?:[.,]\w+)?)?(?![a-z])"
 )
+_SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|mean|median):?")
 _SPACES = " "
 _DELIMITERS = ("\t", ";", ",", "|", _SPACES)
 _HEADER_WITHIN = 50
@@ -178,6 +179,8 @@ def _flag(cell: str, column: str, *, blank: bool) -> bool:
 
 def _is_note(row: _Row, columns: _Columns) -> bool:
     filled = [cell for cell in row.cells if cell]
+    if filled and _SUMMARY.fullmatch(_word(filled[0])):  # a spreadsheet's last row
+        return not row.cell(columns.solved) and not row.cell(columns.tester)
     return len(filled) == 1 and (len(row.cells) == 1 or filled[0].startswith("#"))
 
 

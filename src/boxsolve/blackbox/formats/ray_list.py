@@ -66,7 +66,9 @@ def is_ray(line: Line) -> bool:
     """Whether a line holds rays or a part of one, and could be no part of a drawn box."""
     worded = re.search(r"(?i)[a-z]{2}|[>→:=]", line.words)
     side = re.match(rf"(?i)\W*(?:{_SIDE}) ?:", line.words)
-    return bool(worded and not side and _parts(line))
+    parts = _parts(line) if worded and not side else []
+    legend = len(parts) > 1 and all(isinstance(part, str) for part in parts)  # H = hit
+    return bool(parts) and not legend
 
 
 def ray_lines(sheet: PuzzleLines) -> list[Line]:
@@ -83,8 +85,9 @@ def ray_lines(sheet: PuzzleLines) -> list[Line]:
     sides = [line.filled[0].lower() for line in lines if all(map(is_cell, line.filled[1:]))]
     if len(set(sides) & set(SIDES)) == len(lines) and sheet.stated_cols in (None, 2):
         return []
-    whole = any(len(_parts(line)) > 1 or _PROMPT.match(line.words) for line in lines)
-    return lines if whole or len(lines) > 1 else []
+    entries = [line for line in lines if not isinstance(_parts(line)[0], str)]
+    whole = any(len(_parts(line)) > 1 or _PROMPT.match(line.words) for line in entries)
+    return lines if whole or (entries and len(lines) > 1) else []
 
 
 def _is_terse_ray(line: Line) -> bool:

@@ -295,4 +295,6 @@ def _layout(sheet: PuzzleLines, grid: list[Line]) -> list[Line]:
         allowed -= set("Aa")
     for line in rows:
         require_signs(line, line.cells, allowed, first=1)
+    if [cell for line in rows for cell in line.cells if cell not in FLOOR] in (["A"], ["a"]):
+        sheet.warn("A was read as an atom, and not as a chamber's emitter; write O to say so")
     return rows
