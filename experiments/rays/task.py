@@ -20,7 +20,7 @@ def rays(trial):
 
     def thinned(fewest):
         limit = trial.settings.time_limit
-        return rays_of(boxsolve.thin(box, fewest=fewest, seed=trial.seed + 1, time_limit=limit))
+        return rays_of(boxsolve.thin(box, fewest=fewest, seed=trial.seed // 2, time_limit=limit))
 
     order = Random(trial.seed).sample(every, len(every))
     at_random = bisect_left(range(len(order)), True, key=lambda count: enough(order[:count]))

@@ -4,6 +4,7 @@ import csv
 import re
 from dataclasses import replace
 
+import matplotlib
 import pandas as pd
 import pytest
 
@@ -86,7 +87,7 @@ def test_a_grading_has_its_scores_and_correlations(tmp_path):
     assert row["score"] == boxsolve.grade(boxsolve.loads(row["puzzle"])).score
 
 
-def test_variations_are_held_against_the_usual_rules(tmp_path):
+def test_variations_are_compared_with_the_usual_rules(tmp_path):
     spec = {
         "task": "verify",
         "instances": {"game": "nucleus", "fit_only": True, "count": 10},
@@ -133,3 +134,70 @@ def test_a_board_counts_by_its_fullest_trial_and_a_cut_list_is_flagged(
     page = page_of(spec, tmp_path)
     assert f"the median is {most} " in page
     assert ("lower bounds" in page) == (most == 3)
+
+
+def test_trials_that_stop_where_they_were_asked_to_are_no_time_outs(pack, tmp_path):
+    vary = {"engine": "sat", "limit": 1, "max_pulses": 2}
+    spec = {"instances": {"files": pack(BOX, CHAMBER)}, "vary": vary}
+    assert boxsolve.run(spec, tmp_path, jobs=1).statuses["ok"] == 2
+    query(tmp_path, "UPDATE trials SET status = 'timeout'")  # as release 0.1.0 stored them
+    assert list(boxsolve.read_results(tmp_path)["status"]) == ["ok", "ok"]
+    query(tmp_path, "UPDATE trials SET message = 'sat: the time limit was reached'")
+    assert list(boxsolve.read_results(tmp_path)["status"]) == ["timeout", "timeout"]
+
+    boxsolve.register_task("relays", lambda trial: {"verdict": trial.solve().verdict})
+    assert boxsolve.run(spec | {"task": "relays"}, tmp_path / "own").statuses["ok"] == 2
+
+
+def test_infinite_values_are_counted_and_move_the_median(pack, tmp_path):
+    values = [1, 2, 3, float("inf"), float("inf")]
+    boxsolve.register_task("far", lambda trial: {"far": values[int(trial.puzzle.name)]})
+    path = pack(*(replace(BOX, name=str(place)) for place in range(5)))
+    spec = {"task": "far", "instances": {"files": path}, "vary": {"engine": "reference"}}
+    page = page_of(spec, tmp_path)
+    assert (
+        "5 puzzles with a value, the median is 3 and the range 1 to ∞. It is infinite for 2" in page
+    )
+    row = pd.read_csv(tmp_path / "tables" / "far.csv").iloc[0]
+    assert (row["n"], row["mean"], row["median"]) == ("5 (2 infinite)", "∞", 3)
+
+
+def test_a_row_holds_the_puzzle_that_its_verdict_is_about(tmp_path):
+    def fewer(trial):
+        return trial.solve(trial.puzzle.with_ports(list(trial.puzzle.table)[: trial.options["n"]]))
+
+    boxsolve.register_task("fewer", fewer, options={"n": 0})
+    instances = {"game": "blackbox", "size": 4, "atoms": 2, "count": 3}
+    vary = {"engine": ["reference", "sat"], "n": [1, 16]}
+    page = page_of({"task": "fewer", "instances": instances, "vary": vary}, tmp_path)
+    table = boxsolve.read_results(tmp_path)
+    assert set(table["verdict"]) == {"unique", "ambiguous"}
+    for row in table.itertuples():
+        puzzle = boxsolve.loads(row.puzzle)
+        assert (puzzle.id, boxsolve.solve(puzzle, engine="reference").verdict) == (
+            row.puzzle_id,
+            row.verdict,
+        )
+    assert "Of 6 puzzles made from 3 boards:" in page
+
+
+def test_the_users_matplotlib_settings_play_no_part(pack, tmp_path):
+    spec = {"instances": {"files": pack(BOX)}, "vary": {"engine": "reference"}}
+    page = page_of(spec, tmp_path)
+    with matplotlib.rc_context(
+        {"text.usetex": True, "axes.facecolor": "black", "lines.markersize": 40}
+    ):
+        assert boxsolve.report(tmp_path).read_text() == page
+        assert matplotlib.rcParams["text.usetex"]
+
+
+def test_a_name_stays_text_in_latex_and_in_the_names_of_files(pack, tmp_path):
+    boxsolve.register_task("hostile", lambda trial: {"../up": True, "up": True})
+    path = pack(replace(BOX, name=r"[\input{x} & 100%_^~"))
+    boxsolve.run(
+        {"task": "hostile", "instances": {"files": path}, "vary": {"engine": "reference"}}, tmp_path
+    )
+    boxsolve.report(tmp_path, latex=True)
+    assert {path.name for path in tmp_path.glob("figures/*")} == {"up.svg", "up.2.svg"}
+    escaped = r"{[}\textbackslash{}input\{x\} \& 100\%\_\textasciicircum{}\textasciitilde{} &"
+    assert escaped in (tmp_path / "tables" / "notable.tex").read_text()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import socket
 from collections import Counter
@@ -146,3 +147,18 @@ def test_a_scheduler_that_is_not_there_is_named(cli, tmp_path, monkeypatch):
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         ran = cli("run", written(tmp_path, BOXES), "-o", tmp_path / "out", "--scheduler", address)
     assert (ran.status, f"{address}: cannot reach a Dask scheduler" in ran.err) == (2, True)
+
+
+@pytest.mark.slow
+def test_a_run_records_its_workers_versions_and_names_a_dask_mismatch(cluster, cli, tmp_path):
+    older = (
+        "import distributed, boxsolve.lab.machine as machine\n"
+        "distributed.__version__, machine.version = '2024.1.0', lambda library: '0.5'\n"
+    )
+    cluster.add_worker("--no-nanny", "--preload", written(tmp_path, older, "older.py"))
+    out = tmp_path / "out"
+    ran = cli("run", written(tmp_path, BOXES), "--out", out, "--scheduler", cluster.address)
+    assert ran.status == 0
+    assert re.search("Dask version mismatch: the worker .* has distributed 2024.1.0", ran.err)
+    facts = boxsolve.read_results(out).attrs
+    assert facts["versions"]["ortools"] == facts["hardware"][0]["versions"]["ortools"] == "0.5"

@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import signal
 import sqlite3
 from collections import Counter
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection
 from subprocess import PIPE
 
@@ -148,3 +150,27 @@ def test_a_worker_lost_halfway_through_a_message_costs_one_trial(tmp_path, monke
     boxsolve.run(scripted(tmp_path, ["before", "cut off", "after"]), tmp_path / "out", jobs=1)
     statuses = {name: status for name, (status, _) in outcomes(tmp_path / "out").items()}
     assert statuses == {"before": "ok", "cut off": "crashed", "after": "ok"}
+
+
+@pytest.mark.parametrize("read_meanwhile", [False, True])
+def test_the_database_alone_holds_the_trials_of_a_killed_run(tmp_path, read_meanwhile):
+    out, copy = tmp_path / "out", tmp_path / "copy"
+    copy.mkdir()
+
+    def in_a_copy():
+        shutil.copy(out / "run.sqlite", copy)
+        with suppress(sqlite3.DatabaseError):  # it was copied as it was written
+            return stored(copy)
+
+    spec = scripted(tmp_path, ["slow", *QUICK[:20], "waits"])
+    with started("boxsolve", "run", spec, "--out", out, "--jobs", 1) as run:
+        eventually((tmp_path / "log").exists)
+        with closing(sqlite3.connect(out / "run.sqlite")) as reader:
+            if read_meanwhile:  # as `report` does, which holds the log back
+                reader.executescript("BEGIN; SELECT * FROM trials;")
+            eventually(lambda: stored(out) == 21)
+        eventually(lambda: in_a_copy() == 21, 15)
+        run.kill()
+    shutil.copy(out / "run.sqlite", copy)
+    with pytest.warns(boxsolve.InputWarning, match="unfinished"):
+        assert len(boxsolve.read_results(copy)) == 21

@@ -21,6 +21,8 @@ def dry(cli, tmp_path):
     [
         (BOXES, 10),
         ("repeats = 3" + BOXES, 30),
+        ("solver_seeds = 3" + BOXES, 30),
+        ("solver_seeds = 3" + BOXES + "solver_seeds = [4, 9]", 20),
         (BOXES.replace("atoms = 2", 'atoms = [1, 2, "1-2"]'), 30),
         (BOXES.replace('"4x4"', "3"), 5),
         (BOXES + 'encoding = ["lean", "textbook"]', 20),
@@ -58,6 +60,7 @@ def test_a_dry_run_writes_nothing(cli, tmp_path):
         (BOXES + 'encoding = "leen"', "did you mean 'lean'?"),
         (BOXES + "parameters.num_worker = 2", "did you mean 'num_workers'?"),
         (BOXES + 'parameters = "fast"', "parameters are a table"),
+        ("solver_seeds = 0" + BOXES, "solver_seeds must be"),
         (BOXES + "time_limit = 5", "time_limit belongs at the top"),
         ('engine = "sat"' + BOXES, "engine belongs under [vary]"),
         ('task = "slove"' + BOXES, "did you mean 'solve'?"),
@@ -108,7 +111,7 @@ def test_a_skipped_line_is_named(dry):
     assert "line 1 is not TOML and was skipped: 'My experiment'" in dry("My experiment" + BOXES).err
 
 
-@pytest.mark.parametrize("spec", ["engines.toml", "random_player.toml"])
+@pytest.mark.parametrize("spec", ["engines.toml", "random_player.toml", "transition.toml"])
 def test_the_examples_run(tmp_path, spec):
     summary = boxsolve.run(EXAMPLES / spec, tmp_path, count=1, time_limit=60, jobs=1)
     assert summary.statuses["ok"] == summary.planned > 0

@@ -80,3 +80,16 @@ def test_a_wrong_folder_is_refused(cli, tmp_path):
     assert "there is no run here" in cli("report", tmp_path).err
     assert "a folder is needed" in cli("run", spec, "--out", spec).err
     assert "--out DIR" in cli("run", spec).err
+
+
+def test_grades_of_another_model_are_pointed_out_and_kept_apart(tmp_path):
+    spec = {"task": "grade", "instances": {"game": "blackbox", "size": 4, "count": 4}}
+    boxsolve.run(spec, tmp_path, count=2, jobs=1)
+    query(tmp_path, "UPDATE trials SET findings_json = json_remove(findings_json, '$.model')")
+    with pytest.warns(boxsolve.InputWarning, match="model 1 graded 2 stored blackbox trials"):
+        boxsolve.run(spec, tmp_path, jobs=1)
+    assert list(boxsolve.read_results(tmp_path)["model"]) == [1, 1, 2, 2]
+    page = boxsolve.report(tmp_path).read_text()
+    assert "Verdicts (model 1)" in page
+    assert "Verdicts (model 2)" in page
+    assert "Of 4 puzzles" not in page

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from math import inf, isnan
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
@@ -16,7 +17,15 @@ from boxsolve.core.numbers import number, percent
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
-_BOOKKEEPING = ("complete", "plan", "budget", "no_plan_within", "finished_by", "model")
+_BOOKKEEPING = (
+    "complete",
+    "plan",
+    "budget",
+    "no_plan_within",
+    "finished_by",
+    "independent",
+    "model",
+)
 _HEADLINE_MEASURES = ("score", "par", "shortest_plans", "solutions")
 _ANSWER = ("verdict", "par", "grade")
 _LARGEST = 1e150  # beyond this a variance overflows, and a value is likely to stand for infinity
@@ -146,7 +155,7 @@ def _distribution(sweep: Sweep, name: str, values: "pd.Series[float]") -> Sectio
     spreads = summary(boards, GROUP, name)
     rows = [[row[GROUP], *_spread(row)] for _, row in spreads.iterrows()]
     text = (
-        f"Over the {tally(boards)} with a value, the median is {number(values.median())} "
+        f"Over the {tally(boards)} with a value, the median is {number(_median(values))} "
         f"and the range {number(values.min())} to {number(values.max())}."
     )
     if endless := len(values) - len(finite):
@@ -168,13 +177,20 @@ def _histograms(name: str, values: "pd.Series[float]", groups: "pd.Series[Any]")
         figure, [axes] = panels(height=0.5 + 0.25 * min(len(samples), _MOST_BARS))
         plots.boxes(axes, dict(list(samples.items())[:_MOST_BARS]))
         axes.set_xlabel(label(name))
-        return Chart(name, f"The range, quartiles and median of {name}{_cut(len(samples))}.", figure)
+        return Chart(
+            name, f"The range, quartiles and median of {name}{_cut(len(samples))}.", figure
+        )
     longest = max(map(len, samples))
     across = 3 if longest <= 32 else 2 if longest <= 58 else 1
     figure, grid = panels(len(samples), height=1.7 if len(samples) > 1 else 2.6, across=across)
     plots.histograms(grid, samples)
     figure.supxlabel(label(name), size="medium")
     return Chart(name, f"The distribution of {name}.", figure)
+
+
+def _median(values: "pd.Series[float]") -> float:
+    with np.errstate(invalid="ignore"):  # halfway between two infinities there is no number
+        return float(values.median())
 
 
 def _is_settled(boards: pd.DataFrame) -> "pd.Series[bool]":
@@ -238,7 +254,13 @@ def _heat(
         height=0.5 + 0.36 * len(grid), width=min(8.6, 1 + margin + 1.3 * grid.shape[1])
     )
     plots.heat_map(axes, grid, text)
-    return [Chart(f"heat {what.removeprefix('The ')}", f"{what}, by {', '.join(down)} and {across}.", figure)]
+    return [
+        Chart(
+            f"heat {what.removeprefix('The ')}",
+            f"{what}, by {', '.join(down)} and {across}.",
+            figure,
+        )
+    ]
 
 
 _SPREAD_HEADER = ("n", "mean", "least", "median", "most")

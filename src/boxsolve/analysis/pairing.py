@@ -94,7 +94,9 @@ class Pairs:
             "The 95% interval and p come from a paired t test on the logarithms.",
         ]
         if tests > 1:
-            sentences.append(f"Both allow for {counted(tests, 'comparison')}, by Bonferroni's rule.")
+            sentences.append(
+                f"Both allow for {counted(tests, 'comparison')}, by Bonferroni's rule."
+            )
         if self.limit:
             sentences.append(
                 f"A time-out or crash counts as the time limit of {self.limit:g} s, which hides "
@@ -129,7 +131,8 @@ def pair(trials: pd.DataFrame, baseline: str, metric: str, by: By = ()) -> Pairs
     if (values == 0).any():
         shift = 1.0 if (values.dropna() % 1 == 0).all() else values[values > 0].min()
     keys = list(dict.fromkeys([*_BOARD, *options, *groups]))
-    table = trials[keys].assign(**{_NAME: names, _OURS: np.log(values + shift), _UNSOLVED: unsolved})
+    table = trials[keys].copy()
+    table[_NAME], table[_OURS], table[_UNSOLVED] = names, np.log(values + shift), unsolved
     if "verdict" in groups:
         table["verdict"] = settled_verdicts(trials, [*_BOARD, *options])
     cells = _pooled(table, [*keys, _NAME], [_OURS])

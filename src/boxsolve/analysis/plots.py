@@ -175,7 +175,12 @@ def scaling(
 
 @styled()
 def effort_lines(
-    axes: Axes, timings: pd.DataFrame, x: str, series: str, text: Callable[[float], str], limit: float | None
+    axes: Axes,
+    timings: pd.DataFrame,
+    x: str,
+    series: str,
+    text: Callable[[float], str],
+    limit: float | None,
 ) -> None:
     """Medians with their quartiles, from `timings`, against a number."""
     names = pd.Categorical(timings[series])
@@ -196,8 +201,10 @@ def effort_lines(
 def ratio_dots(axes: Axes, ratios: pd.DataFrame) -> None:
     """The rows of `compare`. A ratio whose interval covers 1 is drawn hollow."""
     places, clear = np.arange(len(ratios)), ((ratios["high"] < 1) | (ratios["low"] > 1)).to_numpy()
-    ends = (ratios[key].clip(ratios["ratio"] / 1e3, ratios["ratio"] * 1e3) for key in ("low", "high"))
-    axes.hlines(places, *ends, color=COLOURS[0], alpha=0.45, linewidth=3)
+    low, high = (
+        ratios[key].clip(ratios["ratio"] / 1e3, ratios["ratio"] * 1e3) for key in ("low", "high")
+    )
+    axes.hlines(places, low, high, color=COLOURS[0], alpha=0.45, linewidth=3)
     for chosen, fill in ((clear, COLOURS[0]), (~clear, "white")):
         axes.plot(ratios["ratio"][chosen], places[chosen], "o", color=COLOURS[0], mfc=fill)
     axes.axvline(1, color="black", linewidth=0.8)
@@ -213,8 +220,20 @@ def scatter(
     """Each row's `value` against its `baseline`, on one logarithmic scale, coloured by `kind`."""
     many = len(pairs) > _MOST_VECTOR_DOTS
     for place, (name, rows) in enumerate(pairs.groupby(kind)):
-        style: dict[str, Any] = {"color": COLOUR_OF.get(str(name), GREY), "ms": 4.5, "mew": 0, "alpha": 0.75}
-        axes.plot(rows["baseline"], rows["value"], _MARKERS[place % 7], label=name, rasterized=many, **style)
+        style: dict[str, Any] = {
+            "color": COLOUR_OF.get(str(name), GREY),
+            "ms": 4.5,
+            "mew": 0,
+            "alpha": 0.75,
+        }
+        axes.plot(
+            rows["baseline"],
+            rows["value"],
+            _MARKERS[place % 7],
+            label=name,
+            rasterized=many,
+            **style,
+        )
     both = pairs[["baseline", "value"]].to_numpy()
     span = both.min() / 1.3, both.max() * 1.3
     axes.plot(span, span, color="black", linewidth=0.8, zorder=1)

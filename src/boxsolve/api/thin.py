@@ -7,10 +7,9 @@ from typing import Unpack
 from boxsolve.api.solve import Options, settings_from
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.core.validation import whole_number
 
 
-def thin(box: Box, *, fewest: bool = False, seed: int = 0, **options: Unpack[Options]) -> Box:
+def thin(box: Box, *, fewest: bool = False, **options: Unpack[Options]) -> Box:
     """A unique box that holds its key, less rays in a random order until all the rest are needed.
 
     With `fewest`, no smaller set of rays will do. Raises `LimitReached` if that is not proved
@@ -23,8 +22,8 @@ def thin(box: Box, *, fewest: bool = False, seed: int = 0, **options: Unpack[Opt
 
     if not isinstance(box, Box):
         raise InvalidInput(f"only a Box has rays, not {quoted(box)}")
-    allowance = settings_from(options, "fewest", "seed").allowance()
-    rng = Random(whole_number(seed, "the seed", 0, 2**64))
+    settings = settings_from(options, "fewest")
+    allowance, rng = settings.allowance(), Random(settings.seed or 0)
     return (
         fewest_rays(box, rng, allowance, inf) if fewest else minimal_rays(box, rng, allowance)
     ).box

@@ -1,6 +1,7 @@
 """What is done to each puzzle of an experiment: `solve`, `verify`, `grade`, or a user's task."""
 
 import json
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -158,12 +159,19 @@ def from_result(result: Result, settings: Settings, answer: Answer | None = None
     game = game_named(result.puzzle.game).trials
     findings = game.findings(result)
     findings["finished_by"] = "+".join([run.name for run in result.engines]) or None
+    if result.independent or len(result.engines) > 1:
+        findings["independent"] = result.independent
     runs = result.unfinished + result.engines
     statistics: Mapping[str, object]
     if len(runs) == 1:
         statistics = runs[0].statistics
     else:
-        statistics = {run.name: {"seconds": run.seconds, **run.statistics} for run in runs}
+        totals: dict[str, Counter[str]] = {}
+        for run in runs:  # an engine may have had several turns
+            totals.setdefault(run.name, Counter()).update(
+                {"seconds": run.seconds, **run.statistics}
+            )
+        statistics = totals
     message = "; ".join(result.notes) or None
     least, most, summary, answers = game.claim(result, answer)
     claim = least, most, BETWEEN_ANSWERS.join([summary, *answers]) or None

@@ -1,0 +1,152 @@
+"""Paired comparisons."""
+
+import re
+from math import inf
+from random import Random
+
+import numpy as np
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+from scipy import stats
+
+import boxsolve
+from tests.experiments import query
+
+
+def trials(limit=100, **times):
+    """A run's rows, from each configuration's times. A row of them is one board's replicates."""
+    table = pd.DataFrame(
+        {
+            "source": "boxes",
+            "number": number,
+            "configuration": name,
+            "status": "ok" if time < inf else "timeout" if time == inf else "error",
+            "verdict": ("unique", "ambiguous")[number % 2] if time < inf else "unknown",
+            "seconds": time if time < inf else 0.001,
+        }
+        for name, boards in times.items()
+        for number, replicates in enumerate(boards)
+        for time in np.atleast_1d(replicates)
+    )
+    table.attrs["time_limit"] = limit
+    return table
+
+
+def test_the_figures_are_those_of_a_paired_t_test_on_logarithms():
+    old, new = [1, 4, 9, 2, 30], [0.5, 3, 4, 2.5, 11]
+    [row] = boxsolve.compare(
+        trials(old=old, new=new).sample(frac=1, random_state=0), "old"
+    ).itertuples()
+    test = stats.ttest_rel(np.log(new), np.log(old))
+    assert (row.configuration, row.pairs) == ("new", 5)
+    assert row.ratio == pytest.approx(stats.gmean(new) / stats.gmean(old))
+    assert (row.low, row.high, row.p) == pytest.approx(
+        (*np.exp(test.confidence_interval()), test.pvalue)
+    )
+
+
+def test_replicates_of_a_board_are_one_pair():
+    old, new = np.array([1, 4, 9.0]), np.array([0.5, 3, 4])
+    once = boxsolve.compare(trials(old=old, new=new), "old")
+    pooled = trials(old=np.outer(old, [0.5, 1, 2]), new=np.outer(new, [0.25, 4]))
+    pd.testing.assert_frame_equal(boxsolve.compare(pooled, "old"), once)
+
+
+@pytest.mark.parametrize(("rivals", "boards"), [(1, 6), (4, 12)])
+def test_a_configuration_is_seldom_found_to_differ_from_itself(rivals, boards):
+    rng, found = np.random.default_rng(1), 0
+    for _ in range(100):
+        hardness = rng.lognormal(0, 2, (boards, 1))
+        # Long tails, a board that suits one search, and time-outs.
+        copies = {
+            f"copy{n}": hardness
+            * rng.lognormal(0, 0.5, (boards, 1))
+            * (1 + rng.pareto(1.5, (boards, 2)))
+            for n in range(rivals + 1)
+        }
+        table = boxsolve.compare(trials(20, **copies), "copy0")
+        differs = (table["low"] > 1) | (table["high"] < 1)
+        assert list(differs) == list(table["p"] < 0.05)
+        found += differs.any()
+    assert found <= 10  # a true rate of 5% gives more once in a hundred
+
+
+def test_going_first_on_a_board_is_not_taken_for_a_difference(tmp_path):
+    met, rng = set(), Random(0)
+
+    def cold_start(trial):
+        cost = rng.lognormvariate(0, 0.1) * (1 if trial.seed in met else 2)
+        met.add(trial.seed)
+        return {"cost": cost}
+
+    boxsolve.register_task("cold start", cold_start, options={"copy": "a"})
+    instances = {"game": "blackbox", "count": 60}
+    vary = {"engine": "reference", "copy": ["a", "b"]}
+    boxsolve.run({"task": "cold start", "instances": instances, "vary": vary}, tmp_path, jobs=1)
+    [row] = boxsolve.compare(tmp_path, "copy=a", metric="cost").itertuples()
+    assert (row.configuration, row.pairs) == ("reference copy=b", 60)
+    assert row.low < 1 < row.high
+
+
+def test_a_time_out_counts_as_the_limit_and_an_error_is_left_out():
+    table = trials(8, old=[1, 2, inf, 1, 1], new=[inf, 1, inf, np.nan, [1, np.nan]])
+    found = boxsolve.compare(table, "old")
+    assert found.loc[0, ["pairs", "timeouts", "left_out"]].tolist() == [3, 2, 2]
+    assert found["ratio"][0] == pytest.approx((8 * 0.5 * 1) ** (1 / 3))
+    assert "time limit of 8 s" in found.attrs["method"]
+
+
+def test_a_count_may_be_zero_and_has_no_value_after_a_time_out():
+    table = trials(old=[0, 3, 7], new=[1, 7, inf])
+    table = table.assign(conflicts=table["seconds"].round())
+    found = boxsolve.compare(table, "old", metric="conflicts")
+    assert found.loc[0, ["pairs", "ratio", "left_out"]].tolist() == pytest.approx([2, 2, 1])
+    assert "1 is added to all" in found.attrs["method"]
+    assert np.isnan(found["low"][0])  # two equal ratios prove nothing
+
+
+def test_a_board_that_timed_out_keeps_its_verdict():
+    found = boxsolve.compare(trials(8, old=[1, 1, 1, 1], new=[inf, 2, 2, 2]), "old", by="verdict")
+    assert dict(zip(found["verdict"], found["ratio"], strict=True)) == pytest.approx(
+        {"unique": 4, "ambiguous": 2}
+    )
+
+
+@pytest.mark.parametrize(
+    ("baseline", "metric", "cause"),
+    [
+        ("cpsat", "seconds", "could be any of 'cpsat a=1', 'cpsat a=2'"),
+        ("cpsat a=3", "seconds", "unknown baseline"),
+        ("a=1", "second", "did you mean 'seconds'"),
+        ("a=1", "verdict", "holds no numbers"),
+    ],
+)
+def test_a_wrong_comparison_is_refused(baseline, metric, cause):
+    with pytest.raises(boxsolve.InvalidInput, match=cause):
+        boxsolve.compare(trials(**{"cpsat a=1": [1], "cpsat a=2": [1]}), baseline, metric=metric)
+
+
+@pytest.mark.parametrize(
+    ("factor", "wins"), [("0.3 + 0.01 * number", True), ("0.5 + 0.9 * (number % 2)", False)]
+)
+def test_the_page_marks_a_winner_only_outside_the_interval(cli, tmp_path, factor, wins):
+    instances = {"game": "blackbox", "size": 4, "atoms": 2, "rays": 6, "count": 10}
+    boxsolve.run(
+        {"instances": instances, "vary": {"engine": ["reference", "sat"]}}, tmp_path, jobs=1
+    )
+    query(tmp_path, f"UPDATE trials SET seconds = iif(configuration = 1, 1, {factor})")
+    ran = cli("report", tmp_path, "--baseline", "reference", *["--pdf", "--latex"] * wins)
+    page = (tmp_path / "report.html").read_text()
+    [row] = pd.read_csv(tmp_path / "comparison.csv").itertuples()
+    assert (row.ratio < 1, row.high < 1, "<strong>" in page) == (True, wins, wins)
+    assert ("no clear difference" in ran.err) == (not wins)
+    assert "PAR2 by verdict" in page
+    assert len(list(tmp_path.glob("figures/*.svg"))) == page.count("<img")
+    assert len(list(tmp_path.glob("figures/*.pdf"))) == page.count("<img") * wins
+    if wins:
+        assert (
+            "reference" in PdfReader(tmp_path / "figures/scatter-sat.pdf").pages[0].extract_text()
+        )
+        latex = (tmp_path / "tables/comparison.tex").read_text()
+        assert re.search(rf"sat & 10 & \\textbf{{{row.ratio:.3g} \(.*\)}} & \$<\$0.001", latex)

@@ -1,0 +1,135 @@
+"""Seeds, swept parameters, the axes of a phase transition, and the manual's examples."""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+
+import boxsolve
+from tests.experiments import written
+from tests.samples import BOX, CHAMBER
+
+ROOT = Path(__file__).parents[2]
+BOXES = {"game": "blackbox", "size": 8, "rays": 10, "count": 2}
+
+
+def rows_of(spec, out):
+    boxsolve.run(spec, out, jobs=1)
+    return boxsolve.read_results(out)
+
+
+def test_seeds_change_the_search_of_both_solvers_and_repeats_do_not(tmp_path):
+    spec = {
+        "repeats": 2,
+        "solver_seeds": 2,
+        "instances": BOXES,
+        "vary": {"engine": ["sat", "cpsat"]},
+    }
+    boxsolve.run(spec, tmp_path, jobs=1)
+    assert boxsolve.run(spec | {"solver_seeds": 3}, tmp_path, jobs=1).ran == 8
+    table = boxsolve.read_results(tmp_path)
+    assert set(table["configuration"]) == {"sat", "cpsat"}
+    searches = table.groupby(["engine", "number", "solver_seed"])["stat_branches"]
+    assert (searches.nunique() == 1).all()
+    assert (searches.first().groupby(["engine", "number"]).nunique() > 1).all()
+
+
+def test_swept_parameters_have_columns_and_a_swept_seed_is_no_rival(tmp_path):
+    parameters = {"symmetry_level": [0, 2], "random_seed": [7, 8], "use_phase_saving": True}
+    spec = {
+        "instances": BOXES | {"count": 1},
+        "vary": {"engine": "cpsat", "parameters": parameters},
+    }
+    table = rows_of(spec, tmp_path)
+    assert list(table["param_symmetry_level"]) == [0, 0, 2, 2]
+    assert list(table["solver_seed"]) == [7, 8, 7, 8]
+    assert set(table["configuration"]) == {"cpsat symmetry_level=0", "cpsat symmetry_level=2"}
+    with pytest.raises(boxsolve.InvalidInput, match="would override solver_seeds"):
+        boxsolve.run(spec | {"solver_seeds": 2}, tmp_path, dry_run=True)
+
+
+def test_a_plugin_engines_parameters_are_its_own(tmp_path, monkeypatch):
+    monkeypatch.setattr("boxsolve.workflows.engines._registered", {"blackbox": {}, "nucleus": {}})
+
+    def echo(box, settings):
+        return boxsolve.BoxAnswer(stopped="tired", statistics=dict(settings.parameters))
+
+    boxsolve.register_engine("blackbox", "echo", echo)
+    spec = {"instances": BOXES, "vary": {"engine": "echo", "parameters": {"width": [1, 9]}}}
+    table = rows_of(spec, tmp_path)
+    assert list(table["stat_width"]) == list(table["param_width"]) == [1, 9, 1, 9]
+
+
+def test_the_boards_have_the_rays_density_and_par_asked_for(tmp_path):
+    instances = [
+        {"game": "blackbox", "size": 4, "density": [0.125, 0.25], "rays": [2, 5], "count": 2},
+        {"game": "nucleus", "par": [3, "5-6"], "count": 2},
+    ]
+    spec = {"instances": instances, "vary": {"engine": "reference"}}
+    table = rows_of(spec, tmp_path)
+    boxes, chambers = table[:8], table[8:]
+    for row in boxes.itertuples():
+        box = boxsolve.loads(row.puzzle)
+        shown = sum(1 if isinstance(end, str) else 0.5 for end in box.table.values())
+        assert (shown, len(box.atoms)) == (row.rays, 16 * row.density)
+    assert list(chambers["asked_par"]) == ["3", "3", "5-6", "5-6"]
+    assert list(chambers["par"][:2]) == [3, 3]
+    assert set(chambers["par"][2:]) <= {5, 6}
+    assert boxsolve.run(spec, tmp_path).ran == 0
+
+
+def test_effort_stands_beside_the_share_that_is_unique(tmp_path):
+    instances = {"game": "blackbox", "size": 4, "atoms": 2, "rays": [1, 5, 16], "count": 8}
+    table = rows_of({"instances": instances, "vary": {"engine": "reference"}}, tmp_path)
+    boxsolve.report(tmp_path, metric="stat_layouts")
+    saved = pd.read_csv(tmp_path / "tables" / "transition.csv")
+    unique = (table["verdict"] == "unique").groupby(table["rays"]).mean()
+    assert [float(cell.split("%")[0]) for cell in saved["unique"]] == list(100 * unique)
+    medians = table.groupby("rays")["stat_layouts"].quantile(0.5, interpolation="lower")
+    assert list(saved["reference"]) == list(medians)
+    assert "median stat_layouts" in (tmp_path / "figures" / "transition.svg").read_text()
+
+
+def test_a_list_of_results_is_one_table():
+    results = [boxsolve.solve(puzzle, engine="sat") for puzzle in (BOX, CHAMBER)]
+    table = boxsolve.results_table(iter(results))
+    assert list(table["verdict"]) == ["unique", "fair"]
+    assert (table["solutions"][0], table["par"][1]) == (1, results[1].par)
+    assert list(table["stat_clauses"]) == [
+        each.engines[0].statistics["clauses"] for each in results
+    ]
+    assert [boxsolve.loads(text) for text in table["puzzle"]] == [BOX, CHAMBER]
+    assert boxsolve.results_table([]).empty
+    with pytest.raises(boxsolve.InvalidInput, match="not results"):
+        boxsolve.results_table([BOX])
+
+
+@pytest.mark.slow
+def test_the_manual_goes_from_a_plugin_to_a_comparison_and_a_pdf(cli, tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "experiments.md").read_text("utf-8")
+    plugin, spec, commands = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:3]
+    assert len(plugin.splitlines()) <= 10
+    monkeypatch.chdir(tmp_path)
+    for text in (plugin, spec):
+        written(tmp_path, text, text.splitlines()[0].removeprefix("# "))
+    for line in commands.splitlines():
+        assert cli(*shlex.split(line)[1:]).status == 0
+    [row] = pd.read_csv("runs/entries/comparison.csv").itertuples()
+    assert (row.configuration, row.pairs, row.left_out) == ("cpsat entries", 12, 0)
+    assert 0 < row.low < row.ratio < row.high
+    [figure] = re.findall(r"runs/entries/figures/\S+\.pdf", page)
+    assert "cpsat entries" in PdfReader(figure).pages[0].extract_text()
+
+
+@pytest.mark.slow
+def test_tuning_is_judged_on_boxes_that_it_never_saw(tmp_path):
+    pytest.importorskip("optuna")
+    tune = runpy.run_path(str(ROOT / "examples" / "experiments" / "tune.py"))["main"]
+    [row] = tune([str(tmp_path), "--size", "6", "--count", "3", "--candidates", "2"]).itertuples()
+    assert (row.pairs, row.baseline, row.metric) == (3, "cpsat", "cpu_seconds")
+    training, test = (boxsolve.read_results(tmp_path / name) for name in ("training-1", "test"))
+    assert not set(training["puzzle_id"]) & set(test["puzzle_id"])
