@@ -53,6 +53,7 @@ def test_replicates_of_a_board_are_one_pair():
     pd.testing.assert_frame_equal(boxsolve.compare(pooled, "old"), once)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rivals", "boards"), [(1, 6), (4, 12)])
 def test_a_configuration_is_seldom_found_to_differ_from_itself(rivals, boards):
     rng, found = np.random.default_rng(1), 0

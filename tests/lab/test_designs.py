@@ -118,11 +118,11 @@ def test_the_manual_goes_from_a_plugin_to_a_comparison_and_a_pdf(cli, tmp_path, 
         written(tmp_path, text, text.splitlines()[0].removeprefix("# "))
     for line in commands.splitlines():
         assert cli(*shlex.split(line)[1:]).status == 0
-    [row] = pd.read_csv("runs/entries/comparison.csv").itertuples()
-    assert (row.configuration, row.pairs, row.left_out) == ("cpsat entries", 12, 0)
+    [row] = pd.read_csv("runs/centre/comparison.csv").itertuples()
+    assert (row.configuration, row.pairs, row.left_out) == ("cpsat centre", 12, 0)
     assert 0 < row.low < row.ratio < row.high
-    [figure] = re.findall(r"runs/entries/figures/\S+\.pdf", page)
-    assert "cpsat entries" in PdfReader(figure).pages[0].extract_text()
+    [figure] = re.findall(r"runs/centre/figures/\S+\.pdf", page)
+    assert "cpsat centre" in PdfReader(figure).pages[0].extract_text()
 
 
 @pytest.mark.slow

@@ -196,7 +196,7 @@ def _configurations(trials: pd.DataFrame, baseline: str) -> tuple["pd.Series[Any
     if baseline in known:
         return names, baseline, options
     firsts = trials.assign(**{_NAME: names}).drop_duplicates(_NAME)
-    spelt = firsts.reindex(columns=[_NAME, "encoding", "parameters"]).fillna("").astype(str)
+    spelt = firsts.reindex(columns=[_NAME, "encoding", "parameters"], fill_value="").fillna("").astype(str)
     matches = [row[0] for row in spelt.to_numpy() if set(words) <= set(" ".join(row).split())]
     if len(matches) > 1:
         choices = ", ".join(map(repr, matches))
