@@ -187,5 +187,6 @@ def test_one_puzzle_too_large_for_the_plain_search_goes_on_to_the_compiled_one(
 ):
     tired = ChamberAnswer(stopped="tired")
     monkeypatch.setitem(registry._loaded, ("nucleus", "reference"), lambda *_: tired)
-    [result] = cli("solve", pack(CHAMBER), "--json").objects
-    assert (result["plan"], result["engines"][0]["name"]) == ("DDDCB", "search")
+    printed = cli("solve", pack(CHAMBER)).out
+    assert "DDDCB" in printed
+    assert "By search" in printed

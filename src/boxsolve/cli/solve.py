@@ -62,7 +62,9 @@ def solve(
     engine = engine_for(engine, settings)
     batch = Batch(inputs, atoms, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
-    work = partial(_solved, batch.single, engine, settings, tuple(plugins or ()))
+    # Programs read the search's own statistics, which the engines that need no compiling lack.
+    lone = batch.single and not (as_json or stats)
+    work = partial(_solved, lone, engine, settings, tuple(plugins or ()))
     write = partial(_written, as_json, in_full, stats)
     reports = batch.map_in_stages(work, write, "solving", jobs, quick=engine in ("auto", "search"))
     for text, endings, engine_log in reports:
@@ -77,7 +79,7 @@ def solve(
 
 
 def _solved(
-    single: bool,
+    lone: bool,
     engine: str,
     settings: Settings,
     plugins: tuple[Path, ...],
@@ -85,7 +87,7 @@ def _solved(
     place: str,
 ) -> tuple[Result, str]:
     engines.load_in_worker(plugins)
-    return (solve_once if single else solve_with)(puzzle, engine, settings), place
+    return (solve_once if lone else solve_with)(puzzle, engine, settings), place
 
 
 def _written(
