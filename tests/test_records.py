@@ -27,6 +27,15 @@ def test_the_reference_search_confirms_every_par(preset, par):
         assert f"| {each.name} | {each.par} |" in (REPORTS / "records.md").read_text("utf-8")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("path", sorted(REPORTS.glob("records/*.jsonl")), ids=lambda p: p.stem)
+def test_two_implementations_and_cpsat_back_every_record(path):
+    for result in boxsolve.verify_all(boxsolve.load_all(path)):
+        assert result.verdict.fit
+        assert result.independent
+        assert "cpsat" in [run.name for run in result.engines]
+
+
 def test_the_record_of_small_is_the_maximum_of_the_census():
     censuses = json.loads((REPORTS / "census" / "nucleus.json").read_text())
     [census] = [each for each in censuses if each["name"] == "small-2"]
