@@ -8,9 +8,11 @@ import argparse
 from pathlib import Path
 
 from experiments import pages
-from experiments.benchmark import commands, engines, rivals
+from experiments.benchmark import commands, engines, rivals, targets
 
 SECTIONS = {
+    "earlier": targets.earlier,
+    "start": targets.start,
     "encodings": engines.encodings,
     "scaling": engines.scaling,
     "packs": commands.packs,

@@ -27,9 +27,9 @@ CHAMBERS = ("Large chambers", "nucleus", {"preset": "large"})
 def packs():
     """`solve` on packs of two lengths, and a census."""
     rows = []
-    for (name, game, shape), counts in ((BOXES, (10**4, 10**5)), (CHAMBERS, (10**5, 10**6))):
+    for (name, game, shape), counts in ((BOXES, (10**4, 10**5)), (CHAMBERS, (10**4, 10**5))):
         for count, repeats in zip(counts, (3, 1), strict=True):
-            ran = boxsolve_process(*SOLVE, _pack(game, count, shape), repeats=repeats)
+            ran = boxsolve_process(*SOLVE, random_pack(game, count, shape), repeats=repeats)
             verdicts = _verdicts(ran)
             require(verdicts.total() == count and "unknown" not in verdicts, verdicts)
             rows.append([f"`solve`, {name}", f"{count:,}", ran, count])
@@ -68,10 +68,14 @@ def tools():
         flags = [part for option, value in shape.items() for part in (f"--{option}", value)]
         flags += ["-n", count, "--seed", 1, "--jobs", 2, "-o", SCRATCH / "made.jsonl"]
         making = boxsolve_process("generate", game, *flags)
-        solving = boxsolve_process(*SOLVE, _pack(game, tried, shape))
+        solving = boxsolve_process(*SOLVE, random_pack(game, tried, shape))
         beside = f"`solve` on the {tried:,} tried"
         rows.append([f"`generate`, {count:,} of {name}", beside, making.seconds, solving.seconds])
-    pack, spec, out = _pack("nucleus", 100_000, CHAMBERS[2]), SCRATCH / "spec.toml", SCRATCH / "run"
+    pack, spec, out = (
+        random_pack("nucleus", 100_000, CHAMBERS[2]),
+        SCRATCH / "spec.toml",
+        SCRATCH / "run",
+    )
     spec.write_text(
         f'name = "bench"\ntask = "solve"\n[instances]\nfiles = ["{pack.name}"]\n'
         '[vary]\nengine = ["search"]\n'
@@ -107,7 +111,8 @@ def against_yardstick(program):
     return table(["Work", "Yardstick", "Ours", "Gain"], rows)
 
 
-def _pack(game, count, shape):
+def random_pack(game, count, shape):
+    """A file of random boards, in place of the last one of that game."""
     path = SCRATCH / f"{game}.jsonl"
     boxsolve.save(random_puzzles(game, count, **shape), path)
     return path

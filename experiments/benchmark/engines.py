@@ -16,7 +16,7 @@ from experiments.benchmark.harness import (
 )
 from experiments.pages import table
 
-SCALING_SECONDS = 10
+SCALING_SECONDS = 5
 SCALING_SAMPLE = 3
 
 

@@ -1,5 +1,6 @@
 """The benchmark's puzzles, and its ways of timing them and comparing their answers."""
 
+import os
 import subprocess
 import sys
 import time
@@ -60,13 +61,13 @@ def require(agreed, detail):
         sys.exit(f"the answers differ: {detail}")
 
 
-def boxsolve_process(*arguments, repeats=1):
+def boxsolve_process(*arguments, repeats=1, env=None):
     """The median of some runs of a command, whose output goes to a file as a user's would."""
     command = [sys.executable, "-m", "boxsolve", *map(str, arguments)]
-    return sorted(_process(command) for _ in range(repeats))[repeats // 2]
+    return sorted(_process(command, env or {}) for _ in range(repeats))[repeats // 2]
 
 
-def _process(command):
+def _process(command, env):
     # A child's peak memory starts from its parent's size, so a small go-between starts it.
     measure = (
         "import resource, subprocess, sys, time; began = time.perf_counter();"
@@ -80,6 +81,7 @@ def _process(command):
         capture_output=True,
         text=True,
         check=True,
+        env=os.environ | env,
     )
     status, seconds, peak = map(float, ran.stdout.split())
     if status > 1:
