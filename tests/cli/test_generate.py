@@ -54,7 +54,9 @@ def test_every_flag_of_a_chamber_reaches_it(cli):
 @pytest.mark.parametrize("command", ["generate", "hardest", "census"])
 def test_a_narrow_help_page_spells_out_the_rule_flags(cli, command, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    assert "--no-vacated-cells-free" in cli(command, "--help").out
+    page = cli(command, "--help").out
+    assert "--no-vacated-cells-free" in page
+    assert "<bool>" not in page
 
 
 def test_fewest_says_whether_it_is_proved(cli, monkeypatch):
