@@ -17,7 +17,8 @@ from boxsolve.workflows.schedule import Schedule, evenly_rising
 WEEK = "easy,easy,medium,medium,hard,hard,expert"
 
 
-def test_a_ramp_alternates_the_games_and_rises(cli):
+@pytest.mark.slow
+def test_a_ramp_alternates_the_games_and_rises():
     pack = generate(
         "blackbox,nucleus", preset="classic5,medium", ramp="easy-expert", count=16, seed=1
     )

@@ -31,7 +31,7 @@ def solutions(box):
 def typed(box, changes, key=None):
     """The box with other marks, or the error that they raise."""
     try:
-        return Typed.of(box).box(box.marks | changes, key)
+        return Typed.of(replace(box, atoms=key)).box(box.marks | changes, key)
     except InvalidInput as error:
         return error
 

@@ -59,6 +59,7 @@ def test_every_fix_of_one_edit_is_listed(number):
         assert boxsolve.solve(each.puzzle, engine="reference").par == each.puzzle.par >= 3
 
 
+@pytest.mark.slow
 def test_several_edits_where_fewer_will_not_do():
     found = fix(WALLED, par=7, count=3)
     assert (found.edits_at_least, found.proved_smallest) == (3, True)

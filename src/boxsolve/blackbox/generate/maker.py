@@ -26,7 +26,7 @@ _EFFORT_A_DRAW = 0.02
 _EFFORT_A_REGRADING = 4.0
 
 # Nominal seconds, beside what the kernel and the solvers count.
-_A_CELL_GRADED, _A_CELL_SOLVED = 2e-5, 3e-5
+_A_CELL_GRADED, _A_CELL_SOLVED = 1e-5, 3e-5
 
 
 def prepare(requirements: Requirements, searching: bool) -> None:
@@ -51,8 +51,7 @@ def likeness(box: Box) -> Hashable:
 
 def graded(box: Box, allowance: Allowance) -> Grading:
     """The grade and score of a box whose key is its one solution, without the other measures."""
-    twin = min(map(box.turned, box.symmetries), key=lambda each: each.id)  # the one `grade` takes
-    score = score_alone(twin, twin.atoms or (), allowance)
+    score = score_alone(box, box.atoms or (), allowance)
     grade = grade_of(score, BOUNDARIES)
     return Grading(puzzle=box, verdict=Verdict.UNIQUE, model=MODEL, grade=grade, score=score)
 

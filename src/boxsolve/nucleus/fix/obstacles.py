@@ -1,12 +1,13 @@
 """Why no plan wins: the smallest set of particles or rings that are never seated together."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, count
 from operator import getitem
 
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import LimitReached
+from boxsolve.core.explaining import joined
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.puzzle import Chamber, State
 from boxsolve.nucleus.rules import aim, is_open
@@ -96,7 +97,7 @@ def _smallest(
 
 
 def _of_particles(chamber: Chamber, numbers: Sequence[int]) -> str:
-    names = _listed(f"{number + 1} (from {cell_name(chamber.start[number])})" for number in numbers)
+    names = joined([f"{n + 1} (from {cell_name(chamber.start[n])})" for n in numbers])
     if len(numbers) == 1:
         return f"particle {names} can never reach a ring"
     fewer = "each can reach a ring" if len(numbers) == 2 else f"any {len(numbers) - 1} of them can"
@@ -104,13 +105,8 @@ def _of_particles(chamber: Chamber, numbers: Sequence[int]) -> str:
 
 
 def _of_rings(cells: Sequence[Cell]) -> str:
-    names = _listed(map(cell_name, cells))
+    names = joined([cell_name(cell) for cell in cells])
     if len(cells) == 1:
         return f"no particle can ever reach the ring at {names}"
     fewer = "each can be reached" if len(cells) == 2 else f"any {len(cells) - 1} of them can"
     return f"the rings at {names} can never be filled at the same time, though {fewer}"
-
-
-def _listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
