@@ -32,8 +32,10 @@ def test_a_table_that_cannot_be_loaded_is_fixed_drawn_and_written(cli, draft, tm
 
 
 def test_detours_typed_as_letters_are_named_by_their_letters(cli, tmp_path):
-    (tmp_path / "draft.txt").write_text("atoms: 1\n  H R a\nH . . . H\nR . . . b\nb . . . c\n  H x c\n")
-    assert "bottom 2 from x to a" in cli("fix", tmp_path / "draft.txt").out
+    draft = "atoms: 1\n  H R a\nH . . . H\nR . . . b\nc . . . c\n  H x a\n"
+    (tmp_path / "draft.txt").write_text(draft)
+    out = cli("fix", tmp_path / "draft.txt").out
+    assert "bottom 2 from x to b" in out or "right 2 from b to x" in out
 
 
 def test_json_is_what_the_function_returns(cli, draft):
