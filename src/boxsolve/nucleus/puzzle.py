@@ -1,8 +1,8 @@
 """A Nucleus puzzle: a chamber with its particles, and the rule options that it is played under."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -29,13 +29,31 @@ class Particle(NamedTuple):
     charge: Literal["-", "+"]
 
 
+class RuleOption(NamedTuple):
+    """How flags, labels and readers speak of a field of `Rules` that is not at its default."""
+
+    label: str
+    note: str
+    """A sentence for the player."""
+    sign: str
+    """A pattern for text that seems to mean this option."""
+
+
+def _option(default: bool, label: str, note: str, sign: str) -> bool:
+    return field(default=default, metadata={"words": RuleOption(label, note, sign)})
+
+
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """The two points that the game's description leaves open."""
 
-    emitters_block: bool = False
+    emitters_block: bool = _option(
+        False, "emitters block", "Emitters block particles.", "emit.*block|block.*emit"
+    )
     """Whether an emitter's cell stops a particle as a wall does."""
-    vacated_cells_free: bool = True
+    vacated_cells_free: bool = _option(
+        True, "vacated cells not free", "A cell just left stays closed for that pulse.", "vacate"
+    )
     """Whether a particle may enter a cell that an earlier one left in the same pulse."""
 
     def __post_init__(self) -> None:
@@ -45,6 +63,23 @@ class Rules:
 
 
 DEFAULT_RULES = Rules()
+RULE_OPTIONS: dict[str, RuleOption] = {each.name: each.metadata["words"] for each in fields(Rules)}
+
+
+def unusual(rules: Rules) -> dict[str, RuleOption]:
+    """The options that are not at their defaults."""
+    given, usual = vars(rules), vars(DEFAULT_RULES)
+    return {name: option for name, option in RULE_OPTIONS.items() if given[name] != usual[name]}
+
+
+@cache
+def _in_id(rules: Rules) -> str:
+    """Two digits, then any later option that is unusual, so that adding one changes no id."""
+    first = list(RULE_OPTIONS)[:2]
+    digits = "".join(f"{getattr(rules, name):d}" for name in first)
+    return " ".join([digits, *(name for name in unusual(rules) if name not in first)])
+
+
 # Three emitters' letters in a row, however they are parted, or a text of nothing else.
 _PLAN = r'\b(?:[A-L][ ,">→-]*){3,}(?<=[A-L])\b|^"[a-l](?:[ ,]+[a-l]){2,}"$'
 
@@ -120,10 +155,9 @@ class Chamber(Puzzle):
     @property
     def id(self) -> str:
         """A stable digest of the board, the rule options and the slack."""
-        rules = self.rules
         cells = chain(*self.walls, [0], *self.emitters, [0], *self.rings, [0], *self.start)
         charges = "".join([charge for _, charge in self.particles])
-        options = f"{rules.emitters_block:d}{rules.vacated_cells_free:d} {self.budget(0)}"
+        options = f"{_in_id(self.rules)} {self.budget(0)}"
         return digest("nu", f"{self.rows}x{self.cols} {bytes(cells).hex()} {charges} {options}")
 
     @cached_property

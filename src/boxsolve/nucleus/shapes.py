@@ -13,19 +13,15 @@ from boxsolve.nucleus.puzzle import (
     MAX_EMITTERS,
     MAX_PARTICLES,
     MAX_SIDE,
+    RULE_OPTIONS,
     Chamber,
     Particle,
     Rules,
+    unusual,
 )
 from boxsolve.workflows.sampling import Option, ShapeOptions, preset_named, read_size, read_span
 
 _EFFORT_A_PAR, _A_BOARD = 10.0, 1e-6
-
-_RULE_WORDS = {
-    "emitters_block": "emitters block",
-    "vacated_cells_free": "vacated cells not free",
-}
-"""For each field of `Rules`, what holds where it is not at its default."""
 
 
 class Shape(NamedTuple):
@@ -49,8 +45,7 @@ class Shape(NamedTuple):
             counted(self.emitters, "emitter"),
             counted(self.walls, "wall"),
         ]
-        changed = vars(self.rules).items() - vars(DEFAULT_RULES).items()
-        parts += [words for rule, words in _RULE_WORDS.items() if rule in dict(changed)]
+        parts += [option.label for option in unusual(self.rules).values()]
         if self.par:
             least, most = self.par
             top = " or more" if most is None else f" to {most}" * (most > least)
@@ -71,7 +66,7 @@ OPTIONS = {
     "emitters": Option("emitters.", "N", int),
     "par": Option("such as 12, 8-15 or 30+.", "P", str, narrows=True),
     **{
-        rule: Option(f"rule option: {_RULE_WORDS[rule]}.", default=default)
+        rule: Option(f"rule option: {RULE_OPTIONS[rule].label}.", default=default)
         for rule, default in vars(DEFAULT_RULES).items()
     },
 }
@@ -97,7 +92,7 @@ def shape(options: ShapeOptions) -> Shape:
             f"the walls ({walls}), emitters ({emitters}) and particles ({particles}) need a cell "
             f"each, and a {rows}x{cols} chamber has {rows * cols}"
         )
-    rules: Any = {rule: value for rule, value in options.items() if rule in _RULE_WORDS}
+    rules: Any = {rule: value for rule, value in options.items() if rule in RULE_OPTIONS}
     par = read_span(options["par"], "par") if "par" in options else None
     return Shape(rows, cols, particles, emitters, walls, Rules(**rules), par)
 

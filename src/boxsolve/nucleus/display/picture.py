@@ -33,7 +33,7 @@ from boxsolve.drawing.shapes import (
     toward,
 )
 from boxsolve.nucleus.explain.steps import ParticleMove, PulseStep
-from boxsolve.nucleus.puzzle import Chamber, Particle, State
+from boxsolve.nucleus.puzzle import Chamber, Particle, State, unusual
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.rules import replay
 
@@ -195,11 +195,7 @@ def _facts(chamber: Chamber, result: ChamberResult | None) -> str:
 
 
 def _options(chamber: Chamber) -> tuple[str, ...]:
-    notes = []
-    if chamber.rules.emitters_block:
-        notes.append("Emitters block particles.")
-    if not chamber.rules.vacated_cells_free:
-        notes.append("A cell just left stays closed for that pulse.")
+    notes = [option.note for option in unusual(chamber.rules).values()]
     return (" ".join(notes),) if notes else ()
 
 

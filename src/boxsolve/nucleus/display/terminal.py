@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.terminal import aligned, counted, paint, side_by_side
-from boxsolve.nucleus.puzzle import Chamber, State
+from boxsolve.nucleus.puzzle import Chamber, State, unusual
 from boxsolve.nucleus.results import ChamberCheck, ChamberResult
 from boxsolve.nucleus.rules import replay
 
@@ -84,5 +84,5 @@ def grid(chamber: Chamber, state: State, flagged: Collection[Cell] = ()) -> str:
 
 
 def _options(chamber: Chamber) -> str:
-    blocking = "\nemitters_block: yes" if chamber.rules.emitters_block else ""
-    return blocking + ("" if chamber.rules.vacated_cells_free else "\nvacated_cells_free: no")
+    rules = chamber.rules
+    return "".join(f"\n{name}: {'yes' if vars(rules)[name] else 'no'}" for name in unusual(rules))

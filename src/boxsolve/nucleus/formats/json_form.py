@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
@@ -19,10 +19,10 @@ from boxsolve.formats.fields import (
 )
 from boxsolve.formats.forms import unheeded
 from boxsolve.formats.tokens import Warn
-from boxsolve.nucleus.puzzle import DEFAULT_RULES, Chamber, Rules
+from boxsolve.nucleus.puzzle import DEFAULT_RULES, RULE_OPTIONS, Chamber, Rules
 
-OPTIONS = tuple(option.name for option in fields(Rules))
-OPTION_SIGNS = {"emit.*block|block.*emit": "emitters_block", "vacate": "vacated_cells_free"}
+OPTIONS = tuple(RULE_OPTIONS)
+OPTION_SIGNS = {option.sign: name for name, option in RULE_OPTIONS.items()}
 """A rule option that went unread would change the verdict, so anything like one is refused."""
 
 OWN_KEYS = frozenset({"walls", "emitters", "rings", "particles"})

@@ -31,12 +31,8 @@ BOARDS.nucleus = class ChamberBoard {
   }
 
   get ruleNotes() {
-    const rules = chamberRules(this.play.chamber);
-    const notes = [
-      rules.emitters_block ? "Here an emitter blocks a particle, as a wall does." : "",
-      rules.vacated_cells_free ? "" : "Here no particle enters a cell left in the same pulse.",
-    ];
-    return notes.join(" ").trim();
+    const notes = unusualRules(this.play.chamber).map((name) => RULE_OPTIONS[name].note);
+    return notes.join(" ");
   }
 
   figures(best) {

@@ -45,7 +45,9 @@ function chamberId(chamber) {
   const parts = [inReadingOrder(walls), emitters, inReadingOrder(rings), stateAfter(chamber, "")];
   const cells = parts.map((part) => hex(part.flat(), 2)).join("00");
   const charges = particles.map(({ charge }) => charge).join("");
-  const options = `${+rules.emitters_block}${+rules.vacated_cells_free} ${slackOf(chamber)}`;
+  const first = Object.keys(RULE_OPTIONS).slice(0, 2);
+  const later = unusualRules(chamber).filter((name) => !first.includes(name));
+  const options = [first.map((name) => +rules[name]).join(""), ...later, slackOf(chamber)].join(" ");
   return `nu-${sha256(`${rows}x${cols} ${cells} ${charges} ${options}`).slice(0, 16)}`;
 }
 

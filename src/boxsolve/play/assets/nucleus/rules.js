@@ -2,8 +2,26 @@
 
 const EMITTER_LETTERS = "ABCDEFGHIJKL";
 
+/** Each option's default, and what the player is told where it differs. In the order of `Rules`. */
+const RULE_OPTIONS = {
+  emitters_block: { usual: false, note: "Here an emitter blocks a particle, as a wall does." },
+  vacated_cells_free: {
+    usual: true,
+    note: "Here no particle enters a cell left in the same pulse.",
+  },
+};
+const DEFAULT_RULES = Object.fromEntries(
+  Object.entries(RULE_OPTIONS).map(([name, { usual }]) => [name, usual]),
+);
+
 function chamberRules(chamber) {
-  return { emitters_block: false, vacated_cells_free: true, ...chamber.rules };
+  return { ...DEFAULT_RULES, ...chamber.rules };
+}
+
+/** The names of the options that are not at their defaults. */
+function unusualRules(chamber) {
+  const rules = chamberRules(chamber);
+  return Object.keys(RULE_OPTIONS).filter((name) => rules[name] !== DEFAULT_RULES[name]);
 }
 
 /** The step that a particle tries, as [down, across]. On the emitter itself it is [0, 0]. */
