@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
+from boxsolve.api import grade as grades
+from boxsolve.api.solve import Options, settings_from
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.cli.verdicts import title
-from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
 from boxsolve.core.grading import Grading
@@ -21,7 +22,7 @@ from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless, paint
 from boxsolve.formats.json_text import json_line
-from boxsolve.workflows.grading import grade_with, require_table_path, table_of, write_table
+from boxsolve.workflows.grading import require_table_path, table_of, write_table
 
 if TYPE_CHECKING:
     from boxsolve.analysis.times.comparison import TimesReport
@@ -64,7 +65,9 @@ def grade(
     """
     from boxsolve.analysis.times.table import read_times
 
-    work = partial(_graded, Settings(time_limit=time_limit, memory_limit=memory_limit))
+    limits = Options(time_limit=time_limit, memory_limit=memory_limit)
+    settings_from(limits)  # a bad limit is refused once, and not for each puzzle
+    work = partial(_graded, limits)
     if output:
         require_table_path(output)
     timed = [read_times(path) for path in times or ()]
@@ -107,8 +110,8 @@ def grade(
     raise Exit(batch.status)
 
 
-def _graded(settings: Settings, puzzle: Puzzle, place: str) -> tuple[Grading, str]:
-    return grade_with(puzzle, settings), place
+def _graded(limits: Options, puzzle: Puzzle, place: str) -> tuple[Grading, str]:
+    return grades.grade(puzzle, **limits), place
 
 
 def _outcome(grading: Grading, width: int = 0) -> str:

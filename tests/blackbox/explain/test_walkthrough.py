@@ -315,7 +315,8 @@ def test_json_has_the_fixed_keys():
     data = json.loads(json.dumps(boxsolve.explain(BOX).to_json()))
     assert data["atoms"] == [[1, 1], [2, 4], [4, 2]]
     for step in data["steps"]:
-        assert step.keys() == {"text", "technique", "pattern", "ports", "atoms", "empty", "work"}
+        kinds = {"technique", "pattern", "pattern_ports"}
+        assert step.keys() == {"text", *kinds, "ports", "atoms", "empty", "work"}
         assert all(Port(*port) in port_cells(5, 5) for port in step["ports"])
 
 
@@ -340,3 +341,9 @@ def test_dense_boxes_are_finished(shared):
         assert explanation.complete
         if box.cols <= 12:
             audit(box, explanation)
+
+
+def test_an_edge_pattern_gives_all_its_ports():
+    step = next(s for s in boxsolve.explain(Box.from_atoms(8, 8, [(1, 2)])).steps if s.atoms)
+    assert step.pattern == "R-H-R"
+    assert sorted(step.pattern_ports) == [("top", 1), ("top", 2), ("top", 3)]

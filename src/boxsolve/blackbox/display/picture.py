@@ -162,7 +162,7 @@ def steps(box: Box, proof: Sequence[BoxStep]) -> Iterator[Plate]:
             *_rays(box, atoms, ends, unknown),
             *_atoms(sorted(atoms), ringed=step.atoms),
         ]
-        yield _step(box, shapes, ends, step.tag)
+        yield _step(box, shapes, _ends(box, step.ports + step.pattern_ports), step.tag)
 
 
 def step_key() -> Legend:

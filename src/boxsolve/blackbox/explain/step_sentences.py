@@ -55,6 +55,7 @@ class Writer:
             parts = self._routes(rays[0], marks)
         else:
             parts = self._together(rays, marks)
+        shown = self._edge_ports(marks) if pattern == "R-H-R" else ()
         if goes_on:
             parts[:2] = [f"next, {parts[1]}"]
         elif pattern == "R-H-R":
@@ -67,6 +68,7 @@ class Writer:
             text=" ".join(map(sentence, parts)),
             technique=technique,
             pattern=pattern,
+            pattern_ports=shown,
             ports=tuple(self.sheet.ports[ray] for ray in rays),
             atoms=self._marked(marks, ATOM),
             empty=self._marked(marks, EMPTY),
@@ -99,10 +101,14 @@ class Writer:
             f"an atom beside {first} would have reflected it, so {empty}",
         ]
 
-    def _edge_pattern(self, marks: dict[int, int]) -> str:
+    def _edge_ports(self, marks: dict[int, int]) -> tuple[Port, ...]:
         (atom,) = self._marked(marks, ATOM)
         rays = rays_of_edge_pattern(self.sheet, self.sheet.place(atom))
-        ports = port_list(self.sheet.ports[ray] for ray in rays).removeprefix("all of ")
+        return tuple(self.sheet.ports[ray] for ray in rays)
+
+    def _edge_pattern(self, marks: dict[int, int]) -> str:
+        (atom,) = self._marked(marks, ATOM)
+        ports = port_list(self._edge_ports(marks)).removeprefix("all of ")
         return f"R-H-R: an atom at {cell_name(atom)} would explain {ports}, and nothing else can"
 
     def _last_atom(self, rays: Sequence[int], marks: dict[int, int]) -> list[str]:

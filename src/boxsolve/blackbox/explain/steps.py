@@ -49,6 +49,8 @@ class BoxStep(Step):
     """How much a person has to look at to make the step."""
     pattern: Pattern | None = None
     """The name by which players know the step, if it has one."""
+    pattern_ports: tuple[Port, ...] = ()
+    """All the ports of an R-H-R. A player sees them together, though the proof needs fewer."""
 
     @property
     def tag(self) -> Technique | Pattern:
@@ -72,6 +74,7 @@ class BoxStep(Step):
             "text": self.text,
             "technique": self.technique,
             "pattern": self.pattern,
+            "pattern_ports": [list(port) for port in self.pattern_ports],
             "ports": [list(port) for port in self.ports],
             "atoms": [list(cell) for cell in self.atoms],
             "empty": [list(cell) for cell in self.empty],

@@ -79,8 +79,14 @@ def nudges(chamber: Chamber, step: PulseStep) -> tuple[str, str, str]:
     watched = f"particle {move.particle}"
     if move.blocked_by:
         movers = particle_list([each.particle for each in step.moves if each.after != each.before])
-        held = f"{obstacle_name(chamber, move)} holds it while you move {movers}"
-        goal = f"Drive {watched} {way}, so that {held}."
+        obstacle = obstacle_name(chamber, move)
+        if move.blocked_by == "particle":
+            # The blocker may be one of the movers, later in the same pulse.
+            obstacle += ", which is still there at that moment,"
+        goal = (
+            f"Keep {watched} in place, and move only {movers}: "
+            f"{obstacle} stops {watched} from going {way}."
+        )
     elif move.before in rings:
         goal = f"Move {watched} {way}, though that takes it off its ring."
     else:

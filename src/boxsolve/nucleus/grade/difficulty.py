@@ -18,7 +18,7 @@ from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 MODEL = 1
 
 BOUNDARIES = (7.5, 13.0, 21.0)
-"""The least scores of medium, hard and expert, from experiments/calibration/nucleus.py."""
+"""The least scores of medium, hard and expert, from experiments/calibration."""
 
 _POINTS_A_PULSE = 0.5
 _WIN = -1
