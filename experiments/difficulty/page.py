@@ -2,26 +2,14 @@
 
 import numpy as np
 
-from boxsolve.analysis.figures import panels
-from boxsolve.analysis.plots import heat_map
-from boxsolve.analysis.statistics import correlations
-from boxsolve.analysis.times.comparison import interval
-from experiments.studies.page import between, span
+from boxsolve.plots import heat_map, panels
+from boxsolve.stats import correlations, rank_interval
+from experiments.studies.page import MISSING, between, share
 
+GRADES = ["easy", "medium", "hard", "expert"]
+SCORED = ["rung", "finding_work", "rounds", "narrowest", "decoys", "failed_suppositions"]
 MEASURES = {
-    "blackbox": [
-        "score",
-        "proof_steps",
-        "proof_work",
-        "hardest_step",
-        "searching",
-        "steps_on_offer",
-        "narrow_steps",
-        "player_guesses",
-        "player_backups",
-        "misleading_ports",
-        "false_tips",
-    ],
+    "blackbox": ["score", *SCORED, "proof_work", "player_backups", "false_tips"],
     "nucleus": [
         "score",
         "par",
@@ -36,68 +24,88 @@ MEASURES = {
         "dead_share",
     ],
 }
-MODELS = ["cpsat_branches", "cpsat_conflicts", "sat_conflicts"]
-EFFORT = {"blackbox": ["search_nodes", *MODELS], "nucleus": ["search_states", *MODELS]}
+TINKERER_MOVES, BACKTRACKER_PULSES = 500, 100
 
 
 def write(page, trials):
     """Fill the page, and return its finding."""
-    games = {game: trials[trials["game"] == game] for game in MEASURES}
-    rho = {game: correlations(some, MEASURES[game] + EFFORT[game]) for game, some in games.items()}
-    boxes, chambers = games.values()
-    ranges = {game: span(rho[game].loc["score", EFFORT[game]], "{:.2f}".format) for game in games}
-    at_par = within_par(chambers, MEASURES["nucleus"] + EFFORT["nucleus"])["score"]
-    left = span(at_par[EFFORT["nucleus"]], "{:.2f}".format)
-    box, chamber = rho.values()
-    proof_with_player = box.loc["proof_work", "player_backups"]
-
+    boxes, chambers = (trials[trials["game"] == game] for game in MEASURES)
+    boxes = boxes.assign(glance_fails=1 - boxes["glance"])
+    chambers = chambers.assign(look_fails=1 - chambers["looks_ahead"])
+    box_wins = {
+        "The glance solves it": boxes["glance"] == 1,
+        "The guesser never backs up": boxes["player_backups"] == 0,
+        f"The tinkerer solves it in {TINKERER_MOVES} moves": (
+            boxes["tinkerer_moves"] <= TINKERER_MOVES
+        ),
+    }
+    chamber_wins = {
+        "Looking ahead wins": chambers["looks_ahead"] == 1,
+        f"The backtracker wins in {BACKTRACKER_PULSES} pulses": (
+            chambers["backtracker_pulses"] <= BACKTRACKER_PULSES
+        ),
+    }
+    glance, guesser, tinkerer = (fall(boxes, wins) for wins in box_wins.values())
+    ahead, backtracker = (fall(chambers, wins) for wins in chamber_wins.values())
     page.say(
         "answer",
-        f"""**A solver's effort says little about a box's score, and little beyond par about a
-        chamber's.** On classic boxes, the score's rank correlation with four counts of effort is
-        {ranges["blackbox"]}. On Medium chambers it is {ranges["nucleus"]}, but par alone gives
-        {chamber.loc["score", "par"]:.2f}. Among chambers of equal par, it is {left}.""",
-        f"""The two models of a Black Box player see different things: the work in the proof and the
-        guesser's back-ups correlate at only {proof_with_player:.2f}. The score mostly follows the
-        proof ({box.loc["score", "proof_work"]:.2f}). `player_backups` and `misleading_ports` rank
-        boxes almost alike ({box.loc["player_backups", "misleading_ports"]:.2f}).""",
-        f"""In Nucleus, the number of shortest plans correlates with the score at
-        {chamber.loc["score", "shortest_plans"]:.2f} over all chambers, but at
-        {at_par["shortest_plans"]:.2f} at equal par. Of two with
-        the same par, the one with fewer plans tends to score higher.""",
+        f"""From easy boxes to expert ones, the share that a glance at the ring solves goes from
+        {glance}, and the share on which a guesser never backs up from {guesser}. For a tinkerer,
+        who does not read the rays at all, the share solved goes from {tinkerer}. The glance
+        resembles the score's first rung, so the other two are the independent test.""",
+        f"""From easy chambers to expert ones, the share won by looking three pulses ahead goes from
+        {ahead}, and the share that a backtracker wins quickly from {backtracker}.""",
     )
     page.say(
         "sample",
         f"""The samples are {len(boxes):,} random unique 8×8 boxes with 5 atoms, and
         {len(chambers):,} random fair Medium chambers.""",
     )
+    for game, puzzles, wins in (("blackbox", boxes, box_wins), ("nucleus", chambers, chamber_wins)):
+        grades = [puzzles["grade"] == grade for grade in GRADES]
+        rows = [[name, *(share(won[each]) for each in grades)] for name, won in wins.items()]
+        page.table(game, ["", *GRADES], [*rows, ["Puzzles", *(each.sum() for each in grades)]])
+        page.figure(f"difficulty-{game}", figure(correlations(puzzles, MEASURES[game])))
+    troubles = {
+        "The glance fails": "glance_fails",
+        "The guesser's back-ups": "player_backups",
+        "The tinkerer's moves": "tinkerer_moves",
+    }
     page.table(
-        "blackbox",
-        ["Count", "Median", "With the score"],
-        [effort_row(boxes, name, ["score"]) for name in EFFORT["blackbox"]],
-    )
-    page.table(
-        "nucleus",
-        ["Count", "Median", "With the score", "With par", "With the score, at equal par"],
+        "blackbox-ranks",
+        ["", "With the score", "With `proof_work`"],
         [
-            [*effort_row(chambers, name, ["score", "par"]), f"{at_par[name]:.2f}"]
-            for name in EFFORT["nucleus"]
+            [name, ranked(boxes, column, "score"), ranked(boxes, column, "proof_work")]
+            for name, column in troubles.items()
         ],
     )
+    troubles = {
+        "Looking ahead fails": "look_fails",
+        "The backtracker's pulses": "backtracker_pulses",
+    }
+    at_par = within_par(chambers, ["score", *troubles.values()])["score"].dropna()
     page.table(
-        "measures",
-        ["Measure", "With par", "With the score, at equal par"],
+        "nucleus-ranks",
+        ["", "With the score", "With par", "With the score, at equal par"],
         [
-            [f"`{name}`", ranked(chambers, name, "par"), f"{at_par[name]:.2f}"]
-            for name in MEASURES["nucleus"][2:]
+            [
+                name,
+                *(ranked(chambers, column, other) for other in ("score", "par")),
+                f"{at_par[column]:.2f}" if column in at_par else MISSING,
+            ]
+            for name, column in troubles.items()
         ],
     )
-    for game in games:
-        page.figure(f"difficulty-{game}", figure(rho[game]))
     return (
-        f"The score's rank correlation with solver effort is {ranges['blackbox']} on boxes. On "
-        f"chambers it is {ranges['nucleus']}, and {left} at equal par."
+        f"From easy to expert, the share of boxes solved at a glance goes from {glance}, and that "
+        f"of chambers won by looking three pulses ahead from {ahead}."
     )
+
+
+def fall(puzzles, wins):
+    """The share won of the easy puzzles, and of the expert ones."""
+    ends = [wins[puzzles["grade"] == grade] for grade in (GRADES[0], GRADES[-1])]
+    return " to ".join(f"{won.mean():.0%}" if len(won) else MISSING for won in ends)
 
 
 def within_par(chambers, measures):
@@ -110,13 +118,7 @@ def within_par(chambers, measures):
 def ranked(puzzles, one, other):
     """Spearman's correlation, with its interval."""
     rho = correlations(puzzles, [one, other]).loc[one, other]
-    return between(rho, *interval(rho, len(puzzles)), "{:.2f}".format)
-
-
-def effort_row(puzzles, name, others):
-    """A count's median, and its correlations."""
-    median = f"{puzzles[name].median():,.0f}"
-    return [f"`{name}`", median, *(ranked(puzzles, name, other) for other in others)]
+    return between(rho, *rank_interval(rho, len(puzzles)), "{:.2f}".format)
 
 
 def figure(rho):

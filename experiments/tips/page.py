@@ -5,9 +5,8 @@ import pandas as pd
 from matplotlib.ticker import PercentFormatter
 from scipy import stats
 
-from boxsolve.analysis.figures import panels
-from boxsolve.analysis.plots import interval_lines
-from boxsolve.analysis.statistics import CONFIDENCE, wilson
+from boxsolve.plots import interval_lines, panels
+from boxsolve.stats import wilson
 from experiments.studies.page import between, share, times
 
 TIPS = {
@@ -19,6 +18,7 @@ TIPS = {
     "confirmed": "One more port confirms an atom",
     "knight": "A knight's pair returns a ray",
 }
+CONFIDENCE = 0.95
 ABOUT_RAYS = ("opposite", "one_turn", "reflection", "hit_on_line", "hit_straight")
 
 

@@ -1,11 +1,10 @@
 """Each tip's record on a box: the cases to which it applies, and those in which it is wrong."""
 
+from itertools import product
 from random import Random
 
 import boxsolve
 from boxsolve.blackbox.grade.tips import TipTally, tip_records
-from boxsolve.blackbox.rules import table_of
-from boxsolve.core.cells import all_cells
 
 
 def tips(trial):
@@ -22,9 +21,10 @@ def confirmations(box, rng):
     A port is a test if the supposed atom changes its result, and misleads if the table agrees.
     """
     known = rng.sample(box.atoms, len(box.atoms) - 1)
-    supposed = rng.choice([cell for cell in all_cells(box.rows, box.cols) if cell not in box.atoms])
-    without = table_of(box.rows, box.cols, known)
-    predicted = table_of(box.rows, box.cols, [*known, supposed])
+    cells = product(range(1, box.rows + 1), range(1, box.cols + 1))
+    supposed = rng.choice([cell for cell in cells if cell not in box.atoms])
+    without = boxsolve.Box.from_atoms(box.rows, box.cols, known).table
+    predicted = boxsolve.Box.from_atoms(box.rows, box.cols, [*known, supposed]).table
     tests = [port for port, end in predicted.items() if end != without[port]]
     return TipTally(len(tests), sum(predicted[port] == box.table[port] for port in tests))
 

@@ -16,7 +16,7 @@ from boxsolve.blackbox.grade.tips import TIPS, tip_records
 from boxsolve.core.cells import SYMMETRIES
 from boxsolve.core.grading import GRADES
 from boxsolve.core.limits import Allowance
-from experiments.difficulty.players import glance
+from experiments.difficulty.task import glance
 from tests.samples import BOX, SHIELDED, random_box
 
 

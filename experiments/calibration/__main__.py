@@ -1,0 +1,68 @@
+"""Where a game's grade boundaries come from, and each grade's share of several shapes.
+
+The first shape's sample is its first fit puzzles among uniformly random ones, from seed 1. The
+boundaries are its 30th, 60th and 85th percentiles, to the nearest half point.
+"""
+
+import argparse
+from itertools import count, islice
+from random import Random
+
+import boxsolve
+from boxsolve.games import game_named
+from experiments import pages
+
+PERCENTILES = (0.3, 0.6, 0.85)
+BOXES = ((8, 5), (5, 3), (8, 3), (8, 4), (8, 6), (10, 5), (10, 8), (12, 6))
+SHAPES = {
+    "blackbox": {f"{n}×{n}, {atoms} atoms": {"size": n, "atoms": atoms} for n, atoms in BOXES},
+    "nucleus": {preset: {"preset": preset} for preset in ("medium", "small", "large")},
+}
+FEWER = {"blackbox": 10, "nucleus": 4}
+"""How many times smaller the sample of each other shape is."""
+
+
+def graded(game, options, size):
+    """The table of grades of random fit puzzles of one shape."""
+    rng, shapes = Random(1), game_named(game).shapes
+    shape = shapes.shape(options)
+    drawn = (shapes.random_puzzle(shape, rng) for _ in count())
+    fit = (puzzle for puzzle in drawn if boxsolve.solve(puzzle, engine="search").verdict.fit)
+    return boxsolve.grade_table(list(islice(fit, max(size, 1))))
+
+
+def measures(sample):
+    """Each measure's spread, and its rank correlation with the score and its nearest neighbour."""
+    numbers = sample.select_dtypes("number").drop(columns="model").astype(float)
+    rho, rows = numbers.corr(method="spearman"), []
+    for name, values in numbers.items():
+        nearest = rho[name].drop(["score", name], errors="ignore").abs().fillna(0).idxmax()
+        spread = [f"{value:.4g}" for value in values.quantile([0.05, 0.5, 0.95])]
+        alike = f"{nearest} {rho[name][nearest]:+.2f}"
+        rows.append([name, *spread, f"{rho[name]['score']:+.2f}", alike])
+    return pages.table(["Measure", "5%", "Median", "95%", "With the score", "Most like"], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m experiments.calibration", description=__doc__)
+    parser.add_argument("game", choices=list(SHAPES))
+    parser.add_argument("size", type=int, nargs="?", default=2000, help="of the first sample")
+    given = parser.parse_args()
+    samples = {
+        name: graded(given.game, options, given.size // (FEWER[given.game] if place else 1))
+        for place, (name, options) in enumerate(SHAPES[given.game].items())
+    }
+    first = next(iter(samples.values()))
+    found = tuple(round(2 * cut) / 2 for cut in first["score"].quantile(PERCENTILES))
+    in_use = game_named(given.game).grader.BOUNDARIES
+    print(f"Boundaries from the sample: {found}. In use: {in_use}.\n\n{measures(first)}\n")
+    rows = [
+        [name, f"{len(sample):,}", f"{sample['score'].median():.1f}"]
+        + [f"{share:.0%}" for share in sample["grade"].value_counts(True, sort=False)]
+        for name, sample in samples.items()
+    ]
+    print(pages.table(["Shape", "Puzzles", "Median score", *first["grade"].cat.categories], rows))
+
+
+if __name__ == "__main__":
+    main()
