@@ -40,8 +40,10 @@ def box_table(boxes):
         if (verdict := boxsolve.verify(box).verdict) != "unique":
             raise SystemExit(f"{box.name} is {verdict}")
         grading = boxsolve.grade(box)
-        rows.append([box.name, grading.grade, grading.score, grading.measures["proof_steps"]])
-    return pages.table(["Record", "Grade", "Score", "Steps of its proof"], rows, text_columns=2)
+        measures = [grading.measures[name] for name in ("rounds", "decoys", "failed_suppositions")]
+        rows.append([box.name, grading.grade, grading.score, *measures])
+    header = ["Record", "Grade", "Score", "Rounds", "Decoys", "Failed suppositions"]
+    return pages.table(header, rows, text_columns=2)
 
 
 def exhibit(name):
