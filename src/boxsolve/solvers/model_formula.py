@@ -46,8 +46,10 @@ class ModelFormula(Formula):
         plain, proto = Formula(), self.model.proto
         plain.clauses, plain.counts = base.clauses + self.clauses, list(base.counts)
         plain.variable_count = self.variable_count
+        constants: dict[int, int] = {}
         for literal, variable in enumerate(proto.variables, 1):
             if (domain := list(variable.domain)) in ([0, 0], [1, 1]):
+                constants[literal] = domain[0]
                 plain.add(literal if domain[0] else -literal)
             elif domain != [0, 1]:
                 raise self._refusal("an integer variable")
@@ -58,7 +60,7 @@ class ModelFormula(Formula):
             # As a formula of its own, so that the condition can be put on each of its clauses.
             part = Formula()
             part.variable_count = plain.variable_count
-            for literals, least, most in self._as_counts(constraint):
+            for literals, least, most in self._as_counts(constraint, constants):
                 if least == 1 and most == len(literals):
                     part.add(*literals)
                 else:
@@ -68,7 +70,9 @@ class ModelFormula(Formula):
                 plain.add(*unless, *clause)
         return plain
 
-    def _as_counts(self, constraint: Any) -> Iterator[tuple[list[int], int, int]]:
+    def _as_counts(
+        self, constraint: Any, constants: dict[int, int]
+    ) -> Iterator[tuple[list[int], int, int]]:
         if constraint.has_bool_or():
             yield (literals := _literals(constraint.bool_or.literals)), 1, len(literals)
         elif constraint.has_bool_and():
@@ -78,12 +82,18 @@ class ModelFormula(Formula):
         elif constraint.has_exactly_one():
             yield _literals(constraint.exactly_one.literals), 1, 1
         elif constraint.has_linear():
-            signs, domain = list(constraint.linear.coeffs), list(constraint.linear.domain)
-            if len(domain) != 2 or not set(signs) <= {1, -1}:
-                raise self._refusal("a linear constraint that is no plain count")
-            variables, negated = _literals(constraint.linear.vars), signs.count(-1)
-            literals = [sign * variable for sign, variable in zip(signs, variables, strict=True)]
-            yield literals, domain[0] + negated, domain[1] + negated  # -x is (not x) - 1
+            linear, literals, offset = constraint.linear, [], 0
+            for weight, variable in zip(linear.coeffs, _literals(linear.vars), strict=True):
+                if variable in constants:  # all the places that are out of reach are one constant
+                    offset += weight * constants[variable]
+                elif weight in (1, -1):
+                    literals.append(weight * variable)
+                    offset -= weight == -1  # -x is (not x) - 1
+                else:
+                    raise self._refusal("a weighted sum")
+            if len(domain := list(linear.domain)) != 2:
+                raise self._refusal("a sum whose values are not one range")
+            yield literals, domain[0] - offset, domain[1] - offset
         else:
             kinds = [
                 n for n in dir(constraint) if n.startswith("has_") and getattr(constraint, n)()
