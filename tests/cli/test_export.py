@@ -2,6 +2,7 @@ import json
 import random
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from ortools.sat.python import cp_model
@@ -9,8 +10,22 @@ from pysat.formula import CNF
 from pysat.solvers import Glucose4
 
 import boxsolve
+from boxsolve.blackbox.formats import exports
+from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.judge import wins
-from tests.samples import ALL_RULES, BOX, CHAMBER, SHIELDED, random_box, random_chamber
+from boxsolve.solvers.cpsat_files import as_binary, as_text
+from boxsolve.solvers.cpsat_parameters import configured_solver
+from boxsolve.solvers.formula import Formula
+from boxsolve.workflows.exporting import File, Format
+from tests.samples import (
+    ALL_RULES,
+    BOX,
+    CHAMBER,
+    SHIELDED,
+    random_box,
+    random_chamber,
+    vast_chamber,
+)
 
 IMPOSSIBLE = replace(BOX, atom_count=1, atoms=None)
 
@@ -161,3 +176,69 @@ def test_an_input_is_not_lost_to_its_export(cli, pack):
     path.write_text(before := before + '{"rows": \n')
     assert cli("export", path.parent, "-o", path).status == 2
     assert path.read_text() == before
+
+
+@pytest.mark.parametrize("name", ["m.pbtxt", "m.pb", "m.cnf"])
+@pytest.mark.parametrize("limit", ["--time-limit", "--memory-limit"])
+def test_a_model_obeys_both_limits(cli, pack, tmp_path, name, limit):
+    ran = cli("export", pack(vast_chamber()), "--horizon", 75, limit, 0.02, "-o", tmp_path / name)
+    assert ran.status == 3 and limit[2:].replace("-", " ") in ran.err
+    assert not (tmp_path / name).exists()
+
+
+@pytest.mark.parametrize("form", [as_text, lambda *given: as_binary(as_text(*given))])
+def test_the_limits_still_bind_once_the_formula_is_built(form):
+    formula = Formula()
+    formula.add(formula.variable())
+    with pytest.raises(boxsolve.LimitReached):
+        list(form(formula, {}, Allowance(1e-9)))
+
+
+@pytest.mark.parametrize("kept", [0, 0.5, "all but a constraint", "all, with a failure"])
+def test_a_cut_off_model_is_not_passed_off_as_whole(cli, pack, tmp_path, monkeypatch, kept):
+    from ortools.sat.cp_model_pb2 import CpModelProto
+
+    export_to_file = cp_model.CpModel.export_to_file
+
+    def on_a_full_disk(model, file):
+        export_to_file(model, file)
+        whole = Path(file).read_bytes()
+        if kept == "all but a constraint":
+            del (proto := CpModelProto.FromString(whole)).constraints[-1]
+            Path(file).write_bytes(proto.SerializeToString())
+        elif not isinstance(kept, str):
+            Path(file).write_bytes(whole[: int(len(whole) * kept)])
+        return kept != "all, with a failure"
+
+    monkeypatch.setattr(cp_model.CpModel, "export_to_file", on_a_full_disk)
+    ran = cli("export", pack(BOX), "-o", tmp_path / "m.pb")
+    assert ran.status == 2 and "cut off" in ran.err and not (tmp_path / "m.pb").exists()
+
+
+@pytest.mark.parametrize("puzzle", [BOX, CHAMBER], ids=["box", "chamber"])
+def test_the_integer_model_is_exported_whole(tmp_path, puzzle):
+    from google.protobuf import text_format
+    from ortools.sat.cp_model_pb2 import CpModelProto
+
+    for rival, status in ((False, cp_model.OPTIMAL), (True, cp_model.INFEASIBLE)):
+        model, options = cp_model.CpModel(), {"encoding": "integer", "rival": rival}
+        assert model.proto.merge_text_format(text := boxsolve.export(puzzle, to="cpsat", **options))
+        assert configured_solver({}).solve(model) == status
+    boxsolve.export(puzzle, tmp_path / "m.pb", **options)
+    binary = CpModelProto.FromString((tmp_path / "m.pb").read_bytes())
+    assert binary == text_format.Parse(text, CpModelProto())
+
+
+def test_a_plan_is_a_line_under_its_own_grid(tmp_path):
+    boxsolve.export([CHAMBER, BOX, CHAMBER], path := tmp_path / "p.txt", solution=True)
+    assert path.read_text().splitlines().count("plan: DDDCB") == 2
+    assert [each.extra.get("plan") for each in boxsolve.load_all(path)] == ["DDDCB", None, "DDDCB"]
+
+
+def test_a_format_is_one_entry(cli, pack, tmp_path, monkeypatch):
+    entry = Format(lambda box, job: [File(f"{box.rows} rows\n")], (".rows",))
+    monkeypatch.setitem(exports.FORMATS, "rows", entry)
+    assert boxsolve.export(BOX, to="rows") == "5 rows\n"
+    assert cli("export", pack(BOX), "-o", tmp_path / "box.rows").status == 0
+    assert (tmp_path / "box.rows").read_text() == "5 rows\n"
+    assert "no rows form" in cli("export", pack(CHAMBER), "--to", "rows").err

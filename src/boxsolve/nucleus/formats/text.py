@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from boxsolve.core.cells import Cell, cell_name
@@ -96,9 +97,13 @@ def to_text(chamber: Chamber) -> str:
     for option in OPTIONS:
         if (value := getattr(chamber.rules, option)) != getattr(DEFAULT_RULES, option):
             settings[option] = "yes" if value else "no"
+    # A plan is a line of its own under the grid, where people and their scripts look for it.
+    extra, plan = dict(chamber.extra), []
+    if isinstance(extra.get("plan"), str) and re.fullmatch("[A-Z]+", extra["plan"]):
+        plan = [f"plan: {extra.pop('plan')}"]
     return "\n".join(
         [
-            *heading(chamber),
+            *heading(replace(chamber, extra=extra)),
             *(f"{key}: {value}" for key, value in settings.items() if value is not None),
             *(
                 " ".join(
@@ -106,6 +111,7 @@ def to_text(chamber: Chamber) -> str:
                 ).rstrip()
                 for row in range(1, chamber.rows + 1)
             ),
+            *plan,
         ]
     )
 
