@@ -7,6 +7,7 @@ import pytest
 
 import boxsolve
 from boxsolve.workflows import engines as registry
+from boxsolve.workflows import modelling
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/**/*.md")])
@@ -18,6 +19,15 @@ def test_the_python_page_runs(monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     exec("\n".join(blocks), {})
     assert "brute" in boxsolve.engine_names("nucleus")
+
+
+def test_the_encodings_page_runs(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    for game in modelling._registered:
+        monkeypatch.setitem(modelling._registered, game, {})
+    text = (ROOT / "docs/encodings.md").read_text("utf-8")
+    exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
+    assert set(modelling._registered["blackbox"]) == {"entries", "no-labels"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
