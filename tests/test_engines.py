@@ -1,4 +1,4 @@
-"""The contract that every engine keeps, held against the reference on seeded random puzzles.
+"""The contract that every engine keeps, checked against the reference on seeded random puzzles.
 
 Engines are called directly, so that it is their claims that are tested and not the replay.
 """
@@ -6,21 +6,27 @@ Engines are called directly, so that it is their claims that are tested and not 
 import random
 from dataclasses import replace
 from functools import cache
+from itertools import combinations
 
 import pytest
 
-from boxsolve import Box, Chamber, Particle, Settings, engine_names
+from boxsolve import Box, Chamber, Particle, Settings, engine_names, register_encoding
 from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.core.cells import all_cells
+from boxsolve.games import all_games, game_named
 from boxsolve.nucleus.judge import wins
 from boxsolve.nucleus.puzzle import MAX_EMITTERS
 from boxsolve.nucleus.rules import replay
+from boxsolve.workflows import modelling
 from boxsolve.workflows.engines import load_engine
 from tests.samples import ALL_RULES, random_box
 
+OTHER_ENCODINGS = sorted(
+    {name for game in all_games() for name in game.models.ENCODINGS} - {"lean"}
+)
 ENGINES = [
     *(pytest.param(name, "lean", id=name) for name in engine_names() if name != "reference"),
-    pytest.param("cpsat", "textbook", id="cpsat-textbook"),
+    *(pytest.param("cpsat", name, id=f"cpsat-{name}") for name in OTHER_ENCODINGS),
     pytest.param("sat", "textbook", id="sat-textbook"),
 ]
 MOST_SOLUTIONS = 12
@@ -72,7 +78,7 @@ def solved_boxes(kind, count):
     return [(box, set(solve(box, Settings(limit=None)).solutions)) for box in boxes]
 
 
-def hold_to_the_reference(engine, encoding, boxes):
+def compare_boxes(engine, encoding, boxes):
     solve = load_engine("blackbox", engine)
     for box, truth in boxes:
         answer = solve(box, Settings(limit=MOST_SOLUTIONS, encoding=encoding))
@@ -84,15 +90,15 @@ def hold_to_the_reference(engine, encoding, boxes):
 @pytest.mark.parametrize("kind", BOXES)
 @pytest.mark.parametrize(("engine", "encoding"), ENGINES)
 def test_boxes_have_the_references_solutions(engine, encoding, kind):
-    count = 12 if (engine, encoding) == ("cpsat", "textbook") else 40
-    hold_to_the_reference(engine, encoding, solved_boxes(kind, 40)[:count])
+    count = 12 if engine == "cpsat" and encoding != "lean" else 40
+    compare_boxes(engine, encoding, solved_boxes(kind, 40)[:count])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", BOXES)
 @pytest.mark.parametrize("engine", ["sat", "search"])
 def test_many_more_boxes(engine, kind):
-    hold_to_the_reference(engine, "lean", solved_boxes(kind, 400))
+    compare_boxes(engine, "lean", solved_boxes(kind, 400))
 
 
 @pytest.mark.parametrize("engine", ["cpsat", "sat"])
@@ -141,7 +147,7 @@ def solved_chambers(rules, count):
     return [(chamber, solve(chamber, Settings())) for chamber in chambers]
 
 
-def hold_chambers_to_the_reference(engine, encoding, chambers):
+def compare_chambers(engine, encoding, chambers):
     solve = load_engine("nucleus", engine)
     for chamber, truth in chambers:
         counting = truth.shortest_plans < 200
@@ -163,15 +169,48 @@ def hold_chambers_to_the_reference(engine, encoding, chambers):
 @pytest.mark.parametrize("rules", ALL_RULES, ids=["default", "held", "blocking", "both"])
 @pytest.mark.parametrize(("engine", "encoding"), ENGINES)
 def test_chambers_have_the_references_par_and_plan_count(engine, encoding, rules):
-    count = 12 if (engine, encoding) == ("cpsat", "textbook") else 100
-    hold_chambers_to_the_reference(engine, encoding, solved_chambers(rules, 100)[:count])
+    count = 12 if engine == "cpsat" and encoding != "lean" else 100
+    compare_chambers(engine, encoding, solved_chambers(rules, 100)[:count])
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", ALL_RULES, ids=["default", "held", "blocking", "both"])
 @pytest.mark.parametrize("engine", ["sat", "search"])
 def test_many_more_chambers(engine, rules):
-    hold_chambers_to_the_reference(engine, "lean", solved_chambers(rules, 1500))
+    compare_chambers(engine, "lean", solved_chambers(rules, 1500))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", BOXES)
+def test_more_boxes_in_integers(kind):
+    compare_boxes("cpsat", "integer", solved_boxes(kind, 40)[12:])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", ALL_RULES, ids=["default", "held", "blocking", "both"])
+def test_more_chambers_in_integers(rules):
+    compare_chambers("cpsat", "integer", solved_chambers(rules, 100)[12:50])
+
+
+def ablations(game):
+    ideas = game_named(game).models.ENCODINGS["lean"].ideas
+    return [some for size in range(len(ideas)) for some in combinations(ideas, size + 1)]
+
+
+@pytest.mark.parametrize("without", ablations("blackbox"), ids="+".join)
+def test_boxes_keep_their_solutions_without_any_of_leans_ideas(without, monkeypatch):
+    monkeypatch.setitem(modelling._registered, "blackbox", {})
+    register_encoding("blackbox", "less", without=without)
+    for kind in BOXES:
+        compare_boxes("sat", "less", solved_boxes(kind, 40)[:15])
+
+
+@pytest.mark.parametrize("without", ablations("nucleus"), ids="+".join)
+def test_chambers_keep_their_plans_without_any_of_leans_ideas(without, monkeypatch):
+    monkeypatch.setitem(modelling._registered, "nucleus", {})
+    register_encoding("nucleus", "less", without=without)
+    for rules in ALL_RULES:
+        compare_chambers("sat", "less", solved_chambers(rules, 100)[:15])
 
 
 def test_the_random_puzzles_cover_every_kind_of_outcome():

@@ -5,15 +5,17 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 import boxsolve
+from tests.test_engines import OTHER_ENCODINGS
 
 ROOT = Path(__file__).parents[1]
 
-# (file, right code, wrong code, the engine that is then held against the reference)
+# (file, right code, wrong code, the engine and encoding that are then compared with the reference)
 MUTATIONS = {
     "tie rule, simulator": (
         "nucleus/rules.py",
@@ -71,6 +73,48 @@ MUTATIONS = {
         "(WANTS_REFLECTION if turned_back else WANTS_HIT)",
         "search",
     ),
+    "priority of a hit, textbook model": (
+        "blackbox/models/textbook.py",
+        "formula.add(view.ahead, -view.left)",
+        "formula.add(-view.left)",
+        "sat-textbook",
+    ),
+    "priority of a hit, integer model": (
+        "blackbox/models/integer.py",
+        "(1, left, right, STOP)",
+        "(1, left, right, TURN_RIGHT if left else STOP)",
+        "cpsat-integer",
+    ),
+    "tie rule, integer model": (
+        "nucleus/models/integer.py",
+        "abs(rows_apart) <= abs(cols_apart)",
+        "abs(rows_apart) < abs(cols_apart)",
+        "cpsat-integer",
+    ),
+    "list order, integer model": (
+        "nucleus/models/integer.py",
+        "self.chamber = chamber",
+        "chamber = __import__('dataclasses').replace(chamber, particles=chamber.particles[::-1])\n"
+        "        self.chamber = chamber",
+        "cpsat-integer",
+    ),
+}
+
+# Each implementation in turn ignores each rule option, wherever its file reads it.
+MUTATIONS |= {
+    f"{option.name}, {implementation}": (
+        file,
+        re.compile(rf"(self\.)?chamber\.rules\.{option.name}"),
+        str(option.default),
+        engine,
+    )
+    for option in fields(boxsolve.Rules)
+    for implementation, file, engine in [
+        ("simulator", "nucleus/rules.py", "search"),
+        ("kernel", "nucleus/engines/search.py", "search"),
+        ("model", "nucleus/models/lean.py", "sat"),
+        ("integer model", "nucleus/models/integer.py", "cpsat-integer"),
+    ]
 }
 
 
@@ -80,10 +124,17 @@ def test_a_broken_rule_fails_the_contract(mutation, tmp_path):
     file, right, wrong, engine = MUTATIONS[mutation]
     package = shutil.copytree(Path(boxsolve.__file__).parent, tmp_path / "boxsolve")
     source = (package / file).read_text()
-    assert source.count(right) == 1
-    (package / file).write_text(source.replace(right, wrong))
+    if isinstance(right, str):
+        assert source.count(right) == 1
+        mutated = source.replace(right, wrong)
+    else:
+        mutated = right.sub(wrong, source)
+    assert mutated != source
+    (package / file).write_text(mutated)
     puzzles = "boxes" if file.startswith("blackbox") else "chambers"
-    chosen = f"{puzzles}_have_the_references and {engine} and not textbook"
+    # An id is the engine, any encoding but lean, and then the kind of puzzle.
+    others = "".join(f" and not {name}" for name in OTHER_ENCODINGS if name not in engine)
+    chosen = f"{puzzles}_have_the_references and [{engine}-{others}"
     ran = subprocess.run(
         [sys.executable, "-m", "pytest", "-x", "-q", "tests/test_engines.py", "-k", chosen],
         cwd=ROOT,

@@ -7,7 +7,7 @@ from ortools.sat.python import cp_model
 import boxsolve
 from boxsolve.nucleus.rules import is_won, replay
 from tests.samples import ALL_RULES, CHAMBER, SHIELDED
-from tests.test_engines import any_chamber
+from tests.test_engines import OTHER_ENCODINGS, any_chamber
 
 
 def test_a_researcher_can_constrain_a_box():
@@ -34,7 +34,9 @@ def test_a_researcher_can_constrain_a_chamber():
     assert is_won(CHAMBER, replay(CHAMBER, built.plan(solver))[-1])
 
 
-@pytest.mark.parametrize(("rules", "encoding"), list(product(ALL_RULES, ["lean", "textbook"])))
+@pytest.mark.parametrize(
+    ("rules", "encoding"), list(product(ALL_RULES, ["lean", *OTHER_ENCODINGS]))
+)
 def test_a_model_has_a_solution_exactly_when_par_is_within_its_horizon(rules, encoding):
     rng, solver = random.Random(5), cp_model.CpSolver()
     solver.parameters.num_workers = 1
