@@ -1,6 +1,8 @@
 """The tables of reports/census.md, from the stored results."""
 
-from boxsolve.workflows.census import share
+from fractions import Fraction
+
+from boxsolve.stats import percent
 from experiments.pages import table
 
 PAR_BANDS = [(par, par) for par in range(11)] + [(11, 15), (16, 20), (21, 30), (31, 40), (41, 50)]
@@ -38,7 +40,7 @@ def _boxes(results):
         (
             _size(found),
             *(f"{found[key]:,}" for key in ("atom_count", "layouts", "tables", "unique")),
-            share(found["unique"], found["layouts"]),
+            percent(Fraction(found["unique"], found["layouts"]), 2),
             f"{found['largest_class']:,}",
             found["cpu_seconds"],
             f"{found['peak_megabytes']:,}",
@@ -54,7 +56,7 @@ def _chambers(results):
         (
             _rules(found),
             *(f"{found[key]:,}" for key in ("walls", "boards", "solvable", "fair")),
-            share(found["fair"], found["boards"]),
+            percent(Fraction(found["fair"], found["boards"]), 2),
             found["max_par"],
             found["par_counts"][str(found["max_par"])],
             found["cpu_seconds"],

@@ -142,6 +142,7 @@ def test_trials_that_stop_where_they_were_asked_to_are_no_time_outs(pack, tmp_pa
     assert boxsolve.run(spec, tmp_path, jobs=1).statuses["ok"] == 2
     query(tmp_path, "UPDATE trials SET status = 'timeout'")  # as release 0.1.0 stored them
     assert list(boxsolve.read_results(tmp_path)["status"]) == ["ok", "ok"]
+    assert boxsolve.run(spec, tmp_path, jobs=1).statuses["ok"] == 2
     query(tmp_path, "UPDATE trials SET message = 'sat: the time limit was reached'")
     assert list(boxsolve.read_results(tmp_path)["status"]) == ["timeout", "timeout"]
 

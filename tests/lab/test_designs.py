@@ -114,8 +114,8 @@ def test_the_manual_goes_from_a_plugin_to_a_comparison_and_a_pdf(cli, tmp_path, 
     plugin, spec, commands = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:3]
     assert len(plugin.splitlines()) <= 10
     monkeypatch.chdir(tmp_path)
-    for text in (plugin, spec):
-        written(tmp_path, text, text.splitlines()[0].removeprefix("# "))
+    written(tmp_path, plugin, "centre.py")
+    written(tmp_path, spec, "centre.toml")
     for line in commands.splitlines():
         assert cli(*shlex.split(line)[1:]).status == 0
     [row] = pd.read_csv("runs/centre/comparison.csv").itertuples()

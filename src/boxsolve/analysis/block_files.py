@@ -85,7 +85,9 @@ def _latex(table: Table) -> str:
         text = harmless(_plain(cell)).translate(_IN_LATEX)
         return rf"\textbf{{{text}}}" if isinstance(cell, Cell) and cell.best else text
 
-    head, *rows = (" & ".join(map(written, row)) + r" \\" for row in (_distinct(table), *table.rows))
+    head, *rows = (
+        " & ".join(map(written, row)) + r" \\" for row in (_distinct(table), *table.rows)
+    )
     columns = ("l" * table.text_columns).ljust(len(table.header), "r")
     lines = [f"% {harmless(table.caption)}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head]
     return "\n".join([*lines, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""])

@@ -26,7 +26,9 @@ def comparison_section(trials: pd.DataFrame, pairs: Pairs, ratios: pd.DataFrame)
     figure, [axes] = panels(height=0.6 + 0.3 * len(drawn))
     plots.ratio_dots(axes, drawn.assign(configuration=drawn["configuration"].map(label)))
     axes.set_xlabel(f"{label(pairs.metric)}, as a multiple of that of {label(pairs.baseline)}")
-    caption = "Each ratio with its interval. A hollow mark is not shown to differ from the baseline."
+    caption = (
+        "Each ratio with its interval. A hollow mark is not shown to differ from the baseline."
+    )
     if (ratios["pairs"] > 0).sum() > _MOST_DRAWN:
         caption += f" Only the first {_MOST_DRAWN} configurations are drawn."
     section.blocks.append(Chart("comparison", caption, figure))

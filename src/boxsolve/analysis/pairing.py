@@ -196,7 +196,11 @@ def _configurations(trials: pd.DataFrame, baseline: str) -> tuple["pd.Series[Any
     if baseline in known:
         return names, baseline, options
     firsts = trials.assign(**{_NAME: names}).drop_duplicates(_NAME)
-    spelt = firsts.reindex(columns=[_NAME, "encoding", "parameters"], fill_value="").fillna("").astype(str)
+    spelt = (
+        firsts.reindex(columns=[_NAME, "encoding", "parameters"], fill_value="")
+        .fillna("")
+        .astype(str)
+    )
     matches = [row[0] for row in spelt.to_numpy() if set(words) <= set(" ".join(row).split())]
     if len(matches) > 1:
         choices = ", ".join(map(repr, matches))
@@ -207,7 +211,7 @@ def _configurations(trials: pd.DataFrame, baseline: str) -> tuple["pd.Series[Any
 
 
 def _pooled(table: pd.DataFrame, keys: list[str], logs: list[str]) -> pd.DataFrame:
-    """Each group's means. One missing value spoils its mean, as the rest would be the lucky ones."""
+    """Each group's means. A missing value spoils its mean, as the rest would be the lucky ones."""
     groups = table.groupby(keys, observed=True, dropna=False)
     means = groups[logs].mean().where(groups[logs].count().eq(groups.size(), axis=0))
     return means.assign(**{_UNSOLVED: groups[_UNSOLVED].any()}).reset_index()

@@ -12,13 +12,13 @@ from pandas.api.types import is_numeric_dtype
 from boxsolve.analysis.block_files import named_blocks, write_block
 from boxsolve.analysis.blocks import Section, Table
 from boxsolve.analysis.comparison import comparison_section
-from boxsolve.analysis.pairing import pair, require_metric
-from boxsolve.analysis.transition import transition_section
 from boxsolve.analysis.figures import styled
 from boxsolve.analysis.findings import finding_sections
+from boxsolve.analysis.pairing import pair, require_metric
 from boxsolve.analysis.results import Run, described, read_run
 from boxsolve.analysis.speed import speed_section
 from boxsolve.analysis.sweep import Sweep
+from boxsolve.analysis.transition import transition_section
 from boxsolve.core.errors import InputWarning
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import Progress, no_progress
@@ -142,7 +142,9 @@ def _notable(sweep: Sweep) -> Iterator[Section]:
     top = ranked.drop_duplicates("puzzle_id").head(_MOST_NOTABLE)
     text = "The puzzle column of results.csv holds each one in full."
     caption, beside = (
-        ("The slowest", "configuration") if name == "seconds" else (f"The highest {name}", "verdict")
+        ("The slowest", "configuration")
+        if name == "seconds"
+        else (f"The highest {name}", "verdict")
     )
     table = _listing("notable", caption, top, [beside, name], text_columns=4)
     yield Section("Boards that stand out", text, [table])
@@ -154,17 +156,25 @@ def _troubles(trials: pd.DataFrame) -> Iterator[Section]:
         text = (
             "These answers cannot all be right. A finished run has the puzzles in disagreements/."
         )
-        yield Section("Disagreements", text, [_listing("disagreements", "Their trials", disputed, columns)])
+        yield Section(
+            "Disagreements", text, [_listing("disagreements", "Their trials", disputed, columns)]
+        )
     failed = trials[(trials["status"] != "ok") & ~trials["disputed"]]
     if failed.size:
         failed = failed.sort_values("status", key=lambda status: status == "timeout", kind="stable")
         text = f"{counted(len(failed), 'trial')} reached a limit, raised an error or crashed."
-        listing = _listing("failures", "Errors first", failed, ["configuration", "status", "message"])
+        listing = _listing(
+            "failures", "Errors first", failed, ["configuration", "status", "message"]
+        )
         yield Section("Trials without an answer", text, [listing])
 
 
 def _listing(
-    name: str, caption: str, trials: pd.DataFrame, columns: list[str], text_columns: int | None = None
+    name: str,
+    caption: str,
+    trials: pd.DataFrame,
+    columns: list[str],
+    text_columns: int | None = None,
 ) -> Table:
     if len(trials) > _MOST_LISTED:
         caption += f": {_MOST_LISTED} of {len(trials):,}"

@@ -74,7 +74,7 @@ def read_results(folder: str | os.PathLike[str]) -> pd.DataFrame:
     """The trials of a run, one a row. An unfinished run gives those so far, and a warning.
 
     The table's `attrs` hold `name`, `task`, `seed`, `time_limit`, `memory_limit`, `planned`,
-    `finished`, `versions`, `hardware`, and `options`, the columns that vary a board's task or rules.
+    `finished`, `versions`, `hardware`, and `options`, the columns that vary the task or the rules.
     """
     run = read_run(folder)
     if run.shortfall:
@@ -87,7 +87,9 @@ def described(run: Run) -> pd.DataFrame:
     table, latest = run.trials.copy(deep=False), run.sessions[-1]
     facts = {key: latest[key] for key in ("name", "planned", "versions", "hardware")}
     options = [*(key for key in variations() if key in run.traits), *run.options]
-    table.attrs.update(facts | run.meaning | {"finished": run.shortfall is None, "options": options})
+    table.attrs.update(
+        facts | run.meaning | {"finished": run.shortfall is None, "options": options}
+    )
     return table
 
 
@@ -107,7 +109,11 @@ def results_table(results: Iterable[Result | Grading]) -> pd.DataFrame:
         puzzle = each.puzzle
         rows.append(
             {"puzzle_id": puzzle.id, "name": puzzle.name, "game": puzzle.game}
-            | {"rows": puzzle.rows, "cols": puzzle.cols, **game_named(puzzle.game).trials.traits(puzzle)}
+            | {
+                "rows": puzzle.rows,
+                "cols": puzzle.cols,
+                **game_named(puzzle.game).trials.traits(puzzle),
+            }
             | {"verdict": found.verdict, "seconds": found.seconds, **found.findings}
             | {"stat": dict(found.statistics), "message": found.message, "puzzle": dumps(puzzle)}
         )

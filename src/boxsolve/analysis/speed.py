@@ -133,7 +133,9 @@ def _by_group(sweep: Sweep, what: str, trials: pd.DataFrame) -> Table:
             for _, row in part.iterrows()
         }
         rows.append([str(group), *(cells.get(setup, Cell(MISSING)) for setup in setups)])
-    return Table(f"times-by-{what}", f"PAR2 by {what}, with the trials solved", ["boards", *setups], rows)
+    return Table(
+        f"times-by-{what}", f"PAR2 by {what}, with the trials solved", ["boards", *setups], rows
+    )
 
 
 def _scaling(sweep: Sweep) -> list[Chart]:

@@ -55,7 +55,9 @@ class Sweep:
         # Settings such as `limit` and `count_plans` let one trial say more than another.
         counts = [key for key in _COUNTS if key in self.findings and not self.own_task]
         ranks = trials[counts].assign(
-            ok=trials["status"] == "ok", settled=trials["verdict"] != Verdict.UNKNOWN, place=-trials.index
+            ok=trials["status"] == "ok",
+            settled=trials["verdict"] != Verdict.UNKNOWN,
+            place=-trials.index,
         )
         order = ranks.sort_values(["ok", "settled", *counts, "place"], ascending=False)
         best_first = trials.loc[order.index]

@@ -43,16 +43,25 @@ def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
     fit = " or ".join(each for each in _FIT if (boards["verdict"] == each).any()) or "fit"
     limit = sweep.time_limit if metric in CLOCKS else None
     text = duration if metric in CLOCKS else number
-    trials, boards = (each.assign(**{_PANEL: sweep.labels(each, others)}) for each in (trials, boards))
+    trials, boards = (
+        each.assign(**{_PANEL: sweep.labels(each, others)}) for each in (trials, boards)
+    )
     share = _shares(boards, [_PANEL, x, GROUP])
-    effort = timings(trials[trials[metric].notna() | (trials["status"] != "ok")], [_PANEL, x, GROUP, SETUP], limit, metric)
+    effort = timings(
+        trials[trials[metric].notna() | (trials["status"] != "ok")],
+        [_PANEL, x, GROUP, SETUP],
+        limit,
+        metric,
+    )
 
     names = list(trials[_PANEL].cat.categories)
     drawn = names[:_MOST_COLUMNS]
     figure, grid = panels(2 * len(drawn), height=2.5, across=len(drawn), same=False)
     for name, top, bottom in zip(drawn, grid, grid[len(drawn) :], strict=False):
         plots.interval_lines(top, _placed(share[share[_PANEL] == name], x), x, _PANEL)
-        plots.effort_lines(bottom, _placed(effort[effort[_PANEL] == name], x), x, SETUP, text, limit)
+        plots.effort_lines(
+            bottom, _placed(effort[effort[_PANEL] == name], x), x, SETUP, text, limit
+        )
         top.set(title=name if others else "", xlabel="", ylim=(-0.03, 1.03))
         _share_scales(top, bottom, grid[len(drawn)], trials[x].cat.categories)
     grid[0].set_ylabel(fit)
@@ -67,7 +76,10 @@ def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
             row[GROUP],
             f"{row['total']:,}",
             share_cell(row),
-            *(text(medians[key]) if (key := (row[GROUP], name)) in medians else MISSING for name in setups),
+            *(
+                text(medians[key]) if (key := (row[GROUP], name)) in medians else MISSING
+                for name in setups
+            ),
         ]
         for _, row in share.iterrows()
     ]
@@ -83,7 +95,12 @@ def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
         "counts as dearer than any other, so a median that falls among them is not given.",
         [
             Chart("transition", caption, figure),
-            Table("transition", f"The share, and the median of {metric}", ["boards", "n", fit, *setups], rows),
+            Table(
+                "transition",
+                f"The share, and the median of {metric}",
+                ["boards", "n", fit, *setups],
+                rows,
+            ),
         ],
     )
 

@@ -13,7 +13,9 @@ def report(
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder that `run` wrote.")],
     baseline: Annotated[
         str | None,
-        Option(metavar="NAME", help="Compare every other configuration with this one, such as cpsat."),
+        Option(
+            metavar="NAME", help="Compare every other configuration with this one, such as cpsat."
+        ),
     ] = None,
     metric: Annotated[
         str, Option(metavar="COLUMN", help="The measure of effort to compare and to plot.")
@@ -35,7 +37,9 @@ def report(
     from boxsolve.analysis.report import COMPARISON, FILES, write_report
 
     with progress_bar("report") as progress:
-        run, ratios = write_report(folder, baseline, metric, pdf=pdf, latex=latex, progress=progress)
+        run, ratios = write_report(
+            folder, baseline, metric, pdf=pdf, latex=latex, progress=progress
+        )
     if run.shortfall:
         warn(run.shortfall)
     if run.trials["disputed"].any():

@@ -17,11 +17,12 @@ from boxsolve.core.terminal import counted
 from boxsolve.core.workers import job_count
 from boxsolve.lab.configurations import canonical, idle_settings
 from boxsolve.lab.disputes import save_disputes
+from boxsolve.lab.findings import false_timeouts
 from boxsolve.lab.machine import versions_in_use
 from boxsolve.lab.mixing import mixed_trials, mixed_versions, mixed_workers
 from boxsolve.lab.plan import Plan
 from boxsolve.lab.pool import WAIT_SECONDS, LocalPool, Pool, results
-from boxsolve.lab.rows import CRASHED, DISAGREEMENT, ERROR, STATUSES, TIMEOUT, Done
+from boxsolve.lab.rows import CRASHED, DISAGREEMENT, ERROR, OK, STATUSES, TIMEOUT, Done
 from boxsolve.lab.spec import Spec, read_spec
 from boxsolve.lab.store import Store, reading, writing
 from boxsolve.lab.trial_runner import Brief
@@ -247,7 +248,9 @@ def _session(
 
 
 def _summary(plan: Plan, store: Store, ran: int, disputed: tuple[Path, ...]) -> RunSummary:
-    statuses = store.statuses()
+    statuses, as_asked = store.statuses(), false_timeouts(store)
+    statuses[OK] += as_asked
+    statuses[TIMEOUT] -= as_asked
     messages = store.rows(
         "SELECT message, count(*) FROM trials WHERE status IN (?, ?) AND message IS NOT NULL"
         " GROUP BY message ORDER BY count(*) DESC, min(source), min(number) LIMIT ?",
