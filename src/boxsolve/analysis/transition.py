@@ -59,6 +59,8 @@ def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
     figure, grid = panels(2 * len(drawn), height=2.5, across=len(drawn), same=False)
     for name, top, bottom in zip(drawn, grid, grid[len(drawn) :], strict=False):
         plots.interval_lines(top, _placed(share[share[_PANEL] == name], x), x, _PANEL)
+        for drawing in (*top.lines, *top.collections):  # the legend's colours are the engines'
+            drawing.set(color="dimgrey")
         plots.effort_lines(
             bottom, _placed(effort[effort[_PANEL] == name], x), x, SETUP, text, limit
         )

@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from boxsolve.core.verdict import Verdict
-from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.nucleus.puzzle import DEFAULT_RULES, Chamber
 from boxsolve.nucleus.results import ChamberAnswer, ChamberResult
 
 VARIATIONS: dict[str, tuple[object, ...]] = {
-    "emitters_block": (False, True),
-    "vacated_cells_free": (True, False),
+    **{option: (usual, not usual) for option, usual in vars(DEFAULT_RULES).items()},
     "particle_order": ("listed", "reversed"),
 }
 
