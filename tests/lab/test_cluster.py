@@ -153,8 +153,10 @@ def test_a_scheduler_that_is_not_there_is_named(cli, tmp_path, monkeypatch):
 def test_a_run_records_its_workers_versions_and_names_a_dask_mismatch(cluster, cli, tmp_path):
     older = (
         "import distributed.versions as theirs, boxsolve.lab.machine as machine\n"
-        "real, machine.version = theirs._version_cached, lambda library: '0.5'\n"
-        "theirs._version_cached = lambda n: '2024.1.0' if n == 'distributed' else real(n)\n"
+        "from importlib.metadata import version as real\n"
+        "machine.version = lambda library: '0.5'\n"
+        "theirs.version = lambda n: '2024.1.0' if n == 'distributed' else real(n)\n"
+        "theirs._version_cached.cache_clear()\n"
     )
     cluster.add_worker("--no-nanny", "--preload", written(tmp_path, older, "older.py"))
     out = tmp_path / "out"
