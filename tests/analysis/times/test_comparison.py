@@ -95,7 +95,12 @@ def test_a_testers_time_runs_over_every_attempt_up_to_the_first_solve(table, com
     ]
 
 
-def test_no_solve_that_followed_a_hint_or_an_undo_passes_for_unaided(compare):
+def test_an_undo_in_a_box_spoils_no_time(compare):
+    report = compare("id,seconds,undos", f"{BOX.id},60,4")
+    assert (report.puzzles["seconds"].tolist(), report.left_out) == ([60], ())
+
+
+def test_no_solve_that_followed_a_hint_or_an_undone_pulse_passes_for_unaided(compare):
     report = compare(
         f"{PAGE},hints,undos,classic,points",
         attempt(0, 70, False) + ",2,0,false,",

@@ -81,6 +81,7 @@ def compare(table: pd.DataFrame, files: Sequence[Times]) -> TimesReport:
     """Match rows to puzzles, and correlate. A puzzle's time is the median over its solvers."""
     index = _Index(table)
     graded = table[table["score"].notna()].drop_duplicates("id").set_index("id")
+    chambers = set(table["id"][table["game"] == "nucleus"])
     solves: dict[str, list[float]] = defaultdict(list)
     unmatched, left_out, rows_used = [], [], 0
     for times in files:
@@ -94,7 +95,7 @@ def compare(table: pd.DataFrame, files: Sequence[Times]) -> TimesReport:
                 unmatched.append(_set_aside(times, row, why))
         unused: list[SetAside] = []
         for (puzzle, _), rows in attempts.items():
-            used, fault = _first_solve(rows)
+            used, fault = _first_solve(rows, puzzle in chambers)
             if used and puzzle not in graded.index:
                 used, fault = [], "the puzzle has no grade"
             if used:
@@ -120,7 +121,7 @@ def compare(table: pd.DataFrame, files: Sequence[Times]) -> TimesReport:
     )
 
 
-def _first_solve(attempts: list[Timing]) -> tuple[list[Timing], str]:
+def _first_solve(attempts: list[Timing], has_budget: bool) -> tuple[list[Timing], str]:
     """The attempts that make up a tester's first solve, if it counts, and why the rest do not."""
     for count, row in enumerate(attempts, 1):
         # What a player learnt in one attempt helps in the next, so it spoils the whole time.
@@ -128,7 +129,8 @@ def _first_solve(attempts: list[Timing]) -> tuple[list[Timing], str]:
             (row.classic, "a classic game"),
             (row.saw_solution, "saw the solution"),
             (row.hinted, "took a hint"),
-            (row.undid, "used undo"),
+            # In a box an undo only rubs out a mark. In a chamber it gives back a pulse.
+            (row.undid and has_budget, "used undo"),
         ):
             if helped:
                 return [], how
