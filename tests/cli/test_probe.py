@@ -1,5 +1,5 @@
 import boxsolve
-from boxsolve import Box
+from boxsolve import Box, LimitReached
 from tests.samples import CHAMBER
 
 SMALL = Box.from_atoms(5, 5, [(1, 1), (2, 4), (4, 2)], name="<b>Small</b>")
@@ -33,6 +33,15 @@ def test_a_pack_is_played_box_by_box(cli, pack):
     assert (played["rays"], played["atoms"]) == (len(played["fired"]), [[1, 1], [2, 4], [4, 2]])
     assert (chamber["verdict"], nothing["layouts"], ran.status) == ("invalid", 0, 2)
     assert cli("probe", pack(impossible)).status == 1
+
+
+def test_a_picture_is_reported_though_a_limit_stopped_the_proof(cli, tmp_path, monkeypatch):
+    def stopped(*_):
+        raise LimitReached("the time limit was reached")
+
+    monkeypatch.setattr("boxsolve.blackbox.probe.play._widened", stopped)
+    done = cli("probe", "--size", "12", "--atoms", "9", "-o", tmp_path / "chances.svg")
+    assert done.status == 3 and "wrote" in done.err and (tmp_path / "chances.svg").exists()
 
 
 def test_flags_that_do_not_go_together(cli, pack):

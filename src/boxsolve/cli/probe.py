@@ -61,6 +61,7 @@ def probe(
         time_limit=time_limit,
         memory_limit=memory_limit,
     )
+    found = None
     if not inputs:
         with progress_bar("probing"):
             found = work(size=size, atoms=atoms)
@@ -77,7 +78,7 @@ def probe(
             batch.count(*_ending(found))
         batch.summarise()
         status = batch.status
-    if output and status <= Verdict.IMPOSSIBLE.exit_status:
+    if output and found is not None:
         say(f"wrote {harmless(str(output))}")
     raise Exit(status)
 

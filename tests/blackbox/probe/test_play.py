@@ -82,6 +82,26 @@ def test_a_game_follows_the_advice_and_ends_once_it_is_settled(by):
         assert game.points == sum(1 + isinstance(box.table[port], Port) for port in game.fired)
 
 
+@pytest.mark.parametrize(
+    "shape", [(4, 4, 3, 3), (5, 5, 0, 4), (3, 5, 1, 4), (1, 6, 2, 4), (3, 3, 7, 9), (9, 9, 2, 3)]
+)
+def test_a_blank_box_is_counted_by_symmetry_as_by_listing(shape, monkeypatch):
+    tracer = play.tracer_of(*shape)
+    counted = play.blank_outcomes(tracer, Allowance(None, None))
+    assert counted.tolist() == play._opening(tracer).outcomes.tolist()
+    monkeypatch.setattr("boxsolve.blackbox.probe.position.LOOK_AHEAD_LAYOUTS", 0)
+    found = []
+    for most_listed in (0, tracer.population):
+        monkeypatch.setattr(play, "LOOK_AHEAD_LAYOUTS", most_listed)
+        found.append(boxsolve.probe(play._blank(tracer), by="points"))
+    assert found[0] == found[1]
+
+
+def test_a_large_blank_box_favours_no_cell():
+    found = boxsolve.probe(size=12, atoms=9)
+    assert not found.exact and set(found.chances.values()) == {9 / 144}
+
+
 def test_layouts_with_one_whole_table_settle_a_box():
     game = boxsolve.probe(SHIELDED, auto=True)
     assert game.settled

@@ -1,19 +1,21 @@
 """Advice on a position of the classic game, and whole games played by that advice."""
 
 from functools import lru_cache
+from math import comb
 
 import numpy as np
 
 from boxsolve.blackbox.engines import search
 from boxsolve.blackbox.ports import Layout, Outcome, Port, port_cells
 from boxsolve.blackbox.probe import proofs
-from boxsolve.blackbox.probe.position import Position
+from boxsolve.blackbox.probe.blank import blank_outcomes
+from boxsolve.blackbox.probe.position import LOOK_AHEAD_LAYOUTS, Position, greedy_choices
 from boxsolve.blackbox.probe.results import Probe
 from boxsolve.blackbox.probe.sampling import SAMPLE, Sampler
 from boxsolve.blackbox.probe.tracer import Tracer, tracer_of
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rules import table_of
-from boxsolve.core.cells import cell_names
+from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.limits import Allowance
@@ -30,6 +32,8 @@ def advise(box: Box, by: str, seed: int, allowance: Allowance) -> Probe:
     tracer, table = _tracer(box), box.table
     fired = [port for port, end in table.items() if isinstance(end, str) or _before(box, port, end)]
     if _can_list(tracer, allowance):
+        if not fired and tracer.population > LOOK_AHEAD_LAYOUTS:
+            return _before_any_ray(box, tracer, by, allowance)
         position = Position.of(tracer, box, *tracer.fitting(tracer.wanted(box), allowance))
     elif (quick := search.solve(box, Settings(limit=_QUICK_SOLUTIONS), _QUICK_NODES)).complete:
         position = Position.of(tracer, box, tracer.rows_of(quick.solutions))
@@ -55,6 +59,32 @@ def play(box: Box, by: str, seed: int, allowance: Allowance) -> Probe:
     if not len(position.chosen) or _table(position) != table:
         return advise(box, by, seed, allowance)
     return _probe(box, fired, position, by, allowance, proved=True)
+
+
+def _before_any_ray(box: Box, tracer: Tracer, by: str, allowance: Allowance) -> Probe:
+    """A blank box with too many layouts to look ahead, which therefore need not be listed."""
+    outcomes, count = blank_outcomes(tracer, allowance), tracer.population
+    choices = greedy_choices(tracer.ports, outcomes, count, by == "points")
+    return Probe(
+        puzzle=box,
+        seen=box,
+        by=by,
+        fired=(),
+        layouts=count,
+        exact=True,
+        settled=not choices,
+        atoms=(),
+        empty=(),
+        chances=_even_chances(tracer),
+        choices=tuple(choices[:_CHOICES]),
+    )
+
+
+def _even_chances(tracer: Tracer) -> dict[Cell, float]:
+    """Before any ray all cells are alike, where a sample would show some as likelier."""
+    counts = range(max(1, tracer.shape.least_atoms), tracer.shape.most_atoms + 1)
+    holding = sum(comb(len(tracer.cells) - 1, atoms - 1) for atoms in counts)
+    return dict.fromkeys(tracer.cells, holding / tracer.population)
 
 
 def _tracer(box: Box) -> Tracer:
@@ -120,6 +150,7 @@ def _probe(
     size, cells = len(position.chosen), position.tracer.cells
     counts = dict(zip(cells, position.atom_counts().tolist(), strict=True))
     suspected = {cell: bool(count) for cell, count in counts.items() if size and count in (0, size)}
+    chances = {cell: count / max(size, 1) for cell, count in counts.items()}
     sure, notes = list(suspected), []
     settled: bool | None = bool(size) and position.one_table
     if size:
@@ -144,7 +175,7 @@ def _probe(
         settled=settled,
         atoms=tuple(sorted(cell for cell in sure if suspected[cell])),
         empty=tuple(sorted(cell for cell in sure if not suspected[cell])),
-        chances={cell: count / max(size, 1) for cell, count in counts.items()},
+        chances=chances if fired else _even_chances(position.tracer),
         choices=tuple(position.choices(by == "points")[:_CHOICES]),
         notes=tuple(notes),
     )

@@ -86,32 +86,40 @@ class Position:
         """The ports that have something to tell, best first."""
         if self.one_table:
             return []
-        ports, shares = self.tracer.ports, self.outcomes / len(self.chosen)
-        bits = (shares * np.log2(1 / np.where(shares > 0, shares, 1))).sum(axis=1)
-        points = 2 - shares[:, -1] - shares.diagonal()
-        merits = np.round(bits / points if by_points else bits, 9)
-        ranked = [port for port in np.argsort(-merits, kind="stable") if shares[port].max() < 1]
-        costs = np.zeros(len(ports), np.int64)
+        ports = self.tracer.ports
+        greedy = greedy_choices(ports, self.outcomes, self.count, by_points)
         # On a sample, looking ahead would find rays that only suit the sample.
-        if self.exact and len(self.chosen) <= LOOK_AHEAD_LAYOUTS:
-            game = strategy_kernel.prepared(self.tables[self.chosen], by_points)
-            best = strategy_kernel.look_ahead(game, 0, len(game.tables), costs)
-            ranked.sort(key=lambda port: (port != best, not costs[port], costs[port]))
-        return [
-            Choice(
-                ports[port],
-                bits=float(bits[port]),
-                layouts_left=_times(self.count, float((shares[port] ** 2).sum())),
-                points=float(points[port]),
-                to_settle=float(costs[port] / len(self.chosen)) or None,
-            )
-            for port in ranked
-        ]
+        if not self.exact or self.count > LOOK_AHEAD_LAYOUTS:
+            return greedy
+        costs = np.zeros(len(ports), np.int64)
+        game = strategy_kernel.prepared(self.tables[self.chosen], by_points)
+        best = ports[strategy_kernel.look_ahead(game, 0, len(game.tables), costs)]
+        means = dict(zip(ports, (costs / self.count).tolist(), strict=True))
+        tried = [choice._replace(to_settle=means[choice.port] or None) for choice in greedy]
+        return sorted(tried, key=lambda choice: (choice.port != best, choice.to_settle or np.inf))
 
     def _tallied(self, rows: Array, values: int) -> Array:
         counts = np.zeros((rows.shape[1], values), np.int64)
         strategy_kernel.tally(rows, self.chosen, counts)
         return counts
+
+
+def greedy_choices(ports: list[Port], outcomes: Array, count: int, by_points: bool) -> list[Choice]:
+    """The ports that have something to tell of `count` layouts, the most telling first."""
+    shares = outcomes / outcomes[0].sum()
+    bits = (shares * np.log2(1 / np.where(shares > 0, shares, 1))).sum(axis=1)
+    points = 2 - shares[:, -1] - shares.diagonal()
+    merits = np.round(bits / points if by_points else bits, 9)
+    return [
+        Choice(
+            ports[port],
+            bits=float(bits[port]),
+            layouts_left=_times(count, float((shares[port] ** 2).sum())),
+            points=float(points[port]),
+        )
+        for port in np.argsort(-merits, kind="stable")
+        if shares[port].max() < 1
+    ]
 
 
 def shown(box: Box, port: Port, outcome: Outcome) -> Box:

@@ -31,7 +31,7 @@ class Tracer:
         self.ports = list(port_cells(shape.rows, shape.cols))
         self.cells = all_cells(shape.rows, shape.cols)
         # Tracing needs no ranks, which would take a crowded shape long to tabulate.
-        self._grid = grid_of(Shape(shape.rows, shape.cols, 1, 1))
+        self.grid = grid_of(Shape(shape.rows, shape.cols, 1, 1))
 
     def number(self, port: Port, outcome: Outcome) -> int:
         """The number of what a port's ray did."""
@@ -60,7 +60,7 @@ class Tracer:
         """[layout, port]: the outcomes at some ports, or at all."""
         ports = np.arange(len(self.ports)) if ports is None else ports
         outcomes = np.empty((len(layouts), len(ports)), np.uint8)
-        kernel.trace_layouts(self._grid, scratch_for(self._grid).lanes, layouts, ports, outcomes)
+        kernel.trace_layouts(self.grid, scratch_for(self.grid).lanes, layouts, ports, outcomes)
         return outcomes
 
     def fitting(self, wanted: Array, allowance: Allowance) -> tuple[Array, Array]:
@@ -68,7 +68,7 @@ class Tracer:
         # Pages that are never written cost nothing, so there is room for all of the shape.
         layouts = np.empty((self.population + 1, self.shape.most_atoms), np.uint16)
         tables = np.empty((self.population + 1, len(self.ports)), np.uint8)
-        made, work = 0, scratch_for(self._grid)
+        made, work = 0, scratch_for(self.grid)
         if not self.shape.least_atoms:
             layouts[0] = len(self.cells)
             tables[0] = self.fire(layouts[:1])
@@ -76,11 +76,17 @@ class Tracer:
         for stems in self._stems():
             allowance.check()
             allowance.require(made * (layouts.strides[0] + tables.strides[0]))
-            more = kernel.list_tables(
-                self._grid, work, stems, wanted, layouts[made:], tables[made:]
-            )
+            more = kernel.list_tables(self.grid, work, stems, wanted, layouts[made:], tables[made:])
             layouts[made : made + more, stems.shape[1] + 1 :] = len(self.cells)
             made += more
+        return layouts[:made], tables[:made]
+
+    def completed(self, stems: Array, wanted: Array) -> tuple[Array, Array]:
+        """The layouts that fit and add an atom after a stem's last, and their tables."""
+        room, work = len(stems) * len(self.cells), scratch_for(self.grid)
+        layouts = np.empty((room, stems.shape[1] + 1), np.uint16)
+        tables = np.empty((room, len(self.ports)), np.uint8)
+        made = kernel.list_tables(self.grid, work, stems, wanted, layouts, tables)
         return layouts[:made], tables[:made]
 
     def _stems(self) -> Iterator[Array]:
