@@ -1,5 +1,6 @@
 """CP-SAT's parameters, and the ways in which it misbehaves."""
 
+import random
 import subprocess
 import sys
 
@@ -7,7 +8,7 @@ import pytest
 from ortools.sat.python import cp_model
 
 import boxsolve
-from tests.samples import BOX, CHAMBER, SHIELDED
+from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 
 @pytest.fixture
@@ -57,6 +58,13 @@ def test_asking_cp_sat_to_enumerate_costs_nothing():
     options = {"parameters": {"enumerate_all_solutions": True}, "limit": None, "time_limit": 20}
     result = boxsolve.solve(SHIELDED, engine="cpsat", **options)
     assert result.complete and len(result.solutions) == 4
+
+
+def test_a_seed_varies_the_search_and_repeats_it():
+    box = random_box(random.Random(1), 10, 10, 8)
+    runs = [boxsolve.solve(box, engine="cpsat", seed=seed).engines[0] for seed in (1, 1, 2, 3, 4)]
+    branches = [run.statistics["branches"] for run in runs]
+    assert branches[0] == branches[1] and len(set(branches)) > 1
 
 
 HUNG = """

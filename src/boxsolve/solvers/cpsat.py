@@ -107,7 +107,8 @@ class CpSat:
         if settings.log:
             self._parameters["log_search_progress"] = True
         if settings.seed is not None:
-            self._parameters["random_seed"] = settings.seed
+            # With our parameters CP-SAT may draw no random number, and repeat one search.
+            self._parameters |= {"random_seed": settings.seed, "random_branches_ratio": 0.01}
         self._parameters |= settings.parameters
         self._solver = configured_solver(self._parameters)
         # We list solutions ourselves. CP-SAT would go through every value of every helper variable.
