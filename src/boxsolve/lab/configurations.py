@@ -22,8 +22,6 @@ Configuration = dict[str, Any]
 """A value for every key of `[vary]`, and a `solver_seed`. What is left as it comes is None."""
 
 _MOST_COMBINATIONS = 10_000
-_SEEDED_CPSAT = {"random_branches_ratio": 0.01}
-"""With our parameters CP-SAT may draw no random number, and every seed would repeat one search."""
 _IGNORED_BY = {
     "parameters": {"auto", "search", "sat", "reference"},
     "encoding": {"search", "reference"},
@@ -56,9 +54,6 @@ def defaults(task: Task) -> Configuration:
 def settings_of(configuration: Configuration, **limits: Any) -> Settings:
     """What a configuration asks of an engine."""
     asked = {key: configuration[key] for key in ENGINE_KEYS if key != "engine"}
-    engines = set(configuration["engine"].split("+")) - _IGNORED_BY["parameters"]
-    if configuration["solver_seed"] is not None and engines == {"cpsat"}:
-        asked["parameters"] = _SEEDED_CPSAT | asked["parameters"]
     return Settings(**asked, seed=configuration["solver_seed"], **limits)
 
 
