@@ -57,3 +57,19 @@ def test_chambers(shared, cli, pack, name, flags):
     for result, case in zip(verified(cli, pack, chambers, flags), recorded, strict=True):
         for key in case.keys() & {"verdict", "par", "shortest_plans", "budget"}:
             assert result[key] == case[key]
+
+
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [("box-24x24", "unique"), ("box-30x30-keyed", "ambiguous")],
+)
+def test_crowded_boxes(shared, name, verdict):
+    result = boxsolve.verify(boxsolve.load(shared / "inputs" / "crowded" / f"{name}.json"))
+    assert (result.verdict, result.independent) == (verdict, True)
+    assert "cpsat" in [run.name for run in result.engines]
+
+
+def test_a_crowded_chamber_has_two_implementations_or_says_that_it_had_one(shared):
+    result = boxsolve.verify(boxsolve.load(shared / "inputs" / "crowded" / "chamber-par-19.json"))
+    assert (result.verdict, result.par) == ("fair", 19)
+    assert result.independent != any("no second implementation" in note for note in result.notes)
