@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.terminal import counted
+from boxsolve.formats.decoding import plain
 from boxsolve.formats.settings import PuzzleLines
 from boxsolve.formats.tokens import FORMULA_ERROR, REMARK, IsCell, Line
 
@@ -26,6 +27,9 @@ class _Style:
         self.width = Counter(len(line.cells) for line in sure).most_common(1)[0][0] if sure else 0
         self.height = sum(len(line.cells) == self.width or line.delimited for line in sure)
         self.marks = EMPTY_MARKS & {cell for line in sure for cell in line.cells}
+        self.dotted = sum(cell in EMPTY_MARKS for line in sure for cell in line.cells) > 1
+        tabled = [line.cells for line in sure if line.delimited]
+        self.columns = max((at for row in tabled for at, c in enumerate(row, 1) if c), default=0)
         self.unspaced = any(
             len(line.raw.strip("> ").split()) == 1 < len(line.cells) and not line.delimited
             for line in sure
@@ -36,9 +40,17 @@ class _Style:
         ruled = re.fullmatch(r"-{2,}|_{3,}", line.words)
         return bool(ruled) and not (line.words[0] in self.marks and len(line.words) == self.width)
 
+    def before_remark(self, line: Line) -> list[str]:
+        """A spreadsheet row's cells, blank ones too, if words stand to the right of the grid."""
+        fields = [field.strip(" \"'") for field in re.split(r"[\t;,|]", plain(line.raw))]
+        cells = list(takewhile(lambda field: not field or self.is_cell(field), fields))
+        return cells if 1 < self.columns <= len(cells) < len(fields) else []
+
     def may_be_row(self, line: Line) -> bool:
         """Whether a line is a row, whole or damaged, rather than prose."""
         filled, width, is_cell = line.filled, self.width, self.is_cell
+        if any(self.before_remark(line)):
+            return True
         if not filled or _PROSE.match(line.words) or self.is_rule(line):
             return False
         good = sum(bool(is_cell(token)) for token in filled)
@@ -105,7 +117,8 @@ def take_grid(sheet: PuzzleLines, bullets: str = "-+*•·") -> list[Line]:
     for line in lines[max(first - 1, 0) : first] + lines[last + 1 : last + 2]:
         touches = line.number in (grid[0].number - 1, grid[-1].number + 1)
         squares = line.delimited and len(line.cells) == style.width == len(grid) + 1 > style.height
-        if touches and squares and sheet.stated_rows is None and ":" not in line.words:
+        doubtful = squares or (style.before_remark(line) and not style.dotted)
+        if touches and doubtful and sheet.stated_rows is None and ":" not in line.words:
             raise line.fault(
                 f"{quoted(line.words)} may be a note or a damaged row of the grid; "
                 "mend it, remove it, or add a line such as `size: 4x5`"
@@ -170,6 +183,8 @@ def _tabs_as_spaces(grid: list[Line]) -> list[Line]:
 def rectangle(sheet: PuzzleLines, grid: list[Line]) -> list[Line]:
     """A grid that has no frame, in rows of one length. An empty cell may be blank."""
     rows = [line for line in grid if line.filled]
+    _refuse_remarks(rows, sheet.is_cell)
+    _refuse_labels(rows)
     used = sorted({place for line in rows for place, cell in enumerate(line.cells) if cell})
     packed = [
         line._replace(cells=tuple(line.cells[at] for at in used if at < len(line.cells)))
@@ -192,6 +207,32 @@ def rectangle(sheet: PuzzleLines, grid: list[Line]) -> list[Line]:
     return _with_blank_cells(
         sheet, [row for row in grid if row.delimited and row not in stray], used
     )
+
+
+def _refuse_remarks(rows: list[Line], is_cell: IsCell) -> None:
+    """Words to the right of a row. They are not skipped, since `a` or `do` may also be a cell."""
+    whole = [line for line in rows if all(map(is_cell, line.filled))]
+    width = min((len(line.filled) for line in whole), default=2)
+    for line in rows:
+        cells = len(list(takewhile(is_cell, line.filled)))
+        rest = line.filled[cells:]
+        remark = " ".join(rest)
+        beside = cells >= width or len(rest) > 2
+        worded = re.search(r"[^\W\d]{3}", remark) and not FORMULA_ERROR.search(remark)
+        if cells and beside and worded and EMPTY_MARKS.isdisjoint(rest):
+            raise line.fault(
+                f"cannot read {quoted(remark)}, which stands beside the grid; "
+                "put a remark on a line of its own, after `note:`"
+            )
+
+
+def _refuse_labels(rows: list[Line]) -> None:
+    """Rows that are numbered from 1, under a heading or not, which would pass for particles."""
+    firsts = [line.filled[0] for line in rows]
+    for labels in (firsts, firsts[1:]):
+        counts_up = len(labels) > 1 and labels == [str(n) for n in range(1, len(labels) + 1)]
+        if counts_up and any(re.search(r"[+-][12]", line.words) for line in rows):
+            raise rows[0].fault("the rows seem to be numbered; remove the labels round the grid")
 
 
 def _of_one_length(rows: list[Line]) -> list[Line]:

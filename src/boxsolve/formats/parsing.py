@@ -104,7 +104,9 @@ def _from_lines(lines: list[Line], atoms: str | None, warn: Warn) -> Puzzle:
         raise InvalidInput(
             f"there is no puzzle: {quoted(lines[0].words)} starts no JSON, grid, ray or Tatham ID"
         )
-    refusal, gap = faults[likeliest], uneven_gap(rows)
+    # A row that ends in a remark is still a row, and leaves no gap.
+    remarked = [line for line in shown if re.match(r"(?:\W?\w{0,2} ){2}", line.words)]
+    refusal, gap = faults[likeliest], uneven_gap(sorted({*rows, *remarked}))
     if gap and "`game:`" not in refusal.cause and type(refusal) is InvalidInput:
         advice = f"if line {gap.number} starts another puzzle, open each with a `game:` line"
         refusal = InvalidInput(f"{refusal.cause}; {advice}", refusal.place)

@@ -56,6 +56,9 @@ class PuzzleLines:
         self.first_line, self.last_line = lines[0].number, lines[-1].number
         self.is_cell, self.warn = is_cell, warn
         self.lines: list[Line] = []
+        self.filled_lines = {line.number for line in lines if line.filled}
+        self.repeated: list[Line] = []
+        """Settings that were given a second time, with the same value."""
         self._extra: dict[str, Any] = {}
         skipped = 0
         for line in lines:
@@ -85,7 +88,7 @@ class PuzzleLines:
         for line, value in taken:
             if value != taken[0][1]:
                 raise line.fault(f"{key} is given twice: line {taken[0][0].number} differs")
-        self.remove([line for line, _ in taken])
+        self.repeated += self.remove([line for line, _ in taken])[1:]
         return taken[0][1] if taken else None
 
     def remove(self, lines: list[Line]) -> list[Line]:
@@ -140,6 +143,8 @@ def _is_comment(line: Line, is_cell: IsCell) -> bool:
     """A # may be a wall, so it opens a comment only where what follows cannot be a row."""
     if not line.words.startswith("#") or FORMULA_ERROR.search(line.words):
         return line.words.startswith("//") or bool(_OTHER_COMMENT.match(line.raw))
+    if re.match(r"[,;\t]+#[,;\t]|#[,;\t][^\s,;]{0,3}[,;\t]", line.raw):
+        return False  # a spreadsheet's wall, with a remark at the end of its row
     words = sum(not is_cell(token) for token in line.filled[1:])
     prose = not line.filled[0].strip("#") and 2 * words >= len(line.trimmed) - 1 > 0
     return (prose and "." not in line.filled) or bool(re.match(r"#+[\w *-]+[:=]", line.words))

@@ -23,10 +23,12 @@ _PART = re.compile(
     rf"{_PORT}|\b(?P<number>\d{{1,4}})\b"
     r"|\b(?:(?P<H>hits?|absor\w+|h|a(?! [a-z]{3}))|(?P<R>reflect\w*|return\w*|bounce\w*|r))\b"
     rf"|{_LEAVES}|\b(?:ray|beam|shot|laser|port|fire|enter|path|detour|deflect|come)\w*"
-    r"|\b(?:from|at|in|is|was|a|the|and|back)\b|(?P<other>[\w#])"
+    r"|\b(?:from|at|in|is|was|a|the|and|back)\b"
+    r"|(?P<other>[\w#~≠]|!=|(?<=\w)\?\W*$)"  # a ray that is struck out, denied or doubted is none
 )
 # Creative Computing's Blackbox, which is always 8×8, asks for each ray so. Ray 0 ends its game.
 _PROMPT = re.compile(r"(?i)ray ?\? ?(\d+)")
+_HEADING = re.compile(r"(?i)\W*(?:puzzle|box|board|problem|game|no)\W+(?:\d+|[a-z])\W*$")
 _CORNERS = {"top left": "tl", "top right": "rt", "bottom right": "br", "bottom left": "lb"}
 
 Part = Port | int | str
@@ -105,6 +107,7 @@ def read_rays(
     sheet: PuzzleLines, lines: list[Line], numbering: Numbering | None, size: tuple[int, int] | None
 ) -> tuple[int, int, dict[Port, Outcome]]:
     """The rows, the columns and the table. `size` is the one that the text states or draws."""
+    _require_one_list(sheet, lines)
     prompts = [(at, match) for at, line in enumerate(lines) if (match := _PROMPT.match(line.words))]
     if prompts:
         size, numbering = size or (8, 8), numbering or Numbering("left", clockwise=False)
@@ -141,6 +144,21 @@ def read_rays(
                     f"and {was} on line {where.number}"
                 )
     return *size, {at: outcome for at, (outcome, _) in known.items()}
+
+
+def _require_one_list(sheet: PuzzleLines, rays: list[Line]) -> None:
+    """Two boxes' rays need not contradict each other, so only the lines between can part them."""
+    advice = "a file of several puzzles starts each one with a `game:` line"
+    among = range(rays[0].number, rays[-1].number)
+    for line in sheet.repeated:
+        if line.number in among:
+            raise line.fault(f"{quoted(line.words)} is given again among the rays; {advice}")
+    for line in sheet.lines:
+        if line.number in among and _HEADING.match(line.words):
+            raise line.fault(f"{quoted(line.words)} stands between rays; {advice}")
+    for line in sheet.lines:
+        if line.number in among and line.filled and line.number - 1 not in sheet.filled_lines:
+            sheet.warn(f"the rays above and below line {line.number} were read as one box")
 
 
 def _pairs(lines: list[Line]) -> list[tuple[Line, Part, Part]]:
