@@ -81,7 +81,7 @@ def _is_balanced(line: str) -> bool:
 def _is_body(line: str) -> bool:
     """Whether a line of a text is, or stands for, a row of its grid."""
     bare = plain(_bare(line))[:500].strip(" \t,;")
-    if not bare or FENCE.fullmatch(bare) or re.fullmatch(r"//.*|#+ ?\w{3}.*|[-=]{3,}", bare):
+    if _is_blank(bare) or re.fullmatch(r"//.*|#+ ?\w{3}.*|[-=]{3,}", bare):
         return False
     if not re.search(r"[^\W\d_]{3}|[:=]", bare) or re.search(r"^[^:=]*[._]\s?[._].*[-+]\d", bare):
         return True
@@ -118,7 +118,7 @@ def _one_a_line(lines: Iterator[str]) -> Iterator[Piece]:
             text, form = line, "json"
         else:
             text = _bare(line)
-            if not plain(text).strip(" \t,;") or FENCE.fullmatch(text[:200]):
+            if _is_blank(text):
                 parted = True
                 continue
             if text.startswith(("#", "//")):
