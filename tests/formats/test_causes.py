@@ -23,6 +23,7 @@ def refusal(text):
         SHEET + ",B,,,this emitter was moved\n",
         (SHEET + ",B,,,this emitter was moved\n").replace(",", "\t"),
         ",,#,,the wall is new\n" + SHEET,
+        "A . . #\n. +2o . .\no . -1 .\n# B # #  this row was added for the second edition\n",
         "#,,,,The wall is new\n" + SHEET,
     ],
 )

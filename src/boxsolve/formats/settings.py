@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 SHARED_SETTINGS = ("game", "name", "size", "rows", "cols")
 
+_ROW_OPENING = 4  # cells; a legend such as "# -1 +2 are particles" opens with fewer
 _SETTING = re.compile(r"[>*+. -]*+([^\W\d][\w -]{0,40}?)[ *]*[:=][ *]*(.*)")
 # As other languages write one. A second semicolon would show a spreadsheet's row.
 _OTHER_COMMENT = re.compile(r"\s*(?:<!--|/\*|(?:--|%+|;+) )(?=[^;]*$).*[^\W\d]{3}")
@@ -145,6 +146,8 @@ def _is_comment(line: Line, is_cell: IsCell) -> bool:
         return line.words.startswith("//") or bool(_OTHER_COMMENT.match(line.raw))
     if re.match(r"[,;\t]+#[,;\t]|#[,;\t][^\s,;]{0,3}[,;\t]", line.raw):
         return False  # a spreadsheet's wall, with a remark at the end of its row
+    if len(line.filled) > _ROW_OPENING and all(map(is_cell, line.filled[:_ROW_OPENING])):
+        return False  # the grid's width will show whether this is a row with a remark
     words = sum(not is_cell(token) for token in line.filled[1:])
     prose = not line.filled[0].strip("#") and 2 * words >= len(line.trimmed) - 1 > 0
     return (prose and "." not in line.filled) or bool(re.match(r"#+[\w *-]+[:=]", line.words))
