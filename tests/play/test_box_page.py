@@ -6,6 +6,7 @@ import pytest
 
 from boxsolve import Box, Port, check
 from boxsolve.blackbox.rules import fire
+from boxsolve.blackbox.explain.names import port_name
 from tests.samples import BOX
 
 WRONG = [(1, 1), (2, 4), (4, 3)]
@@ -16,10 +17,10 @@ def test_a_box_is_solved_after_a_red_port_has_shown_what_was_wrong(play):
     tab.place(WRONG[:2])
     assert (tab.figures("atoms"), tab.ports("wrong")) == (["2 of 3"], set())
     tab.place(WRONG[2:])
-    assert tab.ports("wrong") == set(map(str, check(BOX, WRONG).wrong_ports))
+    assert tab.ports("wrong") == set(map(port_name, check(BOX, WRONG).wrong_ports))
 
-    red = tab.port("left 5")
-    assert red.get_attribute("aria-label") == "left 5: detour 4 to bottom 1, disagrees"
+    red = tab.port("left r5")
+    assert red.get_attribute("aria-label") == "left r5: detour 4 to bottom c1, disagrees"
     assert red.locator(".cross").is_visible()
     colour = red.locator("span").evaluate("face => getComputedStyle(face).backgroundColor")
     assert colour == "rgb(210, 43, 56)"
@@ -28,7 +29,7 @@ def test_a_box_is_solved_after_a_red_port_has_shown_what_was_wrong(play):
     path = fire(5, 5, WRONG, Port("left", 5)).path
     assert drawn[1:-1] == [f"{col},{row}" for row, col in path[1:-1]] != []
     assert tab.text("detail") == (
-        "Your ray from left 5 comes out at bottom 2. The real one comes out at bottom 1."
+        "Your ray from left r5 comes out at bottom c2. The real one comes out at bottom c1."
     )
 
     tab.place([(4, 2)])
@@ -49,14 +50,14 @@ def test_the_clock_stops_at_the_score(play):
 
 def test_both_ends_of_a_detour_are_lit_and_ticked_together(play):
     tab = play(BOX)
-    ends = {"top 5", "right 1"}
-    tab.port("top 5").hover()
+    ends = {"top c5", "right r1"}
+    tab.port("top c5").hover()
     assert tab.ports("lit") == ends
-    tab.port("right 1").click()
+    tab.port("right r1").click()
     assert tab.ports("traced") == ends
-    tab.port("top 5").click(button="right")
-    tab.port("top 1").click(button="right")
-    assert tab.ports("ticked") == {*ends, "top 1"}
+    tab.port("top c5").click(button="right")
+    tab.port("top c1").click(button="right")
+    assert tab.ports("ticked") == {*ends, "top c1"}
     tab.button("Undo").click()
     assert tab.ports("ticked") == ends
 
@@ -76,10 +77,10 @@ def test_dots_are_dragged_undone_and_kept(play):
     tab.cell(3, 5).hover()
     assert len(tab.labels(dotted)) == 5
     tab.keys("u")
-    tab.port("top 2").click()
+    tab.port("top c2").click()
     tab.page.reload()
     assert tab.labels(dotted) == ["row 1, column 5: ruled out", "row 5, column 5: ruled out"]
-    assert (tab.figures("atoms"), tab.ports("ticked")) == (["1 of 3"], {"top 2"})
+    assert (tab.figures("atoms"), tab.ports("ticked")) == (["1 of 3"], {"top c2"})
 
     tab.keys("r")
     tab.button("Cancel").click()
@@ -94,10 +95,10 @@ def test_the_keyboard_alone_is_enough(play):
     tab = play(BOX)
     up, down, left, right = "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"
     tab.keys([down, "Enter", up, up, "x", left])
-    assert tab.labels(":focus") == ["left 1: hit"], "the cursor goes round the corner"
-    assert tab.ports("ticked") == {"top 1"}
+    assert tab.labels(":focus") == ["left r1: hit"], "the cursor goes round the corner"
+    assert tab.ports("ticked") == {"top c1"}
     tab.keys(["Enter"])
-    assert tab.text("detail") == "Your ray from left 1 hits an atom, as it should."
+    assert tab.text("detail") == "Your ray from left r1 hits an atom, as it should."
     tab.keys(["Escape", down, right, "m", "Space", "m"])
     assert tab.labels(":focus") == ["row 2, column 1: ruled out"]
     assert tab.labels('.box [tabindex="0"]') == tab.labels(":focus")
@@ -110,9 +111,9 @@ def test_a_finger_on_a_phone_is_enough(play):
     tab = play(BOX, **phone)
     tab.button("Dots and ticks").tap()
     tab.cell(3, 3).tap()
-    tab.port("top 2").tap()
+    tab.port("top c2").tap()
     assert tab.cell(3, 3).get_attribute("data-mark") == "ruled out"
-    assert tab.ports("ticked") == {"top 2"}
+    assert tab.ports("ticked") == {"top c2"}
     tab.button("Atoms and rays").tap()
     for cell in BOX.atoms:
         tab.cell(*cell).tap()
@@ -122,11 +123,11 @@ def test_a_finger_on_a_phone_is_enough(play):
 def test_a_range_of_atoms_and_an_unfired_port(play):
     box = Box.from_atoms(3, 4, [(1, 1), (3, 4)], atom_count=(1, 3))
     tab = play(replace(box, top=(None, *box.top[1:])))
-    assert tab.port("top 1").get_attribute("aria-label") == "top 1: not fired"
+    assert tab.port("top c1").get_attribute("aria-label") == "top c1: not fired"
     tab.place([(3, 4)])
     assert tab.figures("atoms") == ["1 of 1–3"]
-    assert "left 1" in tab.ports("wrong")
-    assert "top 1" not in tab.ports("wrong")
+    assert "left r1" in tab.ports("wrong")
+    assert "top c1" not in tab.ports("wrong")
     tab.place([(1, 1)])
     assert tab.text("headline") == "Solved!"
 

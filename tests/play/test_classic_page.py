@@ -1,6 +1,7 @@
 """The classic game, played in a browser."""
 
 from boxsolve import Box, probe, solve
+from boxsolve.blackbox.explain.names import port_name
 from tests.samples import BOX
 
 FIRED = ".box .port[data-kind]"
@@ -11,10 +12,12 @@ def test_a_game_is_played_to_its_score(play):
     tab = play(BOX, classic=True)
     assert (tab.labels(FIRED), tab.figures("points", "par")) == ([], ["0", str(game.points)])
     for port in game.fired:
-        tab.port(str(port)).click()
-    tab.port(str(game.fired[0])).click()  # which only draws its ray
+        tab.port(port_name(port)).click()
+    tab.port(port_name(game.fired[0])).click()  # which only draws its ray
     tab.page.reload()
-    assert {label.split(":")[0] for label in tab.labels(FIRED)} == set(map(str, game.seen.table))
+    assert {label.split(":")[0] for label in tab.labels(FIRED)} == set(
+        map(port_name, game.seen.table)
+    )
     tab.place(BOX.atoms[:2])
     tab.keys("g")
     tab.place(BOX.atoms[2:])
@@ -30,13 +33,13 @@ def test_a_game_is_played_to_its_score(play):
 
 def test_a_wrong_atom_costs_five_and_the_box_then_earns_nothing(play):
     tab = play(BOX, classic=True)
-    tab.port("top 1").click()
-    tab.port("top 5").click()
-    assert tab.text("detail").startswith("The ray from top 5 comes out at right 1: 2 points.")
+    tab.port("top c1").click()
+    tab.port("top c5").click()
+    assert tab.text("detail").startswith("The ray from top c5 comes out at right r1: 2 points.")
     assert tab.labels(FIRED) == [
-        "top 1: hit",
-        "top 5: detour 1 to right 1",
-        "right 1: detour 1 to top 5",
+        "top c1: hit",
+        "top c5: detour 1 to right r1",
+        "right r1: detour 1 to top c5",
     ]
     tab.place([(1, 1), (2, 4), (4, 3)])
     tab.keys("g")
@@ -51,13 +54,13 @@ def test_a_wrong_atom_costs_five_and_the_box_then_earns_nothing(play):
 def test_neither_undo_nor_restart_takes_a_ray_back(play):
     tab = play(BOX, classic=True)
     tab.place([(5, 5)])
-    tab.port("top 5").click()
+    tab.port("top c5").click()
     tab.keys("uu")
     assert tab.figures("points", "atoms") == ["2", "0 of 3"]
     tab.keys("r")
     tab.page.get_by_role("alertdialog").get_by_role("button", name="Restart").click()
     assert tab.page.locator("#replay-note").is_visible()
-    tab.port("top 1").click()
+    tab.port("top c1").click()
     tab.place(BOX.atoms)
     tab.keys("g")
     assert (tab.text("headline"), tab.figures("best")) == ("Solved for 1 point!", ["–"])

@@ -88,8 +88,8 @@ def test_hints_lead_through_a_chamber_and_only_that_attempt_is_marked(play):
 def test_hints_lead_through_a_classic_game_at_par(play):
     tab = play(BOX, classic=True)
     while (move := tab.hint()[2]) != "Press Guess.":
-        if port := re.fullmatch(r"Fire the ray from (\w+) [rc](\d)\.", move):
-            tab.port(f"{port[1]} {port[2]}").click()
+        if port := re.fullmatch(r"Fire the ray from (\w+ [rc]\d)\.", move):
+            tab.port(port[1]).click()
         else:
             tab.place([re.search(r"r(\d)c(\d)", move).groups()])
     tab.keys("g")

@@ -4,6 +4,7 @@ import json
 import random
 
 from boxsolve import Box, check
+from boxsolve.blackbox.explain.names import port_name
 from boxsolve.blackbox.formats import json_form as box_formats
 from boxsolve.blackbox.ports import port_cells
 from boxsolve.blackbox.rules import fire
@@ -67,8 +68,10 @@ def test_rays_and_judgements_agree(play):
         judged = check(box, atoms)
         rivals += judged.solved and atoms != set(full.atoms)
         cases.append([box_formats.to_json(box), sorted(atoms)])
-        wrong = list(map(str, judged.wrong_ports))
-        expected.append([[[str(ray.outcome), ray.path] for ray in rays], wrong, judged.solved])
+        wrong = list(map(port_name, judged.wrong_ports))
+        ends = [end if isinstance(end := ray.outcome, str) else port_name(end) for ray in rays]
+        paths = [[end, ray.path] for end, ray in zip(ends, rays, strict=True)]
+        expected.append([paths, wrong, judged.solved])
     assert rivals > 10, "right layouts other than the key must be among the cases"
     assert_agrees(play(BOX), FIRE_RAYS, cases, expected)
 

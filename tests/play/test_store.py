@@ -37,7 +37,7 @@ def test_a_version_1_store_is_read(play):
     assert tab.page.locator("html").get_attribute("data-theme") == "dark"
     assert tab.figures("atoms", "best", "time") == ["1 of 3", "0:48", "0:45"]
     assert tab.labels('[data-mark="ruled out"]') == ["row 5, column 5: ruled out"]
-    assert tab.ports("ticked") == {"top 2"}
+    assert tab.ports("ticked") == {"top c2"}
     assert tab.download("Times as CSV").read_text().splitlines() == [
         "id,name,game,seconds,moves,outcome,solved,saw_solution,hints,undos,classic,points",
         f"{CHAMBER.id},,nucleus,20.5,8,lost,false,false,0,0,false,",

@@ -57,7 +57,7 @@ function rayNudges(port, isOpen) {
   return [
     { text: `Another ray will help. Look along the ${port.side} side.` },
     { text: open },
-    { text: `Fire the ray from ${portName(port)}.`, marks: portMarks([port], "look") },
+    { text: `Fire the ray from ${port.name}.`, marks: portMarks([port], "look") },
   ];
 }
 
@@ -118,27 +118,25 @@ function mistakeNudges({ grid, play, wrong }, { place, value, rays, failures, co
 const portMarks = (ports, mark) => new Map(ports.map((port) => [cellKey(port.cell), mark]));
 
 /** With its row or column, so that it cannot be taken for a detour's number. */
-const portName = ({ side, number }) => `${side} ${INWARD[side][0] ? "c" : "r"}${number}`;
-
 function rayName(port) {
-  if (isDetour(port)) return `the detour from ${portName(port)} to ${portName(port.expected)}`;
-  return `the ${markWords(port)} at ${portName(port)}`;
+  if (isDetour(port)) return `the detour from ${port.name} to ${port.expected.name}`;
+  return `the ${markWords(port)} at ${port.name}`;
 }
 
 function rayNames(ports) {
   if (ports.length <= MOST_RAYS_NAMED) return joined(ports.map(rayName));
   if (ports.length > MOST_PORTS_NAMED) return `the rays from the ${ports.length} marked ports`;
-  return `the rays from ${joined(ports.map(portName))}`;
+  return `the rays from ${joined(ports.map((port) => port.name))}`;
 }
 
 function deed(outcome) {
-  return { H: "hit an atom", R: "be reflected" }[outcome] ?? `come out at ${portName(outcome)}`;
+  return { H: "hit an atom", R: "be reflected" }[outcome] ?? `come out at ${outcome.name}`;
 }
 
 /** What the table says of a ray, to follow "the". */
 function duty(port) {
   const end = port.expected === "R" ? "come back" : deed(port.expected);
-  return `ray from ${portName(port)} must ${end}`;
+  return `ray from ${port.name} must ${end}`;
 }
 
 /** What a ray would do on the routes that fail, if that is soon said. */

@@ -26,7 +26,9 @@ function portsOf(box) {
   const ports = Object.keys(INWARD).flatMap((side) =>
     box[side].map((mark, place) => {
       const number = place + 1;
-      return { side, number, mark, cell: cellOf[side](number), name: `${side} ${number}` };
+      // "left 5" could be taken for the port that is printed 5.
+      const name = `${side} ${INWARD[side][0] ? "c" : "r"}${number}`;
+      return { side, number, mark, cell: cellOf[side](number), name };
     }),
   );
   for (const port of ports) {
