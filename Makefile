@@ -29,6 +29,7 @@ bench: .venv/.installed-test .venv/.installed-planner
 
 reports: .venv/.installed
 	$(BIN)/python -m experiments.studies
+	$(BIN)/python -m experiments.classic
 
 clean:
 	rm -rf .venv build dist
