@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from boxsolve import Box, Port, check
-from boxsolve.blackbox.rules import fire
 from boxsolve.blackbox.explain.names import port_name
+from boxsolve.blackbox.rules import fire
 from tests.samples import BOX
 
 WRONG = [(1, 1), (2, 4), (4, 3)]
