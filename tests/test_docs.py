@@ -13,6 +13,13 @@ ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/**/*.md")])
 
 
+def test_the_readme_prints_what_it_says(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    exec(code, {})
+    assert capsys.readouterr().out.split() == re.findall(r"^print.*# (\w+)$", code, re.MULTILINE)
+
+
 def test_the_python_page_runs(monkeypatch):
     monkeypatch.chdir(ROOT)
     monkeypatch.setitem(registry._registered, "nucleus", {})
