@@ -83,6 +83,12 @@ def test_cadical_agrees_with_our_engines_in_both_games(cadical):
     assert len(table.attrs["versions"]["solver cadical"]) == 12
 
 
+def test_cadical_counts_as_an_implementation_only_beside_one_that_has_no_formula(cadical):
+    vary = {"engine": ["cadical+cpsat", "cadical+reference"]}
+    table = rows_of({"task": "verify", "solvers": cadical, "instances": BOX, "vary": vary})
+    assert list(table["independent"]) == [False, True]
+
+
 def test_cadicals_own_limit_is_a_time_out_and_its_complaint_an_error(cadical):
     cadical["cadical"]["command"][1:1] = ["-d", "0", "--lucky=0"]
     vary = {"engine": "cadical", "parameters": [{}, {"nonsense": 1}]}

@@ -29,7 +29,7 @@ from boxsolve.lab.programs import ProgramWatch
 from boxsolve.lab.rows import DISAGREEMENT, ERROR, OK, TIMEOUT, Assignment, Board, Done, Row
 from boxsolve.lab.spec_text import storable
 from boxsolve.lab.tasks import TaskResult, Trial, task_named
-from boxsolve.workflows.engines import load_engine, register_engine
+from boxsolve.workflows.engines import load_engine, register_solver
 from boxsolve.workflows.sampling import not_for_game
 from boxsolve.workflows.trials import variations
 
@@ -98,7 +98,7 @@ class TrialRunner:
             solver.program()
             for game in GAMES:
                 _ = game_named(game).solving_loop
-                register_engine(game, solver.name, partial(solver.solve, scratch))
+                register_solver(game, solver.name, partial(solver.solve, scratch))
         self._programs = ProgramWatch(brief.time_limit, brief.memory_limit)
         self._brief, self._expect = brief, expect
         self._task = task_named(brief.task)
