@@ -6,11 +6,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 
-from boxsolve.core.arguments import one_or_many, page_path
+from boxsolve.core.arguments import one_or_many
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InputWarning
-from boxsolve.core.explaining import Explanation
-from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.workers import parallel_map
@@ -87,11 +85,3 @@ def draw(
                 yield entry
 
     return publish(prepared(), design, partial(warnings.warn, category=InputWarning, stacklevel=3))
-
-
-def write_walkthrough(explanation: Explanation, path: str | os.PathLike[str]) -> None:
-    """Write an explanation as one self-contained page, with a picture for each step."""
-    from boxsolve.drawing.walkthrough import walkthrough
-
-    with replacing(page_path(path)) as scratch:
-        scratch.write_text(walkthrough(explanation), encoding="utf-8")

@@ -72,13 +72,6 @@ class Picture(Protocol):
         """What each of their tags means."""
 
 
-class Storyboard(Protocol):
-    """The pictures of a game that has moves."""
-
-    def storyboard(self, result: Any) -> list[Plate]:
-        """An answered result move by move."""
-
-
 _FAULTS = {
     Verdict.AMBIGUOUS: "Not fit to publish: it has more than one answer",
     Verdict.TRIVIAL: "Not fit to publish: it is won too soon",
