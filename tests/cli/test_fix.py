@@ -38,6 +38,26 @@ def test_detours_typed_as_letters_are_named_by_their_letters(cli, tmp_path):
     assert "bottom 2 from x to b" in out or "right 2 from b to x" in out
 
 
+@pytest.mark.parametrize(
+    ("top", "right", "bottom", "left", "edit"),
+    [
+        ("H R H x", "H x H y", "H z H x", "H R H z", "change bottom 4 from x to y"),
+        ("H R H x", "H x H y", "H z R y", "H R H z", "change bottom 3 from R to H"),
+        ("H R H x", "H x H H", "H z H H", "H R H z", "bottom 4 from H to a"),
+        ("H R H X", "H X H H", "H Z H H", "H R H Z", "right 4 from H to A"),
+        ("? ? ? x", "? x ? ?", "? ? ? ?", "? ? ? ?", "show a at"),
+    ],
+)
+def test_a_lettered_table_is_edited_and_drawn_in_letters(
+    cli, tmp_path, top, right, bottom, left, edit
+):
+    sides = f"top: {top}\nright: {right}\nbottom: {bottom}\nleft: {left}\n"
+    (tmp_path / "draft.txt").write_text(f"atoms: 2\n{sides}")
+    listed, drawn = cli("fix", tmp_path / "draft.txt", "-n", 99).out.split("After fix 1:")
+    assert edit in listed
+    assert not any(map(str.isdigit, drawn))
+
+
 def test_json_is_what_the_function_returns(cli, draft):
     [found] = cli("fix", draft, "--json").objects
     assert found == json.loads(json.dumps(boxsolve.fix(draft).to_json()))

@@ -44,14 +44,13 @@ class UnpairedDetour(InvalidInput):
 
     typed: dict[str, Any]
     """The keywords of `Box` as they were given, from which a repair can start."""
-    letters: dict[int, str]
-    """What was typed for each number that stands for a letter."""
 
     @classmethod
-    def of(cls, typed: dict[str, Any], letters: dict[int, str]) -> "UnpairedDetour":
+    def of(cls, typed: dict[str, Any]) -> "UnpairedDetour":
         """The error, naming every such detour: a slip of one digit spoils two."""
         marks = chain.from_iterable(typed[side] for side in SIDES)
         ends = _ends(dict(zip(port_cells(typed["rows"], typed["cols"]), marks, strict=True)))
+        letters = typed["detour_letters"]
         uses = [
             f"detour {quoted(letters.get(number, number))} is used "
             f"{'once' if len(ports) == 1 else f'{len(ports)} times'} "
@@ -63,13 +62,13 @@ class UnpairedDetour(InvalidInput):
             f"{'; '.join(uses[:4])}; a detour must stand at exactly two ports, "
             "and `boxsolve fix` looks for the slip"
         )
-        error.typed, error.letters = typed, letters
+        error.typed = typed
         return error
 
     def within(self, outer: str) -> "UnpairedDetour":
         """The same error and table, with a wider place."""
         error = UnpairedDetour(self.cause, super().within(outer).place)
-        error.typed, error.letters = self.typed, self.letters
+        error.typed = self.typed
         return error
 
 
@@ -98,6 +97,10 @@ class Box(Puzzle):
     atoms: Layout | None = field(default=None, kw_only=True)
     name: str | None = field(default=None, kw_only=True)
     extra: Mapping[str, Any] = field(default_factory=dict, kw_only=True, compare=False, repr=False)
+    detour_letters: Mapping[int, str] = field(
+        default_factory=dict, kw_only=True, compare=False, repr=False
+    )
+    """Where a file had letters for detours, the one that each number stands for. Never saved."""
 
     def __post_init__(self) -> None:
         rows, cols = _shape(self.rows, self.cols)
@@ -116,7 +119,7 @@ class Box(Puzzle):
         marks = self.marks
         ends = _ends(marks)
         if any(len(ports) != 2 for ports in ends.values()):
-            raise UnpairedDetour.of({each.name: vars(self)[each.name] for each in fields(self)}, {})
+            raise UnpairedDetour.of({each.name: vars(self)[each.name] for each in fields(self)})
         vars(self)["_table"] = {
             port: mark if isinstance(mark, str) else ends[mark][ends[mark][0] is port]
             for port, mark in marks.items()

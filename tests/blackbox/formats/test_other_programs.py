@@ -317,7 +317,8 @@ def test_an_unpaired_detour_carries_the_table_as_typed(detour, letters):
     with pytest.raises(UnpairedDetour, match=r"used once \(top 2\).*boxsolve fix") as raised:
         loads(f"name: Draft\natoms: 1\n  H {detour}\nH . . R\n  H R")
     error = pickle.loads(pickle.dumps(raised.value))
-    assert (error.typed["top"], error.letters, error.place) == (("H", 1), letters, "the text")
+    assert (error.typed["top"], error.typed["detour_letters"]) == (("H", 1), letters)
+    assert error.place == "the text"
     assert Box(**error.typed | {"top": ("H", "R")}).name == "Draft"
 
 

@@ -85,7 +85,7 @@ def grid(box: Box, contents: Mapping[Cell, str], flagged: Collection[Port] = ())
     for port, mark in box.marks.items():
         row, col = cells[port]
         style = _STYLES.get(mark, "green")
-        text = "?" if mark is None else str(mark)
+        text = box.detour_letters.get(mark, str(mark)) if isinstance(mark, int) else mark or "?"
         rows[row][col] = paint(f"!{text}", "red") if port in flagged else paint(text, style)
     return aligned(rows)
 

@@ -26,7 +26,7 @@ def mender(draft: BoxResult | UnpairedDetour, settings: Settings) -> Mender:
     from boxsolve.blackbox.fix.ports import PortMender
 
     if isinstance(draft, UnpairedDetour):
-        return PortMender(Typed(draft.typed, draft.letters))
+        return PortMender(Typed(draft.typed))
     box, wrong_key = draft.puzzle, draft.verdict is Verdict.MISLABELLED
     if not draft.solutions or (wrong_key and (len(draft.solutions) == 1 or slips(box))):
         return PortMender(Typed.of(box))

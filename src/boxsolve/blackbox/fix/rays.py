@@ -1,7 +1,6 @@
 """Mending a partial table with several solutions, by showing further rays."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count
 from random import Random
 
 from boxsolve.blackbox.fix.retyping import Typed
@@ -72,12 +71,13 @@ def _rivals(box: Box, layout: Layout, allowance: Allowance) -> tuple[Rivals, lis
 
 def _showing(box: Box, layout: Layout, rays: list[Port]) -> Candidate:
     table, marks, edits = table_of(box.rows, box.cols, layout), box.marks, []
-    numbers = count(1 + max((mark for mark in marks.values() if isinstance(mark, int)), default=0))
+    typed = Typed.of(box)
+    numbers = typed.fresh_numbers()
     for ray in rays:
         end = table[ray]
         mark: Mark = end if isinstance(end, str) else next(numbers)
         ports = [ray] if isinstance(end, str) else [ray, end]
         marks |= dict.fromkeys(ports, mark)
-        text = f"show {mark} at {' and '.join(map(str, ports))}"
+        text = f"show {typed.written(mark)} at {' and '.join(map(str, ports))}"
         edits.append(Edit("show", "ray", ray, mark, text))
-    return Candidate(tuple(edits), Typed.of(box).box(marks, layout))
+    return Candidate(tuple(edits), typed.box(marks, layout))

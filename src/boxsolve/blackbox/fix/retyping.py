@@ -1,8 +1,9 @@
 """The fewest ports to retype so that a table is a given layout's. This needs no solver."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from itertools import chain, count
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from boxsolve.blackbox.ports import SIDES, Layout, Mark, Port, port_cells
@@ -20,13 +21,11 @@ class Typed(NamedTuple):
 
     keywords: Mapping[str, Any]
     """The keywords of `Box`."""
-    letters: Mapping[int, str]
-    """What was typed for each number that stands for a letter."""
 
     @classmethod
     def of(cls, box: Box) -> "Typed":
         """A sound table."""
-        return cls({each.name: getattr(box, each.name) for each in fields(box)}, {})
+        return cls({each.name: getattr(box, each.name) for each in fields(box)})
 
     @property
     def marks(self) -> dict[Port, Mark]:
@@ -34,10 +33,28 @@ class Typed(NamedTuple):
         ports = port_cells(self.keywords["rows"], self.keywords["cols"])
         return dict(zip(ports, chain(*(self.keywords[side] for side in SIDES)), strict=True))
 
+    @property
+    def letters(self) -> dict[int, str]:
+        """The letter for each number, where the author used letters. New detours get spare ones."""
+        if not (typed := dict(self.keywords["detour_letters"])):
+            return typed
+        taken = {"h", "r", *map(str.lower, typed.values())}
+        in_case = str.upper if all(map(str.isupper, typed.values())) else str.lower
+        spare = [in_case(letter) for letter in ascii_lowercase if letter not in taken]
+        return dict(zip(self.fresh_numbers(), spare, strict=False)) | typed
+
+    def fresh_numbers(self) -> Iterator[int]:
+        """Numbers for new detours."""
+        return count(1 + max((n for n in self.marks.values() if isinstance(n, int)), default=0))
+
+    def written(self, mark: Mark) -> str:
+        """A mark as the author would type it."""
+        return self.letters.get(mark, str(mark)) if isinstance(mark, int) else mark or "blank"
+
     def box(self, marks: Mapping[Port, Mark], key: Layout | None) -> Box:
         """The box with other marks and another key."""
         sides = {side: [marks[port] for port in marks if port.side == side] for side in SIDES}
-        box = Box(**{**self.keywords, **sides})
+        box = Box(**{**self.keywords, **sides, "detour_letters": self.letters})
         return box if key == box.atoms else replace(box.without_key(), atoms=key)
 
     def retyped(self, layout: Layout) -> tuple[tuple[Edit, ...], dict[Port, Mark]]:
@@ -49,17 +66,14 @@ class Typed(NamedTuple):
                 new[port] = None if old[port] is None else outcome
             elif port < outcome and (old[port], old[outcome]) != (None, None):
                 detours.append((port, outcome))
-        numbers = _numbers_kept(detours, old)
-        fresh = count(1 + max((mark for mark in old.values() if isinstance(mark, int)), default=0))
+        numbers, fresh = _numbers_kept(detours, old), self.fresh_numbers()
         for ends in detours:
             new[ends[0]] = new[ends[1]] = numbers[ends] if ends in numbers else next(fresh)
         return tuple(self._edit(at, old[at], new[at]) for at in old if old[at] != new[at]), new
 
     def _edit(self, port: Port, old: Mark, new: Mark) -> Edit:
-        def typed(mark: Mark) -> object:
-            return self.letters.get(mark, mark) if isinstance(mark, int) else mark or "blank"
-
-        return Edit("change", "port", port, new, f"change {port} from {typed(old)} to {typed(new)}")
+        text = f"change {port} from {self.written(old)} to {self.written(new)}"
+        return Edit("change", "port", port, new, text)
 
 
 def _numbers_kept(

@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any
 
 from boxsolve.blackbox.ports import HIT, REFLECTION
-from boxsolve.blackbox.puzzle import Box, UnpairedDetour
+from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.errors import InvalidInput
 from boxsolve.formats.decoding import plain
 from boxsolve.formats.fields import as_number
@@ -50,10 +50,7 @@ def box_as_typed(sides: Mapping[str, Sequence[Any]], warn: Warn, **fields: Any) 
         meaning[label] = twin or next(free)
     for side, marks in tokens.items():
         fields[side] = [meaning.get(mark, mark) if type(mark) is str else mark for mark in marks]
-    try:
-        return Box(**fields)
-    except UnpairedDetour as error:
-        raise UnpairedDetour.of(error.typed, {meaning[each]: each for each in labels}) from None
+    return Box(**fields, detour_letters={meaning[each]: each for each in labels})
 
 
 def _token(value: Any) -> Any:
