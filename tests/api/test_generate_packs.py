@@ -39,6 +39,13 @@ def test_a_ramp_takes_even_steps_through_scores_that_are_bunched():
     assert len({find.likeness for find in evenly_rising(same, 8)}) == 8
 
 
+def test_a_ramp_crosses_a_gap_at_its_narrowest_and_repeats_no_score():
+    drawn = [35.0, 35.1, 35.1, 35.9, 36.4, 49.2, 49.2, 49.2, 49.3, 49.4, 49.8, 49.8]
+    finds = [Find(None, n, {"grade": "medium", "score": score}) for n, score in enumerate(drawn)]
+    scores = [find.facts["score"] for find in evenly_rising(finds, 6)]
+    assert scores == [35.9, 36.4, 49.2, 49.3, 49.4, 49.8]
+
+
 @pytest.mark.parametrize("count", range(2, 9))
 def test_a_short_ramp_still_has_both_ends(count):
     schedule = Schedule(["nucleus"], count, ramp="easy-expert")

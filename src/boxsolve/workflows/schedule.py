@@ -97,6 +97,8 @@ def evenly_rising(finds: list[Find], count: int) -> list[Find]:
         finds = finds[: len(finds) - tail]
     elif grade == GRADES[0]:
         finds = finds[tail // 4 :]
+    if len(distinct := {_score(find): find for find in finds}) >= count:
+        finds = list(distinct.values())  # or the picks beside a gap in the scores would tie
     low, high, first = _score(finds[0]), _score(finds[-1]), 0
     chosen = []
     for step in range(count):
