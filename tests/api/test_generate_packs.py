@@ -6,7 +6,8 @@ from itertools import pairwise
 import pytest
 
 import boxsolve
-from boxsolve import InvalidInput, Shortfall, generate
+from boxsolve import InvalidInput, LimitReached, Shortfall, generate
+from boxsolve.blackbox.generate.maker import draw
 from boxsolve.blackbox.shapes import rays_of
 from boxsolve.core.grading import GRADES
 from boxsolve.games import all_games
@@ -51,6 +52,31 @@ def test_a_short_ramp_still_has_both_ends(count):
     schedule = Schedule(["nucleus"], count, ramp="easy-expert")
     grades = [GRADES.index(schedule.place(number).grade) for number in range(count)]
     assert (grades[0], grades[-1], grades) == (0, 3, sorted(grades))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"ramp": "easy-medium"}, {"ramp": "easy", "size": 3, "atoms": 1}]
+)
+def test_progress_counts_to_the_number_asked_for(options):
+    calls = []
+    pack = generate("blackbox", count=2, seed=1, progress=lambda *at: calls.append(at), **options)
+    assert (calls[-1], calls) == ((2, 2), sorted(calls))
+    assert {total for _, total in calls} == {2}
+    assert pack.repeatable
+
+
+def test_a_ramp_says_when_the_clock_has_cut_its_spares_short(cli, monkeypatch):
+    def draw_once(requirements, rng, allowance, lot):
+        draw(requirements, rng, allowance, lot)
+        raise LimitReached("the time limit was reached")
+
+    line = "generate blackbox --preset small --ramp easy -n 1 --seed 1 -j 1"
+    assert "another pack" not in cli(*line.split()).err
+    monkeypatch.setattr("boxsolve.blackbox.generate.maker._EFFORT_A_DRAW", 0.003)
+    monkeypatch.setattr("boxsolve.blackbox.generate.maker.draw", draw_once)
+    ran = cli(*line.split())
+    assert (ran.status, len(ran.objects), "may give another pack" in ran.err) == (0, 1, True)
+    assert not generate("blackbox", preset="small", ramp="easy", seed=1).repeatable
 
 
 def test_a_week_is_listed_from_monday_whatever_the_first_day(cli):

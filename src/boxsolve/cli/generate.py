@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from boxsolve.api.load import load_all
 from boxsolve.cli import options, pack_output
-from boxsolve.cli.console import complain, progress_bar, say
+from boxsolve.cli.console import complain, progress_bar, say, warn
 from boxsolve.cli.shapes import own_options, with_draw_flags, with_flags
 from boxsolve.core.limits import DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
@@ -83,6 +83,11 @@ def generate(
     if maker.pack.stopped:
         complain(f"found {writer.written:,} of {count:,}: {maker.pack.stopped}")
         raise Exit(Verdict.UNKNOWN.exit_status)
+    if not maker.pack.repeatable:
+        warn(
+            "a limit ended the drawing of spare puzzles, so the ramp had fewer to choose from "
+            "and this seed may give another pack; try a longer --time-limit"
+        )
 
 
 def _rays(find: Find) -> str:

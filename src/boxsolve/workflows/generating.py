@@ -112,6 +112,10 @@ class Maker(Protocol):
         """What a puzzle shares with any that a player would take for a repeat of it."""
 
 
+class _Exhausted(LimitReached):
+    """Counted work has ended a run, and would end it at the same board on any machine."""
+
+
 class Generation:
     """One game's puzzles for a pack, in which it counts the boards tried and rejected.
 
@@ -130,20 +134,30 @@ class Generation:
         self.made: Quotas = Counter()
         self.stopped: str | None = None
         """Why the puzzles ended early, if they did."""
+        self.repeatable = True
+        """False once the clock or the memory limit has ended the run."""
         self._kept: set[Hashable] = set()
         self._excluded: set[Hashable] = set()
         self._skipped: set[Hashable] = set()
         self._nearest: tuple[float, str] | None = None
         self._seconds_left = requirements.time_limit  # what drawing leaves for search
-        self._lots_searched = 0
+        self._lots_searched, self._ended = 0, False
         game = game_named(requirements.game)
         shape: Shape = requirements.shape
         for old in exclude:
             if old.game == game.name and {old.rows, old.cols} == {shape.rows, shape.cols}:
                 self._excluded |= {old.twin_id, game.maker.likeness(old)}
 
+    @property
+    def places_filled(self) -> int:
+        """Progress toward the puzzles needed. While it lasts, a place needs its spares too."""
+        needed, made, room = self._needed, self.made, self._room
+        if self._ended:
+            return (needed & made).total()
+        return sum(made[grade] * places // room[grade] for grade, places in needed.items())
+
     def finds(self, jobs: int | None, working: Callable[[], object]) -> Generator[Find, None, None]:
-        """The puzzles, in the order found. `working` is called after each lot."""
+        """The puzzles, in the order found. `working` is called after each lot, and at the end."""
         requirements = self.requirements
         try:
             if requirements.grades:
@@ -157,6 +171,9 @@ class Generation:
                 self._seconds_left = requirements.time_limit
         except LimitReached as limit:
             self.stopped = f"{limit}; {self._nearest[1]}" if self._nearest else str(limit)
+            self.repeatable = isinstance(limit, _Exhausted)
+        self._ended = True
+        working()
 
     def _phase(
         self,
@@ -209,9 +226,9 @@ class Generation:
                     raise LimitReached(lot.stopped)
                 known = len(self._kept) + len(self._excluded)
                 if repeats > _FEWEST_REPEATS + _REPEATS_A_PUZZLE * known:
-                    raise LimitReached("only repeats turn up, so there seem to be no more")
+                    raise _Exhausted("only repeats turn up, so there seem to be no more")
                 if not may_search and effort > requirements.patience:
-                    raise LimitReached("the work that the time limit allows found nothing new")
+                    raise _Exhausted("the work that the time limit allows found nothing new")
                 clock.check()
                 if may_search and effort > dry_spell:
                     self._seconds_left = clock.seconds_left

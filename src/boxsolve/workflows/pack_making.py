@@ -67,7 +67,6 @@ class PackMaker:
             each.options.check(requirements)
             if needed:
                 wanted.append((requirements, needed, room))
-        self._total = sum(room.total() for _, _, room in wanted)
         old = list(exclude) if len(wanted) > 1 else exclude
         self._runs = [Generation(*each, self.pack, old) for each in wanted]
 
@@ -82,7 +81,7 @@ class PackMaker:
         found: list[Find] = []
 
         def working() -> None:
-            progress(sum(run.made.total() for run in self._runs), self._total)
+            progress(sum(run.places_filled for run in self._runs), self.schedule.count)
 
         try:
             for run in self._runs:
@@ -114,6 +113,7 @@ class PackMaker:
                 yield self._placing(queue.popleft(), place)
             else:
                 gaps.append(place)
+        self.pack.repeatable = all(run.repeatable for run in self._runs)
         if self._placed < schedule.count:
             reasons = [run.stopped for run in self._runs if run.stopped]
             self.pack.stopped = "; ".join([*dict.fromkeys(reasons), *map(_lacking, gaps[:1])])

@@ -36,6 +36,8 @@ class Pack(Sequence[Puzzle]):
     """How many of the puzzles came from search and not from an even draw."""
     stopped: str | None = None
     """Why there are fewer puzzles than were asked for."""
+    repeatable: bool = True
+    """False where the clock or memory ended `generate`'s drawing, so a rerun may differ."""
 
     @overload
     def __getitem__(self, place: int) -> Puzzle: ...
