@@ -1,7 +1,7 @@
 """The published studies, at a tiny size, and the arithmetic that is their own."""
 
 import re
-from math import inf
+from math import inf, nan
 from statistics import fmean
 
 import pandas as pd
@@ -10,11 +10,14 @@ import pytest
 import boxsolve
 from experiments import pages
 from experiments.difficulty.page import within_par
-from experiments.engines.page import overtakes
+from experiments.engines.page import kinds_of, require_two_opinions
+from experiments.engines.timing import outcome
+from experiments.par.page import most_forgiving
 from experiments.studies.__main__ import main
 from experiments.studies.catalogue import STUDIES
 from experiments.tips.page import rate
-from experiments.uniqueness.page import crossing
+from experiments.transition.page import by_step, peak
+from experiments.uniqueness.page import crossing, resampled_lines
 
 pytestmark = pytest.mark.slow
 
@@ -62,8 +65,18 @@ def test_a_tiny_run_may_not_replace_the_published_pages(capsys):
 
 
 def test_a_crossing_is_the_first_fall_through_the_level():
-    rows = pd.DataFrame({"atoms": [4, 5, 6, 7, 8], "best": [0.9, 0.6, 0.2, 0.8, 0.1]})
-    assert crossing(rows, 0.5) == pytest.approx(5.25)
+    assert crossing([4, 5, 6, 7, 8], [0.9, 0.6, 0.2, 0.8, 0.1], 0.5) == pytest.approx(5.25)
+
+
+def test_only_sampled_shares_make_the_line_uncertain():
+    def slopes(total, exact):
+        shape = {"best": [0.8, 0.2], "total": total, "exact": exact}
+        sizes = [pd.DataFrame({"rows": 2 * n, "atoms": [n, n + 1], **shape}) for n in (3, 4, 5)]
+        return resampled_lines(sizes)[0]
+
+    assert slopes(100, [0.8, 0.2]) == pytest.approx(0.5)
+    assert slopes(100, nan).std() == pytest.approx(10 * slopes(10_000, nan).std(), rel=0.2)
+    assert slopes(100, nan).std() > 0.01
 
 
 def test_cases_that_fail_together_widen_a_tips_interval():
@@ -73,10 +86,45 @@ def test_cases_that_fail_together_widen_a_tips_interval():
     assert rate(apart, "tip") == pytest.approx((0.5, 0.48, 0.52), abs=0.001)
 
 
-def test_only_a_lasting_lead_is_overtaking():
-    medians = pd.DataFrame({"search": [2, 1, 4, inf, inf], "cpsat": [1, 2, 3, 5, inf]}, [*"abcde"])
-    assert overtakes(medians, "boxes").endswith("at c")
-    assert "no lasting lead" in overtakes(medians[:2], "boxes")
+def test_no_winner_is_named_where_the_interval_covers_one_or_boards_are_few():
+    rows = pd.DataFrame(
+        [("a", 40, 2, 3), ("b", 40, 0.3, 1.01), ("c", 40, 0.2, 0.9), ("d", 3, 0.1, 0.2)],
+        columns=["shape", "pairs", "low", "high"],
+    )
+    assert outcome(rows) == (
+        "search is quicker at a; CP-SAT is quicker at c; neither is shown to be quicker at b"
+    )
+
+
+def test_a_board_that_met_its_bound_is_not_counted_as_decided():
+    boards = pd.DataFrame({"verdict": ["unknown", "impossible", "fair"], "solves": [9, 0, 4]})
+    assert list(kinds_of(boards.assign(status="ok"))) == ["bounded", "encoder", "solver"]
+
+
+def test_the_cross_check_refuses_a_par_that_a_search_helped_to_find():
+    engines = ["cpsat", "search"]
+    trials = pd.DataFrame({"engine": engines, "finished_by": engines, "verdict": "fair"})
+    require_two_opinions(trials.assign(stat_states=[nan, 50]))
+    with pytest.raises(SystemExit, match="not independent"):
+        require_two_opinions(trials.assign(stat_states=50))
+
+
+def test_a_peak_is_placed_apart_from_the_turn_in_uniqueness():
+    boards = pd.DataFrame(
+        {"step": step, "number": number, "unique": step > 4, "log": log + number / 100}
+        for step, log in {2: 1, 4: 3, 6: 2}.items()
+        for number in range(10)
+    )
+    assert peak(boards, by_step(boards), "rays") == (
+        "is greatest at 4 rays (95% interval 4 to 4), where 0% are unique; "
+        "that share passes a half between 4 and 6"
+    )
+
+
+def test_a_preset_is_most_forgiving_only_clear_of_the_others():
+    means = pd.DataFrame({"preset": ["small", "large"], "mean": [6, 4], "low": [5, 3]})
+    assert most_forgiving(means.assign(high=[7, 4.5])).startswith("Small")
+    assert most_forgiving(means.assign(high=[7, 5.5])).startswith("No preset")
 
 
 def test_what_par_explains_is_gone_at_equal_par():

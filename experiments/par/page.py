@@ -25,14 +25,19 @@ def write(page, trials, budgets):
     def each(values, text="{:.0%}".format):
         return "{} on Small, {} on Medium and {} on Large".format(*map(text, values))
 
+    lead = most_forgiving(summary(budgets, "preset", "forgiven_own"))
+    alike = budgets[budgets["par"].between(*PARS[1])].groupby("preset", observed=False)
     page.say(
         "answer",
-        f"""**No: Small is the most forgiving.** The share of single wrong pulses that the budget
-        leaves room to repair is {each(means["forgiven_own"])}. More slack would change little, as
-        {span(1 - means["forgiven_ever"])} of wrong pulses leave no win at all. A player who heads
-        for the rings without looking ahead wins {each(means["wins_leaning"], percent)}. Much of
-        that gap comes from Small's shorter pars.""",
-        f"""Few random chambers are fair: {each([some["fair"].mean() for some in own], percent)}.
+        f"""**{lead}** The share of single wrong pulses that the budget leaves room to repair is
+        {each(means["forgiven_own"])}. An endless budget would add
+        {span(100 * (means["forgiven_ever"] - means["forgiven_own"]), "{:.0f}".format)} points, as
+        {span(1 - means["forgiven_ever"])} of wrong pulses leave no win at all. A model player who
+        heads for the rings without looking ahead wins {each(means["wins_leaning"], percent)}. On
+        the chambers of par {PARS[1][0]} to {PARS[1][1]} alone, it wins
+        {each(alike["wins_leaning"].mean(), percent)}.""",
+        f"""The share of random chambers that are fair is
+        {each([some["fair"].mean() for some in own], percent)}.
         Their median par is {each([some["par"].median() for some in fair], "{:g}".format)}, and
         {span([some["one_plan"].mean() for some in fair])} of them have only one shortest plan.""",
     )
@@ -80,10 +85,18 @@ def write(page, trials, budgets):
     page.figure("par", walls_figure(trials))
     page.figure("par-budgets", budgets_figure(budgets))
     return (
-        f"{span([some['fair'].mean() for some in own])} of random chambers are fair. The budgets "
-        f"are not equally forgiving: a player who heads for the rings wins "
+        f"{span([some['fair'].mean() for some in own])} of random chambers are fair. {lead} "
+        "A model player who heads for the rings wins "
         f"{each(means['wins_leaning'])}."
     )
+
+
+def most_forgiving(means):
+    """Name a preset only if its interval lies above all the others'."""
+    top = means.loc[means["mean"].idxmax()]
+    if top["low"] > means["high"].drop(top.name).max():
+        return f"{top['preset'].title()} forgives the most slips."
+    return "No preset is shown to forgive the most slips."
 
 
 def in_order(trials):

@@ -16,14 +16,17 @@ def write(page, trials):
     classic = shapes.get_group((8, "8x8", 5))
     usual = classic[list(WAYS)].mean()
     each_atom = shapes["fewest"].mean() / shapes["atoms"].first()
+    lead = (
+        f"On the {len(shapes)} shapes tried, a mean of {span(each_atom, '{:.2f}'.format)} "
+        "well-chosen rays for each atom."
+    )
 
     page.say(
         "answer",
-        f"""**About one well-chosen ray for each atom.** On the {len(shapes)} shapes tried, the mean
-        is {span(each_atom, "{:.2f}".format)} rays an atom. A unique 8×8 box with 5 atoms needs
+        f"""**{lead}** A unique 8×8 box with 5 atoms needs
         {usual["fewest"]:.1f} of the {usual["all_rays"]:.0f} in its table, and over {len(classic):,}
         such boxes the fewest ran from {span(classic["fewest"], str)}.""",
-        f"""Choosing them takes knowing the answer. Rays fired in a random order leave one solution
+        f"""They are chosen with the answer known. Rays fired in a random order leave one solution
         only after {usual["at_random"]:.1f} on average. Unfiring rays until all that are left are
         needed stops at {usual["minimal"]:.1f}, and finds a smallest set on
         {(classic["minimal"] == classic["fewest"]).mean():.0%} of boxes.""",
@@ -46,7 +49,7 @@ def write(page, trials):
     )
     page.figure("rays", figure(classic, trials[trials["rows"] == 8]))
     return (
-        f"About one for each atom, if they are well chosen: {usual['fewest']:.1f} of "
+        f"{lead} That is {usual['fewest']:.1f} of "
         f"{usual['all_rays']:.0f} on 8×8 with 5 atoms. In a random order it takes "
         f"{usual['at_random']:.1f}."
     )

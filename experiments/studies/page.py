@@ -5,11 +5,14 @@ import re
 import textwrap
 from math import isnan
 
+import numpy as np
+
 from boxsolve.plots import save_figure
 from boxsolve.stats import percent, summary, wilson
 from experiments import pages
 
 MISSING = "–"
+RESAMPLES = 1000
 PRESETS = {"small": 2, "medium": 3, "large": 5}
 """The presets of Nucleus, each with its number of walls."""
 
@@ -42,6 +45,11 @@ class Page:
         folder = self.path.parent / "figures"
         folder.mkdir(exist_ok=True)
         save_figure(figure, folder / f"{name}.svg")
+
+    def picture(self, name, description, figure):
+        """Write a figure, and show it in the stretch `figure`."""
+        self.figure(name, figure)
+        self.fill("figure", f"![{description}](figures/{name}.svg)")
 
 
 def provenance(specs, runs):
@@ -86,6 +94,21 @@ def mean(values, text=percent):
     """A column's mean, with its t interval."""
     found = summary(values.to_frame("value").assign(every=0), "every", "value")
     return between(*found.loc[0, ["mean", "low", "high"]], text) if len(found) else MISSING
+
+
+def ends(resampled):
+    """The bootstrap's 95% percentile interval."""
+    return np.quantile(resampled, [0.025, 0.975], method="inverted_cdf")
+
+
+def listed(items):
+    """Some phrases as one.
+
+    >>> listed("abc")
+    'a, b and c'
+    """
+    *most, last = items
+    return f"{', '.join(most)} and {last}" if most else last
 
 
 def span(values, text="{:.0%}".format):

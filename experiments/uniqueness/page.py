@@ -10,10 +10,10 @@ from scipy import stats
 
 from boxsolve.plots import COLOURS, panels
 from boxsolve.stats import percent, shares
-from experiments.studies.page import census
+from experiments.studies.page import RESAMPLES, between, census, ends
 
 DRAWN = (6, 8, 10, 12, 16, 20)
-ATOMS = range(3, 18)
+ATOMS = range(3, 17)
 LEVELS = (0.9, 0.5)
 LEAST_EXPECTED = 5
 """The chi-squared test needs about this many unique boxes expected, and as many others."""
@@ -30,11 +30,19 @@ def write(page, trials):
     cells["best"] = cells["exact"].fillna(cells["share"])
     sizes = dict(list(cells.groupby("rows")))
     falls = pd.DataFrame(
-        {level: {side: crossing(rows, level) for side, rows in sizes.items()} for level in LEVELS}
+        {
+            level: {
+                side: crossing(rows["atoms"], rows["best"], level) for side, rows in sizes.items()
+            }
+            for level in LEVELS
+        }
     )
     half = falls[0.5].dropna().loc[6:]
     slope, start = np.polyfit(half.index, half, 1)
     miss = (half - slope * half.index - start).abs().max()
+    slopes, starts = resampled_lines([sizes[side] for side in half.index])
+    line = f"{slope:.2f} × side + {start:.1f} atoms"
+    slope_text = between(slope, *ends(slopes), "{:.2f}".format)
     classic = sizes[8].set_index("atoms")["best"]
 
     page.say(
@@ -42,12 +50,12 @@ def write(page, trials):
         f"""**On 8×8, most random boxes are ambiguous from {np.floor(half[8]) + 1:.0f} atoms on.**
         Of all layouts, {percent(classic[4])} are unique with 4 atoms, {percent(classic[5])} with 5
         and {percent(classic[7])} with 7. With 10, about {classic[10]:.0%} are.""",
-        f"""The turning point follows the side of the box, and not its area. From 6×6 to 20×20, half
-        of all boxes are unique at about **{slope:.2f} × side + {start:.1f} atoms**; that
-        fitted line is within {np.ceil(10 * miss) / 10} atoms of each size's estimate. So the
-        density that a box can bear falls, from
-        {half[6] / 36:.0%} of its cells on 6×6 to
-        {half.iloc[-1] / half.index[-1] ** 2:.1%} on {half.index[-1]}×{half.index[-1]}.""",
+        f"""On square boxes from 6×6 to {half.index[-1]}×{half.index[-1]}, half of all layouts are
+        unique at about **{line}**. With 95% intervals, the slope is {slope_text} and the constant
+        {between(start, *ends(starts), "{:.1f}".format)}. The line is within
+        {np.ceil(10 * miss) / 10} atoms of each size's estimate, and is untested beyond these sizes.
+        As a density, the turning point goes from {half[6] / 36:.0%} of the cells on the smallest to
+        {half.iloc[-1] / half.index[-1] ** 2:.1%} on the largest.""",
     )
     page.figure("uniqueness", figure(sizes, falls))
     page.table(
@@ -60,17 +68,30 @@ def write(page, trials):
     )
     page.say("agreement", agreement(cells.dropna(subset=["exact", "share"])))
     return (
-        f"Half of all boxes are ambiguous at about {slope:.2f} × side + {start:.1f} atoms. "
+        f"From 6×6 to {half.index[-1]}×{half.index[-1]}, half of all boxes are ambiguous at about "
+        f"{line}; the slope is {slope_text}. "
         f"On 8×8 with 5 atoms, {percent(classic[5])} of all layouts are unique."
     )
 
 
-def crossing(rows, level):
+def crossing(counts, unique, level):
     """The atom count at which the share first falls through a level, by linear interpolation."""
-    for (atoms, above), (_, below) in pairwise(rows[["atoms", "best"]].to_numpy()):
+    for (atoms, above), (_, below) in pairwise(zip(counts, unique, strict=True)):
         if above >= level > below:
             return atoms + (above - level) / (above - below)
     return np.nan
+
+
+def resampled_lines(sizes):
+    """The slopes and constants of lines fitted to redrawn samples. Exact shares stay put."""
+    rng, halves = np.random.default_rng(0), []
+    for rows in sizes:
+        total, exact = rows["total"].fillna(1).to_numpy(int), rows["exact"].to_numpy()
+        drawn = rng.binomial(total, rows["best"], (RESAMPLES, len(rows))) / total
+        redrawn = np.where(np.isnan(exact), drawn, exact)
+        halves.append([crossing(rows["atoms"], each, 0.5) for each in redrawn])
+    whole = np.array(halves)[:, ~np.isnan(halves).any(axis=0)]
+    return np.polyfit([rows["rows"].iloc[0] for rows in sizes], whole, 1)
 
 
 def cell(rows, atoms):
