@@ -69,7 +69,7 @@ def test_crowded_boxes(shared, name, verdict):
     assert "cpsat" in [run.name for run in result.engines]
 
 
-def test_a_crowded_chamber_has_two_implementations_or_says_that_it_had_one(shared):
+def test_a_chamber_that_no_search_finishes_has_two_implementations(shared):
     result = boxsolve.verify(boxsolve.load(shared / "inputs" / "crowded" / "chamber-par-19.json"))
-    assert (result.verdict, result.par) == ("fair", 19)
-    assert result.independent != any("no second implementation" in note for note in result.notes)
+    assert (result.verdict, result.par, result.independent) == ("fair", 19, True)
+    assert "cpsat" in [run.name for run in result.engines]

@@ -23,7 +23,10 @@ def line_up(
     plain = [] if in_pack else [Turn("reference", settings, patience=1.5, share=1 / 4)]
     for turn in (
         *plain,
-        Turn("search", settings, share=1 / 3),
+        # Short turns come first, as a chamber that is hopeless for one may be easy for the other.
+        Turn("search", settings, patience=3.0, share=1 / 10),
+        Turn("sat", lean, patience=6.0, share=1 / 8),
+        Turn("search", settings, share=2 / 5),
         Turn("sat", lean),
         Turn("cpsat", settings, share=2 / 3),
         Turn("search", settings, share=1.0),
@@ -37,10 +40,12 @@ def line_up(
     if settings.encoding != DEFAULT_ENCODING and run.name != "cpsat" and answer.plan is not None:
         # Whoever names an encoding wants to see it used. It would count the plans one by one.
         yield Turn("cpsat", replace(settings, count_plans=False), patience=10.0)
-    may_refute = "cpsat" not in finished(so_far)
-    yield Turn("cpsat", lean, share=2 / 3, work=partial(confirm, answer.plan, may_refute))
+    # A par that a model found is within the reach of a refutation. A search's may well not be.
+    last_resort = IMPLEMENTATION if run.name in ("sat", "cpsat") else None
+    refuter = last_resort if "cpsat" in finished(so_far) else DEFAULT_ENCODING
+    yield Turn("cpsat", lean, share=2 / 3, work=partial(confirm, answer.plan, refuter))
     if so_far[-1].run.implementation != IMPLEMENTATION:
-        yield Turn("cpsat", lean, work=partial(confirm, answer.plan, False))
+        yield Turn("cpsat", lean, share=2 / 3, work=partial(confirm, answer.plan, last_resort))
     if run.name != "search":
         yield Turn("search", settings, share=0.5 if run.name == "cpsat" else 1.0)
     elif run.statistics["states"] <= _MOST_STATES_FOR_THE_REFERENCE:

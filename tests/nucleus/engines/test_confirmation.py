@@ -27,7 +27,7 @@ UNLIMITED = Allowance(None, None)
 def solved():
     """Cramped chambers under all rules, some with a ring to spare, and their shortest plans."""
     rng, found = random.Random(5), []
-    for number in range(1800):
+    for number in range(2400):
         chamber = random_chamber(rng, Shape(4, 4, 2 + number % 3 // 2, 3, 1), ALL_RULES[number % 4])
         if number % 5 == 0:
             chamber = replace(chamber, rings={*chamber.rings, chamber.emitters[0]})
@@ -162,15 +162,28 @@ def test_with_many_labels_a_shorter_horizon_is_refuted(monkeypatch):
     assert run.proved.endswith("refuting a horizon of 4")
 
 
-@pytest.mark.parametrize("labels", [0, 10], ids=["refuting", "labels"])
-def test_a_wrong_claim_fails_either_way(monkeypatch, labels):
+def test_pulses_in_a_row_allow_a_plan_from_par_on_and_no_sooner():
+    for chamber, plan in solved()[:400]:
+        model, par = OnePulse(chamber), 9 if plan is None else len(plan)
+        if par:
+            shorter = model.encode(par - 1, exactly=False, allowance=UNLIMITED)
+            assert not satisfiable(shorter.formula)
+        for spare in () if plan is None else (0, 2):
+            encoded = model.encode(par + spare, exactly=not spare, allowance=UNLIMITED)
+            with Sat(encoded.formula) as solver:
+                assert solver.solve(UNLIMITED)
+                assert rules.is_won(chamber, rules.replay(chamber, encoded.plan(solver.holds))[-1])
+
+
+@pytest.mark.parametrize(("labels", "refuter"), [(0, "lean"), (0, "one-pulse"), (10, None)])
+def test_a_wrong_claim_fails_every_way(monkeypatch, labels, refuter):
     monkeypatch.setattr(confirmation, "_LABELS_FOR_A_REFUTATION", labels)
     with pytest.raises(Disagreement, match="does not win"):
-        confirmation.confirm("DDDCA", True, CHAMBER, Settings())
+        confirmation.confirm("DDDCA", refuter, CHAMBER, Settings())
     longer = next(
         plan
         for plan in ("DDDCB"[:n] + letter + "DDDCB"[n:] for n in range(5) for letter in "ABCD")
         if rules.is_won(CHAMBER, (states := rules.replay(CHAMBER, plan))[-1]) and len(states) == 7
     )
     with pytest.raises(Disagreement, match="cpsat finds"):
-        confirmation.confirm(longer, True, CHAMBER, Settings())
+        confirmation.confirm(longer, refuter, CHAMBER, Settings())

@@ -7,7 +7,7 @@ from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.terminal import counted
 from boxsolve.nucleus.engines.labels import depth_labels
-from boxsolve.nucleus.models.encoded import ChamberEncoder
+from boxsolve.nucleus.models.encoded import LONGEST_PAR_TO_REFUTE, ChamberEncoder
 from boxsolve.nucleus.models.one_pulse import IMPLEMENTATION, NEVER, Labels, OnePulse
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
@@ -25,25 +25,29 @@ _MOST_LABELS_A_SECOND = 20_000
 _PARAMETERS = {"default_restart_algorithms": "NO_RESTART"}
 
 
-def confirm(plan: str | None, may_refute: bool, chamber: Chamber, settings: Settings) -> Claim:
+def confirm(plan: str | None, refuter: str | None, chamber: Chamber, settings: Settings) -> Claim:
     """Prove that `plan` is a shortest one, or with None that there is none.
 
-    A model that finds otherwise raises `Disagreement`.
+    Where the labels are many, par - 1 is refuted instead if there is a `refuter`: the name of an
+    encoding, or the one-pulse model's. A model that finds otherwise raises `Disagreement`.
     """
     run = SolverRun("cpsat", replace(settings, parameters={**_PARAMETERS, **settings.parameters}))
     model, implementation = OnePulse(chamber), IMPLEMENTATION
     par = NEVER if plan is None else len(plan)
     try:
         most = _MOST_LABELS_A_SECOND * run.allowance.seconds_left
-        if may_refute and plan:
-            most = min(most, _LABELS_FOR_A_REFUTATION * par**2)
+        if refuter and plan:
+            reluctance = 10 if par > LONGEST_PAR_TO_REFUTE else 1
+            most = min(most, _LABELS_FOR_A_REFUTATION * par**2 * reluctance)
         if labels := depth_labels(model, par, run.allowance, most):
             proved = _check_labels(run, model, labels, plan)
-        elif may_refute and plan:
+        elif refuter and plan:
             run = SolverRun("cpsat", settings.within(run.allowance))
-            encoding = encoding_named(chamber.game, settings.encoding)
-            implementation = encoding.implementation
-            proved = _refute_shorter(run, encoding.encode(chamber), chamber, plan)
+            encoder: ChamberEncoder | OnePulse = model
+            if refuter != IMPLEMENTATION:
+                encoding = encoding_named(chamber.game, refuter)
+                encoder, implementation = encoding.encode(chamber), encoding.implementation
+            proved = _refute_shorter(run, encoder, chamber, plan)
         else:
             raise LimitReached("there are too many states to check within the time limit")
     except LimitReached as limit:
@@ -67,7 +71,9 @@ def _check_labels(run: SolverRun, model: OnePulse, labels: Labels, plan: str | N
     return f"{_theorem(plan)}, by checking {states} with a model of one pulse"
 
 
-def _refute_shorter(run: SolverRun, encoder: ChamberEncoder, chamber: Chamber, plan: str) -> str:
+def _refute_shorter(
+    run: SolverRun, encoder: ChamberEncoder | OnePulse, chamber: Chamber, plan: str
+) -> str:
     # A formula that allowed no plan at all would refute anything.
     encoded = encoder.encode(len(plan), exactly=True, allowance=run.allowance)
     for pulse, letter in zip(encoded.fire, plan, strict=True):

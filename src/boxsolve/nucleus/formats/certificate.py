@@ -10,9 +10,6 @@ from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.workflows.export_formats import Question
 from boxsolve.workflows.exporting import Conversion, File
 
-LONGEST_PAR_TO_REFUTE = 40
-"""Past this, no solver can be expected to refute a horizon of par - 1."""
-
 
 def certificate(chamber: Chamber, plan: str | None, job: Conversion) -> Question:
     """The formula that is unsatisfiable only if no plan is shorter, or with None, if none wins."""

@@ -8,9 +8,9 @@ from boxsolve.core.errors import InvalidInput
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
 from boxsolve.nucleus.formats import minizinc, pddl
-from boxsolve.nucleus.formats.certificate import LONGEST_PAR_TO_REFUTE, certificate
+from boxsolve.nucleus.formats.certificate import certificate
 from boxsolve.nucleus.judge import wins
-from boxsolve.nucleus.models.encoded import MAX_HORIZON
+from boxsolve.nucleus.models.encoded import LONGEST_PAR_TO_REFUTE, MAX_HORIZON
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.solvers.formula import TRUE

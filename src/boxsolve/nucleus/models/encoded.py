@@ -10,6 +10,8 @@ from boxsolve.nucleus.puzzle import EMITTER_LETTERS
 from boxsolve.solvers.formula import Formula
 
 MAX_HORIZON = 1000
+LONGEST_PAR_TO_REFUTE = 40
+"""Past this, a solver can seldom refute a horizon of par - 1."""
 
 Places = list[dict[Cell, int]]
 """For each particle at one moment, the literal that puts it in each cell."""

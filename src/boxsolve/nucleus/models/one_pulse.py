@@ -2,7 +2,7 @@
 
 It shares nothing about movement with the simulator, the kernel or the other encodings. The labels
 are not trusted: any that would hide a plan make the formula satisfiable. docs/proofs.md gives the
-argument.
+argument. Where the labels would be too many, pulses in a row make a second encoding of a horizon.
 """
 
 from collections import defaultdict
@@ -13,6 +13,7 @@ from operator import getitem
 
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.limits import Allowance
+from boxsolve.nucleus.models.encoded import ChamberEncoding
 from boxsolve.nucleus.puzzle import Chamber, State
 from boxsolve.solvers.formula import FALSE, TRUE, Formula
 
@@ -87,6 +88,39 @@ class OnePulse:
             formula.add(*(place.get(ring, FALSE) for ring in self.chamber.rings))
         return formula
 
+    def encode(self, horizon: int, *, exactly: bool, allowance: Allowance) -> ChamberEncoding:
+        """Pulses in a row: the plans of `horizon` pulses, or unless `exactly`, of at most that."""
+        formula, letters = Formula(), self.chamber.letters
+        fire = [[formula.variable() for _ in letters] for _ in range(horizon)]
+        rests = [FALSE if exactly else formula.variable() for _ in range(horizon)]
+        for now, later in pairwise(rests):
+            formula.add(-now, later)
+        at = [self._within(formula, [{cell: TRUE} for cell in self.chamber.start], horizon)]
+        for done, (fires, rest) in enumerate(zip(fire, rests, strict=True), 1):
+            allowance.check()
+            formula.count_between([*fires, rest], 1, 1)
+            after = self._pulse(formula, at[-1], dict(zip(letters, fires, strict=True)), rest)
+            at.append(self._within(formula, after, horizon - done))
+        return ChamberEncoding(formula, fire, at)
+
+    def _within(self, formula: Formula, places: list[Place], pulses: int) -> list[Place]:
+        """Keep every goal within so many pulses, and drop the cells that this rules out."""
+        for goal in self._goals:
+            formula.add(*[there for far, there in self._ways(places, goal) if far <= pulses])
+        # Goal n is that particle n is on a ring, so its clause is what forbids a dropped cell.
+        return [
+            {cell: there for cell, there in place.items() if distances[cell][own] <= pulses}
+            for own, (distances, place) in enumerate(zip(self._distances, places, strict=True))
+        ]
+
+    def _ways(self, places: list[Place], goal: int) -> list[tuple[int, int]]:
+        """For each particle in each of its cells, its distance from a goal and its literal."""
+        return [
+            (distances[cell][goal], there)
+            for distances, place in zip(self._distances, places, strict=True)
+            for cell, there in place.items()
+        ]
+
     def encode_labels(self, labels: Labels, par: int, allowance: Allowance) -> LabelCheck:
         """A formula that can be satisfied if some plan is shorter than `par`, whatever the labels.
 
@@ -123,26 +157,28 @@ class OnePulse:
                 there = [place.get(cell, FALSE) for place, cell in zip(after, state, strict=True)]
                 formula.add(*[-literal for literal in there], -depth_from(label - 1))
         for goal in self._goals:
-            ways = [
-                (distances[cell][goal], there)
-                for distances, place in zip(self._distances, after, strict=True)
-                for cell, there in place.items()
-            ]
+            ways = self._ways(after, goal)
             for too_far in sorted({distance for distance, _ in ways} | {NEVER}):
                 nearer = [there for distance, there in ways if distance < too_far]
                 formula.add(-depth_from(par - 1 - too_far), *nearer)
         return check
 
-    def _pulse(self, formula: Formula, before: list[Place], fire: Mapping[str, int]) -> list[Place]:
-        """The particles' places after one pulse, which its clauses determine."""
+    def _pulse(
+        self, formula: Formula, before: list[Place], fire: Mapping[str, int], rest: int = FALSE
+    ) -> list[Place]:
+        """The particles' places after a pulse, or a `rest` in its place. The clauses fix them."""
         after: list[Place] = []
         emitters = [(self.chamber.letters.index(letter), fires) for letter, fires in fire.items()]
         for particle, (now, targets) in enumerate(zip(before, self._targets, strict=True)):
             others = after + before[particle + 1 :]
             if not self.chamber.rules.vacated_cells_free:
                 others += before[:particle]
-            steps, cells = [], set()
+            steps: list[tuple[Cell, int, Cell, list[int]]] = []
+            cells = set()
             for cell in now:
+                if rest != FALSE:
+                    steps.append((cell, rest, cell, []))
+                    cells.add(cell)
                 for emitter, fires in emitters:
                     target = targets[cell][emitter]
                     blocks = [each[target] for each in others if target in each and target != cell]
