@@ -7,8 +7,10 @@ import pytest
 
 import boxsolve
 from boxsolve import BoxAnswer, ChamberAnswer, LimitReached
+from boxsolve.blackbox import line_up
 from boxsolve.blackbox.models import table
 from boxsolve.nucleus.engines import confirmation
+from boxsolve.nucleus.models.one_pulse import OnePulse
 from boxsolve.workflows import engines as registry
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
@@ -31,7 +33,7 @@ def without(monkeypatch):
     return disable
 
 
-def out_of_time(*_):
+def out_of_time(*_, **__):
     raise LimitReached("the time limit was reached")
 
 
@@ -93,9 +95,20 @@ def test_a_chamber_that_no_search_finishes_gets_the_one_pulse_model(without, mon
     assert (backers(result)[0], backers(result)[-1]) == (("sat", "lean"), ("cpsat", "one-pulse"))
 
 
+@pytest.mark.parametrize("idle", [(), ("sat",)], ids=["found by sat", "found by cpsat"])
+def test_with_too_many_states_to_label_the_one_pulse_model_refutes(without, monkeypatch, idle):
+    without(CHAMBER, "reference", "search", *idle)
+    monkeypatch.setattr(confirmation, "depth_labels", lambda *_: None)
+    result = boxsolve.verify(CHAMBER)
+    assert (result.par, result.independent, result.notes) == (5, True, ())
+    assert backers(result)[-1] == ("cpsat", "one-pulse")
+    assert result.engines[-1].proved.endswith("refuting a horizon of 4")
+
+
 def test_one_solver_twice_on_one_encoding_is_no_verdict(without, monkeypatch):
     without(CHAMBER, "reference", "search", "sat")
     monkeypatch.setattr(confirmation, "depth_labels", lambda *_: None)
+    monkeypatch.setattr(OnePulse, "encode", out_of_time)
     result = boxsolve.verify(CHAMBER)
     assert (result.verdict, backers(result)) == ("unknown", [("cpsat", "lean")])
 
@@ -143,6 +156,21 @@ def test_a_rival_near_the_key_settles_a_box_that_no_engine_solves(without):
     assert backers(result) == [("simulator", "simulator"), ("cpsat", "lean")]
     assert box.atoms in result.solutions
     assert boxsolve.verify(box.without_key()).verdict == "unknown"
+
+
+@pytest.mark.parametrize("keyed", [True, False], ids=["the key's", "another engine's"])
+def test_the_one_layout_of_an_engine_that_gave_up_joins_another(without, monkeypatch, keyed):
+    one, other = boxsolve.solve(SHIELDED).solutions
+    without(SHIELDED, "sat")
+    monkeypatch.setattr(line_up, "near_rivals", lambda *_: ())
+    for name, layout in (("cpsat", one), ("search", one if keyed else other)):
+        answer = BoxAnswer((layout,), stopped="tired")
+        monkeypatch.setitem(registry._loaded, ("blackbox", name), lambda *_, a=answer: a)
+    result = boxsolve.verify(replace(SHIELDED, atoms=other if keyed else None))
+    assert (result.verdict, result.independent) == ("ambiguous", True)
+    assert result.solutions == (one, other)
+    wrong_key = replace(SHIELDED, atoms=((1, 1), *other[1:]))
+    assert boxsolve.verify(wrong_key).verdict == ("unknown" if keyed else "mislabelled")
 
 
 def test_a_models_two_solutions_need_only_their_replay():

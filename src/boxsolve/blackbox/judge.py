@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import permutations
 
+from boxsolve.blackbox.engines.rivals import fits as fits
 from boxsolve.blackbox.fix.retyping import suspicion
 from boxsolve.blackbox.formats.json_form import read_answer
 from boxsolve.blackbox.line_up import line_up as line_up
@@ -11,7 +12,7 @@ from boxsolve.blackbox.line_up import without_compiling as without_compiling
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer, BoxCheck, BoxResult, WrongRay
-from boxsolve.blackbox.rules import fire, table_of
+from boxsolve.blackbox.rules import fire
 from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
@@ -24,13 +25,6 @@ from boxsolve.workflows.judging import Attempt, undecided
 ANSWER, RESULT = BoxAnswer, BoxResult
 
 _HINT_SECONDS = 3.0
-
-
-def fits(box: Box, atoms: Layout) -> bool:
-    """Whether a layout is a right answer, by the reference simulator."""
-    if not box.least_atoms <= len(atoms) <= box.most_atoms:
-        return False
-    return box.table.items() <= table_of(box.rows, box.cols, atoms).items()
 
 
 def check(box: Box, answer: str | Iterable[Cell], settings: Settings) -> BoxCheck:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 
-from boxsolve.blackbox.engines.rivals import near_rivals, require_accepted
+from boxsolve.blackbox.engines.rivals import fits, near_rivals, require_accepted
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer
@@ -23,17 +23,16 @@ def line_up(
     box: Box, settings: Settings, so_far: Sequence[Attempt], in_pack: bool
 ) -> Iterator[Turn]:
     """CP-SAT and the compiled search. Where that is hopeless, CaDiCaL on another encoding."""
-    if box.atoms is not None:
-        yield Turn(SIMULATOR, settings, work=partial(_rival_near, box.atoms))
-        if pair := _two_solutions(so_far):
+    key = box.atoms
+    near_key = [] if key is None else [Turn(SIMULATOR, settings, work=partial(_rival_near, key))]
+    for turn in chain(near_key, _solvers(box, settings, so_far)):
+        yield turn
+        if pair := _two_solutions(box, so_far):
             from boxsolve.solvers import cpsat  # noqa: F401  (loading stays out of timings)
 
+            if SIMULATOR not in finished(so_far):
+                yield Turn(SIMULATOR, settings, work=partial(_replayed, pair))
             yield Turn("cpsat", settings, patience=20.0, share=1.0, work=partial(_accepted, pair))
-            return
-    for turn in _solvers(box, settings, so_far):
-        yield turn
-        if pair := _two_solutions(so_far):
-            yield Turn(SIMULATOR, settings, work=partial(_replayed, pair))
             return
 
 
@@ -61,8 +60,15 @@ def without_compiling(box: Box, settings: Settings) -> Turn | None:
     return Turn("sat", settings) if small else None
 
 
-def _two_solutions(so_far: Sequence[Attempt]) -> tuple[Layout, ...]:
-    return next((a.solutions for a in finished(so_far).values() if len(a.solutions) > 1), ())
+def _two_solutions(box: Box, so_far: Sequence[Attempt]) -> tuple[Layout, ...]:
+    """One engine's two layouts. While none has finished, any two will do, the key among them."""
+    if done := finished(so_far):
+        return next((a.solutions for a in done.values() if len(a.solutions) > 1), ())
+    found = {tuple(sorted(layout)) for _, answer in so_far for layout in answer.solutions}
+    if found and box.atoms is not None:
+        found.add(tuple(sorted(box.atoms)))
+    right = tuple(layout for layout in sorted(found) if fits(box, layout))
+    return right[:2] if len(right) > 1 else ()
 
 
 def _rival_near(key: Layout, box: Box, settings: Settings) -> Claim | None:

@@ -6,13 +6,20 @@ from itertools import product
 
 from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.blackbox.rules import fire
+from boxsolve.blackbox.rules import fire, table_of
 from boxsolve.core.cells import Cell, all_cells, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement
 from boxsolve.core.limits import Allowance
 from boxsolve.solvers.run import SolverRun
 from boxsolve.workflows.modelling import encoding_named
+
+
+def fits(box: Box, atoms: Layout) -> bool:
+    """Whether a layout is a right answer, by the reference simulator."""
+    if not box.least_atoms <= len(atoms) <= box.most_atoms:
+        return False
+    return box.table.items() <= table_of(box.rows, box.cols, atoms).items()
 
 
 def near_rivals(box: Box, key: Layout, allowance: Allowance) -> Iterator[Layout]:
@@ -29,7 +36,7 @@ def near_rivals(box: Box, key: Layout, allowance: Allowance) -> Iterator[Layout]
         path = fire(box.rows, box.cols, atoms, port).path
         return {near for r, c in path for near in product((r - 1, r, r + 1), (c - 1, c, c + 1))}
 
-    if not box.least_atoms <= len(key) <= box.most_atoms or any(wrong(set(key), table)):
+    if not fits(box, key):
         return
     watchers = defaultdict(list)
     for port in table:
