@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from boxsolve.cli.app import COMMANDS
+from boxsolve.cli.app import COMMANDS, build_app
 from boxsolve.workflows.engines import load_engine
 from tests.samples import BOX, crowded_box, vast_chamber
 
@@ -34,6 +34,12 @@ def test_help_and_errors_load_no_solver(arguments, status):
     assert "typer" in loaded
     assert not loaded & HEAVY
     assert "Traceback" not in ran.stderr
+
+
+def test_the_list_of_commands_gives_each_ones_own_summary():
+    listed = {name: text for panel in COMMANDS.values() for name, text in panel.items()}
+    commands = build_app().registered_commands
+    assert listed == {each.name: each.callback.__doc__.splitlines()[0] for each in commands}
 
 
 @pytest.mark.parametrize("name", [name for names in COMMANDS.values() for name in names])

@@ -22,11 +22,34 @@ from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.verdict import Verdict
 
 # Each is the function of that name, in the module of that name, which may bring its own `Command`.
+# Its docstring's first line is repeated here, so that listing the commands imports none of them.
 COMMANDS = {
-    "Prove and answer": ("verify", "solve", "check"),
-    "Understand": ("show", "grade", "explain", "probe", "graph"),
-    "Make and share": ("fix", "generate", "hardest", "export", "play"),
-    "Research": ("census", "run", "report"),
+    "Prove and answer": {
+        "verify": "Prove puzzles fit to publish, by two implementations of the rules "
+        "that must agree.",
+        "solve": "Answer puzzles on one engine.",
+        "check": "Judge a player's answer.",
+    },
+    "Understand": {
+        "show": "Draw puzzles in the terminal, as a picture, or as a book to print.",
+        "grade": "Measure difficulty: easy, medium, hard or expert, with a score and the reasons.",
+        "explain": "Walk through each puzzle step by step, or give a hint.",
+        "probe": "Choose the next ray of a classic Black Box game, or play one to its end.",
+        "graph": "Map the states that a Nucleus chamber can reach.",
+    },
+    "Make and share": {
+        "fix": "List the smallest edits that make a draft fit, each one verified.",
+        "generate": "Make a pack of puzzles that are proved fit, no two of them twins.",
+        "hardest": "Search for the hardest puzzles of a shape, and write them hardest first.",
+        "export": "Convert puzzles, or hand them to a SAT solver, CP-SAT or a planner "
+        "to check our answers.",
+        "play": "Play puzzles in a browser, on one page that works offline.",
+    },
+    "Research": {
+        "census": "Count every puzzle of one shape, exactly.",
+        "run": "Run an experiment, or resume one.",
+        "report": "Analyse a run, finished or not.",
+    },
 }
 _PANEL_OF = {name: panel for panel, names in COMMANDS.items() for name in names}
 
@@ -89,17 +112,27 @@ def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
     return app
 
 
+def _app_for(first: str) -> typer.Typer:
+    """As much of the command as a line that opens with `first` can use, for a quick start."""
+    if first in _PANEL_OF:
+        return build_app([first])
+    if first not in ("-h", "--help", "--version"):
+        return build_app()
+    app = build_app([])
+    for name, panel in _PANEL_OF.items():
+        app.command(name, help=COMMANDS[panel][name], rich_help_panel=panel)(lambda: None)
+    return app
+
+
 def run(arguments: list[str] | None = None) -> int:
     """Run a command line and return its exit status.
 
     With None it is the process's own, which Typer then reads itself, expanding `*.txt` on Windows.
     """
-    first = (sys.argv[1:] if arguments is None else arguments)[:1]
-    # Importing one command rather than all of them shortens every start.
-    names = first if first and first[0] in _PANEL_OF else _PANEL_OF
+    first, *_ = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
         try:
-            build_app(names)(arguments, prog_name="boxsolve")
+            _app_for(first)(arguments, prog_name="boxsolve")
         finally:
             sys.stdout.flush()
     except SystemExit as done:
