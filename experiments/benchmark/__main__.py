@@ -9,6 +9,7 @@ from pathlib import Path
 
 from experiments import pages
 from experiments.benchmark import commands, engines, rivals, targets
+from experiments.benchmark.harness import timed
 
 SECTIONS = {
     "earlier": targets.earlier,
@@ -24,25 +25,34 @@ SECTIONS = {
 
 def main():
     """Measure the sections asked for."""
-    parser = argparse.ArgumentParser(prog="python -m experiments.benchmark", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="python -m experiments.benchmark", description=__doc__, allow_abbrev=False
+    )
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; by default all")
     parser.add_argument(
         "--yardstick",
         type=Path,
         metavar="PROGRAM",
-        help="instead, print ratios to a baseline program (see commands.against_yardstick)",
+        help="first print ratios to a baseline program (see commands.against_yardstick)",
+    )
+    parser.add_argument(
+        "--quick", action="store_true", help="run on the smallest samples, and write no table"
     )
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
+    if options.yardstick and not options.yardstick.is_file():
+        parser.error(f"no such program: {options.yardstick}")
+    commands.fill_compile_caches()
     if options.yardstick:
-        print(commands.against_yardstick(options.yardstick))
-        return
+        print(commands.against_yardstick(options.yardstick), flush=True)
     for name in options.sections or SECTIONS:
         print(f"measuring {name}", flush=True)
-        text = f"{SECTIONS[name]()}\n\nMeasured on {pages.machine()}."
-        print(text, flush=True)
-        pages.fill(pages.REPORTS / "benchmark.md", name, text)
+        seconds, figures = timed(SECTIONS[name])
+        text = f"{figures}\n\nMeasured on {pages.machine()}."
+        print(f"{text}\n{name} took {seconds:.0f} s", flush=True)
+        if not options.quick:
+            pages.fill(pages.REPORTS / "benchmark.md", name, text)
 
 
 main()

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 from collections import Counter
+from functools import cache
 
 import boxsolve
 from experiments.benchmark.harness import (
@@ -13,21 +14,23 @@ from experiments.benchmark.harness import (
     fit_puzzles,
     random_puzzles,
     require,
+    sized,
     timed,
     times,
 )
-from experiments.pages import table
+from experiments.pages import ROOT, table
 
 SOLVE = ("solve", "--engine", "search", "--jobs", 2, "--json")
-CENSUS = ("census", "blackbox", "--size", "8x8", "--atoms", 6, "--jobs", 2, "--json")
+CENSUS = ("census", "blackbox", "--size", "8x8", "--atoms", sized(6, 2), "--jobs", 2, "--json")
 BOXES = ("10×10 with 6 atoms", "blackbox", {"size": 10, "atoms": 6})
 CHAMBERS = ("Large chambers", "nucleus", {"preset": "large"})
+SHORT, LONG = sized(10_000, 10), sized(100_000, 100)
 
 
 def packs():
     """`solve` on packs of two lengths, and a census."""
     rows = []
-    for (name, game, shape), counts in ((BOXES, (10**4, 10**5)), (CHAMBERS, (10**4, 10**5))):
+    for (name, game, shape), counts in ((BOXES, (SHORT, LONG // 2)), (CHAMBERS, (SHORT, LONG))):
         for count, repeats in zip(counts, (3, 1), strict=True):
             ran = boxsolve_process(*SOLVE, random_pack(game, count, shape), repeats=repeats)
             verdicts = _verdicts(ran)
@@ -63,7 +66,7 @@ def tools():
             work(puzzles[0])
             seconds.append(sum(timed(work, puzzle)[0] for puzzle in puzzles))
         rows.append([f"`grade`, {name}", "`verify`", *seconds])
-    for (name, game, shape), count in ((BOXES, 10_000), (CHAMBERS, 5000)):
+    for (name, game, shape), count in ((BOXES, SHORT), (CHAMBERS, SHORT // 5)):
         tried = boxsolve.generate(game, count=count, seed=1, jobs=2, **shape).tried
         flags = [part for option, value in shape.items() for part in (f"--{option}", value)]
         flags += ["-n", count, "--seed", 1, "--jobs", 2, "-o", SCRATCH / "made.jsonl"]
@@ -72,7 +75,7 @@ def tools():
         beside = f"`solve` on the {tried:,} tried"
         rows.append([f"`generate`, {count:,} of {name}", beside, making.seconds, solving.seconds])
     pack, spec, out = (
-        random_pack("nucleus", 100_000, CHAMBERS[2]),
+        random_pack("nucleus", LONG // 4, CHAMBERS[2]),
         SCRATCH / "spec.toml",
         SCRATCH / "run",
     )
@@ -85,7 +88,8 @@ def tools():
     solving = boxsolve_process(*SOLVE, pack)
     stored = Counter(boxsolve.read_results(out)["verdict"])
     require(stored == _verdicts(solving), stored)
-    rows.append(["`run`, 100,000 Large chambers", "`solve`", running.seconds, solving.seconds])
+    name = f"`run`, {stored.total():,} Large chambers"
+    rows.append([name, "`solve`", running.seconds, solving.seconds])
     return table(
         ["Work", "Beside", "Its time", "The other's", "Ratio"],
         [[work, other, duration(a), duration(b), times(a / b)] for work, other, a, b in rows],
@@ -100,9 +104,10 @@ def against_yardstick(program):
     It writes the puzzles that it solved to PACK, and prints its `seconds` and its counts as JSON.
     """
     pack, rows = SCRATCH / "yardstick.jsonl", []
-    for arguments in (("search", 10, 6, 10_000, pack), ("bfs", 100_000, pack), ("census", 8, 8, 6)):
-        theirs = json.loads(subprocess.check_output([program, *map(str, arguments)]))
-        ours = boxsolve_process(*((*SOLVE, pack) if pack in arguments else CENSUS), repeats=3)
+    work = ("search", 10, 6, SHORT, pack), ("bfs", LONG, pack), ("census", 8, 8, sized(6, 2))
+    for arguments in work:
+        theirs = json.loads(subprocess.check_output([program.resolve(), *map(str, arguments)]))
+        ours = boxsolve_process(*((*SOLVE, pack) if pack in arguments else CENSUS))
         counts = _verdicts(ours) if pack in arguments else json.loads(ours.output)
         for key in theirs.keys() - {"seconds", "boxes", "boards"}:
             require(counts[key] == theirs[key], key)
@@ -112,10 +117,21 @@ def against_yardstick(program):
 
 
 def random_pack(game, count, shape):
-    """A file of random boards, in place of the last one of that game."""
-    path = SCRATCH / f"{game}.jsonl"
+    """A file of random boards, which is made once in a run."""
+    return _pack(game, count, **shape)
+
+
+@cache
+def _pack(game, count, **shape):
+    path = SCRATCH / f"{game}-{count}.jsonl"
     boxsolve.save(random_puzzles(game, count, **shape), path)
     return path
+
+
+def fill_compile_caches():
+    """Compile what the timed commands use, so that no single run pays for it."""
+    boxsolve_process(*SOLVE, ROOT / "examples" / "pack.jsonl")
+    boxsolve_process("census", "blackbox", "--size", "8x8", "--atoms", 2)
 
 
 def _verdicts(process):

@@ -11,13 +11,14 @@ from experiments.benchmark.harness import (
     fit_puzzles,
     random_puzzles,
     require_agreement,
+    sized,
     solved,
     times,
 )
 from experiments.pages import table
 
-SCALING_SECONDS = 5
-SCALING_SAMPLE = 3
+SCALING_SECONDS = sized(3, 0.1)
+SCALING_SAMPLE = sized(3)
 
 
 def encodings():

@@ -13,6 +13,13 @@ from boxsolve.workflows.sampling import shape_of
 from experiments.pages import ROOT
 
 SCRATCH = ROOT / "runs" / "benchmark"
+QUICK = "--quick" in sys.argv
+"""Whether this is only a check that the benchmark runs, whose figures mean nothing."""
+
+
+def sized(full, least=1):
+    """A sample's size."""
+    return least if QUICK else full
 
 
 class Process(NamedTuple):
@@ -31,7 +38,8 @@ def random_puzzles(game, count, **options):
 
 def fit_puzzles(game, count, **options):
     """Unique boxes or fair chambers, without their keys."""
-    return [each.without_key() for each in boxsolve.generate(game, count=count, seed=1, **options)]
+    made = boxsolve.generate(game, count=sized(count), seed=1, **options)
+    return [each.without_key() for each in made]
 
 
 def solved(puzzles, **options):
@@ -64,6 +72,7 @@ def require(agreed, detail):
 def boxsolve_process(*arguments, repeats=1, env=None):
     """The median of some runs of a command, whose output goes to a file as a user's would."""
     command = [sys.executable, "-m", "boxsolve", *map(str, arguments)]
+    repeats = sized(repeats)
     return sorted(_process(command, env or {}) for _ in range(repeats))[repeats // 2]
 
 

@@ -12,6 +12,7 @@ from experiments.benchmark.harness import (
     duration,
     fit_puzzles,
     require,
+    sized,
     solved,
     timed,
     times,
@@ -27,7 +28,7 @@ def multi_puzzle_solver():
     if not python.exists():
         subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
     subprocess.run([python, "-m", "pip", "install", "--quiet", RIVAL], check=True)
-    boxes, rows = fit_puzzles("blackbox", 1, size=8, atoms=5), []
+    boxes, rows = fit_puzzles("blackbox", 1, size=sized(8, 3), atoms=sized(5)), []
     for box, ours in zip(boxes, solved(boxes, engine="cpsat"), strict=True):
         command = [python, Path(__file__).with_name("rival_black_box.py")]
         printed = subprocess.check_output(command, input=boxsolve.dumps(box), text=True)

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import boxsolve
-from experiments.benchmark.commands import BOXES, CHAMBERS, SOLVE, random_pack
+from experiments.benchmark.commands import BOXES, CHAMBERS, LONG, SHORT, SOLVE, random_pack
 from experiments.benchmark.harness import SCRATCH, boxsolve_process, duration, fit_puzzles, require
 from experiments.pages import ROOT, table
 
@@ -23,11 +23,10 @@ def earlier():
     then = {"PYTHONPATH": str(tree / "src")}
     experts = SCRATCH / "experts.jsonl"
     boxsolve.save(fit_puzzles("nucleus", 20, preset="large", grade="expert"), experts)
-    for env in ({}, then):  # fill the compile caches
-        boxsolve_process(*SOLVE, ROOT / "examples" / "pack.jsonl", env=env)
+    boxsolve_process(*SOLVE, ROOT / "examples" / "pack.jsonl", env=then)  # to compile its kernels
     verify = "verify", "--jobs", 1, "--json", experts
     work = {"`verify --jobs 1`, 20 expert Large chambers": (verify, 1), "`--help`": (["--help"], 5)}
-    for (name, game, shape), count in ((BOXES, 10**4), (CHAMBERS, 10**5)):
+    for (name, game, shape), count in ((BOXES, SHORT), (CHAMBERS, LONG)):
         work[f"`solve`, {count:,} of {name}"] = (*SOLVE, random_pack(game, count, shape)), 1
     rows = []
     for name, (command, repeats) in work.items():
@@ -49,8 +48,13 @@ def start():
         cold = boxsolve_process(*command, env={"NUMBA_CACHE_DIR": str(cache / name)})
         answers = {ran.output.rpartition("By ")[0] for ran in (warm, cold)}  # less the times
         require(len(answers) == 1 and all(answers), name)
-        for state, ran in (("warm", warm), ("empty", cold)):
-            rows.append(_row(f"`solve`, one {name}, {state} cache", "`--help`", ran, helping))
+        as_json = boxsolve_process(*command, "--json", env={"NUMBA_CACHE_DIR": str(cache / "json")})
+        for work, ran in {
+            f"`solve`, one {name}, warm cache": warm,
+            f"`solve`, one {name}, empty cache": cold,
+            f"`solve --json`, one {name}, empty cache": as_json,
+        }.items():
+            rows.append(_row(work, "`--help`", ran, helping))
     return table(_HEADER, rows, text_columns=2)
 
 
