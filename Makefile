@@ -25,7 +25,7 @@ lint: .venv/.installed-lint .venv/.installed-test
 extras: .venv/.installed-browser .venv/.installed-planner
 
 bench: .venv/.installed-test .venv/.installed-planner
-	$(BIN)/python -m experiments.benchmark
+	$(BIN)/python -m experiments.benchmark $(if $(YARDSTICK),--yardstick "$(YARDSTICK)")
 
 reports: .venv/.installed
 	$(BIN)/python -m experiments.studies
