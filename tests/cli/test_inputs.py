@@ -48,3 +48,23 @@ def test_an_earlier_output_beside_the_inputs_is_replaced(cli, pack, tmp_path):
     (tmp_path / "box.svg").write_text("old")
     assert cli("show", tmp_path, "-o", tmp_path / "box.svg").status == 0
     assert "<svg" in (tmp_path / "box.svg").read_text()
+
+
+@pytest.mark.parametrize("folder", [False, True])
+def test_an_excluded_pack_is_kept(cli, pack, tmp_path, folder):
+    source = pack(BOX)
+    ran = cli("generate", "blackbox", "--exclude", tmp_path if folder else source, "-o", source)
+    assert (ran.status, "input" in ran.err) == (2, True)
+    assert boxsolve.load(source) == BOX
+
+
+def test_a_run_keeps_its_files_and_can_be_reported_on_again(cli, pack, tmp_path):
+    source, spec = pack(BOX), tmp_path / "spec.toml"
+    spec.write_text(f'task = "solve"\n[instances]\nfiles = ["{source.name}"]\n')
+    for kept in (source, spec):
+        assert cli("run", spec, "-o", kept).status == 2
+    assert cli("run", spec, "-o", tmp_path, "-j", 1).status == 0
+    (tmp_path / "results.csv").write_text("from an earlier report")
+    assert cli("report", tmp_path).status == 0
+    assert BOX.id in (tmp_path / "results.csv").read_text()
+    assert boxsolve.load(source) == BOX

@@ -12,7 +12,8 @@ from boxsolve.core.files import protecting
 from boxsolve.formats.sources import is_puzzle_file
 
 _SOURCES = ("inputs", "source")
-_OUTPUTS = ("output", "out")
+# A run's folder is read for its store alone, and holds the tables of any earlier report.
+_OUTPUTS = ("output", "out", "folder")
 
 
 def keeping_inputs(command: Callable[..., None]) -> Callable[..., None]:
