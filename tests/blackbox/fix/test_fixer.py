@@ -132,6 +132,13 @@ def test_a_wrong_key_of_an_ambiguous_box_is_one_more_edit():
     assert [edit.thing for edit in found.fixes[0].edits] == ["key", "atom"]
 
 
+def test_one_port_that_makes_the_key_right_beats_a_new_key_and_a_ray():
+    draft = Box.from_table(3, 3, 1, {Port("top", 1): "H"}, atoms=((1, 2),))
+    found = fix(draft)
+    assert [str(edit) for edit in found.fixes[0].edits] == ["change top 1 from H to R"]
+    assert found.proved_smallest
+
+
 @pytest.mark.parametrize("keyed", [True, False])
 @pytest.mark.parametrize("seed", range(5))
 def test_the_fewest_further_rays(seed, keyed):

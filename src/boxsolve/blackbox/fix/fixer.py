@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from boxsolve.blackbox.display.terminal import grid
-from boxsolve.blackbox.fix.retyping import Typed, new_key, slips
+from boxsolve.blackbox.fix.retyping import Typed, new_key
 from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import Box, UnpairedDetour
 from boxsolve.blackbox.results import BoxResult
@@ -28,7 +28,7 @@ def mender(draft: BoxResult | UnpairedDetour, settings: Settings) -> Mender:
     if isinstance(draft, UnpairedDetour):
         return PortMender(Typed(draft.typed))
     box, wrong_key = draft.puzzle, draft.verdict is Verdict.MISLABELLED
-    if not draft.solutions or (wrong_key and (len(draft.solutions) == 1 or slips(box))):
+    if not draft.solutions or (wrong_key and len(draft.solutions) == 1):
         return PortMender(Typed.of(box))
     if box.atoms is not None and not wrong_key:
         return _of_solutions(box, [box.atoms], True, settings)
@@ -38,7 +38,8 @@ def mender(draft: BoxResult | UnpairedDetour, settings: Settings) -> Mender:
         return _of_solutions(box, list(layouts), listed.complete, settings)
     nearest = min(layouts, key=lambda layout: len(set(layout) ^ set(box.atoms or ())))
     rekeyed = replace(box.without_key(), atoms=nearest)
-    return _AfterNewKey(new_key(nearest), _of_solutions(rekeyed, [nearest], True, settings))
+    retyped = list(PortMender(Typed.of(box)).by_key())
+    return _WrongKey(retyped, new_key(nearest), _of_solutions(rekeyed, [nearest], True, settings))
 
 
 def _of_solutions(box: Box, layouts: list[Layout], all_layouts: bool, settings: Settings) -> Mender:
@@ -54,15 +55,20 @@ def _of_solutions(box: Box, layouts: list[Layout], all_layouts: bool, settings: 
     return AtomMender(box, layouts, all_layouts)
 
 
-class _AfterNewKey:
-    """Mends an ambiguous box whose key is wrong too. Another key might need fewer edits."""
+class _WrongKey:
+    """Mends an ambiguous box whose key is wrong too: by the key's own table, or from a new key.
 
-    def __init__(self, edit: Edit, mender: Mender) -> None:
-        self._edit, self._mender = edit, mender
+    Another key might need fewer edits, so only the search for one edit is complete.
+    """
+
+    def __init__(self, retyped: list[Candidate], edit: Edit, mender: Mender) -> None:
+        self._retyped, self._edit, self._mender = retyped, edit, mender
         self.most, self.proves = mender.most + 1, 1
 
     def of_size(self, size: int, allowance: Allowance) -> Iterator[Candidate]:
-        return self._with_key(self._mender.of_size(size - 1, allowance) if size > 1 else iter(()))
+        yield from (each for each in self._retyped if len(each.edits) == size)
+        if size > 1:
+            yield from self._with_key(self._mender.of_size(size - 1, allowance))
 
     def roughly(self, allowance: Allowance) -> Iterator[Candidate]:
         return self._with_key(self._mender.roughly(allowance))

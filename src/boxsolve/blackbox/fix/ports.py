@@ -38,7 +38,7 @@ class PortMender:
 
     def of_size(self, size: int, allowance: Allowance) -> Iterator[Candidate]:
         """The key's own table first, since its author most likely meant it."""
-        yield from (each for each in self._by_key() if len(each.edits) == size)
+        yield from (each for each in self.by_key() if len(each.edits) == size)
         off = size - self._surplus - (self._key is not None)
         for box in self._pairings() if off >= 0 else ():
             if box not in self._least_off:
@@ -49,7 +49,7 @@ class PortMender:
 
     def roughly(self, allowance: Allowance) -> Iterator[Candidate]:
         """The key's table, and that of a layout which keeps rays for as long as any layout can."""
-        yield from self._by_key()
+        yield from self.by_key()
         encoding = encode_switched(next(self._pairings()), allowance)
         rays = list(dict.fromkeys(encoding.switch.values()))
         with Sat() as solver:
@@ -61,7 +61,8 @@ class PortMender:
                 solver.solve(allowance, kept)
                 yield self._candidate(encoding.layout(solver.holds))
 
-    def _by_key(self) -> Iterator[Candidate]:
+    def by_key(self) -> Iterator[Candidate]:
+        """The key's own table, if there is a key of the right count."""
         if self._key is not None:
             candidate = self._candidate(self._key)
             box = self._typed.box(dict.fromkeys(self._marks), None)
