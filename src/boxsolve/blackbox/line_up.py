@@ -10,9 +10,9 @@ from boxsolve.blackbox.engines.rivals import fits, near_rivals, require_accepted
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer
-from boxsolve.core.engine import DEFAULT_ENCODING, Settings
+from boxsolve.core.engine import DEFAULT_ENCODING, Engine, Settings
 from boxsolve.solvers.run import SolverRun
-from boxsolve.workflows.engines import SIMULATOR
+from boxsolve.workflows.engines import SIMULATOR, load_engine
 from boxsolve.workflows.judging import Attempt, Claim, Turn, finished
 from boxsolve.workflows.modelling import implementation_of
 
@@ -56,8 +56,16 @@ def _solvers(box: Box, settings: Settings, so_far: Sequence[Attempt]) -> Iterato
 
 def without_compiling(box: Box, settings: Settings) -> Turn | None:
     """CaDiCaL settles a small box in much less time than the compiled search takes to load."""
-    small = box.rows * box.cols <= _LARGEST_SMALL_BOX and settings.limit == 2
-    return Turn("sat", settings) if small else None
+    if box.rows * box.cols > _LARGEST_SMALL_BOX or settings.limit != 2:
+        return None
+    return Turn("sat", settings, work=partial(_with_nodes, load_engine(box.game, "sat")))
+
+
+def _with_nodes(sat: Engine, box: Box, settings: Settings) -> Claim:
+    """Programs read the search's guesses as `nodes`. CaDiCaL's guesses are its branches."""
+    answer = sat(box, settings)
+    answer.statistics["nodes"] = answer.statistics["branches"]
+    return Claim(answer, implementation_of(box.game, settings.encoding))
 
 
 def _two_solutions(box: Box, so_far: Sequence[Attempt]) -> tuple[Layout, ...]:
