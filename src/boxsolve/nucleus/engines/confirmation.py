@@ -20,7 +20,8 @@ from boxsolve.workflows.modelling import encoding_named
 # Checking labels costs in proportion to their number. Refuting par - 1 hardly depends on that but
 # grows quickly with par, and costs about as much as this many labels times par squared.
 _LABELS_FOR_A_REFUTATION = 10
-_MOST_LABELS_A_SECOND = 20_000
+# About 5,000 a second are made and checked. Going on past hope would starve the other search.
+_MOST_LABELS_A_SECOND = 6_000
 # The check has to visit every label, and a restart only makes it find its place again.
 _PARAMETERS = {"default_restart_algorithms": "NO_RESTART"}
 
