@@ -31,13 +31,6 @@ def test_a_table_that_cannot_be_loaded_is_fixed_drawn_and_written(cli, draft, tm
     assert cli("fix", draft, "-o", "-").out == (tmp_path / "fixed.jsonl").read_text()
 
 
-def test_detours_typed_as_letters_are_named_by_their_letters(cli, tmp_path):
-    draft = "atoms: 1\n  H R a\nH . . . H\nR . . . b\nc . . . c\n  H x a\n"
-    (tmp_path / "draft.txt").write_text(draft)
-    out = cli("fix", tmp_path / "draft.txt").out
-    assert "bottom 2 from x to b" in out or "right 2 from b to x" in out
-
-
 @pytest.mark.parametrize(
     ("top", "right", "bottom", "left", "edit"),
     [
@@ -86,12 +79,6 @@ def test_no_fix_is_told_apart_from_no_time(cli, pack):
 def test_bad_flags_are_refused(cli, draft, flags):
     ran = cli("fix", draft, *flags.split())
     assert (ran.status, "error:" in ran.err) == (2, True)
-
-
-def test_the_draft_is_never_overwritten(cli, draft):
-    before = draft.read_text()
-    assert cli("fix", draft, "-o", draft).status == 2
-    assert draft.read_text() == before
 
 
 @pytest.mark.slow

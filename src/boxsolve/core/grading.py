@@ -6,10 +6,18 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from boxsolve.core.engine import Settings
+from boxsolve.core.errors import not_one_of
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 
 GRADES = ("easy", "medium", "hard", "expert")
+
+
+def grade_named(name: object) -> str:
+    """The grade that a user names, in any case."""
+    if not isinstance(name, str) or name.strip().lower() not in GRADES:
+        raise not_one_of("grade", name, GRADES)
+    return name.strip().lower()
 
 
 @dataclass(frozen=True, kw_only=True)

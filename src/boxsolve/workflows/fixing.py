@@ -10,8 +10,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, not_one_of
-from boxsolve.core.grading import GRADES, Grading
+from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
+from boxsolve.core.grading import Grading, grade_named
 from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
@@ -115,9 +115,8 @@ class Fixing:
     """What is asked of `fix`, checked. Call it with each draft."""
 
     def __init__(self, grade: str | None, par: Span | None, count: int, settings: Settings) -> None:
-        if grade is not None and grade not in GRADES:
-            raise not_one_of("grade", grade, GRADES)
-        self.grade, self.par = grade, None if par is None else read_span(par, "par")
+        self.grade = None if grade is None else grade_named(grade)
+        self.par = None if par is None else read_span(par, "par")
         self.count, self.settings = whole_number(count, "the number of fixes", 1), settings
 
     def __call__(self, draft: Puzzle | InvalidInput) -> FixResult:
@@ -149,12 +148,8 @@ class _Search:
             puzzle, name = draft.puzzle, draft.puzzle.name
             verdict, notes = draft.verdict, draft.notes
         else:
-            puzzle, name, verdict, notes = (
-                None,
-                draft.typed["name"],
-                Verdict.INVALID,
-                (draft.cause,),
-            )
+            puzzle, name = None, draft.typed["name"]
+            verdict, notes = Verdict.INVALID, (draft.cause,)
         found = FixResult(
             game=self.game.name, puzzle=puzzle, name=name, verdict=verdict, notes=notes
         )

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.grading import GRADES
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.grading import GRADES, grade_named
 from boxsolve.core.validation import listed, whole_number
 from boxsolve.workflows.generating import Find, Quotas
 
@@ -43,7 +43,7 @@ class Schedule:
         ways = {"grade": grade, "ramp": ramp, "week": week}
         if len(given := [way for way, value in ways.items() if value is not None]) > 1:
             raise InvalidInput(f"{given[0]} and {given[1]} both decide the grades, so choose one")
-        self.grade = None if grade is None else _grade(grade)
+        self.grade = None if grade is None else grade_named(grade)
         self.ramp = () if ramp is None else _ramp(ramp)
         self.week = () if week is None else _week(week)
         self.start = None if start is None else _day(start)
@@ -123,17 +123,11 @@ def _score(find: Find) -> float:
     return float(find.facts["score"])
 
 
-def _grade(name: object) -> str:
-    if not isinstance(name, str) or name.strip().lower() not in GRADES:
-        raise not_one_of("grade", name, GRADES)
-    return name.strip().lower()
-
-
 def _ramp(ramp: Names) -> tuple[str, ...]:
     ends = re.split("[-–]", ramp) if isinstance(ramp, str) else listed(ramp, "a ramp")
     if len(ends) not in (1, 2):
         raise InvalidInput(f"a ramp is two grades, such as easy-expert, not {quoted(ramp)}")
-    first, last = (GRADES.index(_grade(end)) for end in (ends[0], ends[-1]))
+    first, last = (GRADES.index(grade_named(end)) for end in (ends[0], ends[-1]))
     if first > last:
         raise InvalidInput(f"a ramp rises, so write {GRADES[last]}-{GRADES[first]}")
     return GRADES[first : last + 1]
@@ -143,7 +137,7 @@ def _week(week: Names) -> tuple[str, ...]:
     days = names_in(week, "a week")
     if len(days) != 7:
         raise InvalidInput(f"a week is seven grades, Monday's first, and this has {len(days)}")
-    return tuple(map(_grade, days))
+    return tuple(map(grade_named, days))
 
 
 def _day(start: date | str) -> date:
