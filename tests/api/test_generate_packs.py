@@ -159,6 +159,7 @@ def test_checked_boxes_with_a_number_of_rays_are_unique(search, monkeypatch):
     [
         ("blackbox,Black Box", {}, "once each"),
         ("blackbox,nucleus", {"preset": "small,small,large"}, "one for each game"),
+        ("blackbox,nucleus", {"preset": "classic"}, "Nucleus: unknown preset"),
         ("blackbox", {"ramp": "expert-easy"}, "write easy-expert"),
         ("blackbox", {"ramp": "easy-hard-expert"}, "two grades"),
         ("blackbox", {"ramp": "easy-hard", "grade": "easy"}, "choose one"),

@@ -50,9 +50,13 @@ class PackMaker:
         for each, own in zip(games, _shared_out(options, games), strict=True):
             needed, room = self.schedule.quotas(each.name)
             switches = [key for key in each.options.OPTIONS if _is_on(key, own.pop(key, False))]
+            try:
+                shape = shape_of(each.name, own)
+            except InvalidInput as error:
+                raise (error.within(each.title) if games[1:] else error) from None
             requirements = Requirements(
                 game=each.name,
-                shape=shape_of(each.name, own),
+                shape=shape,
                 grades=tuple(filter(None, needed)),
                 switches=frozenset(switches),
                 uniform=uniform,
