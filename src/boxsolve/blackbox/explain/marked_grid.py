@@ -15,8 +15,10 @@ from boxsolve.blackbox.explain.route_kernel import (
     Flags,
     Grid,
     Numbers,
+    are_open,
     chain,
     explore,
+    meetings,
     spare,
     walk,
     with_one_more,
@@ -146,7 +148,8 @@ class MarkedGrid:
     def open_rays(self, grid: Grid, among: Iterable[int] | None = None) -> list[int]:
         """The rays that still meet an unmarked cell."""
         rays = range(len(self.rays)) if among is None else among
-        return [ray for ray in rays if walk(grid, self.rays[ray], self.width)[0] == OPEN]
+        is_open = are_open(grid, self.rays, self.width).tolist()
+        return [ray for ray in rays if is_open[ray]]
 
     def facing(self, grid: Grid, ray: int) -> list[int]:
         """The unmarked places that a ray faces where the marks stop leading it, ahead first."""
@@ -165,12 +168,8 @@ class MarkedGrid:
 
     def in_ray_order(self, grid: Grid, ray: int, answer: Grid, chosen: Flags) -> list[int]:
         """The chosen places that a ray comes to, if each is marked as it is met."""
-        grid, met = grid.copy(), []
-        while places := [place for place in self.facing(grid, ray) if chosen[place]]:
-            for place in places:
-                grid[place] = answer[place]
-            met += places
-        return met
+        (turns,) = meetings(grid, answer, self.rays[ray : ray + 1], self.width, chosen[None])
+        return sorted(np.flatnonzero(turns).tolist(), key=turns.item)
 
     def routes(
         self,

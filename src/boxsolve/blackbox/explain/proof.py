@@ -13,6 +13,7 @@ from boxsolve.blackbox.explain.route_kernel import (
     UNPROVED,
     Grid,
     Numbers,
+    meetings,
     survey,
     walk,
 )
@@ -127,13 +128,8 @@ class Prover:
         """Lead a ray on for as long as all but one of its choices fail at a glance."""
         sheet = self.sheet
         costs = self.survey(self.grid, [(ray,) for ray in self._live], GLANCE, sheet.uncounted)
-        for row in np.flatnonzero(costs.min(axis=1, initial=UNPROVED) < UNPROVED):
-            reached = sheet.in_ray_order(
-                self.grid, self._live[row], self.answer, costs[row] < UNPROVED
-            )
-            kept = costs[row, reached]
-            costs[row] = UNPROVED
-            costs[row, reached] = kept
+        rays = sheet.rays[self._live]
+        costs[meetings(self.grid, self.answer, rays, sheet.width, costs < UNPROVED) == 0] = UNPROVED
         ranked = self._ranked(costs)
         if not ranked:
             return None

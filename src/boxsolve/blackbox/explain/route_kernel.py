@@ -163,6 +163,35 @@ def first_open(grid: Grid, rays: Numbers, width: int) -> int:
     return first
 
 
+@kernel(f"boolean[::1]({_GRID}, {_RAYS}, int64)")
+def are_open(grid: Grid, rays: Numbers, width: int) -> Flags:
+    """For each ray, whether it still meets an unmarked cell."""
+    is_open = np.empty(len(rays), np.bool_)
+    for ray in range(len(rays)):
+        is_open[ray] = walk(grid, rays[ray], width)[0] == OPEN
+    return is_open
+
+
+@kernel(f"int64[:, ::1]({_GRID}, {_GRID}, {_RAYS}, int64, boolean[:, ::1])")
+def meetings(grid: Grid, answer: Grid, rays: Numbers, width: int, chosen: Flags) -> Numbers:
+    """[ray, place]: when a ray comes to a place chosen for it, from 1, or 0 if it never does.
+
+    Each such place gets the answer's mark as it is met, and so leads the ray on.
+    """
+    turns = np.zeros(chosen.shape, np.int64)
+    for ray in range(len(rays)):
+        marked, met, before = grid.copy(), 0, -1
+        while before < met:
+            before = met
+            state, at, step = walk(marked, rays[ray], width)
+            ahead, side = at + step, width + 1 - abs(step)
+            for place in (ahead, ahead - side, ahead + side):
+                if state == OPEN and marked[place] == UNKNOWN and chosen[ray, place]:
+                    met += 1
+                    marked[place], turns[ray, place] = answer[place], met
+    return turns
+
+
 @kernel(f"boolean[:, ::1]({_GRID}, {_RAYS}, int64)")
 def with_one_more(grid: Grid, rays: Numbers, width: int) -> Flags:
     """[place, ray]: whether the ray ends rightly once an atom is added there to a full grid.
