@@ -1,7 +1,7 @@
 import random
 from itertools import combinations, pairwise
 
-from boxsolve import Box, Port, solve
+from boxsolve import Box, Port, explain, solve
 from boxsolve.blackbox.display import picture, rays
 from boxsolve.blackbox.explain.steps import BoxStep
 from boxsolve.blackbox.ports import SIDES, port_cells
@@ -125,6 +125,24 @@ def test_steps_add_up_and_mark_both_ends_of_a_detour():
     assert list(map(atoms, plates)) == [(), ((1, 1),), ((1, 1), (2, 4))]
     cited = {cell_at(text.at) for text in shapes(plates[2], Text) if text.fill == WHITE}
     assert cited == {(0, 5), (1, 6)}
+
+
+def tagged(tag):
+    box = Box.from_atoms(8, 8, [(4, 2), (6, 6), (6, 7), (7, 5), (8, 7)])
+    return next(plate for plate in picture.steps(box, explain(box).steps) if plate.facts == tag)
+
+
+def test_a_step_that_finds_an_atom_draws_its_ray_from_port_to_port():
+    for tag in ("single bend", "last atom"):
+        plate = tagged(tag)
+        [ray] = [run for line in shapes(plate, Lines) if line.stroke == BLUE for run in line.runs]
+        assert ray[0] != ray[-1] and all({0, 8} & set(end) for end in (ray[0], ray[-1]))
+
+
+def test_an_edge_pattern_shows_both_reflections():
+    plate = tagged("R-H-R")
+    bars = [run for line in shapes(plate, Lines) if line.stroke == RUST for run in line.runs]
+    assert sorted(cell_at(bar[0]) for bar in bars) == [(8, 6), (8, 8)]
 
 
 def test_the_drawn_part_of_a_ray_holds_whatever_the_unknown_cells_do():

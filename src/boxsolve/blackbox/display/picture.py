@@ -153,16 +153,18 @@ def steps(box: Box, proof: Sequence[BoxStep]) -> Iterator[Plate]:
     for step in proof:
         atoms.update(step.atoms)
         unknown.difference_update(step.atoms, step.empty)
-        ends = _ends(box, step.ports)
+        cited = _ends(box, step.ports + step.pattern_ports)
+        # Once the last atom is placed, no cell can change a ray's course.
+        doubtful = unknown if len(atoms) < box.most_atoms else ()
         shapes = [
             _fog(unknown),
             Lines([square(cell) for cell in step.atoms + step.empty], fill=CREAM),
             *grid(box.rows, box.cols),
             _crosses(step.empty),
-            *_rays(box, atoms, ends, unknown),
+            *_rays(box, atoms, cited, doubtful, supposing=bool(step.atoms or step.pattern)),
             *_atoms(sorted(atoms), ringed=step.atoms),
         ]
-        yield _step(box, shapes, _ends(box, step.ports + step.pattern_ports), step.tag)
+        yield _step(box, shapes, cited, step.tag)
 
 
 def step_key() -> Legend:
@@ -172,17 +174,22 @@ def step_key() -> Legend:
     symbols: dict[str, list[Element]] = {
         "not yet known": [_fog(cell), frame],
         "empty": [frame],
-        "just found empty": [new, frame, _crosses(cell)],
         "atom": [frame, *_atoms(cell)],
         "atom just found": [new, frame, *_atoms(cell, ringed=cell)],
+        "just found empty, leaving out any that no later step needs": [new, frame, _crosses(cell)],
         "a hit": _mark(middle, HIT),
         "a reflection": _mark(middle, REFLECTION),
         "one end of a detour; the number only pairs it with the other end": _mark(middle, "5"),
         "a column or row: “top c3” is the port above column 3, and r1c4 the cell in row 1 and "
         "column 4": [label(middle, "c3", _MARK, "serif-italic", SLATE)],
         "a port that the step uses": _mark(middle, HIT, cited=True),
-        "a ray is drawn only as far as it is certain, and an arrow there shows its heading": [
+        "a ray that stops at an arrow in an empty cell is certain only that far": [
             *_ray(Ray(HIT, ((1, 0), (1, 1))), Port("left", 1), False, _KINDS["detour"])
+        ],
+        "a ray that crosses shading shows how the atoms so far would give its mark": [
+            _fog(cell),
+            frame,
+            _KINDS["detour"]._replace(runs=[[(0, 0.5), (1, 0.5)]]),
         ],
     }
     _, *rays = key(solution=True)
@@ -279,16 +286,24 @@ def _fog(cells: Iterable[Cell]) -> Lines:
 
 
 def _rays(
-    box: Box, atoms: Collection[Cell], ports: Iterable[Port], unknown: Collection[Cell] = ()
+    box: Box,
+    atoms: Collection[Cell],
+    ports: Iterable[Port],
+    unknown: Collection[Cell] = (),
+    supposing: bool = False,
 ) -> list[Element]:
-    """The rays from some ports, each as far as no unknown cell could change its course."""
+    """The rays from some ports, each as far as no unknown cell could change its course.
+
+    When `supposing`, a ray to which these atoms alone give its mark is drawn to its end.
+    """
     shapes: list[Element] = []
     table, drawn = box.table, set()
-    for port in ports:
+    for port in dict.fromkeys(ports):
         if port in drawn:
             continue
         ray = fire(box.rows, box.cols, atoms, port)
-        path, whole = certain_part(ray, port, unknown)
+        explained = supposing and ray.outcome == table[port]
+        path, whole = certain_part(ray, port, () if explained else unknown)
         if whole:
             drawn.add(ray.outcome)
         shapes += _ray(Ray(ray.outcome, path), port, whole, _style(table[port]))
