@@ -15,6 +15,7 @@ import boxsolve
 from boxsolve import Box, Port
 from boxsolve.blackbox.explain import sat_queries as oracle
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.patterns import pattern_of
 from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY
 from boxsolve.blackbox.explain.stages import Planner
@@ -347,3 +348,13 @@ def test_an_edge_pattern_gives_all_its_ports():
     step = next(s for s in boxsolve.explain(Box.from_atoms(8, 8, [(1, 2)])).steps if s.atoms)
     assert step.pattern == "R-H-R"
     assert sorted(step.pattern_ports) == [("top", 1), ("top", 2), ("top", 3)]
+
+
+def test_a_ray_that_known_atoms_turn_too_is_no_single_bend():
+    # Top c7 leaves at left r3 with r4c8 alone, and by three other turns with all four atoms.
+    others = [(1, 1), (3, 8), (4, 3)]
+    for known, pattern in ((others, None), ([], "single bend")):
+        sheet = MarkedGrid(Box.from_atoms(8, 8, [*known, (4, 8)]))
+        ray, bend = sheet.number[Port("top", 7)], sheet.place((4, 8))
+        assert sheet.table[Port("top", 7)] == ("left", 3)
+        assert pattern_of(sheet, sheet.grid(known), [ray], [bend], [bend]) == pattern

@@ -7,7 +7,9 @@ import numpy as np
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
 from boxsolve.blackbox.explain.route_kernel import ATOM, Grid
 from boxsolve.blackbox.explain.steps import Pattern
+from boxsolve.blackbox.grade.tips import turning_atoms
 from boxsolve.blackbox.ports import HIT, REFLECTION, Port
+from boxsolve.blackbox.rules import fire
 
 
 def pattern_of(
@@ -29,7 +31,11 @@ def pattern_of(
     elif abs(step) != abs(back):
         corner = sheet.place((row, far_col) if abs(step) == 1 else (far_row, col))
         if list(atoms) == [corner + step + back]:
-            return "single bend"
+            # An atom already found may send the ray to that exit by a longer way.
+            bend = sheet.cell(atoms[0])
+            ray = fire(sheet.box.rows, sheet.box.cols, {*known, bend}, sheet.ports[rays[0]])
+            if turning_atoms(ray) == [bend] and ray.outcome != HIT:
+                return "single bend"
     return None
 
 
