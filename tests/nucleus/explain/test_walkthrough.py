@@ -9,6 +9,7 @@ from boxsolve import Chamber, InvalidInput, LimitReached, Rules, check, explain,
 from boxsolve.core.cells import cell_name
 from boxsolve.nucleus.explain import idea
 from boxsolve.nucleus.explain.step_sentences import narrate
+from boxsolve.nucleus.puzzle import Particle
 from boxsolve.nucleus.rules import replay
 from tests.nucleus.chambers import CORRIDOR, HUGE, fair_chambers
 from tests.samples import CHAMBER
@@ -169,3 +170,13 @@ def test_a_losing_pulse_gets_its_reason():
         "After pulse 2 (A), no win fits in the 2 pulses left.",
         "Go back to before pulse 2, and fire B.",
     )
+
+
+def test_a_blocker_that_is_gone_by_the_end_of_the_pulse_is_said_to_move_later():
+    particles, rings = [Particle((1, 1), "-"), Particle((1, 2), "-")], [(2, 1), (2, 2)]
+    for walls, later in (([], ", which moves later in the pulse,"), ([(1, 3)], "")):
+        chamber = Chamber(
+            rows=2, cols=5, walls=walls, emitters=[(1, 5)], rings=rings, particles=particles
+        )
+        text = narrate(chamber, chamber.start, "A").text
+        assert f"but particle 2 at r1c2{later} keeps it in place" in text

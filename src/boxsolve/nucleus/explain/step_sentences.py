@@ -16,7 +16,7 @@ def narrate(chamber: Chamber, before: State, letter: str) -> PulseStep:
     after = pulse(chamber, before, letter)
     emitter = chamber.emitters[chamber.letters.index(letter)]
     moves = tuple(_move(chamber, emitter, before, after, place) for place in range(len(before)))
-    sentences = [f"Fire {letter}.", *(_sentence(chamber, move, letter) for move in moves)]
+    sentences = [f"Fire {letter}.", *(_sentence(chamber, move, letter, after) for move in moves)]
     if is_won(chamber, after):
         sentences.append("Every particle is on a ring.")
     text = " ".join(sentences)
@@ -51,7 +51,7 @@ def _move(chamber: Chamber, emitter: Cell, before: State, after: State, place: i
     )
 
 
-def _sentence(chamber: Chamber, move: ParticleMove, letter: str) -> str:
+def _sentence(chamber: Chamber, move: ParticleMove, letter: str, after: State) -> str:
     subject = f"Particle {move.particle}"
     if move.aim == move.before:
         return f"{subject} stands on {letter}, so it stays."
@@ -60,10 +60,16 @@ def _sentence(chamber: Chamber, move: ParticleMove, letter: str) -> str:
     lead = f"{subject} is {force} {way}{' (a tie, so along its row)' if move.tie else ''}"
     if move.blocked_by:
         stays = "on its ring" if move.before in chamber.rings else "in place"
-        return f"{lead}, but {obstacle_name(chamber, move)} keeps it {stays}."
+        return f"{lead}, but {_in_the_way(chamber, move, after)} keeps it {stays}."
     leaves = " off its ring" if move.before in chamber.rings else ""
     lands = "onto the ring at" if move.after in chamber.rings else "to"
     return f"{lead}{leaves} {lands} {cell_name(move.after)}."
+
+
+def _in_the_way(chamber: Chamber, move: ParticleMove, after: State) -> str:
+    """What held a particle. A picture of the pulse's end may show that cell empty."""
+    gone = move.blocked_by == "particle" and move.blocker and after[move.blocker - 1] != move.aim
+    return obstacle_name(chamber, move) + (", which moves later in the pulse," if gone else "")
 
 
 def nudges(chamber: Chamber, step: PulseStep) -> tuple[str, str, str]:
@@ -79,13 +85,9 @@ def nudges(chamber: Chamber, step: PulseStep) -> tuple[str, str, str]:
     watched = f"particle {move.particle}"
     if move.blocked_by:
         movers = particle_list([each.particle for each in step.moves if each.after != each.before])
-        obstacle = obstacle_name(chamber, move)
-        if move.blocked_by == "particle":
-            # The blocker may be one of the movers, later in the same pulse.
-            obstacle += ", which is still there at that moment,"
         goal = (
             f"Keep {watched} in place, and move only {movers}: "
-            f"{obstacle} stops {watched} from going {way}."
+            f"{_in_the_way(chamber, move, step.after)} stops {watched} from going {way}."
         )
     elif move.before in rings:
         goal = f"Move {watched} {way}, though that takes it off its ring."
