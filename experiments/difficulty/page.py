@@ -30,10 +30,11 @@ TINKERER_MOVES, BACKTRACKER_PULSES = 500, 100
 def write(page, trials):
     """Fill the page, and return its finding."""
     boxes, chambers = (trials[trials["game"] == game] for game in MEASURES)
-    boxes = boxes.assign(glance_fails=1 - boxes["glance"])
+    boxes = boxes.assign(glance_fails=1 - boxes["glance"], strict_fails=1 - boxes["strict_glance"])
     chambers = chambers.assign(look_fails=1 - chambers["looks_ahead"])
     box_wins = {
         "The glance solves it": boxes["glance"] == 1,
+        "The strict glance solves it": boxes["strict_glance"] == 1,
         "The guesser never backs up": boxes["player_backups"] == 0,
         f"The tinkerer solves it in {TINKERER_MOVES} moves": (
             boxes["tinkerer_moves"] <= TINKERER_MOVES
@@ -45,14 +46,15 @@ def write(page, trials):
             chambers["backtracker_pulses"] <= BACKTRACKER_PULSES
         ),
     }
-    glance, guesser, tinkerer = (fall(boxes, wins) for wins in box_wins.values())
+    glance, strict, guesser, tinkerer = (fall(boxes, wins) for wins in box_wins.values())
     ahead, backtracker = (fall(chambers, wins) for wins in chamber_wins.values())
     page.say(
         "answer",
         f"""From easy boxes to expert ones, the share that a glance at the ring solves goes from
-        {glance}, and the share on which a guesser never backs up from {guesser}. For a tinkerer,
-        who does not read the rays at all, the share solved goes from {tinkerer}. The glance
-        resembles the score's first rung, so the other two are the independent test.""",
+        {glance} if a corner counts as an `R` beside an `H`, and from {strict} if it does not. The
+        share on which a guesser never backs up goes from {guesser}. For a tinkerer, who does not
+        read the rays at all, the share solved goes from {tinkerer}. The glance resembles the
+        score's first rung, so the other two are the independent test.""",
         f"""From easy chambers to expert ones, the share won by looking three pulses ahead goes from
         {ahead}, and the share that a backtracker wins quickly from {backtracker}.""",
     )
@@ -68,6 +70,7 @@ def write(page, trials):
         page.figure(f"difficulty-{game}", figure(correlations(puzzles, MEASURES[game])))
     troubles = {
         "The glance fails": "glance_fails",
+        "The strict glance fails": "strict_fails",
         "The guesser's back-ups": "player_backups",
         "The tinkerer's moves": "tinkerer_moves",
     }
@@ -97,8 +100,9 @@ def write(page, trials):
         ],
     )
     return (
-        f"From easy to expert, the share of boxes solved at a glance goes from {glance}, and that "
-        f"of chambers won by looking three pulses ahead from {ahead}."
+        f"From easy to expert, the share of boxes solved at a glance goes from {glance} "
+        f"({strict} for a stricter glance), and that of chambers won by looking three pulses "
+        f"ahead from {ahead}."
     )
 
 

@@ -20,7 +20,8 @@ def players(trial):
         raise boxsolve.LimitReached(grading.reasons[0])
     found = {"verdict": grading.verdict, "grade": grading.grade, "score": grading.score}
     if puzzle.game == "blackbox":
-        found["glance"] = int(glance(puzzle) == set(puzzle.atoms))
+        found["glance"] = int(glance(puzzle, corner="R") == set(puzzle.atoms))
+        found["strict_glance"] = int(glance(puzzle, corner=None) == set(puzzle.atoms))
         found["tinkerer_moves"] = tinker(puzzle, rng)
     else:
         states = boxsolve.graph(puzzle, time_limit=limit)
@@ -29,14 +30,17 @@ def players(trial):
     return found | grading.measures
 
 
-def glance(box):
-    """The atoms that two patterns on the ring show, outside the cells that the ring clears."""
+def glance(box, corner="R"):
+    """The atoms that two patterns on the ring show, outside the cells that the ring clears.
+
+    A hit at the end of a side has only one port beside it. `corner` is taken for the other.
+    """
     table, cleared, shown = box.table, set(), set()
     for port, outcome in table.items():
         (row, col), (down, across) = outside(box, port), INWARD[port.side]
         first = row + down, col + across
         if outcome == "H":
-            if all(table.get((port.side, port.number + by), "R") == "R" for by in (-1, 1)):
+            if all(table.get((port.side, port.number + by), corner) == "R" for by in (-1, 1)):
                 shown.add(first)
         elif outcome == "R":
             cleared.add(first)

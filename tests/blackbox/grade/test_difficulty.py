@@ -87,6 +87,12 @@ def test_a_box_that_a_glance_solves_is_seldom_called_hard():
     assert fmean(solved["expert"]) <= 0.02
 
 
+def test_only_the_glance_that_counts_a_corner_sees_an_atom_there():
+    box = Box.from_atoms(8, 8, [(1, 1), (8, 2)])
+    assert glance(box, corner="R") == {(1, 1), (8, 2)}
+    assert glance(box, corner=None) == {(8, 2)}
+
+
 def test_unfired_ports_make_a_box_harder():
     box = Box.from_atoms(8, 8, [(2, 3), (4, 7), (7, 4)])
     fewer = box
