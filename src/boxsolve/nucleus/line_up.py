@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from boxsolve.core.engine import DEFAULT_ENCODING, Settings
-from boxsolve.nucleus.models.one_pulse import IMPLEMENTATION
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.workflows.judging import Attempt, Turn, finished
 
@@ -17,6 +16,7 @@ def line_up(
 ) -> Iterator[Turn]:
     """The first engine that finds par, and then CP-SAT to confirm it, or else any other engine."""
     from boxsolve.nucleus.engines.confirmation import confirm
+    from boxsolve.nucleus.models.one_pulse import IMPLEMENTATION
 
     lean = replace(settings, encoding=DEFAULT_ENCODING)
     # Loading the compiled search is repaid by a pack, but seldom by one chamber.
