@@ -125,6 +125,26 @@ def test_a_named_encoding_is_the_one_that_cpsat_solves():
     assert backers(boxsolve.verify(CHAMBER, encoding="textbook"))[1] == ("cpsat", "lean")
 
 
+def test_a_named_encoding_that_had_no_part_is_not_taken_for_checked(without):
+    note = "the textbook encoding had no part in this verdict"
+    assert note not in boxsolve.verify(CHAMBER, encoding="textbook").notes
+    assert note in boxsolve.verify(BOX, encoding="textbook", engines="search").notes
+    without(CHAMBER, "cpsat")
+    result = boxsolve.verify(CHAMBER, encoding="textbook")
+    assert (result.independent, result.notes) == (True, (note,))
+
+
+def test_an_encoding_of_ones_own_is_named_once():
+    run = boxsolve.EngineRun("cpsat", 0.0, {}, implementation="encoding mine")
+    assert run.title == "cpsat on the mine encoding"
+
+
+@pytest.mark.parametrize("encoding", ["textbook", "integer"])
+def test_any_encoding_accepts_a_key_and_its_rival(encoding):
+    result = boxsolve.verify(SHIELDED, encoding=encoding)
+    assert backers(result) == [("simulator", "simulator"), ("cpsat", encoding)]
+
+
 def test_a_pack_of_chambers_starts_on_the_compiled_search():
     [result] = boxsolve.verify_all([CHAMBER])
     assert backers(result) == [("search", "kernel"), ("cpsat", "one-pulse")]

@@ -28,7 +28,8 @@ class EngineRun:
     def title(self) -> str:
         """Its name, with its encoding where that is not the usual one."""
         usual = self.implementation in (None, self.name, "simulator", "kernel", DEFAULT_ENCODING)
-        return self.name if usual else f"{self.name} on the {self.implementation} encoding"
+        encoding = str(self.implementation).removeprefix("encoding ")
+        return self.name if usual else f"{self.name} on the {encoding} encoding"
 
     def to_json(self) -> dict[str, object]:
         """The run as `--json` prints it."""

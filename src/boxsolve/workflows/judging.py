@@ -169,19 +169,21 @@ def verify_with(
     judge = game_named(puzzle.game).judge
     settings = replace(settings, limit=2, count_plans=True)
     attempts: list[Attempt] = []
-    if engines:
-        for turn in _chosen(puzzle.game, engines, settings):
+    encodings = {DEFAULT_ENCODING}
+    try:
+        for turn in _chosen(puzzle.game, engines, settings) or judge.line_up(
+            puzzle, settings, attempts, in_pack
+        ):
+            before = len(attempts)
             _take(turn, puzzle, attempts)
-    else:
-        try:
-            for turn in judge.line_up(puzzle, settings, attempts, in_pack):
-                _take(turn, puzzle, attempts)
-                if len(_implementations(attempts)) > 1:
-                    break
-        except Disagreement as bug:
-            result = undecided(judge.RESULT, puzzle, attempts)
-            result.verdict, result.notes = Verdict.DISAGREEMENT, (str(bug),)
-            return result
+            if any(_finished_on_a_model(run) for run, _ in attempts[before:]):
+                encodings.add(turn.settings.encoding)
+            if not engines and len(_implementations(attempts)) > 1:
+                break
+    except Disagreement as bug:
+        result = undecided(judge.RESULT, puzzle, attempts)
+        result.verdict, result.notes = Verdict.DISAGREEMENT, (str(bug),)
+        return result
     result = judge.conclude(puzzle, attempts, needed=1 if engines else 2)
     judge.diagnose(result, Allowance(_time_left(settings, attempts), settings.memory_limit))
     decided = result.verdict not in (Verdict.UNKNOWN, Verdict.DISAGREEMENT)
@@ -189,6 +191,8 @@ def verify_with(
     # Where the line-up got what it was after, an engine's short turn is not news.
     if engines or not result.independent or "cpsat" not in finished(attempts):
         result.notes = (*_gave_up(attempts), *result.notes)
+    if decided and settings.encoding not in encodings:
+        result.notes += (f"the {settings.encoding} encoding had no part in this verdict",)
     if decided and not result.independent and len(set(engines)) != 1:
         result.notes += (_not_independent(result.engines),)
     if not engines and result.verdict is Verdict.UNKNOWN and result.engines:
@@ -213,6 +217,10 @@ def _chosen(game: str, engines: Sequence[str], settings: Settings) -> list[Turn]
 
 def _implementations(attempts: Sequence[Attempt]) -> set[str]:
     return {run.implementation for run, _ in attempts if run.implementation and not run.stopped}
+
+
+def _finished_on_a_model(run: EngineRun) -> bool:
+    return not run.stopped and run.implementation not in WITHOUT_ENCODING.values()
 
 
 def _time_left(settings: Settings, attempts: Sequence[Attempt]) -> float:
