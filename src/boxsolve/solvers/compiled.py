@@ -46,7 +46,11 @@ event.register("numba:compile", _Announcer())
 
 
 def kernel(
-    signature: str | None = None, *, inline: bool = False, allocates: bool = True
+    signature: str | None = None,
+    *,
+    inline: bool = False,
+    allocates: bool = True,
+    template: bool = False,
 ) -> Callable[[F], F]:
     """Compile a function.
 
@@ -54,12 +58,14 @@ def kernel(
     does not see Ctrl-C, so a kernel must return to Python several times a second. The cache notices
     changes to the kernel's own file alone, so a kernel calls no compiled code from another file.
 
-    A kernel that makes no arrays can say so, and is then spared counting references to them.
+    A kernel that makes no arrays can say so, and is then spared counting references to them. A
+    `template` is typed once, and then copied into each caller and fitted to the constants there.
     """
 
     def compiled(function: F) -> F:
         options = {"nogil": True, "error_model": "numpy", "inline": "always" if inline else "never"}
         options["_nrt"] = allocates
+        options["forceinline"] = template
         dispatcher = numba.njit(**options)(function)
         if not numba.config.DISABLE_JIT:
             with suppress(RuntimeError):  # there is no folder in which a cache can be written

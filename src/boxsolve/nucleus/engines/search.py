@@ -16,6 +16,7 @@ from boxsolve.solvers.fuel import UNLIMITED, fuelled
 _QUICK_STATES = 100_000
 _MOST_STATES = 2**30  # the kernel's table holds 32-bit numbers
 _CHARGE = itemgetter(1)
+_BYTE = np.dtype(np.uint8)
 
 
 def solve(chamber: Chamber, settings: Settings, most_expanded: int = UNLIMITED) -> ChamberAnswer:
@@ -43,4 +44,4 @@ def _board(chamber: Chamber) -> search_kernel.Bytes:
     solid = chamber.walls + emitters if chamber.rules.emitters_block else chamber.walls
     sizes = chamber.rows, chamber.cols, len(emitters), len(start), len(rings)
     charges = map(ord, map(_CHARGE, chamber.particles))
-    return np.frombuffer(bytearray(chain(sizes, charges, *emitters, *start, *rings, *solid)), "u1")
+    return np.frombuffer(bytearray(chain(sizes, charges, *emitters, *start, *rings, *solid)), _BYTE)

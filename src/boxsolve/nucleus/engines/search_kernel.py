@@ -24,14 +24,18 @@ BYTES_A_STATE = 96
 _ROWS, _COLS, _EMITTERS, _PARTICLES, _RINGS, _HEADER = range(6)
 _NEGATIVE = ord("-")
 _LOW, _HIGH, _WAYS, _ORIGIN = range(4)  # the columns of `states`
+_PLACE, _HOPE = 2, 3  # in `after`, these take the place of the last two
+_AT_ONCE = 128
 
 _LANE = 0x7FFF  # also the value of a lane with no particle
 _ONES = 0x0001_0001_0001_0001
 _LANES = _LANE * _ONES
 _CARRIES = 0x4000 * _ONES
 
-# A tag has a bit for each ring that can still be reached, and above those a share of the number.
-_RING_BITS = 8
+# A tag has a bit for each ring that can still be reached, one for a cell that is no ring, and above
+# those a share of the number.
+_OFF_RING = 1 << 8
+_MARK_BITS = 9
 _NUMBER = 2**40 - 1
 _DEAD = -1
 _MOST_DIRECT = 2**22
@@ -54,22 +58,27 @@ def _lay_out(board: Bytes) -> tuple[Moves, Ints, Ints]:
             # Where there are rings to spare none must be reached, and all count as every one.
             ring[cell] = 2**particles - 1 if rings > particles else 1 << number
     moves = np.empty((particles, rows * cols, emitters), np.int16)
+    pulled = np.empty((rows * cols, emitters), np.int16)
+    pushed = np.empty((rows * cols, emitters), np.int16)
     for emitter in range(emitters):
         emitter_row, emitter_col = divmod(cells[emitter], cols)
         for row in range(rows):
             for col in range(cols):
                 down, right = emitter_row - row, emitter_col - col
-                vertical = down * down > right * right
-                down = (1 if down > 0 else -1) if vertical else 0
-                right = 0 if vertical or right == 0 else 1 if right > 0 else -1
+                vertical = np.int64(down * down > right * right)
+                down, right = np.sign(down) * vertical, np.sign(right) * (1 - vertical)
                 cell, step = row * cols + col, down * cols + right
-                # A step toward the emitter cannot leave the grid.
-                pulled = cell if solid[np.uint64(cell + step)] else cell + step
-                inside = 0 <= row - down < rows and 0 <= col - right < cols
-                pushed = cell - step if inside and not solid[np.uint64(cell - step)] else cell
-                for particle in range(particles):
-                    negative = board[_HEADER + particle] == _NEGATIVE
-                    moves[particle, np.uint64(cell), emitter] = pulled if negative else pushed
+                # A step toward the emitter cannot leave the grid. Walls lie at random, so they
+                # are multiplied in, which is quicker than a branch that cannot be predicted.
+                at = np.uint64(cell), np.uint64(emitter)
+                pulled[at] = cell + step * (1 - solid[np.uint64(cell + step)])
+                step *= (row >= down) & (row - down < rows) & (col >= right) & (col - right < cols)
+                pushed[at] = cell - step * (1 - solid[np.uint64(cell - step)])
+    for particle in range(particles):
+        its = (pulled if board[_HEADER + particle] == _NEGATIVE else pushed).ravel()
+        copy = moves[particle].ravel()
+        for item in range(len(its)):
+            copy[item] = its[item]
     return moves, cells[emitters : emitters + particles], ring
 
 
@@ -82,23 +91,23 @@ def _number_live_cells(moves: Moves, start: Ints, ring: Ints) -> tuple[Ints, flo
     """
     particles, cells, emitters = moves.shape
     tags = np.full((particles, cells), _DEAD, np.int64)
-    order, hope = np.empty(cells, np.int64), np.empty(cells, np.int64)
+    order, hope = np.empty(cells + 1, np.int64), np.empty(cells, np.int64)
     radix, numbers = 1, 1.0
     for particle in range(particles):
         hope[:] = -1  # for each cell that it can come to, the rings that it can go on to
         order[0], hope[start[particle]], head, count = start[particle], ring[start[particle]], 0, 1
         while head < count:
             for emitter in range(emitters):
-                to = moves[particle, order[head], emitter]
-                if hope[to] < 0:
-                    order[count], hope[to] = to, ring[to]
-                    count += 1
+                to = np.uint64(moves[particle, np.uint64(order[head]), emitter])
+                order[np.uint64(count)] = to
+                count += np.int64(hope[to] < 0)
+                hope[to] = ring[to]
             head += 1
         growth = 1
         while growth:
             growth = 0
             for item in range(count - 1, -1, -1):
-                cell = order[item]
+                cell = np.uint64(order[item])
                 rings = hope[cell]
                 for emitter in range(emitters):
                     rings |= hope[np.uint64(moves[particle, cell, emitter])]
@@ -106,9 +115,10 @@ def _number_live_cells(moves: Moves, start: Ints, ring: Ints) -> tuple[Ints, flo
         if not hope[start[particle]]:
             return tags, 0.0
         rank = 0
-        for cell in order[:count]:
-            if hope[cell]:
-                tags[particle, cell] = (rank * radix & _NUMBER) << _RING_BITS | hope[cell]
+        for place in order[:count]:
+            if hope[place]:
+                marks = hope[place] | (0 if ring[place] else _OFF_RING)
+                tags[particle, place] = (rank * radix & _NUMBER) << _MARK_BITS | marks
                 rank += 1
         radix, numbers = radix * rank, numbers * rank
     return tags, numbers
@@ -128,11 +138,42 @@ def _slot(low: int, high: int, mask: int) -> int:
     return (mixed ^ mixed >> 32) * 0x1E3779B97F4A7C15 >> 28 & mask
 
 
+@kernel(allocates=False, template=True)
+def _fire(
+    particles: int, vacated_free: bool, moves: Moves, tags: Ints, parents: Ints, after: Ints
+) -> None:
+    """Fire every emitter in each of `parents`, and write down in `after` what follows.
+
+    No pulse waits here for the look-up of another's state, so the processor overlaps them.
+    """
+    emitters = moves.shape[2]
+    for parent in range(len(parents)):
+        was_low = parents[parent, _LOW]
+        was_high = parents[parent, _HIGH] if particles > 4 else _LANES
+        for emitter in range(emitters):
+            low, high, number, hope = was_low, was_high, 0, 0
+            for particle in range(particles):
+                shift = 16 * (particle & 3)
+                cell = (was_low if particle < 4 else was_high) >> shift & _LANE
+                to = moves[particle, np.uint64(cell), emitter]
+                taken = _holds(low, high, to)
+                if not vacated_free:
+                    taken |= _holds(was_low, was_high, to)
+                to ^= (cell ^ to) & -np.int64(taken)
+                low ^= (cell ^ to) << shift if particle < 4 else 0
+                high ^= 0 if particle < 4 else (cell ^ to) << shift
+                tag = tags[particle, np.uint64(to)]
+                number, hope = number + (tag >> _MARK_BITS), hope | tag
+            row = np.uint64(parent * emitters + emitter)
+            after[row, _LOW], after[row, _HIGH] = low, high
+            after[row, _PLACE], after[row, _HOPE] = number, hope
+
+
 @kernel(allocates=False)
 def _expand(
     moves: Moves,
     tags: Ints,
-    ring: Ints,
+    after: Ints,
     vacated_free: bool,
     states: Ints,
     table: NDArray[np.int32],
@@ -147,27 +188,20 @@ def _expand(
     Returns the new count of states, the first that is won, and the number of ways to a win.
     """
     particles, _, emitters = moves.shape
+    # The largest preset gets a copy with its loop unrolled. Smaller ones have few states.
+    if particles == 3 and vacated_free:
+        _fire(np.int64(3), np.bool_(True), moves, tags, states[head:stop], after)
+    else:
+        _fire(particles, vacated_free, moves, tags, states[head:stop], after)
     mask, every_ring, winner, wins = len(table) - 1, (1 << particles) - 1, 0, 0
     for parent in range(head, stop):
-        was_low, was_high, ways = states[parent, _LOW], states[parent, _HIGH], states[parent, _WAYS]
+        ways = states[np.uint64(parent), _WAYS]
         for emitter in range(emitters):
-            low, high, number, hope, won = was_low, was_high, 0, 0, True
-            for particle in range(particles):
-                shift = 16 * (particle & 3)
-                cell = (was_low if particle < 4 else was_high) >> shift & _LANE
-                to = moves[particle, np.uint64(cell), emitter]
-                taken = _holds(low, high, to)
-                if not vacated_free:
-                    taken |= _holds(was_low, was_high, to)
-                to ^= (cell ^ to) & -np.int64(taken)
-                low ^= (cell ^ to) << shift if particle < 4 else 0
-                high ^= 0 if particle < 4 else (cell ^ to) << shift
-                tag = tags[particle, np.uint64(to)]
-                number, hope = number + (tag >> _RING_BITS), hope | tag
-                won &= ring[np.uint64(to)] != 0
+            row = np.uint64((parent - head) * emitters + emitter)
+            low, high, hope = after[row, _LOW], after[row, _HIGH], after[row, _HOPE]
             if hope < 0 or hope & every_ring != every_ring:
                 continue
-            slot = number if direct else _slot(low, high, mask)
+            slot = after[row, _PLACE] if direct else _slot(low, high, mask)
             known = table[np.uint64(slot)]
             while (
                 not direct
@@ -176,16 +210,16 @@ def _expand(
             ):
                 slot = slot + 1 & mask
                 known = table[slot]
-            # Whether a state is new cannot be predicted, so it is written down without a branch.
-            row, new = np.uint64(count), np.int64(known == 0)
-            states[row, _LOW], states[row, _HIGH], states[row, _WAYS] = low, high, 0
-            states[row, _ORIGIN] = parent << 4 | emitter
-            known = table[np.uint64(slot)] = known | count & -new
-            count += int(new)
-            row = np.uint64(known)
-            more = ways & -np.int64(known >= next_depth)
-            states[row, _WAYS] = min(states[row, _WAYS] + more, TOO_MANY)
-            if won:
+            if not known:
+                row = np.uint64(count)
+                states[row, _LOW], states[row, _HIGH], states[row, _WAYS] = low, high, ways
+                states[row, _ORIGIN] = parent << 4 | emitter
+                known = table[np.uint64(slot)] = count
+                count += 1
+            elif known >= next_depth:
+                row = np.uint64(known)
+                states[row, _WAYS] = min(states[row, _WAYS] + ways, TOO_MANY)
+            if not hope & _OFF_RING:
                 winner, wins = winner or known, min(wins + ways, TOO_MANY)
     return count, winner, wins
 
@@ -232,7 +266,7 @@ def search(
     number, hope, won = 0, 0, True
     for particle in range(len(start)):
         states[1, particle >> 2] ^= (_LANE ^ start[particle]) << 16 * (particle & 3)
-        number += tags[particle, start[particle]] >> _RING_BITS
+        number += tags[particle, start[particle]] >> _MARK_BITS
         hope |= tags[particle, start[particle]]
         won &= ring[start[particle]] != 0
     if won:
@@ -243,12 +277,13 @@ def search(
     table = np.zeros(int(numbers), np.int32) if direct else _hashed(states, 2, fuel)
     if direct:
         table[number] = 1
+    after = np.empty((_AT_ONCE * moves.shape[2], 4), np.int64)
     head, count, depth, winner, wins = 1, 2, 0, 0, 0
     while head < count and not winner:
         next_depth = count
         while head < next_depth:
-            stop = min(next_depth, head + 128)
-            if count + 128 * moves.shape[2] > len(states):
+            stop = min(next_depth, head + _AT_ONCE)
+            if count + len(after) > len(states):
                 if len(states) >= most_states:
                     return OUT_OF_MEMORY, depth, count - 1, 0, None
                 states = _grown(states, count, min(2 * len(states), most_states + 2048))
@@ -258,7 +293,7 @@ def search(
             count, found, ways = _expand(
                 moves,
                 tags,
-                ring,
+                after,
                 vacated_free,
                 states,
                 table,
