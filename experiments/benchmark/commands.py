@@ -58,14 +58,14 @@ def tools():
     """`grade`, `generate` and `run`, each beside the solving that it contains."""
     rows = []
     for name, puzzles in {
-        "200 unique boxes, 8×8 with 5": fit_puzzles("blackbox", 200, size=8, atoms=5),
-        "200 fair Medium chambers": fit_puzzles("nucleus", 200, preset="medium"),
+        "unique boxes, 8×8 with 5": fit_puzzles("blackbox", 100, size=8, atoms=5),
+        "fair Medium chambers": fit_puzzles("nucleus", 100, preset="medium"),
     }.items():
         seconds = []
         for work in (boxsolve.grade, boxsolve.verify):
             work(puzzles[0])
             seconds.append(sum(timed(work, puzzle)[0] for puzzle in puzzles))
-        rows.append([f"`grade`, {name}", "`verify`", *seconds])
+        rows.append([f"`grade`, {len(puzzles)} {name}", "`verify`", *seconds])
     for (name, game, shape), count in ((BOXES, SHORT), (CHAMBERS, SHORT // 5)):
         tried = boxsolve.generate(game, count=count, seed=1, jobs=2, **shape).tried
         flags = [part for option, value in shape.items() for part in (f"--{option}", value)]

@@ -24,9 +24,9 @@ SCALING_SAMPLE = sized(3)
 def encodings():
     """CP-SAT on the lean and the textbook encoding, with the other engines for scale."""
     work = {
-        "8×8, 5 atoms, proved unique": fit_puzzles("blackbox", 41, size=8, atoms=5),
-        "12×12, 12 atoms, proved unique": fit_puzzles("blackbox", 11, size=12, atoms=12),
-        "Fair Large chamber, par found": fit_puzzles("nucleus", 31, preset="large"),
+        "8×8, 5 atoms, proved unique": fit_puzzles("blackbox", 21, size=8, atoms=5),
+        "12×12, 12 atoms, proved unique": fit_puzzles("blackbox", 7, size=12, atoms=12),
+        "Fair Large chamber, par found": fit_puzzles("nucleus", 15, preset="large"),
     }
     rows = []
     for name, puzzles in work.items():
