@@ -10,7 +10,7 @@ from typer import Exit, Option
 from boxsolve.cli import engines, options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
-from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
+from boxsolve.core.engine import DEFAULT_ENCODING, DEFAULT_MAX_PULSES, Settings
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
@@ -48,7 +48,8 @@ def solve(
     Every answer is replayed on the simulator. The exit status is 0 if every puzzle has one.
     """
     engines.require_engines([engine], plugins or [])
-    encoding_named(None, encoding)
+    if encoding != DEFAULT_ENCODING:  # looking one up loads every game's models
+        encoding_named(None, encoding)
     settings = Settings(
         time_limit=time_limit,
         memory_limit=memory_limit,

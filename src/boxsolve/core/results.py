@@ -8,6 +8,11 @@ from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 
 
+def _to_microseconds(seconds: float) -> float:
+    """Several times as quick as `round(seconds, 6)`, which goes by way of the decimal digits."""
+    return round(seconds * 1e6) / 1e6
+
+
 @dataclass(slots=True)
 class EngineRun:
     """One engine's work on one puzzle."""
@@ -33,7 +38,8 @@ class EngineRun:
 
     def to_json(self) -> dict[str, object]:
         """The run as `--json` prints it."""
-        data = {"name": self.name, "seconds": round(self.seconds, 6), "statistics": self.statistics}
+        seconds = _to_microseconds(self.seconds)
+        data = {"name": self.name, "seconds": seconds, "statistics": self.statistics}
         if self.stopped:
             data["stopped"] = self.stopped
         if self.log:
@@ -75,16 +81,15 @@ class Result(ABC):
 
     def to_json(self) -> dict[str, object]:
         """The result as `--json` prints it."""
-        return {
-            **identity(self.puzzle),
-            "verdict": str(self.verdict),
-            **self._findings(),
-            "independent": self.independent,
-            "seconds": round(self.seconds, 6),
-            "engines": [run.to_json() for run in self.engines],
-            "unfinished": [run.to_json() for run in self.unfinished],
-            "notes": list(self.notes),
-        }
+        data = identity(self.puzzle)
+        data["verdict"] = str(self.verdict)
+        data |= self._findings()
+        data["independent"] = self.independent
+        data["seconds"] = _to_microseconds(self.seconds)
+        data["engines"] = list(map(EngineRun.to_json, self.engines))
+        data["unfinished"] = list(map(EngineRun.to_json, self.unfinished))
+        data["notes"] = list(self.notes)
+        return data
 
 
 @dataclass(kw_only=True, slots=True)

@@ -84,13 +84,19 @@ class KnownKeys:
         for pattern, ours in self._mistaken.items():
             if re.search(pattern, bare):
                 return ours, True
-        from rapidfuzz.distance import DamerauLevenshtein
-
         for right, ours in self._known.items():
             slips = 2 if len(right) > 7 and bare[:1] == right[0] else 1
-            if bare not in _INNOCENT and DamerauLevenshtein.distance(bare, right) <= slips:
+            if bare not in _INNOCENT and _is_near(bare, right, slips):
                 return ours, True
         return None, False
+
+
+def _is_near(word: str, other: str, slips: int) -> bool:
+    if len(set(other) - set(word)) > slips:  # which spares most files the library's loading
+        return False
+    from rapidfuzz.distance import DamerauLevenshtein
+
+    return DamerauLevenshtein.distance(word, other) <= slips
 
 
 def _bare(key: str) -> str:

@@ -9,7 +9,6 @@ from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, quoted
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
-from boxsolve.nucleus.fix.obstacles import why_no_plan
 from boxsolve.nucleus.formats.json_form import read_answer
 from boxsolve.nucleus.line_up import line_up as line_up
 from boxsolve.nucleus.line_up import without_compiling as without_compiling
@@ -131,6 +130,8 @@ def _leave_unknown(result: ChamberResult, attempts: Sequence[Attempt]) -> None:
 
 def diagnose(result: ChamberResult, allowance: Allowance) -> None:
     """Say why no plan wins, or that the engines that found par did not get to count the plans."""
+    from boxsolve.nucleus.fix.obstacles import why_no_plan  # which `solve` need not load
+
     if result.verdict is Verdict.IMPOSSIBLE and (cause := why_no_plan(result.puzzle, allowance)):
         result.notes += (cause,)
     if result.answered and result.shortest_plans is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import chain
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -27,6 +27,9 @@ class Particle(NamedTuple):
 
     at: Cell
     charge: Literal["-", "+"]
+
+
+_particle = partial(tuple.__new__, Particle)  # a pack makes so many that `Particle()` is felt
 
 
 class RuleOption(NamedTuple):
@@ -80,6 +83,8 @@ def _in_id(rules: Rules) -> str:
     return " ".join([digits, *(name for name in unusual(rules) if name not in first)])
 
 
+_USUAL_IN_ID = _in_id(DEFAULT_RULES)
+
 # Three emitters' letters in a row, however they are parted, or a text of nothing else.
 _PLAN = r'\b(?:[A-L][ ,">→-]*){3,}(?<=[A-L])\b|^"[a-l](?:[ ,]+[a-l]){2,}"$'
 
@@ -116,7 +121,8 @@ class Chamber(Puzzle):
         fields["emitters"] = emitters = grid_cells(self.emitters, "emitters", rows, cols)
         fields["rings"] = rings = tuple(sorted(grid_cells(self.rings, "rings", rows, cols)))
         start, charges = _particles(self.particles, rows, cols)
-        fields["_start"], fields["particles"] = start, tuple(map(Particle, start, charges))
+        fields["_start"] = start
+        fields["particles"] = tuple(map(_particle, zip(start, charges, strict=True)))
         for claim in ("slack", "par"):
             if fields[claim] is not None:
                 fields[claim] = whole_number(fields[claim], claim)
@@ -157,8 +163,9 @@ class Chamber(Puzzle):
         """A stable digest of the board, the rule options and the slack."""
         cells = chain(*self.walls, [0], *self.emitters, [0], *self.rings, [0], *self.start)
         charges = "".join([charge for _, charge in self.particles])
-        options = f"{_in_id(self.rules)} {self.budget(0)}"
-        return digest("nu", f"{self.rows}x{self.cols} {bytes(cells).hex()} {charges} {options}")
+        rules = _USUAL_IN_ID if self.rules is DEFAULT_RULES else _in_id(self.rules)
+        board = f"{self.rows}x{self.cols} {bytearray(cells).hex()} {charges} {rules}"
+        return digest("nu", f"{board} {self.budget(0)}")
 
     @cached_property
     def twin_id(self) -> str:

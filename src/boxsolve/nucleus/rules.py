@@ -40,7 +40,7 @@ def pulse(chamber: Chamber, state: State, letter: str) -> State:
 
 def is_won(chamber: Chamber, state: State) -> bool:
     """Whether every particle is on a ring."""
-    return all(cell in chamber.rings for cell in state)
+    return all(map(chamber.rings.__contains__, state))
 
 
 def replay(chamber: Chamber, plan: str) -> list[State]:
