@@ -174,9 +174,10 @@ def test_a_folders_other_files_are_named(cli, pack, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["box.txt", "ambiguous.txt", "chamber.txt"])
-def test_one_small_puzzle_is_solved_without_compiled_code(name):
+@pytest.mark.parametrize("flags", [[], ["--json", "--stats"]])
+def test_one_small_puzzle_is_solved_without_compiled_code(name, flags):
     command = [sys.executable, "-X", "importtime", "-m", "boxsolve", "solve", EXAMPLES / name]
-    ran = subprocess.run(command, capture_output=True, text=True, check=True)
+    ran = subprocess.run([*command, *flags], capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "typer" in loaded
     assert not loaded & {"numba", "numpy", "ortools"}

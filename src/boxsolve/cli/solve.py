@@ -63,9 +63,7 @@ def solve(
     engine = engine_for(engine, settings)
     batch = Batch(inputs, atoms, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
-    # Programs read the search's own statistics, which the engines that need no compiling lack.
-    lone = batch.single and not (as_json or stats)
-    work = partial(_solved, lone, engine, settings, tuple(plugins or ()))
+    work = partial(_solved, batch.single, engine, settings, tuple(plugins or ()))
     write = partial(_written, as_json, in_full, stats)
     reports = batch.map_in_stages(work, write, "solving", jobs, quick=engine in ("auto", "search"))
     for text, endings, engine_log in reports:
