@@ -100,7 +100,7 @@ def _number_live_cells(moves: Moves, start: Ints, ring: Ints) -> tuple[Ints, flo
             for emitter in range(emitters):
                 to = np.uint64(moves[particle, np.uint64(order[head]), emitter])
                 order[np.uint64(count)] = to
-                count += np.int64(hope[to] < 0)
+                count += int(hope[to] < 0)
                 hope[to] = ring[to]
             head += 1
         growth = 1
@@ -190,7 +190,7 @@ def _expand(
     particles, _, emitters = moves.shape
     # The largest preset gets a copy with its loop unrolled. Smaller ones have few states.
     if particles == 3 and vacated_free:
-        _fire(np.int64(3), np.bool_(True), moves, tags, states[head:stop], after)
+        _fire(np.int64(3), np.bool_(True), moves, tags, states[head:stop], after)  # type: ignore[arg-type]
     else:
         _fire(particles, vacated_free, moves, tags, states[head:stop], after)
     mask, every_ring, winner, wins = len(table) - 1, (1 << particles) - 1, 0, 0
