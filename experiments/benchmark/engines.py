@@ -49,7 +49,7 @@ def scaling():
         for side, atoms in ((30, 8), (16, 20), (20, 30), (30, 50))
     }
     chambers = {f"10×10, {count} particles": _winnable(count) for count in (4, 5, 8)}
-    chambers |= {f"Medium, par {par}": _of_par(par) for par in (20, 30, 40)}
+    chambers |= {f"Medium, par {par}": _of_par(par) for par in (20, 30)}
     engines = ("cpsat", "sat", "search", "auto")
     rows = []
     for name, puzzles in (boxes | chambers).items():
