@@ -60,8 +60,11 @@ def test_no_measure_of_the_proof_enters_the_score():
     [
         ([(1, 3), (4, 8), (8, 5), (5, 1)], 1, "Patterns on the ring show all 4 atoms"),
         ([(2, 2), (7, 7)], 1, "both atoms"),
-        # Each stands in the other's way at the edge, so neither shows an R-H-R.
-        ([(1, 4), (1, 5)], 2, "following rays"),
+        # R-H-H-R, and the same round a corner.
+        ([(1, 4), (1, 5)], 1, "both atoms"),
+        ([(1, 1), (1, 2), (2, 1)], 1, "all 3 atoms"),
+        # The middle atom turns only rays that the others turn too.
+        ([(2, 4), (4, 4), (6, 4)], 2, "following rays"),
     ],
 )
 def test_the_rung_is_that_of_the_weakest_player_who_finishes(atoms, rung, words):
@@ -100,6 +103,11 @@ def test_unfired_ports_make_a_box_harder():
         thinner = fewer.with_ports(set(fewer.table) - {port, box.table[port]})
         fewer = thinner if boxsolve.solve(thinner).verdict == "unique" else fewer
     assert boxsolve.grade(fewer).score > boxsolve.grade(box).score
+
+
+def test_a_row_of_atoms_on_the_edge_does_not_make_a_box_hard():
+    box = Box.from_atoms(8, 8, [(1, 2), (1, 3), (1, 4), (4, 4), (7, 1)])
+    assert boxsolve.grade(box).grade in ("easy", "medium")
 
 
 def test_the_draft_with_its_atoms_on_the_edge_is_easy(shared):

@@ -24,7 +24,7 @@ from boxsolve.core.verdict import Verdict
 
 MODEL = 2
 
-BOUNDARIES = (35.0, 50.0, 53.5)
+BOUNDARIES = (35.0, 49.0, 53.0)
 """The least scores of medium, hard and expert, from experiments/calibration."""
 
 ATOM_WORK = {Rung.RING: 1, Rung.FOLLOW: 2, Rung.COMBINE: 4, Rung.SUPPOSE: 6}

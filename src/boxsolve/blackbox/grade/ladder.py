@@ -10,20 +10,29 @@ Nothing here depends on the order of rays or cells, so twins are played alike.
 
 from collections.abc import Iterator
 from enum import IntEnum
+from itertools import groupby
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, Flags, Grid, Numbers
+from boxsolve.blackbox.ports import HIT, REFLECTION, clockwise
 from boxsolve.core.limits import Allowance
+
+Support = Numbers | NDArray[np.float64]
+
+_FAINT = 0.5
+"""The support of each atom in a row on the edge: one ray, and read after every other pattern."""
 
 
 class Rung(IntEnum):
     """What a player can do, besides all that the rungs below can."""
 
     RING = 1
-    """Read single bends and R-H-R off the ring, with no atom yet placed."""
+    """Read single bends, R-H-R and R-H-H-R off the ring, with no atom yet placed."""
     FOLLOW = 2
     """Follow a ray round the atoms found, to the one cell where a new atom would explain it."""
     COMBINE = 3
@@ -54,10 +63,10 @@ def climb(sheet: MarkedGrid, answer: Grid, allowance: Allowance) -> Iterator[Rou
         for rung, support in _supports(sheet, grid, free):
             if rung <= Rung.FOLLOW:
                 # A player who takes the best-supported cells first never comes to a weaker decoy.
-                tempting = support >= max(support[missing].min(), 1)
+                tempting = support >= max(support[missing].min(), _FAINT)
                 decoys += np.flatnonzero(tempting & ~is_atom).tolist()
             if (placed := missing & (support > support[~is_atom].max())).any():
-                yield Round(rung, support[placed].tolist(), decoys)
+                yield Round(rung, [ceil(rays) for rays in support[placed]], decoys)
                 break
         else:
             placed, failed = _supposed(sheet, grid, free, missing)
@@ -65,7 +74,7 @@ def climb(sheet: MarkedGrid, answer: Grid, allowance: Allowance) -> Iterator[Rou
         grid[placed], free[placed] = ATOM, False
 
 
-def _supports(sheet: MarkedGrid, grid: Grid, free: Flags) -> Iterator[tuple[Rung, Numbers]]:
+def _supports(sheet: MarkedGrid, grid: Grid, free: Flags) -> Iterator[tuple[Rung, Support]]:
     explained, after = sheet.explained(grid)
     is_detour = np.array([sheet.partner[ray] != ray for ray in sheet.distinct], np.bool_)
     # Players take a detour that comes out right to have clear lanes, which is not always so.
@@ -85,19 +94,33 @@ def _pointed_at(mends: Flags) -> Numbers:
     return np.asarray(mends[:, mends.sum(axis=0) == 1].sum(axis=1))
 
 
-def _ring(sheet: MarkedGrid, after: Flags, likely: Flags) -> Numbers:
+def _ring(sheet: MarkedGrid, after: Flags, likely: Flags) -> Support:
     """The support of patterns. An atom on the edge must also give the ports that it touches."""
     port, step, goal = sheet.rays[sheet.distinct].T
     ahead, side, rays = port + step, sheet.width + 1 - abs(step), np.arange(len(port))
+    rows = [row for row in _rows_on_the_edge(sheet) if likely[row].all()]
     likely = likely.copy()
     for places in (ahead - side, ahead, ahead + side):
         likely[places[~after[places, rays]]] = False
     is_hit = goal < 0
     mends = after[:, ~after[0] & ~is_hit] & likely[:, None]
-    support, first = _pointed_at(mends), ahead[is_hit]
+    support, first = _pointed_at(mends).astype(float), ahead[is_hit]
     # A hit could be anywhere on its line, so it speaks only for a cell that suits other rays.
     np.add.at(support, first[mends[first].any(axis=1) | after[first].all(axis=1)], 1)
+    for row in rows:
+        support[row] = _FAINT
     return support
+
+
+def _rows_on_the_edge(sheet: MarkedGrid) -> Iterator[list[int]]:
+    """The places behind several hits between two reflections."""
+    ring = clockwise(sheet.box.rows, sheet.box.cols)
+    runs = [(shown, list(ports)) for shown, ports in groupby(ring * 2, sheet.table.get)]
+    for (before, _), (shown, ports), (behind, _) in zip(runs, runs[1:], runs[2:], strict=False):
+        if (before, shown, behind) == (REFLECTION, HIT, REFLECTION):
+            row = {int(sheet.rays[sheet.number[port], :2].sum()) for port in ports}
+            if 1 < len(row) <= sheet.box.most_atoms:
+                yield list(row)
 
 
 def _supposed(sheet: MarkedGrid, grid: Grid, free: Flags, missing: Flags) -> tuple[Flags, float]:
