@@ -52,7 +52,8 @@ function pulseNudges(chamber, before, letter) {
     const movers = moves.filter(({ moved }) => moved).map(({ place }) => place + 1);
     const others = `${movers.length > 1 ? "particles" : "particle"} ${joined(movers)}`;
     const obstacle = obstacleName(chamber, before, after, move);
-    goal = `Drive ${watched} ${move.way}, so that ${obstacle} holds it while you move ${others}.`;
+    const why = `${obstacle} stops ${watched} from going ${move.way}`;
+    goal = `Keep ${watched} in place, and move only ${others}: ${why}.`;
   }
   const particles = [move.place];
   return [
@@ -70,6 +71,9 @@ function obstacleName(chamber, before, after, { place, aim }) {
   const emitter = chamberRules(chamber).emitters_block && numberIn(chamber.emitters);
   if (emitter) return `emitter ${EMITTER_LETTERS[emitter - 1]} at ${where}`;
   const blocker = numberIn([...after.slice(0, place), ...before.slice(place)]);
-  if (blocker) return `particle ${blocker} at ${where}`;
+  if (blocker) {
+    const later = sameCell(after[blocker - 1], aim) ? "" : ", which moves later in the pulse,";
+    return `particle ${blocker} at ${where}${later}`;
+  }
   return `the rule against entering ${where}, which particle ${numberIn(before)} has just left,`;
 }
