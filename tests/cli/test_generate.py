@@ -56,7 +56,7 @@ def test_a_narrow_help_page_spells_out_the_rule_flags(cli, command, monkeypatch)
     monkeypatch.setenv("COLUMNS", "80")
     page = cli(command, "--help").out
     assert "--no-vacated-cells-free" in page
-    assert "<bool>" not in page
+    assert "<bool>" not in page and "<str>" not in page
 
 
 def test_fewest_says_whether_it_is_proved(cli, monkeypatch):

@@ -57,19 +57,21 @@ _INTERRUPTED = 128 + signal.SIGINT
 _PIPE_CLOSED = 141
 
 
-class _BareSwitches:
-    """Keeps Typer from writing `<bool>` after a switch, as if it took a value."""
+class _WithoutTypes:
+    """Keeps Typer from writing `<bool>` after a switch, or `<list[str]>` after an argument."""
 
     def get_params(self, context: Any) -> Any:
         parameters = super().get_params(context)  # type: ignore[misc]
         for each in parameters:
             if getattr(each, "is_flag", False):
                 each.metavar = ""
+            elif each.param_type_name == "argument":
+                each.display_type_rich = lambda ctx: None
         return parameters
 
 
 def _bare(parser: type) -> Any:
-    return type(parser.__name__, (_BareSwitches, parser), {})
+    return type(parser.__name__, (_WithoutTypes, parser), {})
 
 
 def _print_version(wanted: bool) -> None:
