@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 
 # One example is ambiguous on purpose, so "not fit" (1) is the right status here.
 demo: .venv/.installed
-	$(BIN)/boxsolve verify examples; test $$? -eq 1
+	$(BIN)/boxsolve verify examples/*.txt examples/*.jsonl; test $$? -eq 1
 
 test: .venv/.installed-test
 	$(BIN)/pytest -q -n auto --maxprocesses 4

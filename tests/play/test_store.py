@@ -280,6 +280,6 @@ def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
     assert "not used" not in ran.err
     assert [(row["line"], row["reason"]) for row in report["left_out"]] == [
         (6, "took a hint"),
-        (7, "used undo"),
+        (7, "undid a pulse"),
         (8, "saw the solution"),
     ]

@@ -112,7 +112,7 @@ def test_no_solve_that_followed_a_hint_or_an_undone_pulse_passes_for_unaided(com
     )
     assert report.puzzles["name"].tolist() == ["Board 3"]
     reasons = [row.reason for row in report.left_out]
-    assert reasons == ["took a hint", "took a hint", "used undo", "a classic game", "a replay"]
+    assert reasons == ["took a hint", "took a hint", "undid a pulse", "a classic game", "a replay"]
 
 
 def test_each_puzzles_time_is_listed_beside_its_grade(table, compare, cli, pack, tmp_path):

@@ -130,7 +130,7 @@ def _first_solve(attempts: list[Timing], has_budget: bool) -> tuple[list[Timing]
             (row.saw_solution, "saw the solution"),
             (row.hinted, "took a hint"),
             # In a box an undo only rubs out a mark. In a chamber it gives back a pulse.
-            (row.undid and has_budget, "used undo"),
+            (row.undid and has_budget, "undid a pulse"),
         ):
             if helped:
                 return [], how
