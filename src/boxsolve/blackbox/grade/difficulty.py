@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import log2
+from math import ceil, log2
 from statistics import fmean
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical
@@ -105,7 +105,7 @@ def _ladder_measures(rounds: Sequence[Round]) -> dict[str, float]:
     return {
         "rung": int(max((each.rung for each in rounds), default=Rung.RING)),
         "rounds": len(rounds),
-        "narrowest": min((sum(each.supports) for each in rounds), default=0),
+        "narrowest": min((sum(map(ceil, each.supports)) for each in rounds), default=0),
         "decoys": len({place for each in rounds for place in each.decoys}),
         "failed_suppositions": round(sum((each.failed for each in rounds), 0.0), 3),
         "finding_work": round(sum(work, 0.0), 3),
@@ -128,7 +128,8 @@ def _proof_measures(steps: Sequence[Deduction]) -> dict[str, float]:
 
 def _how_found(rounds: Sequence[Round]) -> str:
     found = {
-        rung: [n for each in rounds if each.rung is rung for n in each.supports] for rung in Rung
+        rung: [ceil(n) for each in rounds if each.rung is rung for n in each.supports]
+        for rung in Rung
     }
     total, seen = sum(map(len, found.values())), found[Rung.RING]
     if not total:

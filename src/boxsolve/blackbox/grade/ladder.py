@@ -11,7 +11,6 @@ Nothing here depends on the order of rays or cells, so twins are played alike.
 from collections.abc import Iterator
 from enum import IntEnum
 from itertools import groupby
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +44,7 @@ class Round(NamedTuple):
     """The atoms placed at one look over the box."""
 
     rung: Rung
-    supports: list[int]
+    supports: list[float]
     """For each atom, the rays that speak for it."""
     decoys: list[int]
     """The empty places that a pattern or a single ray pointed at, no less than at some atom."""
@@ -66,11 +65,11 @@ def climb(sheet: MarkedGrid, answer: Grid, allowance: Allowance) -> Iterator[Rou
                 tempting = support >= max(support[missing].min(), _FAINT)
                 decoys += np.flatnonzero(tempting & ~is_atom).tolist()
             if (placed := missing & (support > support[~is_atom].max())).any():
-                yield Round(rung, [ceil(rays) for rays in support[placed]], decoys)
+                yield Round(rung, support[placed].tolist(), decoys)
                 break
         else:
             placed, failed = _supposed(sheet, grid, free, missing)
-            yield Round(Rung.SUPPOSE, [1] * int(placed.sum()), decoys, failed)
+            yield Round(Rung.SUPPOSE, [1.0] * int(placed.sum()), decoys, failed)
         grid[placed], free[placed] = ATOM, False
 
 
