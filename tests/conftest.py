@@ -1,6 +1,7 @@
 """Fixtures for every test."""
 
 import json
+import signal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +19,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+# A test run in the background would hand down an ignored Ctrl-C to the programs that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Ran(NamedTuple):

@@ -165,8 +165,6 @@ def test_ctrl_c_stops_it_and_writes_nothing(cli, tmp_path, arguments):
         command,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        # A test run in the background would hand down an ignored Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             while sum(one.cpu_times().user for one in [process, *process.children()]) < 2.5:

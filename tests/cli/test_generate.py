@@ -162,8 +162,6 @@ def test_ctrl_c_leaves_a_valid_pack_and_no_worker(output):
         [sys.executable, "-m", "boxsolve", *line],
         stderr=subprocess.PIPE,
         text=True,
-        # A test run in the background would hand down an ignored Ctrl-C.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             while process.poll() is None and not any(
