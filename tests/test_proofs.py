@@ -9,12 +9,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.extras import program
+
 ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("cadical"), reason="CaDiCaL is not installed")
 def test_cadical_confirms_each_kind_of_verdict(tmp_path):
+    program("cadical")
     for folder in ("examples", "reports/records"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/proofs.md").read_text("utf-8"), re.DOTALL)

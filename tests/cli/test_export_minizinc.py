@@ -1,8 +1,6 @@
 """MiniZinc, which shares nothing with us but the model's text, confirms our verdicts."""
 
-import os
 import random
-import shutil
 import subprocess
 from dataclasses import replace
 from itertools import count
@@ -11,6 +9,7 @@ import pytest
 
 import boxsolve
 from boxsolve.nucleus.judge import wins
+from tests.extras import program
 from tests.samples import ALL_RULES, BOX, CHAMBER
 from tests.test_engines import BOXES, any_chamber, solved_boxes
 
@@ -18,9 +17,7 @@ from tests.test_engines import BOXES, any_chamber, solved_boxes
 @pytest.fixture
 def minizinc(tmp_path):
     """Export a puzzle, and return each answer that MiniZinc prints for it."""
-    if not shutil.which("minizinc"):
-        required = os.environ.get("BOXSOLVE_REQUIRE_EXTRAS") == "1"
-        (pytest.fail if required else pytest.skip)("these tests need minizinc on PATH")
+    program("minizinc")
 
     def answers(puzzle, *flags, **options):
         boxsolve.export(puzzle, tmp_path / "p.mzn", **options)

@@ -1,7 +1,6 @@
 """Outside solvers, and the programs that plugins start."""
 
 import os
-import shutil
 import signal
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ import pytest
 
 import boxsolve
 from tests.experiments import eventually, has_ended, started, written
+from tests.extras import program
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the scripts need Linux")
 
@@ -25,9 +25,7 @@ GROWS = (
 
 @pytest.fixture
 def cadical():
-    if not shutil.which("cadical"):
-        absent = pytest.fail if os.environ.get("BOXSOLVE_REQUIRE_EXTRAS") else pytest.skip
-        absent("cadical is not installed")
+    program("cadical")
     return {"cadical": {"command": ["cadical", "--seed={seed}", "{cnf}"]}}
 
 

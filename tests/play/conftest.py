@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from boxsolve import play_page
+from tests.extras import absent
 from tests.play.tab import Tab
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -25,22 +26,16 @@ _PATIENCE_MS = 60_000
 _running = ExitStack()
 
 
-def _missing(reason):
-    if os.environ.get("BOXSOLVE_REQUIRE_EXTRAS") == "1":
-        pytest.fail(reason, pytrace=False)
-    pytest.skip(reason)
-
-
 @cache
 def _browser():
     try:
         from playwright.sync_api import expect, sync_playwright
     except ImportError:
-        _missing('the browser tests need Playwright: pip install ".[browser]"')
+        absent('the browser tests need Playwright: pip install ".[browser]"')
     names = [os.environ["BOXSOLVE_CHROMIUM"]] if os.environ.get("BOXSOLVE_CHROMIUM") else _NAMES
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
-        _missing("the browser tests need chromium on PATH, or its path in BOXSOLVE_CHROMIUM")
+        absent("the browser tests need chromium on PATH, or its path in BOXSOLVE_CHROMIUM")
     expect.set_options(timeout=_PATIENCE_MS)
     playwright = _running.enter_context(sync_playwright())
     return _running.enter_context(playwright.chromium.launch(executable_path=program, args=_QUIET))

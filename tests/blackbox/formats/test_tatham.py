@@ -1,7 +1,5 @@
 import json
-import os
 import random
-import shutil
 import subprocess
 
 import pytest
@@ -9,16 +7,15 @@ import pytest
 import boxsolve
 from boxsolve import Box, InputWarning, InvalidInput
 from boxsolve.blackbox.formats.tatham import to_id
+from tests.extras import program
 from tests.samples import BOX, random_box
 
-PROGRAM = shutil.which("sgt-blackbox", path=f"{os.environ.get('PATH', '')}{os.pathsep}/usr/games")
-needs_program = pytest.mark.skipif(not PROGRAM, reason="sgt-puzzles is not installed")
 ID = to_id(BOX, BOX.atoms)
 PAGE = "https://example.org/puzzles/js/blackbox.html"
 
 
 def tatham(*arguments):
-    return subprocess.run([PROGRAM, *arguments], capture_output=True, text=True)
+    return subprocess.run([program("sgt-blackbox"), *arguments], capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
@@ -86,7 +83,6 @@ def test_a_box_that_his_program_cannot_open_is_refused(box):
         boxsolve.export(box, to="tatham")
 
 
-@needs_program
 @pytest.mark.parametrize("shape", ["w8h8m5M5", "w11h7m3M6", "w2h2m1M3", "w40h33m20M60"])
 def test_seeds_give_the_games_of_his_program(shape):
     for seed in ("1", "Sunday", "123456789012345"):
@@ -94,7 +90,6 @@ def test_seeds_give_the_games_of_his_program(shape):
         assert boxsolve.load(f"{shape}#{seed}") == boxsolve.load(made)
 
 
-@needs_program
 def test_his_program_opens_our_ids():
     rng = random.Random(2)
     for box in (BOX, random_box(rng, 7, 11, 6), random_box(rng, 20, 15, 40)):

@@ -7,9 +7,14 @@ import boxsolve
 from boxsolve.nucleus.judge import wins
 from boxsolve.nucleus.shapes import PRESETS
 from tests import planner
+from tests.extras import absent
 from tests.samples import ALL_RULES, CHAMBER, random_chamber
 
-pytestmark = pytest.mark.skipif(planner.driver() is None, reason=planner.MISSING)
+
+@pytest.fixture(autouse=True)
+def _planner():
+    if planner.driver() is None:
+        absent(planner.MISSING)
 
 
 def par(chamber):
