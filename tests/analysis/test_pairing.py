@@ -98,6 +98,62 @@ def test_a_time_out_counts_as_the_limit_and_an_error_is_left_out():
     assert "time limit of 8 s" in found.attrs["method"]
 
 
+def test_two_sides_that_always_run_out_of_time_are_not_shown_to_be_alike():
+    [row] = boxsolve.compare(trials(8, old=[inf] * 9, new=[inf] * 9), "old").itertuples()
+    assert (row.pairs, row.timeouts) == (9, 9)
+    assert np.isnan([row.low, row.high, row.p]).all()
+    [row] = boxsolve.compare(trials(8, old=[1, 2, 1, 2], new=[inf] * 4), "old").itertuples()
+    assert row.low > 1
+
+
+def test_boards_are_paired_by_their_ids_and_not_by_their_places():
+    old = trials(old=[1, 10, 100]).assign(board_id=["a", "b", "c"])
+    new = trials(new=[20, 2, 2, 7]).assign(board_id=["b", "a", "a", "d"])
+    [row] = boxsolve.compare(pd.concat([old, new]), "old", by="configuration").itertuples()
+    assert (row.pairs, row.ratio) == (2, pytest.approx(2))
+
+
+def test_a_quick_wrong_answer_wins_nothing(cli, tmp_path):
+    def hasty(box, settings):
+        if box.id[-1] < "8":
+            return boxsolve.BoxAnswer(complete=True)
+        return boxsolve.BoxAnswer(solutions=boxsolve.solve(box).solutions, complete=True)
+
+    boxsolve.register_engine("blackbox", "hasty", hasty)
+    instances = {"game": "blackbox", "size": 5, "atoms": 2, "fit_only": True, "count": 16}
+    with pytest.raises(boxsolve.Disagreement):
+        boxsolve.run(
+            {"instances": instances, "vary": {"engine": ["sat", "hasty"]}}, tmp_path, jobs=1
+        )
+    query(tmp_path, "UPDATE trials SET seconds = iif(configuration = 1, 1, 0.01 * (1 + number))")
+    ran = cli("report", tmp_path, "--baseline", "sat")
+    table = boxsolve.read_results(tmp_path)
+    wrong, right = (table["board_id"][table["disputed"] == each] for each in (True, False))
+    [row] = pd.read_csv(tmp_path / "comparison.csv").itertuples()
+    assert (row.pairs, row.disputed) == (right.nunique(), wrong.nunique())
+    assert (row.disputed > 0, row.high < 1) == (True, True)
+    assert "left out: answers disagree" in ran.err
+    assert list(pd.read_csv(tmp_path / "tables/comparison.csv")["finding"]) == ["answers disagree"]
+    assert list(pd.read_csv(tmp_path / "tables/times.csv")["solved"]) == [len(right) // 2] * 2
+    assert "<td><strong>" not in (tmp_path / "report.html").read_text()
+
+
+def test_no_file_of_an_earlier_report_passes_for_this_ones(cli, tmp_path):
+    instances = {"game": "blackbox", "size": 4, "atoms": 2, "count": 3}
+    boxsolve.run(
+        {"instances": instances, "vary": {"engine": ["reference", "sat"]}}, tmp_path, jobs=1
+    )
+    assert "out of date" not in cli("report", tmp_path, "--baseline", "sat", "--pdf", "--latex").err
+    ran = cli("report", tmp_path, "--baseline", "reference")
+    assert "to that of reference" in (tmp_path / "tables/comparison.tex").read_text()
+    figure = PdfReader(tmp_path / "figures/comparison.pdf").pages[0].extract_text()
+    assert "that of reference" in figure
+    assert "date: figures/scatter-reference.pdf, figures/scatter-reference.svg\n" in ran.err
+    with pytest.warns(boxsolve.InputWarning, match="out of date: comparison.csv, figures/"):
+        boxsolve.report(tmp_path)
+    assert (tmp_path / "comparison.csv").exists()
+
+
 def test_a_count_may_be_zero_and_has_no_value_after_a_time_out():
     table = trials(old=[0, 3, 7], new=[1, 7, inf])
     table = table.assign(conflicts=table["seconds"].round())

@@ -96,6 +96,13 @@ def test_cadicals_own_limit_is_a_time_out_and_its_complaint_an_error(cadical):
     assert "--nonsense=1" in table["message"][1]
 
 
+def test_a_count_that_cadical_leaves_out_is_zero(cadical):
+    instances = {"game": "blackbox", "size": 3, "atoms": 1, "count": 3}
+    table = rows_of({"solvers": cadical, "instances": instances, "vary": {"engine": "cadical"}})
+    assert table[["stat_conflicts", "stat_branches"]].notna().all(axis=None)
+    assert table["stat_conflicts"].min() == 0
+
+
 def test_options_and_seeds_reach_the_program_and_no_shell_does():
     script = written(Path.cwd(), '#!/bin/sh\necho "$*" >> calls; echo s UNKNOWN', "solver")
     script.chmod(0o755)
@@ -122,7 +129,8 @@ def test_options_and_seeds_reach_the_program_and_no_shell_does():
         ("echo s SATISFIABLE; echo v 1 0; exit 10", "disagreement", "does not satisfy"),
         ("echo s SATISFIABLE; exit 10", "error", "no `v` lines"),
         ("echo s UNSATISFIABLE; exit 10", "error", "status 10, saying UNSATISFIABLE"),
-        ("echo s UNSATISFIABLE; kill -SEGV $$", "error", "signal 11"),
+        ("echo s UNSATISFIABLE; kill -SEGV $$", "crashed", "signal 11"),
+        ("sh -c 'kill -KILL $$'; exit $?", "crashed", "signal 9"),
         ("echo s UNSATISFIABLE; echo s SATISFIABLE", "error", "SATISFIABLE and UNSATISFIABLE"),
         ("echo no licence >&2; exit 20", "error", "no `s` line: no licence"),
     ],
@@ -219,6 +227,10 @@ def test_a_changed_command_is_refused_and_a_changed_program_pointed_out():
         ({"solvers": {"mine": {"command": "sh"}}}, "command is a list"),
         ({"solvers": {"command": ["sh"]}}, "a table of its own"),
         ({"solvers": {"sat": {"command": ["sh"]}}}, "a name of its own"),
+        (
+            {"vary": {"engine": ["mine", "sat"], "parameters": {"chrono": 1}}},
+            "put a solver's own under [solvers.mine]",
+        ),
         ({"vary": {"engine": "mine", "parameters": {"seed": 1}}}, "solver_seeds sweeps it"),
         (
             {"task": "verify", "vary": {"engine": "mine+cpsat", "parameters": {"a": 1}}},
@@ -230,3 +242,4 @@ def test_a_wrong_solver_is_refused_before_any_trial(change, cause):
     with pytest.raises(boxsolve.InvalidInput) as refusal:
         boxsolve.run(spec_for("sh") | change, "out", dry_run=True)
     assert cause in str(refusal.value)
+    assert len(str(refusal.value)) < 1500

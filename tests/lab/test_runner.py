@@ -300,16 +300,20 @@ def test_a_task_cannot_change_the_options_of_the_next(pack, out):
 
 
 @pytest.mark.parametrize(
-    ("vary", "idle"),
+    ("vary", "warning"),
     [
-        ("parameters.symmetry_level = [0, 2]", True),
-        ('engine = "search"\nencoding = ["lean", "textbook"]', True),
-        ('engine = ["search", "cpsat"]\nparameters.symmetry_level = 0', False),
+        ("parameters.symmetry_level = [0, 2]", "no engine of this spec reads `parameters`"),
+        ('encoding = ["lean", "textbook"]', "no engine of this spec reads `encoding`"),
+        ("solver_seeds = 2", "no engine of this spec reads `solver_seed`"),
+        ('engine = "search"\nencoding = ["lean", "textbook"]', "no engine of this spec reads"),
+        ('engine = ["sat", "cpsat"]\nparameters.symmetry_level = [0, 2]', "sat ignores"),
+        ('engine = ["search", "cpsat"]\nparameters.symmetry_level = 0', ""),
     ],
 )
-def test_a_setting_that_no_engine_reads_is_pointed_out(run, vary, idle):
+def test_a_setting_that_no_engine_reads_is_pointed_out(run, vary, warning):
     ran = run(BOXES.replace('engine = "reference"', vary), "--dry-run")
-    assert (ran.status, "no engine of this spec reads" in ran.err) == (0, idle)
+    assert (ran.status, "warning" in ran.err) == (0, bool(warning))
+    assert warning in ran.err
 
 
 def test_an_engine_that_gives_up_disagrees_with_none(pack, out):

@@ -45,21 +45,39 @@ def named_blocks(sections: list[Section]) -> Iterator[tuple[str, Table | Chart]]
 
 
 def write_block(folder: Path, name: str, block: Table | Chart, *, pdf: bool, latex: bool) -> None:
-    """Write a figure as SVG and perhaps PDF, or a table as CSV and perhaps LaTeX."""
-    folder /= FIGURES if isinstance(block, Chart) else TABLES
+    """Write a figure as SVG and perhaps PDF, or a table as CSV and perhaps LaTeX.
+
+    A PDF or LaTeX file that is there already is renewed, as a paper may include it.
+    """
+    folder /= _home(block)
     folder.mkdir(exist_ok=True)
     if isinstance(block, Chart):
         with replacing(folder / f"{name}.svg") as scratch:
             scratch.write_bytes(block.svg)
-        if pdf:
+        if pdf or (folder / f"{name}.pdf").exists():
             save_figure(block.figure, folder / f"{name}.pdf")
         return
     with replacing(folder / f"{name}.csv") as scratch:
         cells = [list(map(_plain, row)) for row in block.rows]
         write_csv(pd.DataFrame(cells, columns=_distinct(block)), scratch)
-    if latex:
+    if latex or (folder / f"{name}.tex").exists():
         with replacing(folder / f"{name}.tex") as scratch:
             scratch.write_text(_latex(block), "utf-8")
+
+
+def other_files(folder: Path, blocks: list[tuple[str, Table | Chart]]) -> list[Path]:
+    """The figures and tables in a run's folder that are none of these blocks."""
+    current = {folder / _home(block) / name for name, block in blocks}
+    return sorted(
+        path
+        for home in (FIGURES, TABLES)
+        for path in (folder / home).glob("*")
+        if path.suffix in (".svg", ".pdf", ".csv", ".tex") and path.with_suffix("") not in current
+    )
+
+
+def _home(block: Table | Chart) -> str:
+    return FIGURES if isinstance(block, Chart) else TABLES
 
 
 def _plain(cell: Cell | str) -> str:

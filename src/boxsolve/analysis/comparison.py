@@ -19,7 +19,8 @@ _MOST_DRAWN = 48
 def comparison_section(trials: pd.DataFrame, pairs: Pairs, ratios: pd.DataFrame) -> Section:
     """The ratios, in all and by verdict, and a scatter plot for each configuration."""
     section = Section(f"Compared with {pairs.baseline}", ratios.attrs["method"])
-    section.blocks.append(_table("comparison", f"Ratios of {pairs.metric}", ratios, []))
+    title = f"Ratios of {pairs.metric} to that of {pairs.baseline}"
+    section.blocks.append(_table("comparison", title, ratios, []))
     drawn = ratios[ratios["pairs"] > 0].head(_MOST_DRAWN)
     if drawn.empty:
         return section
@@ -34,7 +35,7 @@ def comparison_section(trials: pd.DataFrame, pairs: Pairs, ratios: pd.DataFrame)
     section.blocks.append(Chart("comparison", caption, figure))
     split = pair(trials, pairs.baseline, pairs.metric, "verdict")
     if split.boards["verdict"].nunique() > 1:
-        caption = "The same by verdict, with intervals that allow for the rows of this table"
+        caption = f"{title} by verdict, with intervals that allow for the rows of this table"
         section.blocks.append(_table("comparison-by-verdict", caption, split.ratios(), ["verdict"]))
     section.blocks += [_scatter(split, name) for name in drawn["configuration"]]
     return section
@@ -57,6 +58,8 @@ _CAVEATS = {"timeouts": "with a time-out", "left_out": "left out"}
 
 
 def _finding(row: "pd.Series[Any]") -> str:
+    if row["disputed"]:
+        return "answers disagree"
     return "lower" if row["high"] < 1 else "higher" if row["low"] > 1 else "no clear difference"
 
 
@@ -69,7 +72,7 @@ def _table(name: str, caption: str, ratios: pd.DataFrame, by: list[str]) -> Tabl
         [
             *("" if pd.isna(row[key]) else row[key] for key in ("configuration", *by)),
             f"{row['pairs']:,}",
-            Cell(number(row["ratio"]), _interval(row), best=row["high"] < 1),
+            Cell(number(row["ratio"]), _interval(row), best=_finding(row) == "lower"),
             MISSING if isnan(row["p"]) else "<0.001" if row["p"] < 0.001 else f"{row['p']:.3f}",
             *(f"{row[key]:,}" for key in _CAVEATS),
             _finding(row),

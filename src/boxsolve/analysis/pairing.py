@@ -12,17 +12,18 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from scipy import stats
 
 from boxsolve.analysis.results import assignment, read_results
-from boxsolve.analysis.statistics import CONFIDENCE, By
+from boxsolve.analysis.statistics import CONFIDENCE, By, in_dispute
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
 CLOCKS = ("seconds", "cpu_seconds")
 
-_BOARD = ["source", "number"]
 _NAME = "configuration"
 # Under these names no column of a user's can clash with them.
-_OURS, _BASE, _UNSOLVED = "\0ours", "\0base", "\0unsolved"
+_BOARD, _OURS, _BASE = "\0board", "\0ours", "\0base"
+_UNSOLVED, _MEASURED, _DISPUTED = "\0unsolved", "\0measured", "\0disputed"
+_FLAGS = [_UNSOLVED, _MEASURED, _DISPUTED]
 
 
 def compare(
@@ -70,8 +71,8 @@ class Pairs:
         met = {key[0] for key, _ in groups}
         groups += [((name,), self.boards[:0]) for name in self.others if name not in met]
         groups.sort(key=lambda group: self.others.index(group[0][0]))
-        logs = [(rows[_OURS] - rows[_BASE]).dropna().to_numpy() for _, rows in groups]
-        tests = max(1, sum(len(each) > 1 for each in logs))
+        paired = [rows.dropna(subset=[_OURS, _BASE]) for _, rows in groups]
+        tests = max(1, sum(map(_can_be_tested, paired)))
         table = pd.DataFrame(
             {
                 **dict(zip(keys, key, strict=False)),
@@ -79,10 +80,11 @@ class Pairs:
                 **_tested(each, tests),
                 "timeouts": int(rows[_UNSOLVED].sum()),
                 "left_out": len(rows) - len(each),
+                "disputed": int(rows[_DISPUTED].sum()),
                 "baseline": self.baseline,
                 "metric": self.metric,
             }
-            for (key, rows), each in zip(groups, logs, strict=True)
+            for (key, rows), each in zip(groups, paired, strict=True)
         )
         table.attrs["method"] = self._method(tests)
         return table
@@ -100,13 +102,16 @@ class Pairs:
         if self.limit:
             sentences.append(
                 f"A time-out or crash counts as the time limit of {self.limit:g} s, which hides "
-                "how much longer it would have taken. A board with an error is left out."
+                "how much longer it would have taken. A board with an error is left out, which "
+                "favours the side that fails."
             )
         else:
             sentences.append(
                 "A board with a time-out, a failure or no finite value on either side is left "
                 "out, which favours the side that fails."
             )
+        if self.boards[_DISPUTED].any():
+            sentences.append("A board whose answers disagree is left out: some engine has a bug.")
         if self.shift:
             sentences.append(f"Some values are 0, so {self.shift:.3g} is added to all.")
         return " ".join(sentences)
@@ -114,10 +119,13 @@ class Pairs:
 
 def pair(trials: pd.DataFrame, baseline: str, metric: str, by: By = ()) -> Pairs:
     """Match up the trials of `read_results`."""
-    groups = [by] if isinstance(by, str) else list(by)
-    for name in (*_BOARD, _NAME, "status", *groups):
+    asked = [by] if isinstance(by, str) else by
+    groups = [name for name in dict.fromkeys(asked) if name != _NAME]
+    for name in ("source", "number", _NAME, "status", *groups):
         if name not in trials:
             raise not_one_of("column", name, map(str, trials.columns))
+    trials = trials.reset_index(drop=True)
+    trials[_BOARD] = _board_names(trials)
     names, chosen, options = _configurations(trials, baseline)
     others = [name for name in names.unique() if name != chosen]
     if not others:
@@ -126,22 +134,25 @@ def pair(trials: pd.DataFrame, baseline: str, metric: str, by: By = ()) -> Pairs
     unsolved = trials["status"].isin(["timeout", "crashed"])
     if limit:
         unsolved |= (trials["status"] == "ok") & (trials["seconds"] > limit)
-    values = _values(trials, metric, unsolved, limit)
+    disputed = in_dispute(trials)
+    values = _values(trials, metric, unsolved, limit).mask(disputed)
     shift = 0.0
     if (values == 0).any():
         shift = 1.0 if (values.dropna() % 1 == 0).all() else values[values > 0].min()
-    keys = list(dict.fromkeys([*_BOARD, *options, *groups]))
+    keys = list(dict.fromkeys([_BOARD, *options, *groups]))
     table = trials[keys].copy()
-    table[_NAME], table[_OURS], table[_UNSOLVED] = names, np.log(values + shift), unsolved
+    table[_NAME], table[_OURS] = names, np.log(values + shift)
+    table[_UNSOLVED], table[_MEASURED], table[_DISPUTED] = unsolved, ~unsolved, disputed
     if "verdict" in groups:
-        table["verdict"] = settled_verdicts(trials, [*_BOARD, *options])
+        table["verdict"] = settled_verdicts(trials, [_BOARD, *options])
     cells = _pooled(table, [*keys, _NAME], [_OURS])
     is_base = cells[_NAME] == chosen
     base = cells[is_base].drop(columns=_NAME).rename(columns={_OURS: _BASE})
     both = cells[~is_base].merge(base, on=keys, suffixes=("", " too"))
-    both[_UNSOLVED] |= both[f"{_UNSOLVED} too"]
+    for flag in _FLAGS:
+        both[flag] |= both[f"{flag} too"]
     # Trials on one board are not independent, however its rules or a task's options vary.
-    boards = _pooled(both, list(dict.fromkeys([_NAME, *groups, *_BOARD])), [_OURS, _BASE])
+    boards = _pooled(both, [_NAME, *groups, _BOARD], [_OURS, _BASE])
     return Pairs(boards, chosen, others, metric, groups, shift, limit)
 
 
@@ -165,6 +176,12 @@ def require_metric(trials: pd.DataFrame, metric: str) -> None:
         raise not_one_of("metric", metric, numeric)
     if (trials[metric] < 0).any():
         raise InvalidInput(f"{metric} has values below 0, so its ratios mean nothing")
+
+
+def _board_names(trials: pd.DataFrame) -> "pd.Series[str]":
+    """Each trial's board, by its id where it has one: in another run its place holds another."""
+    places = trials["source"].astype(str) + " " + trials["number"].astype(str)
+    return trials["board_id"].astype(object).fillna(places) if "board_id" in trials else places
 
 
 def _values(
@@ -214,19 +231,25 @@ def _pooled(table: pd.DataFrame, keys: list[str], logs: list[str]) -> pd.DataFra
     """Each group's means. A missing value spoils its mean, as the rest would be the lucky ones."""
     groups = table.groupby(keys, observed=True, dropna=False)
     means = groups[logs].mean().where(groups[logs].count().eq(groups.size(), axis=0))
-    return means.assign(**{_UNSOLVED: groups[_UNSOLVED].any()}).reset_index()
+    return pd.concat([means, groups[_FLAGS].any()], axis=1).reset_index()
 
 
-def _tested(logs: "np.ndarray[Any, Any]", tests: int) -> dict[str, float]:
+def _can_be_tested(pairs: pd.DataFrame) -> bool:
+    """Where both sides ran out of time on every board, their times are alike for that alone."""
+    return len(pairs) > 1 and bool(pairs[_MEASURED].any())
+
+
+def _tested(pairs: pd.DataFrame, tests: int) -> dict[str, float]:
     """A ratio and its test, as one of `tests`. The interval covers 1 just where p is over 5%."""
+    logs = (pairs[_OURS] - pairs[_BASE]).to_numpy()
     ratio = float(np.exp(logs.mean())) if len(logs) else nan
     low = high = p = nan
-    if len(logs) > 1 and np.ptp(logs) > 1e-9:
+    if _can_be_tested(pairs) and np.ptp(logs) > 1e-9:
         test = stats.ttest_1samp(logs, 0)
         with np.errstate(over="ignore"):
             low, high = np.exp(test.confidence_interval(1 - (1 - CONFIDENCE) / tests))
         p = test.pvalue
-    elif len(logs) > 1:  # with no spread there is no t, and only the signs are evidence
+    elif _can_be_tested(pairs):  # with no spread there is no t, and only the signs are evidence
         p = 1.0 if abs(logs[0]) < 1e-9 else stats.binomtest(0, len(logs)).pvalue
         if p == 1 or p * tests < 1 - CONFIDENCE:
             low = high = ratio = 1.0 if p == 1 else ratio

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from boxsolve.analysis.block_files import named_blocks, write_block
+from boxsolve.analysis.block_files import named_blocks, other_files, write_block
 from boxsolve.analysis.blocks import Section, Table
 from boxsolve.analysis.comparison import comparison_section
 from boxsolve.analysis.figures import styled
@@ -34,10 +34,11 @@ _MOST_NOTABLE = 10
 
 
 class Written(NamedTuple):
-    """What a report was made from, and its comparison if it has one."""
+    """What a report was made from, its comparison if it has one, and its warnings."""
 
     run: Run
     ratios: pd.DataFrame | None
+    warnings: list[str]
 
 
 def report(
@@ -55,9 +56,9 @@ def report(
     `latex` as LaTeX too. With a `baseline`, comparison.csv holds what `compare` gives for `metric`.
     Nothing is solved. An unfinished run is reported as far as it has got, with a warning.
     """
-    run, _ = write_report(Path(folder), baseline, metric, pdf=pdf, latex=latex, progress=progress)
-    if run.shortfall:
-        warnings.warn(run.shortfall, InputWarning, stacklevel=2)
+    written = write_report(Path(folder), baseline, metric, pdf=pdf, latex=latex, progress=progress)
+    for warning in written.warnings:
+        warnings.warn(warning, InputWarning, stacklevel=2)
     return Path(folder, PAGE)
 
 
@@ -65,7 +66,7 @@ def report(
 def write_report(
     folder: Path, baseline: str | None, metric: str, *, pdf: bool, latex: bool, progress: Progress
 ) -> Written:
-    """`report`, which leaves it to the caller to say how the run stands."""
+    """`report`, which leaves it to the caller to give the warnings."""
     run, ratios, sections = read_run(folder), None, []
     trials = described(run)
     require_metric(trials, metric)
@@ -88,7 +89,19 @@ def write_report(
     with replacing(folder / PAGE) as scratch:
         scratch.write_text(_page(run, sections), "utf-8")
     progress(len(blocks) + 1, len(blocks) + 1)
-    return Written(run, ratios)
+    earlier = other_files(folder, blocks)
+    if ratios is None and (folder / COMPARISON).exists():
+        earlier.insert(0, folder / COMPARISON)
+    return Written(run, ratios, list(filter(None, [run.shortfall, _left_over(folder, earlier)])))
+
+
+def _left_over(folder: Path, files: list[Path]) -> str | None:
+    """A warning of files that would pass for this report's. Their owner may still want them."""
+    if not files:
+        return None
+    names = ", ".join(path.relative_to(folder).as_posix() for path in files[:_MOST_NOTABLE])
+    more = f" and {len(files) - _MOST_NOTABLE:,} more" if len(files) > _MOST_NOTABLE else ""
+    return f"these files are not from this report, and may be out of date: {names}{more}"
 
 
 def _page(run: Run, sections: list[Section]) -> str:

@@ -39,6 +39,8 @@ def speed_section(sweep: Sweep) -> Section:
         text += f" The first table and plot cover the {shared} that every engine had."
     if "solver_seed" in trials and (seeds := trials["solver_seed"].nunique()) > 1:
         text += f" The trials of {seeds:,} solver seeds are pooled."
+    if trials["disputed"].any():
+        text += " Every trial of a puzzle whose answers disagree counts as an error."
     if setups > 1:
         text += " The lowest PAR2 is bold only where paired comparisons put it ahead of all others."
     section = Section("Engines" if setups > 1 else "Time", text + _agreement(sweep))
@@ -77,7 +79,7 @@ def _agreement(sweep: Sweep) -> str:
 
 def _winners(sweep: Sweep, trials: pd.DataFrame, found: pd.DataFrame) -> set[tuple[Any, str]]:
     """Each group with the setup of lowest PAR2, if its interval against every other excludes 1."""
-    if trials[SETUP].nunique() < 2:
+    if trials[SETUP].nunique() < 2 or sweep.trials["disputed"].any():
         return set()
     trials = trials.copy(deep=False)
     trials.attrs = {"time_limit": sweep.time_limit, "options": sweep.instance[2:]}
@@ -96,7 +98,7 @@ def _overall(sweep: Sweep, trials: pd.DataFrame) -> Table:
     trials, limit = trials.assign(**{GROUP: ""}), sweep.time_limit
     found = timings(trials, [GROUP, SETUP], limit).sort_values("par2", kind="stable")
     winners = _winners(sweep, trials, found)
-    broken = trials["status"].isin(["error", "crashed", "disagreement"])
+    broken = trials["status"].isin(["error", "crashed"]) | trials["disputed"]
     errors = broken.groupby(trials[SETUP], observed=True).sum()
     rows = [
         [

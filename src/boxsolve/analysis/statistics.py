@@ -59,9 +59,17 @@ def summary(table: pd.DataFrame, by: By, measure: str) -> pd.DataFrame:
 def solving_times(
     trials: pd.DataFrame, time_limit: float | None, clock: str = "seconds"
 ) -> "pd.Series[float]":
-    """Each trial's time, which is infinite unless it ended well within the limit."""
+    """Each trial's time, which is infinite unless it ended well, undisputed, within the limit."""
     times = trials[clock].astype(float)
-    return times.where((trials["status"] == "ok") & (times <= (time_limit or inf)), inf)
+    solved = (trials["status"] == "ok") & ~in_dispute(trials)
+    return times.where(solved & (times <= (time_limit or inf)), inf)
+
+
+def in_dispute(trials: pd.DataFrame) -> "pd.Series[bool]":
+    """The trials of puzzles whose answers conflict. A quick wrong answer must not win a race."""
+    return (
+        trials["disputed"].astype(bool) if "disputed" in trials else pd.Series(False, trials.index)
+    )
 
 
 def timings(

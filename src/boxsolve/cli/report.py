@@ -37,11 +37,11 @@ def report(
     from boxsolve.analysis.report import COMPARISON, FILES, write_report
 
     with progress_bar("report") as progress:
-        run, ratios = write_report(
+        run, ratios, warnings = write_report(
             folder, baseline, metric, pdf=pdf, latex=latex, progress=progress
         )
-    if run.shortfall:
-        warn(run.shortfall)
+    for warning in warnings:
+        warn(warning)
     if run.trials["disputed"].any():
         warn("the answers disagree on some puzzles, which the report lists")
     names = [*FILES, *(name for name in (FIGURES, TABLES) if (folder / name).is_dir())]

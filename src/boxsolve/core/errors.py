@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+_MOST_CHOICES = 30
+
 
 class BoxsolveError(Exception):
     """The base of every error that boxsolve raises on purpose."""
@@ -49,5 +51,8 @@ def not_one_of(what: str, given: object, choices: Iterable[str]) -> InvalidInput
     """The error for a name that is not known, with the nearest one that is."""
     known = list(choices)
     nearest = get_close_matches(given.lower(), known, n=1) if isinstance(given, str) else []
-    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
+    listed = ", ".join(known[:_MOST_CHOICES])
+    if len(known) > _MOST_CHOICES:
+        listed += f" and {len(known) - _MOST_CHOICES:,} more"
+    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {listed}"
     return InvalidInput(f"unknown {what} {quoted(given)}; {advice}")

@@ -24,8 +24,9 @@ Configuration = dict[str, Any]
 _MOST_COMBINATIONS = 10_000
 _IGNORED_BY = {
     "parameters": {"auto", "search", "sat", "reference"},
-    "encoding": {"search", "reference"},
-    "solver_seed": {"search", "reference"},
+    # `auto` reads these only on the rare board that it hands over to `sat`.
+    "encoding": {"auto", "search", "reference"},
+    "solver_seed": {"auto", "search", "reference"},
 }
 
 
@@ -58,12 +59,20 @@ def settings_of(configuration: Configuration, **limits: Any) -> Settings:
 
 
 def idle_settings(configurations: Sequence[Configuration]) -> Iterator[str]:
-    """The settings that are given only to engines which ignore them, and so measure nothing."""
+    """Warnings of settings that measure nothing, as their engines ignore them."""
     usual = vars(Settings())
     for key, ignoring in _IGNORED_BY.items():
         engines = {each["engine"] for each in configurations if each[key] != usual.get(key)}
         if engines and engines <= ignoring:
-            yield key
+            yield f'no engine of this spec reads `{key}`; add engine = "cpsat" under [vary]'
+        elif key != "solver_seed":  # seeds are pooled, and so are never taken for rivals
+            for engine in sorted(engines & ignoring):
+                own = [each[key] for each in configurations if each["engine"] == engine]
+                if any(value != own[0] for value in own):
+                    yield (
+                        f"{engine} ignores `{key}`, so its configurations differ in name alone; "
+                        "give it a [[vary]] table of its own"
+                    )
 
 
 def combinations(axes: Mapping[str, object]) -> Iterator[dict[str, Any]]:
@@ -139,7 +148,14 @@ def _engines_parameters(configuration: Configuration, choices: Choices) -> list[
         # Only a spec that has parameters pays for importing OR-Tools.
         from boxsolve.solvers.cpsat_parameters import configured_solver
 
-        configured_solver(given)
+        try:
+            configured_solver(given)
+        except InvalidInput as error:
+            if not choices.solvers:
+                raise
+            place = f"[solvers.{next(iter(choices.solvers))}]"
+            advice = f"parameters under [vary] go to every engine; put a solver's own under {place}"
+            raise InvalidInput(f"{advice} ({error})") from None
         if "random_seed" in given and configuration["solver_seed"] is not None:
             raise InvalidInput("random_seed would override solver_seeds; give only one of them")
     return sets

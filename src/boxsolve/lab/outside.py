@@ -15,12 +15,13 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 
 from boxsolve.core.engine import Answer, Settings
-from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, quoted
+from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached, quoted
 from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import harmless
 from boxsolve.games import game_named
 from boxsolve.lab.programs import descendants, kill_descendants
+from boxsolve.lab.rows import Crash
 from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.watch import watched
 
@@ -30,6 +31,8 @@ _FIELD = re.compile(r"\{\{|\}\}|\{([A-Za-z_][\w-]*)\}")
 _STATUS_LINE = re.compile(r"^s +(\w+)\s*$", re.MULTILINE)
 _VALUE_LINE = re.compile(r"^v\s(.*)$", re.MULTILINE)
 _COUNT_LINE = re.compile(r"^c +(conflicts|decisions) *: *(\d{1,18})\b", re.MULTILINE)
+_STATISTICS_HEADING = re.compile(r"^c +-+ *\[ statistics \]", re.MULTILINE)
+_SHELLS_SIGNAL_BASE = 128
 _EXIT_STATUS = {"SATISFIABLE": 10, "UNSATISFIABLE": 20, "UNKNOWN": 0}
 _LONGEST_SECONDS = 10**9
 
@@ -119,7 +122,9 @@ class _Calls:
         cnf = self._folder / "formula.cnf"
         cnf.write_text(f"p cnf {self._variables} {len(self._lines)}\n{''.join(self._lines)}")
         status, output, complaints = self._call(cnf, allowance)
-        for name, count in dict(_COUNT_LINE.findall(output)).items():
+        # CaDiCaL leaves a count of 0 out of its statistics.
+        zeros = {"conflicts": 0, "decisions": 0} if _STATISTICS_HEADING.search(output) else {}
+        for name, count in (zeros | dict(_COUNT_LINE.findall(output))).items():
             self.statistics[name.replace("decisions", "branches")] += int(count)
         # "No" cannot be replayed, so it is taken only from a program that ended cleanly on it.
         said = list(set(_STATUS_LINE.findall(output)))
@@ -130,7 +135,7 @@ class _Calls:
         ):
             if status == 0 and not said and re.search(r"^c +UNKNOWN\s*$", output, re.MULTILINE):
                 raise LimitReached(f"a limit of {self._solver.name}'s own was reached")
-            raise InvalidInput(self._failure(status, said, complaints or output))
+            raise self._failure(status, said, complaints or output)
         if said == ["UNKNOWN"]:
             raise LimitReached(f"a limit of {self._solver.name}'s own was reached")
         if said == ["SATISFIABLE"]:
@@ -182,13 +187,16 @@ class _Calls:
             raise Disagreement(f"{name}'s assignment does not satisfy the formula")
         return true
 
-    def _failure(self, status: int, said: list[str], text: str) -> str:
+    def _failure(self, status: int, said: list[str], text: str) -> BoxsolveError:
+        # A script that wraps the solver passes its signal on as an exit status.
+        number = -status if status < 0 else status - _SHELLS_SIGNAL_BASE
+        died = number in signal.valid_signals()
         ending = f"exited with status {status}"
-        if status < 0:
-            ending = f"was ended by signal {-status} ({signal.strsignal(-status)})"
+        if died:
+            ending = f"was ended by signal {number} ({signal.strsignal(number)})"
         answer = f"saying {' and '.join(sorted(said))}" if said else "with no `s` line"
         last = "".join(f": {harmless(line)[:300]}" for line in text.strip().splitlines()[-1:])
-        return f"{self._solver.name} {ending}, {answer}{last}"
+        return (Crash if died else InvalidInput)(f"{self._solver.name} {ending}, {answer}{last}")
 
 
 def _line(clause: Sequence[int]) -> str:

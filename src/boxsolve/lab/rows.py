@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.verdict import Verdict
 from boxsolve.formats.sources import RawPuzzle
 
@@ -21,6 +22,10 @@ TrialKey = tuple[int, int, int, int]
 
 Board = tuple[int, int, str, str | None, int | None, str, str]
 """A row of the `boards` table."""
+
+
+class Crash(BoxsolveError):
+    """A program that a trial started has died. The trial's status is `crashed`."""
 
 
 class Row(NamedTuple):

@@ -169,8 +169,7 @@ def _idle_settings(spec: Spec) -> Iterator[str]:
     """Warnings of what a spec sets, and none of its trials would use."""
     chosen = [json.loads(text) for text in {text for each in spec.sources for text in each.counts}]
     if spec.task == "solve":
-        for key in idle_settings(chosen):
-            yield f'no engine of this spec reads `{key}`; add engine = "cpsat" under [vary]'
+        yield from idle_settings(chosen)
     for solver in spec.solvers:
         own = [each for each in chosen if solver.name in each["engine"].split("+")]
         if not own:

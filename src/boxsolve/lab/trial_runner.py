@@ -26,7 +26,18 @@ from boxsolve.lab.configurations import Configuration, settings_of
 from boxsolve.lab.machine import HOST
 from boxsolve.lab.outside import OutsideSolver
 from boxsolve.lab.programs import ProgramWatch
-from boxsolve.lab.rows import DISAGREEMENT, ERROR, OK, TIMEOUT, Assignment, Board, Done, Row
+from boxsolve.lab.rows import (
+    CRASHED,
+    DISAGREEMENT,
+    ERROR,
+    OK,
+    TIMEOUT,
+    Assignment,
+    Board,
+    Crash,
+    Done,
+    Row,
+)
 from boxsolve.lab.spec_text import storable
 from boxsolve.lab.tasks import TaskResult, Trial, task_named
 from boxsolve.workflows.engines import load_engine, register_solver
@@ -263,6 +274,8 @@ def _failure(error: BaseException, unread: bool) -> tuple[str, TaskResult]:
     status, verdict, message = ERROR, Verdict.INVALID if unread else Verdict.UNKNOWN, str(error)
     if isinstance(error, LimitReached | MemoryError):
         status, message = TIMEOUT, message or "the machine ran out of memory"
+    elif isinstance(error, Crash):
+        status = CRASHED
     elif isinstance(error, Disagreement):
         status, verdict = DISAGREEMENT, Verdict.DISAGREEMENT
     elif not isinstance(error, BoxsolveError):
