@@ -169,8 +169,23 @@ def test_titles_among_several_puzzles(tmp_path):
 def test_a_count_in_passing():
     assert quietly(f"2 atoms\n{RING}Hint: one atom is in a corner").atom_count == 2
     assert quietly(f"There are 2 balls in the box.\n{RING}").atom_count == 2
-    with pytest.warns(InputWarning, match="count was taken from"):
-        loads(f"2 atoms sit side by side\n{RING}")
+    assert quietly(f"Welcome back! This 3x4 box holds 2 atoms.\n{RING}").atom_count == 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2 atoms sit side by side",
+        "Last week's had 2 atoms.",
+        "Yesterday: 2 atoms",
+        "For a harder game, try K = 2",
+        "The example (2 atoms)",
+    ],
+)
+def test_a_count_that_may_be_of_something_else_is_named(line):
+    with pytest.warns(InputWarning) as said:
+        assert loads(f"{line}\n{RING}").atom_count == 2
+    assert any("count was taken from" in str(each.message) for each in said)
 
 
 def test_an_unspaced_side_is_no_tatham_id():

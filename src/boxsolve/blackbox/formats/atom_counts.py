@@ -33,6 +33,11 @@ _PARTIAL = re.compile(
 _RUNS_ON = re.compile(
     rf"\b{_NOUN}(?: is| are)?+ (?!hid|count|inside|to find|in th\w+ (?:box|grid)|{_NUMBER})[a-z]"
 )
+# So may words that lead up to it, as in "last week's had 3 atoms", unless they are only these.
+_PLAIN_LEAD = re.compile(
+    r"(?:\b(?:there|is|are|has|holds|hides|contains|with|find|locate|place|exactly|all|the|this"
+    r"|a|black|box|blackbox|grid|puzzle|hidden|total|number|no|of|by|x)\b|\dx\d|[\W\d])*+"
+)
 
 
 def parse_count(value: Any) -> Any:
@@ -110,7 +115,7 @@ def count_in_text(
     if stated is not None or not mentions:
         return stated
     line, count = mentions[0]
-    if _RUNS_ON.search(line.words.lower()):
+    if all(_is_in_passing(each) for each, _ in mentions):
         warn(f"the atom count was taken from {quoted(line.words)} on line {line.number}")
     return count
 
@@ -126,6 +131,14 @@ def missing_count(given: str | None, key: Any, warn: Warn) -> Any:
         )
     warn(f"no atom count is stated, so it was taken from the key: {len(key)}")
     return len(key)
+
+
+def _is_in_passing(line: Line) -> bool:
+    """Whether the sentence that holds a count says more, and so may be about something else."""
+    text = line.words.lower()
+    start = min(match.start() for pattern in _MENTIONS if (match := pattern.search(text)))
+    lead = re.split(r"[.!?] ", text[:start])[-1]
+    return bool(_RUNS_ON.search(text)) or not _PLAIN_LEAD.fullmatch(lead)
 
 
 def _count(match: re.Match[str]) -> AtomCount:
