@@ -1,4 +1,4 @@
-"""A kernel runs whatever state its cache is in."""
+"""A kernel runs whatever state its cache is in, and its first call is like any other."""
 
 import os
 import resource
@@ -48,3 +48,23 @@ def test_a_cache_that_cannot_be_written_is_done_without(run):
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
     assert run(preexec_fn=full_disk) == ["42", "0"]
+
+
+def test_the_first_call_imports_nothing_that_would_be_timed(tmp_path):
+    script = """
+import sys
+import numpy
+from boxsolve.solvers.compiled import kernel
+
+@kernel("i8(i8[::1])")
+def first(numbers):
+    return numbers[0]
+
+numbers, before = numpy.ones(1, numpy.int64), set(sys.modules)
+print(first(numbers), *(set(sys.modules) - before))
+"""
+    (tmp_path / "first.py").write_text(script)
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    for cache in ("empty", "warm"):
+        said = subprocess.check_output([sys.executable, tmp_path / "first.py"], env=environment)
+        assert said.split() == [b"1"], cache

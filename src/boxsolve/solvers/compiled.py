@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy.ma  # noqa: F401  # or numba imports it in the first call, which is timed
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
