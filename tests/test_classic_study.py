@@ -1,6 +1,7 @@
 """The strategies and the optimum of the classic game, against exhaustive search."""
 
 import json
+import shutil
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import combinations
@@ -12,6 +13,7 @@ from boxsolve import Box
 from boxsolve.core.cells import all_cells
 from experiments.classic.__main__ import DATA, measured
 from experiments.classic.optimum import least_rays
+from experiments.classic.page import write
 from experiments.classic.strategies import costs, opening
 
 TINY = [(2, 2), (3, 1), (3, 2), (3, 3), (3, 5), (4, 2)]
@@ -78,5 +80,17 @@ def test_branch_and_bound_finds_the_optimum_and_its_bounds_are_below_it(side, at
 
 @pytest.mark.slow
 def test_the_published_counts_are_those_of_todays_code():
-    stored = json.loads(DATA.read_text())["5x5-3"] | {"cpu_seconds": 0}
-    assert json.loads(json.dumps(measured(5, 3))) | {"cpu_seconds": 0} == stored
+    untimed = {"cpu_seconds": 0, "machine": ""}
+    stored = json.loads(DATA.read_text())["5x5-3"] | untimed
+    assert json.loads(json.dumps(measured(5, 3))) | untimed == stored
+
+
+def test_the_page_names_the_machine_that_measured_and_not_the_one_that_wrote_it(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "figures").mkdir()
+    for name in ("README.md", "classic.md"):
+        shutil.copy(DATA.with_name(name), tmp_path)
+    monkeypatch.setattr("experiments.pages.REPORTS", tmp_path)
+    write([found | {"machine": "an abacus"} for found in json.loads(DATA.read_text()).values()])
+    assert "CPU seconds on an abacus." in (tmp_path / "classic.md").read_text("utf-8")

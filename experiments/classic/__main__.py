@@ -42,7 +42,7 @@ def measured(side: int, atoms: int) -> dict[str, Any]:
             else _total(costs(start, by_points=False, looking_ahead=True, first=column).rays)
             for column in range(1, (side + 1) // 2 + 1)
         ]
-    return found | {"cpu_seconds": round(process_time() - began)}
+    return found | {"cpu_seconds": round(process_time() - began), "machine": pages.machine()}
 
 
 def _total(layouts: dict[int, int]) -> int:

@@ -54,7 +54,8 @@ def write(measured: list[Measured]) -> None:
     rows = [[_name(found), *_openings(found), f"top {found['opening']}"] for found in classic]
     page.table("openings", ["Box", *columns, "`probe` fires"], rows)
     seconds = sum(found["cpu_seconds"] for found in measured)
-    page.say("runs", f"It took {seconds:,} CPU seconds on {pages.machine()}.")
+    machines = "; ".join(dict.fromkeys(found["machine"] for found in measured))
+    page.say("runs", f"It took {seconds:,} CPU seconds on {machines}.")
     with styled():
         page.figure("classic", _figure(classic))
     pages.fill(pages.REPORTS / "README.md", "classic", f"**[{page.title}](classic.md)** {finding}")
