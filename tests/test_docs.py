@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import boxsolve
-from boxsolve.workflows import engines as registry
-from boxsolve.workflows import modelling
+from boxsolve.core import engines as registry
+from boxsolve.solvers import encodings as modelling
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/**/*.md")])

@@ -13,12 +13,12 @@ import pytest
 from boxsolve import Box, Chamber, Particle, Settings, engine_names, register_encoding
 from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.core.cells import all_cells
+from boxsolve.core.engines import load_engine
 from boxsolve.games import all_games, game_named
 from boxsolve.nucleus.judge import wins
 from boxsolve.nucleus.puzzle import MAX_EMITTERS
 from boxsolve.nucleus.rules import replay
-from boxsolve.workflows import modelling
-from boxsolve.workflows.engines import load_engine
+from boxsolve.solvers import encodings as modelling
 from tests.samples import ALL_RULES, random_box
 
 OTHER_ENCODINGS = sorted(

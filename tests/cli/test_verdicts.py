@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from boxsolve import Box, ChamberAnswer
-from boxsolve.workflows import engines as registry
+from boxsolve.core import engines as registry
 from tests.samples import BOX, CHAMBER, SHIELDED, crowded_box
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -25,7 +25,7 @@ def run(cli, tmp_path, out):
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
-    monkeypatch.setattr("boxsolve.workflows.engines._registered", {"blackbox": {}, "nucleus": {}})
+    monkeypatch.setattr("boxsolve.core.engines._registered", {"blackbox": {}, "nucleus": {}})
 
 
 def on_pack(path, engine="reference", **top):

@@ -9,20 +9,20 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from boxsolve.api.save import dumps
 from boxsolve.core.cells import parse_size
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InputWarning, InvalidInput, quoted
 from boxsolve.core.grading import Grading
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import harmless
+from boxsolve.core.trials import variations
 from boxsolve.games import GAMES, game_named
+from boxsolve.jobs.save import dumps
 from boxsolve.lab.disputes import disputed
 from boxsolve.lab.findings import grading_model, stopped_as_asked
 from boxsolve.lab.rows import OK, TIMEOUT
 from boxsolve.lab.store import Store, reading
 from boxsolve.lab.tasks import ENGINE_KEYS, from_grading, from_result
-from boxsolve.workflows.trials import variations
 
 _TRIALS = """
     SELECT puzzle_id, boards.name, source, number, board_id, draws, traits_json, configuration,

@@ -7,8 +7,8 @@ import pandas as pd
 
 from boxsolve.analysis.results import Run
 from boxsolve.core.terminal import counted, harmless
+from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
-from boxsolve.workflows.trials import variations
 
 GROUP, SETUP = "\0group", "\0setup"
 """Columns of labels, under names that no task's column is likely to have."""

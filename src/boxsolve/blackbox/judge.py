@@ -16,11 +16,11 @@ from boxsolve.blackbox.rules import fire
 from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
+from boxsolve.core.judging import Attempt, undecided
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import grid_cells, listed
 from boxsolve.core.verdict import Verdict
-from boxsolve.workflows.judging import Attempt, undecided
 
 ANSWER, RESULT = BoxAnswer, BoxResult
 

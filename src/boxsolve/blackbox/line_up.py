@@ -11,10 +11,10 @@ from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer
 from boxsolve.core.engine import DEFAULT_ENCODING, Engine, Settings
+from boxsolve.core.engines import SIMULATOR, load_engine
+from boxsolve.core.judging import Attempt, Claim, Turn, finished
+from boxsolve.solvers.encodings import implementation_of
 from boxsolve.solvers.run import SolverRun
-from boxsolve.workflows.engines import SIMULATOR, load_engine
-from boxsolve.workflows.judging import Attempt, Claim, Turn, finished
-from boxsolve.workflows.modelling import implementation_of
 
 _LARGEST_SMALL_BOX = 144
 

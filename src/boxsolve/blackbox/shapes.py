@@ -10,9 +10,9 @@ from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import MAX_SIDE, AtomCount, Box
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import Allowance
+from boxsolve.core.shapes import Option, ShapeOptions, preset_named, read_size, read_span
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
-from boxsolve.workflows.sampling import Option, ShapeOptions, preset_named, read_size, read_span
 
 
 class Shape(NamedTuple):

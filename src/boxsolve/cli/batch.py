@@ -14,8 +14,8 @@ from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, Limi
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
-from boxsolve.formats.json_text import json_line
-from boxsolve.formats.sources import RawPuzzle, count_records, records
+from boxsolve.reading.json_text import json_line
+from boxsolve.reading.sources import RawPuzzle, count_records, records
 
 R = TypeVar("R")
 S = TypeVar("S")

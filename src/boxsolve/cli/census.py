@@ -5,16 +5,16 @@ from typing import Annotated
 
 from typer import Option
 
-from boxsolve.api import census as api
 from boxsolve.cli import pack_output
 from boxsolve.cli.console import emit, progress_bar, say
 from boxsolve.cli.options import Game, Json
 from boxsolve.cli.shapes import with_shape_flags
+from boxsolve.core.census import DEFAULT_EXAMPLES
 from boxsolve.core.limits import DEFAULT_GIGABYTES
-from boxsolve.formats.json_text import json_line
+from boxsolve.core.shapes import ShapeOptions
 from boxsolve.games import game_named
-from boxsolve.workflows.census import DEFAULT_EXAMPLES
-from boxsolve.workflows.sampling import ShapeOptions
+from boxsolve.jobs import census as api
+from boxsolve.reading.json_text import json_line
 
 
 @with_shape_flags

@@ -12,8 +12,8 @@ from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import paint
-from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
+from boxsolve.reading.json_text import json_line
 
 _ENDINGS = {
     True: ("solved", "green", 0),

@@ -6,9 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
+from boxsolve.core.engines import engine_names
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.plugins import load_plugin
-from boxsolve.workflows.engines import engine_names
 
 _PANEL = "For researchers"
 

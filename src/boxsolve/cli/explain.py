@@ -11,8 +11,6 @@ from typing import Annotated, Any
 from typer import Exit, Option
 from typer.core import TyperCommand
 
-from boxsolve.api import explain as explaining
-from boxsolve.api.solve import Options
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
@@ -24,8 +22,10 @@ from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import aligned, harmless, paint
-from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
+from boxsolve.jobs import explain as explaining
+from boxsolve.jobs.solve import Options
+from boxsolve.reading.json_text import json_line
 
 _WIDEST = 100
 

@@ -18,9 +18,9 @@ from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.terminal import counted, harmless, paint
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
-from boxsolve.formats.json_text import json_line
-from boxsolve.formats.sources import RawPuzzle, count_records, records
 from boxsolve.games import game_named
+from boxsolve.reading.json_text import json_line
+from boxsolve.reading.sources import RawPuzzle, count_records, records
 from boxsolve.workflows.fixing import DEFAULT_FIXES, Fix, Fixing, FixResult
 
 

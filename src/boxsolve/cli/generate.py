@@ -6,15 +6,15 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from boxsolve.api.load import load_all
 from boxsolve.cli import options, pack_output
 from boxsolve.cli.console import complain, progress_bar, say, warn
 from boxsolve.cli.shapes import own_options, with_draw_flags, with_flags
+from boxsolve.core import shapes as sampling
 from boxsolve.core.limits import DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import GAMES
-from boxsolve.workflows import sampling
+from boxsolve.jobs.load import load_all
 from boxsolve.workflows.generating import Find
 from boxsolve.workflows.pack_making import PackMaker
 from boxsolve.workflows.packs import rejections

@@ -9,8 +9,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Exit, Option
 
-from boxsolve.api import grade as grades
-from boxsolve.api.solve import Options, settings_from
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
@@ -21,7 +19,9 @@ from boxsolve.core.grading import Grading
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless, paint
-from boxsolve.formats.json_text import json_line
+from boxsolve.jobs import grade as grades
+from boxsolve.jobs.solve import Options, settings_from
+from boxsolve.reading.json_text import json_line
 from boxsolve.workflows.grading import require_table_path, table_of, write_table
 
 if TYPE_CHECKING:

@@ -17,8 +17,8 @@ from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import identity
 from boxsolve.core.terminal import harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.formats.json_text import json_line
 from boxsolve.nucleus.graph.files import require_chamber, require_graph_path, write_graph
+from boxsolve.reading.json_text import json_line
 
 
 def graph(

@@ -8,8 +8,8 @@ from boxsolve.cli import options, pack_output
 from boxsolve.cli.console import progress_bar, say
 from boxsolve.cli.shapes import with_shape_flags
 from boxsolve.core.errors import BoxsolveError
+from boxsolve.core.shapes import ShapeOptions
 from boxsolve.workflows.record_search import DEFAULT_RECORDS, RecordSearch
-from boxsolve.workflows.sampling import ShapeOptions
 
 
 @with_shape_flags

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from boxsolve.core.files import protecting
-from boxsolve.formats.sources import is_puzzle_file
+from boxsolve.reading.sources import is_puzzle_file
 
 _SOURCES = ("inputs", "source")
 # A run's folder is read for its store alone, and holds the tables of any earlier report.

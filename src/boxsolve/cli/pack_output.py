@@ -7,13 +7,13 @@ from typing import Annotated, Any, TextIO, TypeGuard
 
 from typer import Option
 
-from boxsolve.api.save import dumps
 from boxsolve.cli.console import emit
 from boxsolve.core.errors import BoxsolveError, InvalidInput
 from boxsolve.core.files import replacing
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.terminal import counted, harmless
-from boxsolve.formats.json_text import json_line
+from boxsolve.jobs.save import dumps
+from boxsolve.reading.json_text import json_line
 
 Seed = Annotated[
     int | None,

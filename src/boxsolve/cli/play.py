@@ -15,7 +15,7 @@ from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.play.request import DEFAULT_COUNT, DEFAULT_SEED, PageRequest, game_meant
+from boxsolve.jobs.play.request import DEFAULT_COUNT, DEFAULT_SEED, PageRequest, game_meant
 
 # Some browsers keep a file's storage under its path, and some cannot read a hidden or a temporary
 # folder, so the page that is opened has a fixed name in plain sight.
@@ -80,7 +80,7 @@ def play(
     `play nucleus` never runs out of boards. Puzzles that are not fit are left out and named, and
     set the exit status as they would for `verify`.
     """
-    from boxsolve.play.page import NOTHING_TO_PLAY, write_page
+    from boxsolve.jobs.play.page import NOTHING_TO_PLAY, write_page
 
     path = output or _DEFAULT_PAGE
     games = tuple(dict.fromkeys(filter(None, map(game_meant, inputs))))

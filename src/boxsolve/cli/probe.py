@@ -7,7 +7,6 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from boxsolve.api import probe as api
 from boxsolve.blackbox.probe import terminal
 from boxsolve.blackbox.probe.results import Probe
 from boxsolve.cli.batch import Batch
@@ -18,7 +17,8 @@ from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.formats.json_text import json_line
+from boxsolve.jobs import probe as api
+from boxsolve.reading.json_text import json_line
 
 
 def probe(

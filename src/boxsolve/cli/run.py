@@ -11,7 +11,7 @@ from boxsolve.cli.options import Jobs, Json
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.formats.json_text import json_line
+from boxsolve.reading.json_text import json_line
 
 if TYPE_CHECKING:
     from boxsolve.lab.runner import RunSummary

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from boxsolve.core.game import Game
+from boxsolve.core.shapes import Option
 from boxsolve.games import all_games
-from boxsolve.workflows.sampling import Option
 
 Command = Callable[..., None]
 

@@ -14,15 +14,15 @@ from boxsolve.cli.console import emit, progress_bar, say, warn
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted, harmless, unpainted
 from boxsolve.drawing.picture import Entry
-from boxsolve.formats.json_text import json_line
-from boxsolve.formats.sources import count_records
 from boxsolve.games import game_named
-from boxsolve.workflows.judging import solve_or_raise
+from boxsolve.reading.json_text import json_line
+from boxsolve.reading.sources import count_records
 from boxsolve.workflows.printing import Design, prepare, publish
 
 _FILES = "Pictures and books (with -o)"

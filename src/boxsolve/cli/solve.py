@@ -11,12 +11,12 @@ from boxsolve.cli import engines, options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
 from boxsolve.core.engine import DEFAULT_ENCODING, DEFAULT_MAX_PULSES, Settings
+from boxsolve.core.judging import engine_for, solve_once, solve_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
-from boxsolve.workflows.judging import engine_for, solve_once, solve_with
-from boxsolve.workflows.modelling import encoding_named
+from boxsolve.solvers.encodings import encoding_named
 
 
 def solve(

@@ -5,8 +5,8 @@ from textwrap import indent
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import EngineRun, Result
 from boxsolve.core.terminal import harmless, paint
-from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
+from boxsolve.reading.json_text import json_line
 
 _STATUS_STYLES = {0: "green", 3: "yellow"}
 

@@ -10,14 +10,14 @@ from boxsolve.cli import engines, options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
+from boxsolve.core.judging import verify_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted
-from boxsolve.formats.json_text import json_line
-from boxsolve.formats.sources import passed_over
-from boxsolve.workflows.judging import verify_with
-from boxsolve.workflows.modelling import encoding_named
+from boxsolve.reading.json_text import json_line
+from boxsolve.reading.sources import passed_over
+from boxsolve.solvers.encodings import encoding_named
 
 _MOST_NAMED = 20
 

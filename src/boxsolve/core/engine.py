@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Allowance, positive_limit
+from boxsolve.core.options import MemoryLimit, TimeLimit
 from boxsolve.core.validation import whole_number
 
 DEFAULT_ENCODING = "lean"
@@ -16,9 +17,9 @@ DEFAULT_MAX_PULSES = 200
 class Settings:
     """What an engine is asked for. It ignores the fields that do not concern it."""
 
-    time_limit: float | None = DEFAULT_SECONDS
+    time_limit: TimeLimit = DEFAULT_SECONDS
     """Seconds for one puzzle."""
-    memory_limit: float | None = DEFAULT_GIGABYTES
+    memory_limit: MemoryLimit = DEFAULT_GIGABYTES
     """Gigabytes by which an engine may grow the process."""
     limit: int | None = 2
     """Black Box: stop at this many solutions. None asks for all of them."""

@@ -10,27 +10,27 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from boxsolve.core.census import CensusTaker as CensusTaker
     from boxsolve.core.engine import Engines as Engines
     from boxsolve.core.explaining import Explainer as Explainer
     from boxsolve.core.grading import Grader as Grader
+    from boxsolve.core.judging import Judge as Judge
+    from boxsolve.core.shapes import Shapes as Shapes
     from boxsolve.core.terminal import Terminal as Terminal
+    from boxsolve.core.trials import Trials as Trials
+    from boxsolve.core.trials import Variations as Variations
     from boxsolve.drawing.picture import Picture as Picture
-    from boxsolve.formats.forms import IdForm as IdForm
-    from boxsolve.formats.forms import JsonForm as JsonForm
-    from boxsolve.formats.forms import TextForm as TextForm
-    from boxsolve.workflows.census import CensusTaker as CensusTaker
+    from boxsolve.reading.forms import IdForm as IdForm
+    from boxsolve.reading.forms import JsonForm as JsonForm
+    from boxsolve.reading.forms import TextForm as TextForm
+    from boxsolve.solvers.encodings import Models as Models
+    from boxsolve.solvers.encodings import SolvingLoop as SolvingLoop
     from boxsolve.workflows.exporting import Exports as Exports
     from boxsolve.workflows.fixing import Fixer as Fixer
     from boxsolve.workflows.generating import GeneratorOptions as GeneratorOptions
     from boxsolve.workflows.generating import Maker as Maker
-    from boxsolve.workflows.judging import Judge as Judge
-    from boxsolve.workflows.modelling import Models as Models
-    from boxsolve.workflows.modelling import SolvingLoop as SolvingLoop
     from boxsolve.workflows.playing import PlayPage as PlayPage
     from boxsolve.workflows.record_search import RecordSearcher as RecordSearcher
-    from boxsolve.workflows.sampling import Shapes as Shapes
-    from boxsolve.workflows.trials import Trials as Trials
-    from boxsolve.workflows.trials import Variations as Variations
 
 
 class Game(ABC):

@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 
 def render(folder: str, name: str, /, **values: object) -> str:
-    """A template from one of the package's folders, such as "play/assets"."""
+    """A template from one of the package's folders, such as "jobs/play/assets"."""
     templates = Environment(
         loader=PackageLoader("boxsolve", folder),
         autoescape=True,

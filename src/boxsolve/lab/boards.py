@@ -6,16 +6,16 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from boxsolve.api.save import dumps
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.shapes import Shape, shape_of
+from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named
-from boxsolve.workflows.judging import solve_with
-from boxsolve.workflows.sampling import Shape, shape_of
-from boxsolve.workflows.trials import variations
+from boxsolve.jobs.save import dumps
 
 Traits = tuple[tuple[str, object], ...]
 

@@ -7,16 +7,16 @@ from math import prod
 from typing import Any, NamedTuple
 
 from boxsolve.core.engine import Settings
+from boxsolve.core.engines import engine_names
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.shapes import not_for_game
+from boxsolve.core.trials import variations
 from boxsolve.core.validation import as_truth, whole_number
 from boxsolve.games import all_games
 from boxsolve.lab.outside import OUR_FIELDS, OutsideSolver
 from boxsolve.lab.spec_text import axis, table, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, Task, line_up
-from boxsolve.workflows.engines import engine_names
-from boxsolve.workflows.modelling import encoding_named
-from boxsolve.workflows.sampling import not_for_game
-from boxsolve.workflows.trials import variations
+from boxsolve.solvers.encodings import encoding_named
 
 Configuration = dict[str, Any]
 """A value for every key of `[vary]`, and a `solver_seed`. What is left as it comes is None."""

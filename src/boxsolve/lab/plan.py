@@ -10,13 +10,13 @@ from random import Random
 from typing import NamedTuple
 
 from boxsolve.core.errors import InvalidInput
-from boxsolve.formats.sources import RawPuzzle, records
 from boxsolve.lab.boards import stored_puzzle
 from boxsolve.lab.configurations import canonical, defaults
 from boxsolve.lab.rows import OK, TIMEOUT, Assignment
 from boxsolve.lab.spec import BoardSource, Spec
 from boxsolve.lab.store import Store
 from boxsolve.lab.tasks import task_named
+from boxsolve.reading.sources import RawPuzzle, records
 
 _LOOKED_UP_AT_ONCE = 256
 _NEW_FOLDER = "use a new folder"

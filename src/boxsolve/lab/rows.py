@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.verdict import Verdict
-from boxsolve.formats.sources import RawPuzzle
+from boxsolve.reading.sources import RawPuzzle
 
 OK, TIMEOUT, ERROR, CRASHED, DISAGREEMENT = STATUSES = (
     "ok",

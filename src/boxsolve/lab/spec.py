@@ -12,8 +12,9 @@ from typing import Any
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, positive_limit
 from boxsolve.core.plugins import load_plugin
+from boxsolve.core.shapes import ShapeOptions, shape_of
+from boxsolve.core.trials import variations
 from boxsolve.core.validation import as_truth, whole_number
-from boxsolve.formats.decoding import MEGABYTE, read_text
 from boxsolve.games import all_games, game_named
 from boxsolve.lab.boards import narrowing
 from boxsolve.lab.configurations import (
@@ -28,8 +29,7 @@ from boxsolve.lab.configurations import (
 from boxsolve.lab.outside import OutsideSolver
 from boxsolve.lab.spec_text import axis, parse, table, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, task_named
-from boxsolve.workflows.sampling import ShapeOptions, shape_of
-from boxsolve.workflows.trials import variations
+from boxsolve.reading.decoding import MEGABYTE, read_text
 
 _TOP_KEYS = (
     *("name", "description", "notes", "task", "plugins", "seed", "repeats"),

@@ -7,7 +7,7 @@ from typing import Any
 
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.validation import TRUTHS
-from boxsolve.formats.decoding import plain
+from boxsolve.reading.decoding import plain
 
 _FENCED = re.compile(r"^[ \t]*(```|~~~).*\n((?:.*\n)*?)[ \t]*\1", re.MULTILINE)
 _TOML_LINE = re.compile(r"""\s*(?:[\w."'-]+\s*=|["'\[\]{}]|.*(?:[,\]]|"{3}|'{3})\s*$)""")

@@ -10,18 +10,18 @@ from random import Random
 from typing import Any, Literal, NamedTuple
 
 from boxsolve.core.engine import Answer, Settings
+from boxsolve.core.engines import load_engine
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.grading import Grading
+from boxsolve.core.judging import attempt, solve_with, verify_with
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Result
+from boxsolve.core.shapes import shape_of
+from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named
 from boxsolve.lab.findings import stopped_as_asked
 from boxsolve.lab.rows import BETWEEN_ANSWERS
-from boxsolve.workflows.engines import load_engine
-from boxsolve.workflows.judging import attempt, solve_with, verify_with
-from boxsolve.workflows.sampling import shape_of
-from boxsolve.workflows.trials import variations
 
 ENGINE_KEYS = ("engine", "encoding", "parameters", "limit", "count_plans", "max_pulses")
 """The keys of `[vary]` that say how a puzzle is solved."""

@@ -12,15 +12,17 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from boxsolve.api.save import dumps
 from boxsolve.core.engine import Settings
+from boxsolve.core.engines import load_engine, register_solver
 from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached, quoted
 from boxsolve.core.limits import DEFAULT_SECONDS, Allowance
 from boxsolve.core.plugins import load_plugin
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.shapes import not_for_game
+from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
-from boxsolve.formats.sources import RawPuzzle
 from boxsolve.games import GAMES, game_named
+from boxsolve.jobs.save import dumps
 from boxsolve.lab.boards import first_fit, random_boards, stored_puzzle
 from boxsolve.lab.configurations import Configuration, settings_of
 from boxsolve.lab.machine import HOST
@@ -40,9 +42,7 @@ from boxsolve.lab.rows import (
 )
 from boxsolve.lab.spec_text import storable
 from boxsolve.lab.tasks import TaskResult, Trial, task_named
-from boxsolve.workflows.engines import load_engine, register_solver
-from boxsolve.workflows.sampling import not_for_game
-from boxsolve.workflows.trials import variations
+from boxsolve.reading.sources import RawPuzzle
 
 LOADING_SECONDS = 900.0
 """How long importing and compiling may take before a worker is taken to have hung."""

@@ -7,6 +7,7 @@ from math import inf
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, quoted
+from boxsolve.core.judging import Attempt, attempt, finished, undecided
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.formats.json_form import read_answer
@@ -15,7 +16,6 @@ from boxsolve.nucleus.line_up import without_compiling as without_compiling
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberAnswer, ChamberCheck, ChamberResult
 from boxsolve.nucleus.rules import is_won, replay
-from boxsolve.workflows.judging import Attempt, attempt, finished, undecided
 
 ANSWER, RESULT = ChamberAnswer, ChamberResult
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from boxsolve.core.engine import DEFAULT_ENCODING, Settings
+from boxsolve.core.judging import Attempt, Turn, finished
 from boxsolve.nucleus.puzzle import Chamber
-from boxsolve.workflows.judging import Attempt, Turn, finished
 
 _MOST_STATES_FOR_THE_REFERENCE = 5_000_000
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from boxsolve.core.cells import all_cells
 from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.limits import Allowance
+from boxsolve.core.shapes import Option, ShapeOptions, preset_named, read_size, read_span
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
 from boxsolve.nucleus.puzzle import (
@@ -19,7 +20,6 @@ from boxsolve.nucleus.puzzle import (
     Rules,
     unusual,
 )
-from boxsolve.workflows.sampling import Option, ShapeOptions, preset_named, read_size, read_span
 
 _EFFORT_A_PAR, _A_BOARD = 10.0, 1e-6
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import harmless
-from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
+from boxsolve.reading.json_text import json_line
 from boxsolve.solvers.formula import FALSE, Formula
 from boxsolve.workflows.export_writing import names_a_folder
 from boxsolve.workflows.exporting import Conversion, File, Format

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.formats.sources import has_comments, records
-from boxsolve.formats.tokens import Warn
+from boxsolve.reading.sources import has_comments, records
+from boxsolve.reading.tokens import Warn
 from boxsolve.workflows.exporting import Destination, Exported, ExportOptions
 
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.engine import DEFAULT_ENCODING, Settings
 from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import all_games, game_named
-from boxsolve.workflows.judging import solve_or_raise
-from boxsolve.workflows.modelling import encoding_named
+from boxsolve.solvers.encodings import encoding_named
 
 Destination = str | os.PathLike[str]
 

@@ -9,18 +9,18 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
+from boxsolve.core.edits import Candidate, Edit, Mender
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.grading import Grading, grade_named
+from boxsolve.core.judging import solve_or_raise, verify_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
+from boxsolve.core.shapes import Span, not_for_game, read_span
 from boxsolve.core.validation import whole_number
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import all_games, game_named
-from boxsolve.workflows.edits import Candidate, Edit, Mender
-from boxsolve.workflows.judging import solve_or_raise, verify_with
-from boxsolve.workflows.sampling import Span, not_for_game, read_span
 
 DEFAULT_FIXES = 10
 

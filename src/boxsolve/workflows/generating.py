@@ -17,10 +17,10 @@ from typing import Any, NamedTuple, Protocol
 from boxsolve.core.errors import LimitReached
 from boxsolve.core.limits import DEFAULT_SECONDS, Allowance, positive_limit
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.shapes import Option, Shape
 from boxsolve.core.workers import job_count, parallel_map
 from boxsolve.games import game_named
 from boxsolve.workflows.packs import Pack
-from boxsolve.workflows.sampling import Option, Shape
 
 # A nominal second is about a real one on a desktop core, so a slower machine has room to spare.
 _PATIENCE_A_SECOND = 1 / 3

@@ -10,11 +10,11 @@ from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
 from boxsolve.core.game import Game
 from boxsolve.core.limits import Progress, positive_limit
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.shapes import COMMON_OPTIONS, not_for_game, shape_of
 from boxsolve.core.validation import puzzle_name
 from boxsolve.games import all_games, game_named
 from boxsolve.workflows.generating import Find, Generation, Requirements
 from boxsolve.workflows.packs import Pack, named, seed_or_new
-from boxsolve.workflows.sampling import COMMON_OPTIONS, not_for_game, shape_of
 from boxsolve.workflows.schedule import Names, Place, Schedule, evenly_rising, names_in
 
 

@@ -14,8 +14,8 @@ from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.files import replacing
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
-from boxsolve.formats.json_text import json_line
 from boxsolve.games import game_named
+from boxsolve.reading.json_text import json_line
 from boxsolve.workflows.exporting import Conversion, Exported, ExportOptions, Format
 from boxsolve.workflows.printing import Design, in_its_folder, prepare
 

@@ -8,7 +8,7 @@ import pytest
 
 from boxsolve import Box, InvalidInput, load, loads
 from boxsolve.blackbox.puzzle import UnpairedDetour
-from tests.formats.reading import read_all
+from tests.reading.reading import read_all
 from tests.samples import random_box
 
 pytestmark = pytest.mark.filterwarnings("ignore::boxsolve.InputWarning")

@@ -14,7 +14,7 @@ import pandas as pd
 
 from boxsolve.analysis.times.table import Times, Timing, read_times
 from boxsolve.core.errors import InputWarning, InvalidInput, quoted
-from boxsolve.formats.decoding import plain
+from boxsolve.reading.decoding import plain
 
 FEWEST_PUZZLES = 4
 """With fewer, a rank correlation has no interval."""

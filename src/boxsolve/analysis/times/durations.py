@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.formats.decoding import plain
+from boxsolve.reading.decoding import plain
 
 _UNITS = {
     name: seconds

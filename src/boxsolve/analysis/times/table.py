@@ -17,7 +17,7 @@ from boxsolve.analysis.times.durations import (
 )
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.spreadsheet import unguarded
-from boxsolve.formats.decoding import plain, read_text
+from boxsolve.reading.decoding import plain, read_text
 
 # Each column's headings, without case, spaces or signs.
 _HEADINGS = {

@@ -32,10 +32,10 @@ from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.shapes import Shape
 from boxsolve.core.cells import all_cells
+from boxsolve.core.census import CensusOptions, cut
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.limits import GIGABYTE
 from boxsolve.core.threads import thread_map
-from boxsolve.workflows.census import CensusOptions, cut
 
 _KEY_BITS = 63
 _CALL_NANOSECONDS = 2 * 10**8

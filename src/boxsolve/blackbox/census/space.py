@@ -7,9 +7,9 @@ from math import ceil, comb
 from boxsolve.blackbox.puzzle import AtomCount, Box
 from boxsolve.blackbox.shapes import Shape
 from boxsolve.core.cells import MIRRORS, SYMMETRIES, Symmetry
+from boxsolve.core.census import Census
 from boxsolve.core.errors import LimitReached
 from boxsolve.core.limits import GIGABYTE
-from boxsolve.workflows.census import Census
 
 MOST = 2**40
 

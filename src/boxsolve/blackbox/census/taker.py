@@ -2,9 +2,9 @@
 
 from boxsolve.blackbox.census.space import MOST, BoxCensus, nanoseconds, population
 from boxsolve.blackbox.shapes import Shape
+from boxsolve.core.census import CensusOptions, figures, histogram, share
 from boxsolve.core.errors import Disagreement
 from boxsolve.core.terminal import counted, paint
-from boxsolve.workflows.census import CensusOptions, figures, histogram, share
 
 __all__ = ["MOST", "NOUN", "describe", "nanoseconds", "population", "take"]
 

@@ -5,9 +5,9 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
+from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
-from boxsolve.workflows.modelling import encoding_named
 
 
 def solve_with_cpsat(box: Box, settings: Settings) -> BoxAnswer:

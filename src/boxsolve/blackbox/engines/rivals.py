@@ -11,8 +11,8 @@ from boxsolve.core.cells import Cell, all_cells, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement
 from boxsolve.core.limits import Allowance
+from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.run import SolverRun
-from boxsolve.workflows.modelling import encoding_named
 
 
 def fits(box: Box, atoms: Layout) -> bool:

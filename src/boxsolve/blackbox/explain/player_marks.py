@@ -9,7 +9,7 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.validation import grid_cells
-from boxsolve.formats.decoding import plain
+from boxsolve.reading.decoding import plain
 
 _PLACE = "the marks"
 _CELL = r"r(\d{1,6})c(\d{1,6})"

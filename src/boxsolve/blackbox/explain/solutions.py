@@ -8,8 +8,8 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.verdict import Verdict
-from boxsolve.workflows.judging import solve_or_raise
 
 WRONG_KEY = "The file's key is wrong."
 IMPOSSIBLE = "No layout fits this table, so a result or the atom count is wrong."

@@ -13,10 +13,10 @@ from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.shapes import Shape
 from boxsolve.core.cells import Cell, all_cells
+from boxsolve.core.edits import Candidate, cells_away, placing, widening
 from boxsolve.core.engine import Settings
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Allowance
-from boxsolve.workflows.edits import Candidate, cells_away, placing, widening
-from boxsolve.workflows.judging import solve_or_raise
 
 Move = tuple[Cell | None, Cell | None]
 """An atom's cell before and after, of which one is None where it is added or removed."""

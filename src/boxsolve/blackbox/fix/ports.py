@@ -15,12 +15,12 @@ from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rules import fire, table_of
 from boxsolve.core.cells import cell_names
+from boxsolve.core.edits import Candidate
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement
 from boxsolve.core.limits import Allowance
 from boxsolve.solvers.cpsat import CpSat, index_of, to_model
 from boxsolve.solvers.sat import Sat
-from boxsolve.workflows.edits import Candidate
 
 
 class PortMender:

@@ -8,10 +8,10 @@ from boxsolve.blackbox.generate.thinning import Rays, Rivals
 from boxsolve.blackbox.ports import Layout, Mark, Port
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rules import table_of
+from boxsolve.core.edits import Candidate, Edit
 from boxsolve.core.limits import Allowance
 from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.sat import Sat
-from boxsolve.workflows.edits import Candidate, Edit
 
 
 class RayMender:

@@ -10,7 +10,7 @@ from boxsolve.blackbox.ports import SIDES, Layout, Mark, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import cell_names
-from boxsolve.workflows.edits import Edit
+from boxsolve.core.edits import Edit
 
 _MOST_SLIPS = 2
 _PORTS_A_SLIP = 4

@@ -5,9 +5,9 @@ from typing import Any
 
 from boxsolve.blackbox.puzzle import AtomCount
 from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.formats.decoding import plain
-from boxsolve.formats.fields import as_number
-from boxsolve.formats.tokens import Line, Warn
+from boxsolve.reading.decoding import plain
+from boxsolve.reading.fields import as_number
+from boxsolve.reading.tokens import Line, Warn
 
 _NAMES = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _NUMBER = rf"(?:[0-9]{{1,9}}(?:\.0)?|{'|'.join(_NAMES)}|eleven|twelve)"

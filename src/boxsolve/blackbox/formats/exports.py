@@ -9,9 +9,9 @@ from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import cell_name, cell_names
 from boxsolve.core.errors import InvalidInput
+from boxsolve.solvers.encodings import encoding_named
 from boxsolve.workflows.export_formats import Question, common_formats
 from boxsolve.workflows.exporting import Conversion, File, Format
-from boxsolve.workflows.modelling import encoding_named
 
 
 def _answered(box: Box, job: Conversion) -> Box:

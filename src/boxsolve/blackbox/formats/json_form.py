@@ -10,7 +10,7 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.validation import listed
-from boxsolve.formats.fields import (
+from boxsolve.reading.fields import (
     KnownKeys,
     as_cells,
     as_name,
@@ -19,8 +19,8 @@ from boxsolve.formats.fields import (
     cells_in,
     required,
 )
-from boxsolve.formats.forms import unheeded
-from boxsolve.formats.tokens import Warn
+from boxsolve.reading.forms import unheeded
+from boxsolve.reading.tokens import Warn
 
 OWN_KEYS = frozenset({"atom_count", "atoms", *SIDES})
 _REQUIRED = frozenset({"rows", "cols", "atom_count", *SIDES})

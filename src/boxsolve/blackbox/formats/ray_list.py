@@ -6,9 +6,9 @@ from typing import NamedTuple
 from boxsolve.blackbox.formats.ring import is_cell
 from boxsolve.blackbox.ports import HIT, REFLECTION, SIDES, Outcome, Port, clockwise, port_cells
 from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.formats.decoding import plain
-from boxsolve.formats.settings import PuzzleLines, Setting
-from boxsolve.formats.tokens import Line
+from boxsolve.reading.decoding import plain
+from boxsolve.reading.settings import PuzzleLines, Setting
+from boxsolve.reading.tokens import Line
 
 _SIDE_NAMED = {
     name: side

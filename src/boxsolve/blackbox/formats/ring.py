@@ -9,10 +9,10 @@ from boxsolve.blackbox.formats.port_results import LETTER
 from boxsolve.blackbox.ports import SIDES
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.terminal import counted
-from boxsolve.formats.columns import Table, by_position, is_index
-from boxsolve.formats.grids import EMPTY_MARKS
-from boxsolve.formats.settings import PuzzleLines
-from boxsolve.formats.tokens import Line, unreadable_cell
+from boxsolve.reading.columns import Table, by_position, is_index
+from boxsolve.reading.grids import EMPTY_MARKS
+from boxsolve.reading.settings import PuzzleLines
+from boxsolve.reading.tokens import Line, unreadable_cell
 
 ATOMS = frozenset("Oo●○Aa")
 GUESSES = frozenset("XxGg")

@@ -11,8 +11,8 @@ from boxsolve.blackbox.puzzle import MAX_SIDE, Box
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.validation import whole_number
-from boxsolve.formats.fields import as_number
-from boxsolve.formats.tokens import Warn
+from boxsolve.reading.fields import as_number
+from boxsolve.reading.tokens import Warn
 
 _DEFAULTS = {"w": 8, "h": 8, "m": 5, "M": 5}
 # Loose on purpose: what is meant as an ID should be refused as one, with the reason.

@@ -36,10 +36,10 @@ from boxsolve.core.cells import Cell
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.terminal import aligned
 from boxsolve.core.validation import whole_number
-from boxsolve.formats.fields import KnownKeys, cells_in
-from boxsolve.formats.grids import EMPTY_MARKS, rectangle, take_grid, uneven_gap
-from boxsolve.formats.settings import SHARED_SETTINGS, PuzzleLines, Setting, heading
-from boxsolve.formats.tokens import Line, Warn
+from boxsolve.reading.fields import KnownKeys, cells_in
+from boxsolve.reading.grids import EMPTY_MARKS, rectangle, take_grid, uneven_gap
+from boxsolve.reading.settings import SHARED_SETTINGS, PuzzleLines, Setting, heading
+from boxsolve.reading.tokens import Line, Warn
 
 TERMS = "atom|ball|marble|ray|port|detour|reflection|hit|key|guess|cell|rule|" + "|".join(SIDES)
 

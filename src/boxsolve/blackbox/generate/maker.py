@@ -10,15 +10,15 @@ from boxsolve.blackbox.generate.thinning import fewest_rays, minimal_rays
 from boxsolve.blackbox.grade.difficulty import BOUNDARIES, MODEL, score_alone
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.shapes import PRESETS, random_layout, rays_of, with_random_rays
+from boxsolve.core.annealing import nearness, toward_grade
 from boxsolve.core.engine import Settings
+from boxsolve.core.engines import load_engine
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.grading import Grading, grade_of
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
-from boxsolve.workflows.annealing import nearness, toward_grade
-from boxsolve.workflows.engines import load_engine
 from boxsolve.workflows.generating import Find, Lot, Requirements
-from boxsolve.workflows.judging import solve_or_raise
 
 DRY_SPELL = 0.8
 

@@ -1,8 +1,8 @@
 """What may be asked of `generate` and `hardest`. This loads no solver, so refusals are quick."""
 
 from boxsolve.core.errors import InvalidInput
+from boxsolve.core.shapes import Option
 from boxsolve.workflows.generating import Requirements
-from boxsolve.workflows.sampling import Option
 
 OPTIONS = {
     "minimal": Option("unfire ports until every ray left is needed."),

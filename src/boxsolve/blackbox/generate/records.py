@@ -6,9 +6,9 @@ from boxsolve.blackbox.generate import maker
 from boxsolve.blackbox.generate.disambiguation import Repairer
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.shapes import Shape, random_layout
+from boxsolve.core.annealing import anneal
 from boxsolve.core.grading import Grading
 from boxsolve.core.limits import Allowance
-from boxsolve.workflows.annealing import anneal
 from boxsolve.workflows.generating import Find, Requirements
 from boxsolve.workflows.record_search import Leg, Route, take_steps
 

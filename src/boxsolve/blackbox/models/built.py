@@ -12,9 +12,9 @@ from boxsolve.core.limits import Allowance
 from boxsolve.core.validation import grid_cells
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 from boxsolve.solvers.cpsat_parameters import configured_solver
+from boxsolve.solvers.encodings import Encoding, Extend
 from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.model_formula import ModelFormula
-from boxsolve.workflows.modelling import Encoding, Extend
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from boxsolve.blackbox.models.encoded import BoxEncoding
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import Allowance
-from boxsolve.workflows.modelling import Encoding, Extend
+from boxsolve.solvers.encodings import Encoding, Extend
 
 if TYPE_CHECKING:
     from boxsolve.blackbox.models.built import BoxModel

@@ -10,8 +10,8 @@ from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import Cell
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import GIGABYTE, Allowance
-from boxsolve.workflows.judging import solve_or_raise
 
 
 def solutions(box: Box, limit: int, allowance: Allowance) -> tuple[tuple[Layout, ...], bool]:

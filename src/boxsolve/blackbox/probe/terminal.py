@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from boxsolve.blackbox.ports import HIT, REFLECTION, Port, port_cells
 from boxsolve.blackbox.probe.results import Probe
 from boxsolve.core.cells import Cell, cell_names
+from boxsolve.core.census import large_number
 from boxsolve.core.numbers import number
 from boxsolve.core.terminal import aligned, counted, paint
-from boxsolve.workflows.census import large_number
 
 _RESULTS = {HIT: "a hit", REFLECTION: "a reflection"}
 

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boxsolve.core.cells import MIRRORS, Cell, all_cells
+from boxsolve.core.census import CensusOptions, cut
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.limits import GIGABYTE
@@ -31,7 +32,6 @@ from boxsolve.nucleus.census.space import (
 from boxsolve.nucleus.engines import reference
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.shapes import Shape
-from boxsolve.workflows.census import CensusOptions, cut
 
 _BATCH_NANOSECONDS = 10**8
 _MOST_ROOMS_A_BATCH = 2048

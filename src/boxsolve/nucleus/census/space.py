@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from math import comb, perm
 
+from boxsolve.core.census import Census
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, Rules
 from boxsolve.nucleus.shapes import Shape
-from boxsolve.workflows.census import Census
 
 MOST = 10**24
 

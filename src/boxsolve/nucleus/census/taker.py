@@ -2,11 +2,11 @@
 
 from math import comb
 
+from boxsolve.core.census import CensusOptions, figures, histogram, share
 from boxsolve.core.errors import Disagreement
 from boxsolve.core.terminal import paint
 from boxsolve.nucleus.census.space import MOST, ChamberCensus, free_cells, nanoseconds, population
 from boxsolve.nucleus.shapes import Shape
-from boxsolve.workflows.census import CensusOptions, figures, histogram, share
 
 __all__ = ["MOST", "NOUN", "describe", "nanoseconds", "population", "take"]
 

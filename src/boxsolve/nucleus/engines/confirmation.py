@@ -5,6 +5,7 @@ from dataclasses import replace
 from boxsolve.core.cells import cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.judging import Claim
 from boxsolve.core.terminal import counted
 from boxsolve.nucleus.engines.labels import depth_labels
 from boxsolve.nucleus.models.encoded import LONGEST_PAR_TO_REFUTE, ChamberEncoder
@@ -12,10 +13,9 @@ from boxsolve.nucleus.models.one_pulse import IMPLEMENTATION, NEVER, Labels, One
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
 from boxsolve.solvers import cpsat  # noqa: F401  (loading stays out of timings)
+from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.run import SolverRun
-from boxsolve.workflows.judging import Claim
-from boxsolve.workflows.modelling import encoding_named
 
 # Checking labels costs in proportion to their number. Refuting par - 1 hardly depends on that but
 # grows quickly with par, and costs about as much as this many labels times par squared.

@@ -5,9 +5,9 @@ from boxsolve.core.errors import LimitReached
 from boxsolve.nucleus.models.encoded import ChamberEncoder
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
+from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
-from boxsolve.workflows.modelling import encoding_named
 
 
 def solve_with_cpsat(chamber: Chamber, settings: Settings) -> ChamberAnswer:

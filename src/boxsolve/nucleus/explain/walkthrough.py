@@ -9,6 +9,7 @@ from typing import cast
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.explaining import Explanation, Hint
+from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
@@ -19,7 +20,6 @@ from boxsolve.nucleus.formats.json_form import read_answer
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, State
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.rules import is_won, replay
-from boxsolve.workflows.judging import solve_with
 
 _NO_PLAN = "No plan wins: the particles can never all stand on rings at once."
 

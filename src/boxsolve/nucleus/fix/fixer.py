@@ -6,15 +6,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from boxsolve.core.cells import Cell, all_cells
+from boxsolve.core.edits import Candidate, Edit, Mender, cells_away, placing, widening
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached
+from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.display.terminal import grid
 from boxsolve.nucleus.fix.obstacles import states_by_depth
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberResult
-from boxsolve.workflows.edits import Candidate, Edit, Mender, cells_away, placing, widening
-from boxsolve.workflows.judging import solve_or_raise
 
 MENDABLE = ()
 

@@ -13,10 +13,10 @@ from boxsolve.nucleus.judge import wins
 from boxsolve.nucleus.models.encoded import LONGEST_PAR_TO_REFUTE, MAX_HORIZON
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberResult
+from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.formula import TRUE
 from boxsolve.workflows.export_formats import Question, common_formats
 from boxsolve.workflows.exporting import Conversion, File, Format
-from boxsolve.workflows.modelling import encoding_named
 
 
 def _answered(chamber: Chamber, job: Conversion) -> Chamber:

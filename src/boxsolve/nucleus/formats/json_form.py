@@ -7,8 +7,9 @@ from typing import Any
 
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.validation import as_truth, listed
-from boxsolve.formats.decoding import plain
-from boxsolve.formats.fields import (
+from boxsolve.nucleus.puzzle import DEFAULT_RULES, RULE_OPTIONS, Chamber, Rules
+from boxsolve.reading.decoding import plain
+from boxsolve.reading.fields import (
     KnownKeys,
     as_cell,
     as_cells,
@@ -17,9 +18,8 @@ from boxsolve.formats.fields import (
     bare_answer,
     required,
 )
-from boxsolve.formats.forms import unheeded
-from boxsolve.formats.tokens import Warn
-from boxsolve.nucleus.puzzle import DEFAULT_RULES, RULE_OPTIONS, Chamber, Rules
+from boxsolve.reading.forms import unheeded
+from boxsolve.reading.tokens import Warn
 
 OPTIONS = tuple(RULE_OPTIONS)
 OPTION_SIGNS = {option.sign: name for name, option in RULE_OPTIONS.items()}

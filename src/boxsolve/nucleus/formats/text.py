@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.validation import as_truth
-from boxsolve.formats.fields import KnownKeys
-from boxsolve.formats.grids import EMPTY_MARKS, rectangle, take_grid
-from boxsolve.formats.settings import SHARED_SETTINGS, PuzzleLines, heading, number_of
-from boxsolve.formats.tokens import Line, Warn, unreadable_cell
 from boxsolve.nucleus.formats.json_form import OPTION_SIGNS, OPTIONS
 from boxsolve.nucleus.puzzle import DEFAULT_RULES, EMITTER_LETTERS, Chamber, Particle, Rules
+from boxsolve.reading.fields import KnownKeys
+from boxsolve.reading.grids import EMPTY_MARKS, rectangle, take_grid
+from boxsolve.reading.settings import SHARED_SETTINGS, PuzzleLines, heading, number_of
+from boxsolve.reading.tokens import Line, Warn, unreadable_cell
 
 TERMS = "emitter|particle|wall|obstacle|ring|pulse|move|budget|slack|par|charge|edge|cell|tie|rule"
 

@@ -4,9 +4,12 @@ from collections.abc import Hashable
 from random import Random
 from typing import Any
 
+from boxsolve.core.annealing import anneal, nearness, toward_grade
 from boxsolve.core.engine import Settings
+from boxsolve.core.engines import load_engine
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.grading import Grading
+from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named
@@ -14,10 +17,7 @@ from boxsolve.nucleus.generate.boards import ANY_PAR, Board, Workshop, compile_k
 from boxsolve.nucleus.generate.kernel import NO_PLAN, TOO_MANY_STATES
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.shapes import PRESETS
-from boxsolve.workflows.annealing import anneal, nearness, toward_grade
-from boxsolve.workflows.engines import load_engine
 from boxsolve.workflows.generating import Find, Lot, Requirements
-from boxsolve.workflows.judging import solve_with
 
 DRY_SPELL = 2.0
 

@@ -1,9 +1,9 @@
 """What may be asked of `generate` and `hardest`. This loads no solver, so refusals are quick."""
 
 from boxsolve.core.errors import InvalidInput
+from boxsolve.core.shapes import Option
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR
 from boxsolve.workflows.generating import Requirements
-from boxsolve.workflows.sampling import Option
 
 OPTIONS = {
     "unique_plan": Option("one shortest plan."),

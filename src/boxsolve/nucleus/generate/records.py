@@ -2,7 +2,9 @@
 
 from random import Random
 
+from boxsolve.core.annealing import anneal
 from boxsolve.core.engine import Settings
+from boxsolve.core.engines import load_engine
 from boxsolve.core.grading import Grading
 from boxsolve.core.limits import Allowance
 from boxsolve.games import game_named
@@ -10,8 +12,6 @@ from boxsolve.nucleus.generate.boards import ANY_PAR, Board, Workshop, compile_k
 from boxsolve.nucleus.generate.maker import likeness, proved
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR
 from boxsolve.nucleus.shapes import PRESETS, Shape
-from boxsolve.workflows.annealing import anneal
-from boxsolve.workflows.engines import load_engine
 from boxsolve.workflows.generating import Find
 from boxsolve.workflows.record_search import Leg, Route, take_steps
 

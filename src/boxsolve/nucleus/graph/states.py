@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.errors import Disagreement
+from boxsolve.core.judging import Attempt
 from boxsolve.core.limits import Allowance, Progress, no_progress
 from boxsolve.core.results import EngineRun
 from boxsolve.core.verdict import Verdict
@@ -16,7 +17,6 @@ from boxsolve.nucleus.judge import conclude
 from boxsolve.nucleus.puzzle import Chamber, State
 from boxsolve.nucleus.results import ChamberAnswer, ChamberResult
 from boxsolve.nucleus.rules import aim, is_open
-from boxsolve.workflows.judging import Attempt
 
 Numbers = NDArray[np.int32]
 Places = NDArray[np.int16]

@@ -10,9 +10,9 @@ from boxsolve.nucleus.models.encoded import ChamberEncoder, ChamberEncoding
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 from boxsolve.solvers.cpsat_parameters import configured_solver
+from boxsolve.solvers.encodings import Encoding, Extend
 from boxsolve.solvers.formula import FALSE, Formula
 from boxsolve.solvers.model_formula import ModelFormula
-from boxsolve.workflows.modelling import Encoding, Extend
 
 
 @dataclass(frozen=True)

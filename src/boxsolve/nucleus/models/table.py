@@ -10,7 +10,7 @@ from boxsolve.core.validation import whole_number
 from boxsolve.nucleus.models import lean
 from boxsolve.nucleus.models.encoded import MAX_HORIZON, ChamberEncoder
 from boxsolve.nucleus.puzzle import Chamber
-from boxsolve.workflows.modelling import Encoding, Extend
+from boxsolve.solvers.encodings import Encoding, Extend
 
 if TYPE_CHECKING:
     from boxsolve.nucleus.models.built import ChamberModel

@@ -1,1 +1,0 @@
-"""Internal home of the functions that `boxsolve` exports. Each serves both games."""

@@ -1,0 +1,1 @@
+"""Internal: one home for each job, with its public function, its options and its work."""
