@@ -11,6 +11,7 @@ from .analysis.times.comparison import compare_times as compare_times
 from .blackbox.census.space import BoxCensus as BoxCensus
 from .blackbox.explain.steps import BoxStep as BoxStep
 from .blackbox.models.built import BoxModel as BoxModel
+from .blackbox.ports import BoxRules as BoxRules
 from .blackbox.ports import Port as Port
 from .blackbox.probe.results import Probe as Probe
 from .blackbox.puzzle import Box as Box
@@ -62,6 +63,7 @@ from .jobs.simulate import replay as replay
 from .jobs.solve import solve as solve
 from .jobs.solve import solve_all as solve_all
 from .jobs.thin import thin as thin
+from .jobs.variants import register_variant as register_variant
 from .jobs.verify import verify as verify
 from .jobs.verify import verify_all as verify_all
 from .lab.machine import hardware as hardware

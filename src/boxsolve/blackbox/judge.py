@@ -34,7 +34,7 @@ def check(box: Box, answer: str | Iterable[Cell], settings: Settings) -> BoxChec
     placed = set(atoms)
     wrong = []
     for port, expected in box.table.items():
-        ray = fire(box.rows, box.cols, placed, port)
+        ray = fire(box.rows, box.cols, placed, port, box.rules)
         if ray.outcome != expected:
             wrong.append(WrongRay(port, expected, ray.outcome, ray.path))
     count_ok = box.least_atoms <= len(atoms) <= box.most_atoms

@@ -1,5 +1,6 @@
 """The ports round a box, and what a ray fired from one can do."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final, Literal, NamedTuple
 
@@ -65,3 +66,18 @@ def port_named(rows: int, cols: int, given: object) -> Port:
     if pair not in tuple(port_cells(rows, cols)):
         raise InvalidInput(f"{quoted(given)} is no port of a {rows}x{cols} box")
     return Port(pair[0], int(pair[1]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class BoxRules:
+    """The one point on which programs that play Black Box differ."""
+
+    reflection_first: bool = False
+    """Whether a ray at its port, with atoms ahead and on a front diagonal, is reflected."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(given := self.reflection_first, bool):
+            raise InvalidInput(f"reflection_first must be true or false, not {quoted(given)}")
+
+
+STANDARD_RULES = BoxRules()

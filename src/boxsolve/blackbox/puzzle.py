@@ -11,6 +11,8 @@ from boxsolve.blackbox.ports import (
     HIT,
     REFLECTION,
     SIDES,
+    STANDARD_RULES,
+    BoxRules,
     Layout,
     Mark,
     Outcome,
@@ -94,6 +96,7 @@ class Box(Puzzle):
     right: tuple[Mark, ...]
     bottom: tuple[Mark, ...]
     left: tuple[Mark, ...]
+    rules: BoxRules = field(default=STANDARD_RULES, kw_only=True)
     atoms: Layout | None = field(default=None, kw_only=True)
     name: str | None = field(default=None, kw_only=True)
     extra: Mapping[str, Any] = field(default_factory=dict, kw_only=True, compare=False, repr=False)
@@ -116,6 +119,8 @@ class Box(Puzzle):
             name=puzzle_name(self.name),
             extra=extra_fields(self.extra, _FIELDS),
         )
+        if not isinstance(self.rules, BoxRules):
+            raise InvalidInput(f"rules must be a BoxRules, not {quoted(self.rules)}")
         marks = self.marks
         ends = _ends(marks)
         if any(len(ports) != 2 for ports in ends.values()):
@@ -134,6 +139,7 @@ class Box(Puzzle):
         atoms: Iterable[Cell],
         *,
         atom_count: AtomCount | None = None,
+        rules: BoxRules = STANDARD_RULES,
         name: str | None = None,
         extra: Mapping[str, Any] | None = None,
     ) -> "Box":
@@ -141,8 +147,10 @@ class Box(Puzzle):
         rows, cols = _shape(rows, cols)
         layout = _layout(atoms, rows, cols)
         count = len(layout) if atom_count is None else atom_count
-        sides = _sides(rows, cols, table_of(rows, cols, layout))
-        return cls(rows, cols, count, *sides, atoms=layout, name=name, extra=extra or {})
+        sides = _sides(rows, cols, table_of(rows, cols, layout, rules))
+        return cls(
+            rows, cols, count, *sides, rules=rules, atoms=layout, name=name, extra=extra or {}
+        )
 
     @classmethod
     def from_table(
@@ -153,6 +161,7 @@ class Box(Puzzle):
         table: Mapping[Port, Outcome],
         *,
         atoms: Layout | None = None,
+        rules: BoxRules = STANDARD_RULES,
         name: str | None = None,
         extra: Mapping[str, Any] | None = None,
     ) -> "Box":
@@ -169,7 +178,9 @@ class Box(Puzzle):
                 if whole.setdefault(end, result) != result:
                     raise InvalidInput(f"{end} is given two results, {whole[end]} and {result}")
         sides = _sides(rows, cols, whole)
-        return cls(rows, cols, atom_count, *sides, atoms=atoms, name=name, extra=extra or {})
+        return cls(
+            rows, cols, atom_count, *sides, rules=rules, atoms=atoms, name=name, extra=extra or {}
+        )
 
     @property
     def least_atoms(self) -> int:
@@ -194,14 +205,15 @@ class Box(Puzzle):
 
     @cached_property
     def id(self) -> str:
-        """A stable digest of the size, the atom count and the table."""
+        """A stable digest of the size, the atom count, the table and any unusual rule."""
         numbers: dict[Mark, str] = {HIT: "H", REFLECTION: "R", None: "?"}
         marks = [
             numbers.get(mark) or numbers.setdefault(mark, str(len(numbers) - 2))
             for mark in self.top + self.right + self.bottom + self.left
         ]
         shape = f"{self.rows}x{self.cols} {self.least_atoms}-{self.most_atoms}"
-        return digest("bb", f"{shape} {' '.join(marks)}")
+        rule = " reflection first" if self.rules.reflection_first else ""
+        return digest("bb", f"{shape} {' '.join(marks)}{rule}")
 
     @cached_property
     def twin_id(self) -> str:
@@ -230,7 +242,16 @@ class Box(Puzzle):
         atoms = self.atoms and tuple(symmetry.cell(at, self.rows, self.cols) for at in self.atoms)
         sides = _sides(rows, cols, table)
         extra = self._without_answers()  # an answer there cannot be turned, and would be wrong
-        return Box(rows, cols, self.atom_count, *sides, atoms=atoms, name=self.name, extra=extra)
+        return Box(
+            rows,
+            cols,
+            self.atom_count,
+            *sides,
+            rules=self.rules,
+            atoms=atoms,
+            name=self.name,
+            extra=extra,
+        )
 
     def with_ports(self, ports: Iterable[tuple[str, int]]) -> "Box":
         """The box with only these ports fired. Either end of a detour keeps both."""
@@ -238,7 +259,9 @@ class Box(Puzzle):
         named = [port_named(self.rows, self.cols, port) for port in ports]
         kept = {port: table[port] for port in named if port in table}
         shape = self.rows, self.cols, self.atom_count
-        return Box.from_table(*shape, kept, atoms=self.atoms, name=self.name, extra=self.extra)
+        return Box.from_table(
+            *shape, kept, rules=self.rules, atoms=self.atoms, name=self.name, extra=self.extra
+        )
 
     def without_key(self) -> "Box":
         """The box without its atoms, or any extra field that may show them."""

@@ -16,6 +16,7 @@ from typer.core import TyperCommand, TyperGroup
 from boxsolve import __version__
 from boxsolve.cli.batch import verdict_of
 from boxsolve.cli.console import complain, emit, mention, say
+from boxsolve.cli.flags import with_plugins
 from boxsolve.cli.inputs import keeping_inputs
 from boxsolve.core import limits
 from boxsolve.core.errors import BoxsolveError
@@ -109,7 +110,7 @@ def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
         module = import_module(f"boxsolve.cli.{name}")
         parser = _bare(getattr(module, "Command", TyperCommand))
         app.command(name, cls=parser, rich_help_panel=_PANEL_OF[name])(
-            keeping_inputs(getattr(module, name))
+            keeping_inputs(with_plugins(getattr(module, name)))
         )
     return app
 

@@ -14,6 +14,7 @@ from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, Limi
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import RawPuzzle, count_records, records
 
@@ -33,8 +34,10 @@ class _Fault(NamedTuple):
 class Batch:
     """The puzzles of a command's input, and the exit status that they have earned so far."""
 
-    def __init__(self, inputs: list[str], atoms: str | None = None, as_json: bool = False) -> None:
-        self._inputs, self._atoms, self._as_json = inputs, atoms, as_json
+    def __init__(
+        self, inputs: list[str], assumed: Assumed = NOTHING_ASSUMED, as_json: bool = False
+    ) -> None:
+        self._inputs, self._assumed, self._as_json = inputs, assumed, as_json
         found = records(inputs)
         first = list(islice(found, 2))
         self._records = chain(first, found)
@@ -74,7 +77,7 @@ class Batch:
         total = 1 if self.single else count_records(self._inputs)
         size = _GROUP if quick and total and total >= _LONG_PACK else 1
         groups = iter(lambda: list(islice(self._records, size)), [])
-        outcomes = parallel_map(partial(_do_group, work, finish, self._atoms), groups, jobs)
+        outcomes = parallel_map(partial(_do_group, work, finish, self._assumed), groups, jobs)
         with closing(outcomes), progress_bar(label) as progress:
             done = 0
             for count, warnings, group in outcomes:
@@ -107,10 +110,10 @@ class Batch:
             emit(json_line({**fault.identity, "verdict": fault.verdict, "error": fault.message}))
 
 
-def one_puzzle(source: str, atoms: str | None = None) -> Puzzle:
+def one_puzzle(source: str, assumed: Assumed = NOTHING_ASSUMED) -> Puzzle:
     """The puzzle of a command that takes exactly one."""
     found = list(islice(records([source]), 2))
-    puzzle, warnings = found[0].read(atoms)
+    puzzle, warnings = found[0].read(assumed)
     if len(found) > 1:
         raise InvalidInput("this command takes one puzzle, and there are more", source)
     for warning in warnings:
@@ -132,11 +135,11 @@ def _without_place(work: Callable[[Puzzle], R], puzzle: Puzzle, place: str) -> R
 def _do_group(
     work: Callable[[Puzzle, str], R],
     finish: Callable[[list[R]], S],
-    atoms: str | None,
+    assumed: Assumed,
     group: list[RawPuzzle],
 ) -> tuple[int, list[str], list[S | _Fault]]:
     """The number of puzzles, their warnings, and in order the faults and the runs between them."""
-    readings = [_read(record, atoms) for record in group]
+    readings = [_read(record, assumed) for record in group]
     results = [
         puzzle if isinstance(puzzle, _Fault) else _worked(work, puzzle, record.place)
         for (puzzle, _), record in zip(readings, group, strict=True)
@@ -148,9 +151,9 @@ def _do_group(
     return len(group), [warning for _, warnings in readings for warning in warnings], outcomes
 
 
-def _read(record: RawPuzzle, atoms: str | None) -> tuple[Puzzle | _Fault, tuple[str, ...]]:
+def _read(record: RawPuzzle, assumed: Assumed) -> tuple[Puzzle | _Fault, tuple[str, ...]]:
     try:
-        return record.read(atoms)
+        return record.read(assumed)
     except InvalidInput as error:
         return _Fault(Verdict.INVALID, str(error), dict.fromkeys(("game", "name", "id"))), ()
 

@@ -8,11 +8,13 @@ from typer import Exit, Option
 from boxsolve.cli import options
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit
+from boxsolve.cli.flags import reads_puzzles
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import paint
 from boxsolve.games import game_named
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 
 _ENDINGS = {
@@ -22,6 +24,7 @@ _ENDINGS = {
 }
 
 
+@reads_puzzles
 def check(
     source: options.Input,
     answer: Annotated[
@@ -35,7 +38,7 @@ def check(
     ],
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
-    atoms: options.MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     as_json: options.Json = False,
 ) -> None:
     """Judge a player's answer.
@@ -43,7 +46,7 @@ def check(
     For a box it names each port that the answer gets wrong, with the path that it implies. For a
     chamber it replays the pulses against the budget. The exit status is 0 if the answer is right.
     """
-    puzzle = one_puzzle(source, atoms)
+    puzzle = one_puzzle(source, assumed)
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
     judged = game_named(puzzle.game).judge.check(puzzle, answer, settings)
     word, style, status = _ENDINGS[judged.solved]

@@ -1,14 +1,11 @@
 """The flags that choose and tune an engine, shared by `verify` and `solve`."""
 
-from functools import cache
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
 from boxsolve.core.engines import engine_names
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.plugins import load_plugin
 
 _PANEL = "For researchers"
 
@@ -28,31 +25,13 @@ Log = Annotated[bool, Option("--log", help="Print CP-SAT's log.", rich_help_pane
 Stats = Annotated[
     bool, Option("--stats", help="Print each engine's statistics.", rich_help_panel=_PANEL)
 ]
-Plugins = Annotated[
-    list[Path] | None,
-    Option(
-        "--plugin",
-        metavar="FILE.py",
-        help="Run a Python file that registers engines or encodings.",
-        rich_help_panel=_PANEL,
-    ),
-]
 
 
-def require_engines(names: list[str], plugins: list[Path]) -> None:
-    """Load the plugins, and refuse an engine that no game has before any puzzle is read."""
-    for plugin in plugins:
-        load_plugin(plugin)
+def require_engines(names: list[str]) -> None:
+    """Refuse an engine that no game has before any puzzle is read."""
     for name in names:
         if name not in engine_names():
             raise not_one_of("engine", name, engine_names())
-
-
-@cache
-def load_in_worker(plugins: tuple[Path, ...]) -> None:
-    """Load the plugins for a worker's first puzzle, in case it was not forked with them."""
-    for plugin in plugins:
-        load_plugin(plugin)
 
 
 def parameters_from(pairs: list[str] | None) -> dict[str, object]:

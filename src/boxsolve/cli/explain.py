@@ -13,7 +13,8 @@ from typer.core import TyperCommand
 
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
-from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.cli.flags import reads_puzzles
+from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, TimeLimit
 from boxsolve.cli.verdicts import title
 from boxsolve.core.arguments import page_path
 from boxsolve.core.errors import InvalidInput
@@ -25,6 +26,7 @@ from boxsolve.core.terminal import aligned, harmless, paint
 from boxsolve.games import game_named
 from boxsolve.jobs import explain as explaining
 from boxsolve.jobs.solve import Options
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 
 _WIDEST = 100
@@ -51,6 +53,7 @@ class Command(TyperCommand):
         return super().parse_args(ctx, args)
 
 
+@reads_puzzles
 def explain(
     inputs: Inputs,
     so_far: Annotated[
@@ -69,7 +72,7 @@ def explain(
     jobs: Jobs = None,
     time_limit: TimeLimit = DEFAULT_SECONDS,
     memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
-    atoms: MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     as_json: Json = False,
 ) -> None:
     """Walk through each puzzle step by step, or give a hint.
@@ -79,7 +82,7 @@ def explain(
     if output and so_far is not None:
         raise InvalidInput("-o writes the whole walkthrough and --next gives one hint; choose one")
     output = page_path(output) if output else None
-    batch = Batch(inputs, atoms, as_json)
+    batch = Batch(inputs, assumed, as_json)
     if not batch.single and (output or so_far):
         given = "-o writes the page of" if output else "the play so far belongs to"
         raise InvalidInput(f"{given} one puzzle, and there are more")

@@ -8,21 +8,23 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from boxsolve.cli import engines
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
-from boxsolve.cli.options import Inputs, Jobs, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.cli.flags import reads_puzzles
+from boxsolve.cli.options import Inputs, Jobs, MemoryLimit, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import is_protected
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.workflows.export_losses import minding_losses
 from boxsolve.workflows.export_writing import joined, write
 from boxsolve.workflows.exporting import Exported, ExportOptions, convert, format_for
 
 
+@reads_puzzles
 def export(
     inputs: Inputs,
     to: Annotated[
@@ -62,15 +64,13 @@ def export(
             help="A file, or a folder for several formulas or tasks.",
         ),
     ] = None,
-    atoms: MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     time_limit: TimeLimit = DEFAULT_SECONDS,
     memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     jobs: Jobs = None,
-    plugins: engines.Plugins = None,
 ) -> None:
     """Convert puzzles, or hand them to a SAT solver, CP-SAT or a planner to check our answers."""
     output = None if output == "-" else output
-    engines.require_engines([], plugins or [])
     settings = Settings(encoding=encoding, time_limit=time_limit, memory_limit=memory_limit)
     options = ExportOptions(
         to=format_for(to, output),
@@ -83,10 +83,10 @@ def export(
     in_place = output is not None and is_protected(output)
     if in_place and options.format.separator is None:
         raise InvalidInput(f"this is the input, which a {options.to} file cannot replace", output)
-    batch = Batch(inputs, atoms)
+    batch = Batch(inputs, assumed)
 
     def each() -> Iterator[Exported]:
-        work = partial(_converted, options, tuple(plugins or ()))
+        work = partial(_converted, options)
         for exported in batch.map(work, "exporting", jobs):
             for warning in exported.warnings:
                 warn(warning)
@@ -100,14 +100,13 @@ def export(
             emit(text.removesuffix("\n"))
         raise Exit(batch.status)
     if in_place or any(map(_is_stream, inputs)):
-        exports = minding_losses(exports, options, output, warn, atoms, lambda: batch.status > 0)
+        exports = minding_losses(exports, options, output, warn, assumed, lambda: batch.status > 0)
     if count := write(exports, options, output):
         say(f"wrote {counted(count, 'puzzle')} to {harmless(output)}")
     raise Exit(batch.status)
 
 
-def _converted(options: ExportOptions, plugins: tuple[Path, ...], puzzle: Puzzle) -> Exported:
-    engines.load_in_worker(plugins)
+def _converted(options: ExportOptions, puzzle: Puzzle) -> Exported:
     return convert(puzzle, options)
 
 

@@ -11,6 +11,7 @@ from typer import Exit, Option
 from boxsolve.cli import options, pack_output
 from boxsolve.cli.batch import verdict_of
 from boxsolve.cli.console import complain, emit, progress_bar, say, warn
+from boxsolve.cli.flags import reads_puzzles
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import BoxsolveError, InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
@@ -19,6 +20,7 @@ from boxsolve.core.terminal import counted, harmless, paint
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
 from boxsolve.games import game_named
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import RawPuzzle, count_records, records
 from boxsolve.workflows.fixing import DEFAULT_FIXES, Fix, Fixing, FixResult
@@ -31,6 +33,7 @@ class _Outcome(NamedTuple):
     found: FixResult | BoxsolveError
 
 
+@reads_puzzles
 def fix(
     inputs: options.Inputs,
     grade: Annotated[
@@ -51,7 +54,7 @@ def fix(
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
     jobs: options.Jobs = None,
-    atoms: options.MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     as_json: options.Json = False,
 ) -> None:
     """List the smallest edits that make a draft fit, each one verified.
@@ -63,7 +66,7 @@ def fix(
     # With `-o -`, standard output is the pack's alone.
     report = say if output and not pack_output.is_file(output) else emit
     status, total = 0, count_records(inputs)
-    outcomes = parallel_map(partial(_outcome, fixing, atoms), records(inputs), jobs)
+    outcomes = parallel_map(partial(_outcome, fixing, assumed), records(inputs), jobs)
     with (
         pack_output.pack_writer(output, print_facts=False) as pack,
         closing(outcomes),
@@ -89,12 +92,12 @@ def fix(
     raise Exit(status)
 
 
-def _outcome(fixing: Fixing, atoms: str | None, record: RawPuzzle) -> _Outcome:
+def _outcome(fixing: Fixing, assumed: Assumed, record: RawPuzzle) -> _Outcome:
     puzzle: Puzzle | None = None
     warnings: tuple[str, ...] = ()
     try:
         try:
-            puzzle, warnings = record.read(atoms)
+            puzzle, warnings = record.read(assumed)
         except InvalidInput as unread:
             return _Outcome(record.place, (), None, fixing(unread))
         return _Outcome(record.place, warnings, puzzle, fixing(puzzle))

@@ -1,20 +1,25 @@
 """A command's flags, made from the options that its job declares."""
 
 from collections.abc import Callable, Iterator
+from functools import wraps
 from inspect import Parameter, signature
-from typing import Annotated, Any, Unpack, get_args, get_origin, is_typeddict
+from pathlib import Path
+from typing import Annotated, Any, TypedDict, Unpack, get_args, get_origin, is_typeddict
 
 import typer
 
-from boxsolve.core.options import Flag
+from boxsolve.core.options import FOR_RESEARCHERS, Flag
+from boxsolve.core.plugins import load_plugin
+from boxsolve.reading.assumed import Assumed
 
 Command = Callable[..., None]
 
 
-def flags_of(job: Any, *only: str, **defaults: Any) -> Callable[[Command], Command]:
+def flags_of(job: Any, *only: str, into: str = "", **defaults: Any) -> Callable[[Command], Command]:
     """Give a command the `Flag`s of a function, a dataclass or a TypedDict, in its `**options`.
 
-    `only` picks some of them, and `defaults` replaces the job's own defaults.
+    `only` picks some of them, and `defaults` replaces the job's own defaults. With `into`, the
+    command gets them as one instance of the dataclass, under that keyword.
     """
     flags = [
         _parameter(name, annotation, defaults.get(name, default))
@@ -24,9 +29,16 @@ def flags_of(job: Any, *only: str, **defaults: Any) -> Callable[[Command], Comma
 
     def decorate(command: Command) -> Command:
         had = signature(command)
-        own = [each for each in had.parameters.values() if each.kind is not each.VAR_KEYWORD]
-        command.__signature__ = had.replace(parameters=[*own, *flags])  # type: ignore[attr-defined]
-        return command
+        own = [p for p in had.parameters.values() if p.kind is not p.VAR_KEYWORD and p.name != into]
+
+        @wraps(command)
+        def flagged(**given: Any) -> None:
+            if into:
+                given[into] = job(**{flag.name: given.pop(flag.name) for flag in flags})
+            command(**given)
+
+        flagged.__signature__ = had.replace(parameters=[*own, *flags])  # type: ignore[attr-defined]
+        return flagged
 
     return decorate
 
@@ -62,3 +74,32 @@ def _parameter(name: str, annotation: Any, default: Any) -> Parameter:
         default=None if negated else default,
         annotation=Annotated[flag.kind or kind, option],
     )
+
+
+reads_puzzles = flags_of(Assumed, into="assumed")
+"""Gives a command the flags that say how to read its input, as its keyword `assumed`."""
+
+
+class _Plugins(TypedDict):
+    plugins: Annotated[
+        list[Path] | None,
+        Flag(
+            "Run a Python file that registers variants, encodings or engines.",
+            "FILE.py",
+            ("--plugin",),
+            panel=FOR_RESEARCHERS,
+        ),
+    ]
+
+
+def with_plugins(command: Command) -> Command:
+    """Give a command `--plugin`, whose files are run before it is."""
+
+    @flags_of(_Plugins)
+    @wraps(command)
+    def plugged(plugins: list[Path] | None, **given: Any) -> None:
+        for plugin in plugins or ():
+            load_plugin(plugin)
+        command(**given)
+
+    return plugged

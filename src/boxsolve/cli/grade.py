@@ -11,7 +11,8 @@ from typer import Exit, Option
 
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
-from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.cli.flags import reads_puzzles
+from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, TimeLimit
 from boxsolve.cli.verdicts import title
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
@@ -21,6 +22,7 @@ from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless, paint
 from boxsolve.jobs import grade as grades
 from boxsolve.jobs.solve import Options, settings_from
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.workflows.grading import require_table_path, table_of, write_table
 
@@ -37,6 +39,7 @@ _COLOURS = {
 }
 
 
+@reads_puzzles
 def grade(
     inputs: Inputs,
     output: Annotated[
@@ -55,7 +58,7 @@ def grade(
     jobs: Jobs = None,
     time_limit: TimeLimit = DEFAULT_SECONDS,
     memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
-    atoms: MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     as_json: Json = False,
 ) -> None:
     """Measure difficulty: easy, medium, hard or expert, with a score and the reasons.
@@ -74,7 +77,7 @@ def grade(
     for each in timed:
         for warning in each.warnings:
             warn(f"{each.source}: {warning}")
-    batch = Batch(inputs, atoms, as_json)
+    batch = Batch(inputs, assumed, as_json)
     gradings = []
     with replacing(output) if output else nullcontext() as scratch:
         for grading, place in batch.map_with_place(work, "grading", jobs):

@@ -14,10 +14,6 @@ Jobs = Annotated[
     int | None,
     Option("--jobs", "-j", min=1, metavar="N", help="Processes to use. Default: one a core."),
 ]
-MissingAtoms = Annotated[
-    str | None,
-    Option("--atoms", metavar="K", help="The atom count, such as 5 or 3-6, of a box without one."),
-]
 TimeLimit = Annotated[
     float, Option("--time-limit", metavar="SECONDS", help="Time for each puzzle; inf for no limit.")
 ]

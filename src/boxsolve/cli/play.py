@@ -9,13 +9,15 @@ from typer import Argument, Exit, Option
 
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import complain, progress_bar, say, warn
-from boxsolve.cli.options import Jobs, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.cli.flags import reads_puzzles
+from boxsolve.cli.options import Jobs, MemoryLimit, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
 from boxsolve.jobs.play.request import DEFAULT_COUNT, DEFAULT_SEED, PageRequest, game_meant
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 
 # Some browsers keep a file's storage under its path, and some cannot read a hidden or a temporary
 # folder, so the page that is opened has a fixed name in plain sight.
@@ -23,6 +25,7 @@ _DEFAULT_PAGE = Path("boxsolve-play.html")
 _GENERATED = "With a game's name as INPUT"
 
 
+@reads_puzzles
 def play(
     inputs: Annotated[
         list[str],
@@ -69,7 +72,7 @@ def play(
             rich_help_panel=_GENERATED,
         ),
     ] = None,
-    atoms: MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     time_limit: TimeLimit = DEFAULT_SECONDS,
     memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     jobs: Jobs = None,
@@ -87,12 +90,12 @@ def play(
     sources = [source for source in inputs if not game_meant(source)]
     settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
     request = PageRequest(games, title, classic, count, seed, settings, jobs)
-    if atoms is not None and not sources:
+    if assumed.atoms is not None and not sources:
         raise InvalidInput("--atoms is for a box that is read; to choose a count, use `generate`")
     for game in games:
         if Path(game).exists():
             warn(f"{game} is taken for the game; for the file or folder, write ./{game}")
-    batch = Batch(sources, atoms) if sources else None
+    batch = Batch(sources, assumed) if sources else None
     statuses = [0]
 
     def left_out(verdict: Verdict | None, objection: str) -> None:

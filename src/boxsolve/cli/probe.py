@@ -18,6 +18,7 @@ from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import harmless
 from boxsolve.core.verdict import Verdict
 from boxsolve.jobs import probe as api
+from boxsolve.reading.assumed import Assumed
 from boxsolve.reading.json_text import json_line
 
 
@@ -70,7 +71,7 @@ def probe(
     else:
         if size is not None:
             raise InvalidInput("--size is for a blank box, so it takes no INPUT")
-        batch = Batch(inputs, atoms, as_json)
+        batch = Batch(inputs, Assumed(atoms=atoms), as_json)
         if output and not batch.single:
             raise InvalidInput("-o draws one box, and there are more")
         for found in batch.map(work, "probing", jobs):

@@ -11,7 +11,8 @@ from typer import Exit, Option
 from boxsolve.cli import verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, progress_bar, say, warn
-from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, MissingAtoms, TimeLimit
+from boxsolve.cli.flags import reads_puzzles
+from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.judging import solve_or_raise
@@ -21,6 +22,7 @@ from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted, harmless, unpainted
 from boxsolve.drawing.picture import Entry
 from boxsolve.games import game_named
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import count_records
 from boxsolve.workflows.printing import Design, prepare, publish
@@ -33,6 +35,7 @@ def _for_books(flag: str, metavar: str | None, text: str) -> object:
     return Option(flag, metavar=metavar, help=text, show_default=False, rich_help_panel=_BOOKS)
 
 
+@reads_puzzles
 def show(
     inputs: Inputs,
     solution: Annotated[
@@ -120,7 +123,7 @@ def show(
             rich_help_panel=_FILES,
         ),
     ] = False,
-    atoms: MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     time_limit: TimeLimit = DEFAULT_SECONDS,
     memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     jobs: Jobs = None,
@@ -150,13 +153,13 @@ def show(
         if given or no_check:
             flag = next(iter(given), "no-check").replace("_", "-")
             raise InvalidInput(f"--{flag} applies to a picture or a book, so it needs -o")
-        batch = Batch(inputs, atoms, as_json)
+        batch = Batch(inputs, assumed, as_json)
         _in_the_terminal(batch, bool(solution), settings, jobs, as_json)
         raise Exit(batch.status)
     design = Design(path=output, solution=solution, check=not no_check, **given)
     if not design.is_book:
         design.require_room(count_records(inputs) or 0)
-    batch = Batch(inputs, atoms, as_json)
+    batch = Batch(inputs, assumed, as_json)
     drawn: list[Entry] = []
     with ExitStack() as bars:
         # The bar for drawing opens with the first page, when the one for solving has closed.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -10,15 +9,18 @@ from typer import Exit, Option
 from boxsolve.cli import engines, options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
+from boxsolve.cli.flags import reads_puzzles
 from boxsolve.core.engine import DEFAULT_ENCODING, DEFAULT_MAX_PULSES, Settings
 from boxsolve.core.judging import engine_for, solve_once, solve_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.solvers.encodings import encoding_named
 
 
+@reads_puzzles
 def solve(
     inputs: options.Inputs,
     engine: Annotated[
@@ -34,20 +36,19 @@ def solve(
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
     jobs: options.Jobs = None,
-    atoms: options.MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     as_json: options.Json = False,
     encoding: engines.Encoding = "lean",
     max_pulses: engines.MaxPulses = DEFAULT_MAX_PULSES,
     parameters: engines.Parameters = None,
     log: engines.Log = False,
     stats: engines.Stats = False,
-    plugins: engines.Plugins = None,
 ) -> None:
     """Answer puzzles on one engine.
 
     Every answer is replayed on the simulator. The exit status is 0 if every puzzle has one.
     """
-    engines.require_engines([engine], plugins or [])
+    engines.require_engines([engine])
     if encoding != DEFAULT_ENCODING:  # looking one up loads every game's models
         encoding_named(None, encoding)
     settings = Settings(
@@ -61,9 +62,9 @@ def solve(
         log=log,
     )
     engine = engine_for(engine, settings)
-    batch = Batch(inputs, atoms, as_json)
+    batch = Batch(inputs, assumed, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
-    work = partial(_solved, batch.single, engine, settings, tuple(plugins or ()))
+    work = partial(_solved, batch.single, engine, settings)
     write = partial(_written, as_json, in_full, stats)
     reports = batch.map_in_stages(work, write, "solving", jobs, quick=engine in ("auto", "search"))
     for text, endings, engine_log in reports:
@@ -81,11 +82,9 @@ def _solved(
     lone: bool,
     engine: str,
     settings: Settings,
-    plugins: tuple[Path, ...],
     puzzle: Puzzle,
     place: str,
 ) -> tuple[Result, str]:
-    engines.load_in_worker(plugins)
     return (solve_once if lone else solve_with)(puzzle, engine, settings), place
 
 

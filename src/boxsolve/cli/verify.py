@@ -1,7 +1,6 @@
 """`boxsolve verify`."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated, NamedTuple
 
 from typer import Exit, Option
@@ -9,12 +8,14 @@ from typer import Exit, Option
 from boxsolve.cli import engines, options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
+from boxsolve.cli.flags import reads_puzzles
 from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
 from boxsolve.core.judging import verify_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import passed_over
 from boxsolve.solvers.encodings import encoding_named
@@ -30,6 +31,7 @@ class _Seen(NamedTuple):
     id: str
 
 
+@reads_puzzles
 def verify(
     inputs: options.Inputs,
     chosen: Annotated[
@@ -43,14 +45,13 @@ def verify(
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
     jobs: options.Jobs = None,
-    atoms: options.MissingAtoms = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     as_json: options.Json = False,
     encoding: engines.Encoding = "lean",
     max_pulses: engines.MaxPulses = DEFAULT_MAX_PULSES,
     parameters: engines.Parameters = None,
     log: engines.Log = False,
     stats: engines.Stats = False,
-    plugins: engines.Plugins = None,
 ) -> None:
     """Prove puzzles fit to publish, by two implementations of the rules that must agree.
 
@@ -58,7 +59,7 @@ def verify(
     within the input are pointed out. The exit status is 0 if all are fit, 1 if one is not, 2 for
     bad input, 3 if a limit was reached and 4 if engines disagree; the highest counts.
     """
-    engines.require_engines(chosen or [], plugins or [])
+    engines.require_engines(chosen or [])
     encoding_named(None, encoding)
     settings = Settings(
         time_limit=time_limit,
@@ -68,9 +69,9 @@ def verify(
         parameters=engines.parameters_from(parameters),
         log=log,
     )
-    batch = Batch(inputs, atoms, as_json)
+    batch = Batch(inputs, assumed, as_json)
     seen: dict[str, _Seen] = {}
-    work = partial(_verified, chosen or [], settings, not batch.single, tuple(plugins or ()))
+    work = partial(_verified, chosen or [], settings, not batch.single)
     for result, twin_id, place in batch.map_with_place(work, "verifying", jobs):
         batch.count(result.verdict.value, result.verdict.exit_status)
         this = _Seen(batch.tally.total(), result.puzzle.name, result.puzzle.id)
@@ -101,11 +102,9 @@ def _verified(
     chosen: list[str],
     settings: Settings,
     in_pack: bool,
-    plugins: tuple[Path, ...],
     puzzle: Puzzle,
     place: str,
 ) -> tuple[Result, str, str]:
-    engines.load_in_worker(plugins)
     return verify_with(puzzle, chosen, settings, in_pack), puzzle.twin_id, place
 
 

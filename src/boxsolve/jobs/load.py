@@ -7,6 +7,7 @@ from itertools import islice
 
 from boxsolve.core.errors import InputWarning, InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.reading.assumed import Assumed
 from boxsolve.reading.sources import RawPuzzle, Source, records, records_of
 
 
@@ -37,7 +38,7 @@ def loads(text: str, *, atoms: str | int | None = None) -> Puzzle:
 
 
 def _read_aloud(record: RawPuzzle, atoms: str | int | None) -> Puzzle:
-    puzzle, notes = record.read(None if atoms is None else str(atoms))
+    puzzle, notes = record.read(Assumed(atoms=None if atoms is None else str(atoms)))
     for note in notes:
         warnings.warn(note, InputWarning, stacklevel=3)
     return puzzle

@@ -21,7 +21,9 @@ def fire(box: Box, atoms: Iterable[Cell], port: tuple[str, int]) -> rays.Ray:
     if not isinstance(box, Box):
         raise InvalidInput(f"rays are fired into a Box, not {quoted(box)}")
     known = port_named(box.rows, box.cols, port)
-    return rays.fire(box.rows, box.cols, set(grid_cells(atoms, "atoms", box.rows, box.cols)), known)
+    return rays.fire(
+        box.rows, box.cols, set(grid_cells(atoms, "atoms", box.rows, box.cols)), known, box.rules
+    )
 
 
 def replay(chamber: Chamber, plan: str) -> list[State]:

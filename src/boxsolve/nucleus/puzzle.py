@@ -6,11 +6,12 @@ from functools import cache, cached_property, partial
 from itertools import chain
 from typing import Any, ClassVar, Literal, NamedTuple
 
-from boxsolve.core.cells import MIRRORS, Cell, Symmetry, cell_name
+from boxsolve.core.cells import MIRRORS, Cell, Symmetry, all_cells, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.extra import extra_fields, without_answers
 from boxsolve.core.puzzle import Puzzle, digest
 from boxsolve.core.validation import grid_cells, listed, puzzle_name, whole_number
+from boxsolve.nucleus.variants import Aims, tabulate, variant_named
 
 MAX_SIDE = 32
 MAX_PARTICLES = 8
@@ -48,7 +49,7 @@ def _option(default: bool, label: str, note: str, sign: str) -> bool:
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """The two points that the game's description leaves open."""
+    """The two points that the game's description leaves open, and any variant of the step."""
 
     emitters_block: bool = _option(
         False, "emitters block", "Emitters block particles.", "emit.*block|block.*emit"
@@ -58,15 +59,21 @@ class Rules:
         True, "vacated cells not free", "A cell just left stays closed for that pulse.", "vacate"
     )
     """Whether a particle may enter a cell that an earlier one left in the same pulse."""
+    variant: str | None = None
+    """The name under which another way to aim is registered."""
 
     def __post_init__(self) -> None:
-        for option, value in vars(self).items():
-            if not isinstance(value, bool):
+        for option in RULE_OPTIONS:
+            if not isinstance(value := getattr(self, option), bool):
                 raise InvalidInput(f"{option} must be true or false, not {quoted(value)}")
+        if self.variant is not None:
+            variant_named(self.variant)
 
 
+RULE_OPTIONS: dict[str, RuleOption] = {
+    each.name: each.metadata["words"] for each in fields(Rules) if each.metadata
+}
 DEFAULT_RULES = Rules()
-RULE_OPTIONS: dict[str, RuleOption] = {each.name: each.metadata["words"] for each in fields(Rules)}
 
 
 def unusual(rules: Rules) -> dict[str, RuleOption]:
@@ -77,10 +84,8 @@ def unusual(rules: Rules) -> dict[str, RuleOption]:
 
 @cache
 def _in_id(rules: Rules) -> str:
-    """Two digits, then any later option that is unusual, so that adding one changes no id."""
-    first = list(RULE_OPTIONS)[:2]
-    digits = "".join(f"{getattr(rules, name):d}" for name in first)
-    return " ".join([digits, *(name for name in unusual(rules) if name not in first)])
+    digits = f"{rules.emitters_block:d}{rules.vacated_cells_free:d}"
+    return digits if rules.variant is None else f"{digits} variant {rules.variant}"
 
 
 _USUAL_IN_ID = _in_id(DEFAULT_RULES)
@@ -152,6 +157,19 @@ class Chamber(Puzzle):
         """The emitters' names, in list order."""
         return EMITTER_LETTERS[: len(self.emitters)]
 
+    @cached_property
+    def variant_aims(self) -> Aims | None:
+        """Under a variant, the cell tried from each cell, with each charge, for each emitter.
+
+        It may be any cell, the particle's own or one off the grid. Without a variant it is None,
+        and each implementation of the rules works the step out for itself.
+        """
+        if self.rules.variant is None:
+            return None
+        # What is no part of the id must not change the rules.
+        bare = replace(self, par=None, name=None, extra={})
+        return tabulate(self.rules.variant, bare, all_cells(self.rows, self.cols), self.emitters)
+
     def budget(self, par: int) -> int:
         """The pulses that a player may use, given the chamber's par."""
         if self.slack is not None:
@@ -170,10 +188,31 @@ class Chamber(Puzzle):
     @cached_property
     def twin_id(self) -> str:
         """The least id among the four mirror images, whatever the emitters' order or the slack."""
-        twins = [self.turned(symmetry) for symmetry in MIRRORS]
-        return min(
-            replace(twin, emitters=tuple(sorted(twin.emitters)), slack=None).id for twin in twins
-        )
+        return min(map(self._id_as_twin, MIRRORS))
+
+    def _id_as_twin(self, symmetry: Symmetry) -> str:
+        twin = self._mirrored(symmetry)
+        board = replace(twin, emitters=tuple(sorted(twin.emitters)), slack=None).id
+        if self.rules.variant is None:
+            return board
+        # A variant need not be symmetric, so twins must also aim alike.
+        return digest("nu", f"{board} {sorted(self._mirrored_aims(symmetry).items())}")
+
+    def _mirrored_aims(self, symmetry: Symmetry) -> Aims:
+        moved = partial(symmetry.cell, rows=self.rows, cols=self.cols)
+        return {
+            (moved(at), charge, moved(emitter)): moved(tried)
+            for (at, charge, emitter), tried in (self.variant_aims or {}).items()
+        }
+
+    def twins(self) -> list["Chamber"]:
+        """The mirror images that the same plans win: all four, unless a variant favours a side."""
+        images = {symmetry: self._mirrored(symmetry) for symmetry in MIRRORS}
+        return [
+            image
+            for symmetry, image in images.items()
+            if (image.variant_aims or {}) == self._mirrored_aims(symmetry)
+        ]
 
     @property
     def summary(self) -> str:
@@ -185,7 +224,12 @@ class Chamber(Puzzle):
         """The mirror image, which the same plans win."""
         if symmetry.transpose:
             raise InvalidInput("a chamber cannot be transposed: the tie rule favours rows")
+        image = self._mirrored(symmetry)
+        if (image.variant_aims or {}) != self._mirrored_aims(symmetry):
+            raise InvalidInput(f"variant {self.rules.variant!r} plays that mirror image otherwise")
+        return image
 
+    def _mirrored(self, symmetry: Symmetry) -> "Chamber":
         def moved(cell: Cell) -> Cell:
             return symmetry.cell(cell, self.rows, self.cols)
 
@@ -205,7 +249,7 @@ class Chamber(Puzzle):
         return replace(self, par=None, extra=extra)
 
 
-_FIELDS = frozenset({*Chamber.__dataclass_fields__, *vars(DEFAULT_RULES)}) - {"extra", "symmetries"}
+_FIELDS = frozenset({*Chamber.__dataclass_fields__, *RULE_OPTIONS}) - {"extra", "symmetries"}
 
 
 def _particles(values: object, rows: int, cols: int) -> tuple[State, list[Literal["-", "+"]]]:

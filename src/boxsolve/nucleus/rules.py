@@ -18,6 +18,13 @@ def aim(at: Cell, charge: str, emitter: Cell) -> Cell:
     return row, col + toward * _sign(across)
 
 
+def aim_in(chamber: Chamber, at: Cell, charge: str, emitter: Cell) -> Cell:
+    """`aim`, or the cell that the chamber's variant gives in its place."""
+    if chamber.variant_aims is None:
+        return aim(at, charge, emitter)
+    return chamber.variant_aims[at, charge, emitter]
+
+
 def is_open(chamber: Chamber, cell: Cell) -> bool:
     """Whether a particle may enter a cell, if no other is in the way."""
     inside = 1 <= cell[0] <= chamber.rows and 1 <= cell[1] <= chamber.cols
@@ -31,7 +38,7 @@ def pulse(chamber: Chamber, state: State, letter: str) -> State:
     emitter = chamber.emitters[chamber.letters.index(letter)]
     now = list(state)
     for place, particle in enumerate(chamber.particles):
-        wanted = aim(state[place], particle.charge, emitter)
+        wanted = aim_in(chamber, state[place], particle.charge, emitter)
         taken = wanted in now or (not chamber.rules.vacated_cells_free and wanted in state)
         if not taken and is_open(chamber, wanted):
             now[place] = wanted

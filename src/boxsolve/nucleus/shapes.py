@@ -66,8 +66,10 @@ OPTIONS = {
     "emitters": Option("emitters.", "N", int),
     "par": Option("such as 12, 8-15 or 30+.", "P", str, narrows=True),
     **{
-        rule: Option(f"rule option: {RULE_OPTIONS[rule].label}.", default=default)
-        for rule, default in vars(DEFAULT_RULES).items()
+        rule: Option(
+            f"rule option: {RULE_OPTIONS[rule].label}.", default=getattr(DEFAULT_RULES, rule)
+        )
+        for rule in RULE_OPTIONS
     },
 }
 

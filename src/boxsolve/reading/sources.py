@@ -12,6 +12,7 @@ from typing import NamedTuple, TextIO
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.decoding import MEGABYTE, text_lines, unreadable
 from boxsolve.reading.json_text import has_json_comment, parse_json
 from boxsolve.reading.parsing import from_json, from_text, id_form_of
@@ -50,8 +51,9 @@ class RawPuzzle(NamedTuple):
         place = self.source if self.item is None else f"{self.source}, puzzle {self.item}"
         return place if self.line is None else f"{place}, line {self.line}"
 
-    def read(self, atoms: str | None = None) -> Reading:
-        """Parse the record. `atoms`, such as "5" or "3-6", is the count of a box without one."""
+    def read(self, assumed: Assumed = NOTHING_ASSUMED) -> Reading:
+        """Parse the record."""
+        atoms = assumed.atoms
         _, line, text, form, _, beside = self
         notes = list(beside)
         try:

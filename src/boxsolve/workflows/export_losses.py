@@ -7,6 +7,7 @@ from pathlib import Path
 
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.sources import has_comments, records
 from boxsolve.reading.tokens import Warn
 from boxsolve.workflows.exporting import Destination, Exported, ExportOptions
@@ -17,7 +18,7 @@ def minding_losses(
     options: ExportOptions,
     path: Destination,
     warn: Warn,
-    atoms: str | None = None,
+    assumed: Assumed = NOTHING_ASSUMED,
     failed: Callable[[], bool] = lambda: False,
 ) -> Iterator[Exported]:
     """Pass the exports on, and then warn of or refuse whatever replacing `path` would lose.
@@ -36,7 +37,7 @@ def minding_losses(
     in_place, unreadable = False, None
     for record in records([Path(path)]):
         try:
-            puzzle = record.read(atoms).puzzle
+            puzzle = record.read(assumed).puzzle
         except InvalidInput:
             unreadable = unreadable or record.place
             continue

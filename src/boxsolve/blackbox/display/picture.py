@@ -301,7 +301,7 @@ def _rays(
     for port in dict.fromkeys(ports):
         if port in drawn:
             continue
-        ray = fire(box.rows, box.cols, atoms, port)
+        ray = fire(box.rows, box.cols, atoms, port, box.rules)
         explained = supposing and ray.outcome == table[port]
         path, whole = certain_part(ray, port, () if explained else unknown)
         if whole:

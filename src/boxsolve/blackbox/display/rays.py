@@ -22,7 +22,7 @@ def fired(box: Box, atoms: Layout) -> dict[Port, Ray]:
     rays: dict[Port, Ray] = {}
     for port, outcome in box.table.items():
         if outcome not in rays:
-            rays[port] = fire(box.rows, box.cols, set(atoms), port)
+            rays[port] = fire(box.rows, box.cols, set(atoms), port, box.rules)
     return rays
 
 
@@ -84,7 +84,11 @@ def _in_front(cell: Cell, heading: tuple[int, int]) -> list[Cell]:
 def _met(box: Box, atoms: set[Cell], port: Port, ray: Ray) -> Iterator[Cell]:
     """The atoms without which a ray would have gone another way."""
     near = {(row + r, col + c) for row, col in ray.path for r in (-1, 0, 1) for c in (-1, 0, 1)}
-    return (atom for atom in near & atoms if fire(box.rows, box.cols, atoms - {atom}, port) != ray)
+    return (
+        atom
+        for atom in near & atoms
+        if fire(box.rows, box.cols, atoms - {atom}, port, box.rules) != ray
+    )
 
 
 def _is_clear(ray: Ray, others: Rays) -> bool:

@@ -25,7 +25,10 @@ def solve(box: Box, settings: Settings) -> BoxAnswer:
                 allowance.check()
                 statistics["layouts"] += 1
                 atoms = set(layout)
-                if all(fire(rows, cols, atoms, port).outcome == table[port] for port in table):
+                if all(
+                    fire(rows, cols, atoms, port, box.rules).outcome == table[port]
+                    for port in table
+                ):
                     found.append(layout)
     except LimitReached as limit:
         return BoxAnswer(tuple(found), complete=False, stopped=str(limit), statistics=statistics)

@@ -19,7 +19,7 @@ def fits(box: Box, atoms: Layout) -> bool:
     """Whether a layout is a right answer, by the reference simulator."""
     if not box.least_atoms <= len(atoms) <= box.most_atoms:
         return False
-    return box.table.items() <= table_of(box.rows, box.cols, atoms).items()
+    return box.table.items() <= table_of(box.rows, box.cols, atoms, box.rules).items()
 
 
 def near_rivals(box: Box, key: Layout, allowance: Allowance) -> Iterator[Layout]:
@@ -30,10 +30,12 @@ def near_rivals(box: Box, key: Layout, allowance: Allowance) -> Iterator[Layout]
     table, cells = box.table, set(all_cells(box.rows, box.cols))
 
     def wrong(atoms: set[Cell], ports: Iterable[Port]) -> Iterator[Port]:
-        return (p for p in ports if fire(box.rows, box.cols, atoms, p).outcome != table[p])
+        return (
+            p for p in ports if fire(box.rows, box.cols, atoms, p, box.rules).outcome != table[p]
+        )
 
     def in_sight(atoms: set[Cell], port: Port) -> set[Cell]:
-        path = fire(box.rows, box.cols, atoms, port).path
+        path = fire(box.rows, box.cols, atoms, port, box.rules).path
         return {near for r, c in path for near in product((r - 1, r, r + 1), (c - 1, c, c + 1))}
 
     if not fits(box, key):

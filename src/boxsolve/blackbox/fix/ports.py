@@ -90,7 +90,9 @@ class PortMender:
             solver.load(encoding.formula, allowance)
             while solver.solve(allowance):
                 layout = encoding.layout(solver.holds)
-                right = dict(box.table.items() & table_of(box.rows, box.cols, layout).items())
+                right = dict(
+                    box.table.items() & table_of(box.rows, box.cols, layout, box.rules).items()
+                )
                 if any(
                     solver.holds(on) and port not in right for port, on in encoding.switch.items()
                 ):
@@ -108,7 +110,7 @@ class PortMender:
             (row + down, col + across)
             for port, mark in self._marks.items()
             if mark is not None and port not in right
-            for row, col in fire(box.rows, box.cols, atoms, port).path
+            for row, col in fire(box.rows, box.cols, atoms, port, box.rules).path
             for down, across in product((-1, 0, 1), repeat=2)
         }
         differs = [-on if at in atoms else on for at, on in encoding.atom.items() if at in seen]

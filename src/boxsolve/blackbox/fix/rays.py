@@ -70,7 +70,7 @@ def _rivals(box: Box, layout: Layout, allowance: Allowance) -> tuple[Rivals, lis
 
 
 def _showing(box: Box, layout: Layout, rays: list[Port]) -> Candidate:
-    table, marks, edits = table_of(box.rows, box.cols, layout), box.marks, []
+    table, marks, edits = table_of(box.rows, box.cols, layout, box.rules), box.marks, []
     typed = Typed.of(box)
     numbers = typed.fresh_numbers()
     for ray in rays:

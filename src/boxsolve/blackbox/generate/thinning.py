@@ -123,7 +123,7 @@ class Rivals:
             self._enough = frozenset(ray for ray in fired if switch[ray] in core)
             return None
         rival = self.encoding.layout(self.solver.holds)
-        table = table_of(self.box.rows, self.box.cols, rival)
+        table = table_of(self.box.rows, self.box.cols, rival, self.box.rules)
         exposing = frozenset(ray for ray in self.rays if table[ray] != self.table[ray])
         if not exposing.isdisjoint(fired):
             raise Disagreement(f"sat's answer fails its replay: {cell_names(rival)}")

@@ -6,7 +6,7 @@ from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.explaining import joined
 from boxsolve.nucleus.explain.steps import Obstacle, ParticleMove, PulseStep
 from boxsolve.nucleus.puzzle import Chamber, State
-from boxsolve.nucleus.rules import aim, is_won, pulse
+from boxsolve.nucleus.rules import aim_in, is_won, pulse
 
 _WAYS = {(-1, 0): "up", (1, 0): "down", (0, -1): "left", (0, 1): "right"}
 
@@ -25,7 +25,7 @@ def narrate(chamber: Chamber, before: State, letter: str) -> PulseStep:
 
 def _move(chamber: Chamber, emitter: Cell, before: State, after: State, place: int) -> ParticleMove:
     at = before[place]
-    wanted = aim(at, chamber.particles[place].charge, emitter)
+    wanted = aim_in(chamber, at, chamber.particles[place].charge, emitter)
     obstacle: Obstacle | None = None
     blocker = None
     if after[place] != wanted:

@@ -10,7 +10,7 @@ from boxsolve.core.errors import LimitReached
 from boxsolve.core.explaining import joined
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.puzzle import Chamber, State
-from boxsolve.nucleus.rules import aim, is_open
+from boxsolve.nucleus.rules import aim_in, is_open
 
 _MOST_PULSES = 60_000
 
@@ -73,7 +73,7 @@ def _lone_steps(chamber: Chamber) -> list[Steps]:
         waiting = [start]
         while waiting:
             if (at := waiting.pop()) not in steps:
-                aims = [aim(at, charge, emitter) for emitter in chamber.emitters]
+                aims = [aim_in(chamber, at, charge, emitter) for emitter in chamber.emitters]
                 steps[at] = [to if is_open(chamber, to) else at for to in aims]
                 waiting += steps[at]
         tables.append(steps)

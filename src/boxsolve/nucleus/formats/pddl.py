@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from boxsolve.core.cells import all_cells, cell_name
 from boxsolve.nucleus.puzzle import Chamber, Rules
-from boxsolve.nucleus.rules import aim, is_open
+from boxsolve.nucleus.rules import aim_in, is_open
 
 _DOMAIN = """\
 (define (domain {name})
@@ -83,7 +83,7 @@ def problem(chamber: Chamber) -> str:
         facts.append(f"(at {turn} {cell_name(start)}) (taken {cell_name(start)})")
         for letter, emitter in zip(chamber.letters.lower(), chamber.emitters, strict=True):
             for cell in floor:
-                wanted = aim(cell, charge, emitter)
+                wanted = aim_in(chamber, cell, charge, emitter)
                 to = wanted if is_open(chamber, wanted) else cell
                 facts.append(f"(wants {turn} {letter} {cell_name(cell)} {cell_name(to)})")
     bare = [f"(not (taken {cell_name(cell)}))" for cell in floor if cell not in chamber.rings]

@@ -88,7 +88,7 @@ def _measure(space: StateSpace) -> tuple[dict[str, float], float]:
 
 def _standard_twin(chamber: Chamber) -> Chamber:
     """One stand-in for all mirror images and letterings, so that even rounding is the same."""
-    twins = [chamber.turned(symmetry) for symmetry in chamber.symmetries]
+    twins = chamber.twins()
     twin = min(twins, key=lambda each: (sorted(each.emitters), each.start, each.walls, each.rings))
     return replace(twin, emitters=tuple(sorted(twin.emitters)))
 

@@ -16,7 +16,7 @@ from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.judge import conclude
 from boxsolve.nucleus.puzzle import Chamber, State
 from boxsolve.nucleus.results import ChamberAnswer, ChamberResult
-from boxsolve.nucleus.rules import aim, is_open
+from boxsolve.nucleus.rules import aim_in, is_open
 
 Numbers = NDArray[np.int32]
 Places = NDArray[np.int16]
@@ -144,7 +144,10 @@ def _steps(chamber: Chamber, cells: list[Cell]) -> list[Places]:
     by_charge = {
         charge: np.array(
             [
-                [open_places.get(aim(cell, charge, emitter), place) for emitter in chamber.emitters]
+                [
+                    open_places.get(aim_in(chamber, cell, charge, emitter), place)
+                    for emitter in chamber.emitters
+                ]
                 for place, cell in enumerate(cells)
             ],
             np.int16,
