@@ -42,6 +42,8 @@ from .jobs.check import check as check
 from .jobs.explain import explain as explain
 from .jobs.explain import hint as hint
 from .jobs.export import export as export
+from .jobs.fix import Fix as Fix
+from .jobs.fix import FixResult as FixResult
 from .jobs.fix import fix as fix
 from .jobs.generate import generate as generate
 from .jobs.grade import grade as grade
@@ -81,8 +83,6 @@ from .nucleus.puzzle import Rules as Rules
 from .nucleus.results import ChamberAnswer as ChamberAnswer
 from .nucleus.results import ChamberCheck as ChamberCheck
 from .nucleus.results import ChamberResult as ChamberResult
-from .workflows.fixing import Fix as Fix
-from .workflows.fixing import FixResult as FixResult
 from .workflows.packs import Pack as Pack
 from .workflows.packs import Shortfall as Shortfall
 

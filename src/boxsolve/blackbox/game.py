@@ -78,12 +78,6 @@ class BlackBox(game.Game):
         return walkthrough
 
     @cached_property
-    def fixer(self) -> game.Fixer:
-        from boxsolve.blackbox.fix import fixer
-
-        return fixer
-
-    @cached_property
     def options(self) -> game.GeneratorOptions:
         from boxsolve.blackbox.generate import options
 
@@ -100,12 +94,6 @@ class BlackBox(game.Game):
         from boxsolve.blackbox.generate import records
 
         return records
-
-    @cached_property
-    def census(self) -> game.CensusTaker:
-        from boxsolve.blackbox.census import taker
-
-        return taker
 
     @cached_property
     def terminal(self) -> game.Terminal:

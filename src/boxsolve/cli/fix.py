@@ -4,26 +4,24 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 from textwrap import indent
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from typer import Exit, Option
 
 from boxsolve.cli import options, pack_output
 from boxsolve.cli.batch import verdict_of
 from boxsolve.cli.console import complain, emit, progress_bar, say, warn
-from boxsolve.cli.flags import reads_puzzles
-from boxsolve.core.engine import Settings
+from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.core.errors import BoxsolveError, InvalidInput
-from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.terminal import counted, harmless, paint
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
-from boxsolve.games import game_named
+from boxsolve.jobs import fix as job
+from boxsolve.jobs.fix import Fix, FixOptions, FixResult
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import RawPuzzle, count_records, records
-from boxsolve.workflows.fixing import DEFAULT_FIXES, Fix, Fixing, FixResult
 
 
 class _Outcome(NamedTuple):
@@ -34,39 +32,28 @@ class _Outcome(NamedTuple):
 
 
 @reads_puzzles
+@flags_of(job.fix)
 def fix(
     inputs: options.Inputs,
-    grade: Annotated[
-        str | None,
-        Option("--grade", metavar="NAME", help="Only fixes that are easy, medium, hard or expert."),
-    ] = None,
-    par: Annotated[
-        str | None,
-        Option("--par", metavar="P", help="Nucleus: only fixes of this par, such as 12 or 8-15."),
-    ] = None,
-    count: Annotated[
-        int, Option("--count", "-n", metavar="N", help="The most fixes to list for a draft.")
-    ] = DEFAULT_FIXES,
     output: Annotated[
         Path | None,
         Option("--output", "-o", metavar="PACK", help="Write the fixed puzzles as a pack."),
     ] = None,
-    time_limit: options.TimeLimit = DEFAULT_SECONDS,
-    memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
     jobs: options.Jobs = None,
     assumed: Assumed = NOTHING_ASSUMED,
     as_json: options.Json = False,
+    **wanted: Any,
 ) -> None:
     """List the smallest edits that make a draft fit, each one verified.
 
     The exit status is 0 if every draft is fit or has a fix, 1 if one has none, 2 for bad input and
     3 if a limit was reached before any was found; the highest counts.
     """
-    fixing = Fixing(grade, par, count, Settings(time_limit=time_limit, memory_limit=memory_limit))
+    FixOptions(**wanted)  # refused once, and not for each draft
     # With `-o -`, standard output is the pack's alone.
     report = say if output and not pack_output.is_file(output) else emit
     status, total = 0, count_records(inputs)
-    outcomes = parallel_map(partial(_outcome, fixing, assumed), records(inputs), jobs)
+    outcomes = parallel_map(partial(_outcome, wanted, assumed), records(inputs), jobs)
     with (
         pack_output.pack_writer(output, print_facts=False) as pack,
         closing(outcomes),
@@ -92,15 +79,15 @@ def fix(
     raise Exit(status)
 
 
-def _outcome(fixing: Fixing, assumed: Assumed, record: RawPuzzle) -> _Outcome:
+def _outcome(wanted: dict[str, Any], assumed: Assumed, record: RawPuzzle) -> _Outcome:
     puzzle: Puzzle | None = None
     warnings: tuple[str, ...] = ()
     try:
         try:
             puzzle, warnings = record.read(assumed)
         except InvalidInput as unread:
-            return _Outcome(record.place, (), None, fixing(unread))
-        return _Outcome(record.place, warnings, puzzle, fixing(puzzle))
+            return _Outcome(record.place, (), None, job.fix(unread, **wanted))
+        return _Outcome(record.place, warnings, puzzle, job.fix(puzzle, **wanted))
     except BoxsolveError as error:
         return _Outcome(record.place, warnings, puzzle, error)
 
@@ -124,8 +111,7 @@ def _described(found: FixResult, place: str) -> str:
     lines.append(_standing(found))
     lines += [f"{number:>2}. {_line(each)}" for number, each in enumerate(found.fixes, 1)]
     if found.fixes:
-        best = found.fixes[0]
-        lines += ["After fix 1:", game_named(found.game).fixer.marked(best.puzzle, best.edits)]
+        lines += ["After fix 1:", found.fixes[0].marked()]
     return "\n".join([title, *(indent(line, "  ") for line in lines)])
 
 

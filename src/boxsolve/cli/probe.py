@@ -1,9 +1,8 @@
 """`boxsolve probe`."""
 
 from functools import partial
-from pathlib import Path
 from textwrap import indent
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -11,57 +10,38 @@ from boxsolve.blackbox.probe import terminal
 from boxsolve.blackbox.probe.results import Probe
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, progress_bar, say
-from boxsolve.cli.options import Jobs, Json, MemoryLimit, TimeLimit
+from boxsolve.cli.flags import flags_of
+from boxsolve.cli.options import Jobs, Json
 from boxsolve.cli.verdicts import title
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.jobs import probe as api
+from boxsolve.jobs import probe as job
 from boxsolve.reading.assumed import Assumed
 from boxsolve.reading.json_text import json_line
 
 
+@flags_of(job.probe)
 def probe(
     inputs: Annotated[
         list[str] | None,
         Argument(metavar="INPUT", help="The rays so far, in any form.", show_default=False),
     ] = None,
-    size: Annotated[
-        str | None, Option(metavar="RxC", help="With no INPUT: the size of a blank box.")
-    ] = None,
     atoms: Annotated[
         str | None,
         Option(metavar="K", help="The atom count, such as 5 or 3-6, of a box without one."),
     ] = None,
-    by: Annotated[str, Option(metavar="WHAT", help="Minimise rays or points.")] = "rays",
-    auto: Annotated[
-        bool, Option("--auto", help="Play a whole game against each box's full table.")
-    ] = False,
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Draw the chances (.svg, .png)."),
-    ] = None,
-    seed: Annotated[int, Option(metavar="N", help="Decides the sample of a large box.")] = 0,
-    time_limit: TimeLimit = DEFAULT_SECONDS,
-    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     jobs: Jobs = None,
     as_json: Json = False,
+    **options: Any,
 ) -> None:
     """Choose the next ray of a classic Black Box game, or play one to its end.
 
     It never looks at a key. The points of `--auto --by points` are a box's par.
     """
-    api.check_options(by, seed, output)
-    work = partial(
-        api.probe,
-        by=by,
-        auto=auto,
-        seed=seed,
-        path=output,
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-    )
+    size, auto, output = options.pop("size"), options["auto"], options["path"]
+    job.check_options(options["by"], options["seed"], output)
+    work = partial(job.probe, **options)
     found = None
     if not inputs:
         with progress_bar("probing"):

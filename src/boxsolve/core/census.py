@@ -1,19 +1,16 @@
 """Counting every puzzle of one shape: what is asked for, and what comes back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 from boxsolve.core.limits import Progress
 from boxsolve.core.numbers import percent
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import paint
-
-DEFAULT_EXAMPLES = 10
-MOST_EXAMPLES = 10_000
 
 _BAR_WIDTH = 30
 
@@ -31,6 +28,10 @@ class Census(ABC):
     def to_json(self) -> dict[str, object]:
         """The counts as `--json` prints them."""
 
+    @abstractmethod
+    def described(self) -> str:
+        """The counts, laid out for a terminal."""
+
 
 class CensusOptions(NamedTuple):
     """How a census is to be taken. Only `examples` has a bearing on the result."""
@@ -42,28 +43,15 @@ class CensusOptions(NamedTuple):
     progress: Progress
 
 
-class CensusTaker(Protocol):
-    """A game's `census/taker` module. Only `take` loads a kernel, so refusals are quick."""
+class Workload(NamedTuple):
+    """How much there is to count, which is known without loading a kernel."""
 
-    @property
-    def NOUN(self) -> str:
-        """What is counted."""
-
-    @property
-    def MOST(self) -> int:
-        """The largest `population` that the kernels can number."""
-
-    def population(self, shape: Any) -> int:
-        """How many there are to count."""
-
-    def nanoseconds(self, shape: Any, memory: float) -> int:
-        """Roughly how many nanoseconds one core would need, given `memory` bytes."""
-
-    def take(self, shape: Any, request: CensusOptions) -> Census:
-        """Count them all."""
-
-    def describe(self, census: Any) -> str:
-        """The counts, laid out for a terminal."""
+    noun: str
+    population: int
+    most: int
+    """The largest population that the kernels can number."""
+    nanoseconds: Callable[[], int]
+    """Roughly what one core would need. Past `most` it may not be possible to say."""
 
 
 def cut(whole: range, size: int) -> Iterator[range]:

@@ -10,7 +10,6 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from boxsolve.core.census import CensusTaker as CensusTaker
     from boxsolve.core.engine import Engines as Engines
     from boxsolve.core.explaining import Explainer as Explainer
     from boxsolve.core.grading import Grader as Grader
@@ -26,7 +25,6 @@ if TYPE_CHECKING:
     from boxsolve.solvers.encodings import Models as Models
     from boxsolve.solvers.encodings import SolvingLoop as SolvingLoop
     from boxsolve.workflows.exporting import Exports as Exports
-    from boxsolve.workflows.fixing import Fixer as Fixer
     from boxsolve.workflows.generating import GeneratorOptions as GeneratorOptions
     from boxsolve.workflows.generating import Maker as Maker
     from boxsolve.workflows.playing import PlayPage as PlayPage
@@ -98,11 +96,6 @@ class Game(ABC):
 
     @property
     @abstractmethod
-    def fixer(self) -> Fixer:
-        """Edits that may make a draft fit."""
-
-    @property
-    @abstractmethod
     def options(self) -> GeneratorOptions:
         """What may be asked of `generate` and `hardest`."""
 
@@ -115,11 +108,6 @@ class Game(ABC):
     @abstractmethod
     def record_searcher(self) -> RecordSearcher:
         """The search for the hardest puzzles."""
-
-    @property
-    @abstractmethod
-    def census(self) -> CensusTaker:
-        """Counting every puzzle of a shape."""
 
     @property
     @abstractmethod

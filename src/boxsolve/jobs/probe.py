@@ -2,6 +2,7 @@
 
 import os
 from contextlib import nullcontext
+from typing import Annotated
 
 from boxsolve.blackbox.probe.results import Probe
 from boxsolve.blackbox.puzzle import Box
@@ -10,6 +11,7 @@ from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, not_one_of
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.core.options import Flag, MemoryLimit, TimeLimit
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.shapes import Size, Span
 from boxsolve.core.validation import whole_number
@@ -20,14 +22,19 @@ _MEASURES = ("rays", "points")
 def probe(
     box: Puzzle | None = None,
     *,
-    size: Size | None = None,
+    size: Annotated[
+        Size | None, Flag("With no INPUT: the size of a blank box.", "RxC", kind=str | None)
+    ] = None,
     atoms: Span | None = None,
-    by: str = "rays",
-    auto: bool = False,
-    seed: int = 0,
-    path: str | os.PathLike[str] | None = None,
-    time_limit: float | None = DEFAULT_SECONDS,
-    memory_limit: float | None = DEFAULT_GIGABYTES,
+    by: Annotated[str, Flag("Minimise rays or points.", "WHAT")] = "rays",
+    auto: Annotated[bool, Flag("Play a whole game against each box's full table.")] = False,
+    seed: Annotated[int, Flag("Decides the sample of a large box.", "N")] = 0,
+    path: Annotated[
+        str | os.PathLike[str] | None,
+        Flag("Draw the chances (.svg, .png).", "FILE", ("--output", "-o"), kind=str | None),
+    ] = None,
+    time_limit: TimeLimit = DEFAULT_SECONDS,
+    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
 ) -> Probe:
     """What the rays fired so far show, and which to fire next. It never looks at a key.
 
@@ -80,4 +87,6 @@ def _box_meant(box: Puzzle | None, size: Size | None, atoms: Span | None) -> Box
         raise InvalidInput(f"only a box has rays to fire; for {given}, try `explain --next`")
     if size is not None or atoms is not None:
         raise InvalidInput("a size and an atom count describe a blank box, so take no puzzle")
+    if box.rules.reflection_first:
+        raise InvalidInput("probe plays by the standard rules only, and not reflection_first")
     return box.without_key()

@@ -72,12 +72,6 @@ class Nucleus(game.Game):
         return walkthrough
 
     @cached_property
-    def fixer(self) -> game.Fixer:
-        from boxsolve.nucleus.fix import fixer
-
-        return fixer
-
-    @cached_property
     def options(self) -> game.GeneratorOptions:
         from boxsolve.nucleus.generate import options
 
@@ -94,12 +88,6 @@ class Nucleus(game.Game):
         from boxsolve.nucleus.generate import records
 
         return records
-
-    @cached_property
-    def census(self) -> game.CensusTaker:
-        from boxsolve.nucleus.census import taker
-
-        return taker
 
     @cached_property
     def terminal(self) -> game.Terminal:

@@ -192,7 +192,7 @@ def test_where_no_ray_can_tell_the_key_apart_an_atom_moves_too():
 
 @pytest.mark.parametrize("draft", [HIDING, typed(BOX, {Port("top", 2): "R"}), BOX.with_ports([])])
 def test_without_time_for_the_search_a_greedy_fix_is_offered(draft, monkeypatch):
-    monkeypatch.setattr("boxsolve.workflows.fixing._SEARCH_SHARE", 0)
+    monkeypatch.setattr("boxsolve.jobs.fix._SEARCH_SHARE", 0)
     found = fix(draft, count=2)
     assert_sound(found)
     assert (found.edits_at_least, found.stopped) == (1, "the time limit was reached")

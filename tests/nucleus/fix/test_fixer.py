@@ -82,7 +82,7 @@ def test_a_fit_chamber_is_edited_only_for_another_grade_or_par():
 
 
 def test_without_time_for_the_search_the_rings_move(monkeypatch):
-    monkeypatch.setattr("boxsolve.workflows.fixing._SEARCH_SHARE", 0)
+    monkeypatch.setattr("boxsolve.jobs.fix._SEARCH_SHARE", 0)
     [best] = fix(replace(CHAMBER, rings=CHAMBER.start), count=1).fixes
     assert {edit.thing for edit in best.edits} == {"ring"}
     assert boxsolve.solve(best.puzzle, engine="reference").verdict == "fair"

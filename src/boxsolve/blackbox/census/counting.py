@@ -20,6 +20,7 @@ from boxsolve.blackbox.census.kernel import Array
 from boxsolve.blackbox.census.space import (
     KEY_BYTES,
     STORE_SHARE,
+    BoxCensus,
     key_count,
     keys_at_once,
     layout_counts,
@@ -57,7 +58,22 @@ class _Tally:
         self.largest = sorted(self.largest + largest)[: self.kept]
 
 
-def count_classes(shape: Shape, request: CensusOptions) -> tuple[dict[int, int], tuple[Box, ...]]:
+def count_layouts(shape: Shape, request: CensusOptions) -> BoxCensus:
+    """Sort every layout into its class."""
+    class_counts, examples = _count_classes(shape, request)
+    found = BoxCensus(
+        rows=shape.rows,
+        cols=shape.cols,
+        atom_count=shape.atom_count,
+        class_counts=class_counts,
+        examples=examples,
+    )
+    if found.layouts != population(shape):
+        raise Disagreement(f"the census found {found.layouts:,} of {population(shape):,} layouts")
+    return found
+
+
+def _count_classes(shape: Shape, request: CensusOptions) -> tuple[dict[int, int], tuple[Box, ...]]:
     """The number of classes of each size, and a box for each of the largest."""
     count = _Count(shape, request)
     tally = count.run()

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from math import ceil, comb
 
 from boxsolve.blackbox.puzzle import AtomCount, Box
 from boxsolve.blackbox.shapes import Shape
 from boxsolve.core.cells import MIRRORS, SYMMETRIES, Symmetry
-from boxsolve.core.census import Census
+from boxsolve.core.census import Census, Workload, figures, histogram, share
 from boxsolve.core.errors import LimitReached
 from boxsolve.core.limits import GIGABYTE
+from boxsolve.core.terminal import counted, paint
 
 MOST = 2**40
 
@@ -18,6 +20,7 @@ STORE_SHARE = 0.875
 """The part of the memory allowance that holds keys. The rest is the jobs' working space."""
 
 _LEAST_MEMORY = 2**16
+_SIZES_SHOWN = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,6 +70,25 @@ class BoxCensus(Census):
             "class_counts": {str(size): count for size, count in self.class_counts.items()},
         }
 
+    def described(self) -> str:
+        """The counts, laid out for a terminal."""
+        count = self.atom_count
+        least, most = (count, count) if isinstance(count, int) else count
+        title = paint(Shape(self.rows, self.cols, least, most).summary, "bold")
+        lines = [
+            ("layouts", self.layouts, ""),
+            ("tables", self.tables, ""),
+            ("unique", self.unique, f"{share(self.unique, self.layouts)} of layouts"),
+            ("largest class", self.largest_class, ""),
+        ]
+        sizes = list(self.class_counts.items())
+        shown = histogram("class size", "classes", dict(sizes[:_SIZES_SHOWN]))
+        if len(sizes) > _SIZES_SHOWN:
+            shown += (
+                f"\nand {counted(len(sizes) - _SIZES_SHOWN, 'larger size')}, which --json lists"
+            )
+        return f"{title}\n{figures(lines)}\n\n{shown}"
+
 
 def symmetries(shape: Shape) -> tuple[Symmetry, ...]:
     """The ways to turn a box that keep its shape."""
@@ -110,7 +132,12 @@ def layout_nanoseconds(shape: Shape) -> int:
     return 30 * (shape.rows + shape.cols + shape.most_atoms)
 
 
-def nanoseconds(shape: Shape, memory: float) -> int:
+def workload(shape: Shape, memory: float) -> Workload:
+    """How much there is to count, within `memory` bytes."""
+    return Workload("layouts", population(shape), MOST, partial(_nanoseconds, shape, memory))
+
+
+def _nanoseconds(shape: Shape, memory: float) -> int:
     """Roughly how many nanoseconds one core would need."""
     parts, keys = part_count(shape, memory), key_count(shape)
     # Crowding leaves the last atom fewer places to share one tracing, and makes more twins.

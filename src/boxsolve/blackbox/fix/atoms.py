@@ -70,7 +70,9 @@ class AtomMender:
         while True:
             suspects = loose.atoms
             if not loose.faults:
-                full = Box.from_atoms(box.rows, box.cols, layout, atom_count=box.atom_count)
+                full = Box.from_atoms(
+                    box.rows, box.cols, layout, atom_count=box.atom_count, rules=box.rules
+                )
                 result: Any = solve_or_raise(full, Settings().within(allowance))
                 if len(result.solutions) < 2:
                     return layout
@@ -109,7 +111,9 @@ class AtomMender:
 
     def _candidate(self, moves: Iterable[Move], layout: Layout) -> Candidate:
         box = self._box
-        full = Box.from_atoms(box.rows, box.cols, layout, atom_count=self._count(layout))
+        full = Box.from_atoms(
+            box.rows, box.cols, layout, atom_count=self._count(layout), rules=box.rules
+        )
         fixed = replace(full, name=box.name, extra=box.without_key().extra)
         edits = tuple(placing("atom", at, to) for at, to in moves)
         return Candidate(edits, fixed.with_ports(self._fired) if self._partial else fixed)

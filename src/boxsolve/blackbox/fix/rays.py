@@ -64,7 +64,7 @@ def with_rays_enough(box: Box, layout: Layout, allowance: Allowance) -> Iterator
 
 def _rivals(box: Box, layout: Layout, allowance: Allowance) -> tuple[Rivals, list[Port]]:
     allowance.check()
-    full = Box.from_atoms(box.rows, box.cols, layout, atom_count=box.atom_count)
+    full = Box.from_atoms(box.rows, box.cols, layout, atom_count=box.atom_count, rules=box.rules)
     rivals, table = Rivals(full, layout, allowance), box.table
     return rivals, [ray for ray in rivals.rays if ray in table]
 

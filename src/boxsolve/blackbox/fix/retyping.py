@@ -59,7 +59,8 @@ class Typed(NamedTuple):
 
     def retyped(self, layout: Layout) -> tuple[tuple[Edit, ...], dict[Port, Mark]]:
         """The fewest changes that give each fired port the layout's result, and the new marks."""
-        old, table = self.marks, table_of(self.keywords["rows"], self.keywords["cols"], layout)
+        rows, cols, rules = (self.keywords[name] for name in ("rows", "cols", "rules"))
+        old, table = self.marks, table_of(rows, cols, layout, rules)
         new, detours = dict(old), []
         for port, outcome in table.items():
             if isinstance(outcome, str):

@@ -22,10 +22,13 @@ from boxsolve.core.limits import GIGABYTE
 from boxsolve.core.workers import parallel_map
 from boxsolve.nucleus.census.floor import Cells, Floor, memory_needed
 from boxsolve.nucleus.census.space import (
+    SHAPE_FIELDS,
+    ChamberCensus,
     block_count,
     block_nanoseconds,
     boards_a_room,
     floor_cells,
+    free_cells,
     population,
     state_count,
 )
@@ -63,7 +66,20 @@ class _Tally(NamedTuple):
     """The blocks searched, with those of the mirror images."""
 
 
-def count_pars(shape: Shape, request: CensusOptions) -> tuple[dict[int, int], tuple[Chamber, ...]]:
+def count_boards(shape: Shape, request: CensusOptions) -> ChamberCensus:
+    """Find the par of every board."""
+    par_counts, examples = _count_pars(shape, request)
+    # A board is won at the start just when its rings are the cells of its particles.
+    won = population(shape) // comb(free_cells(shape), shape.particles)
+    if par_counts[0] != won:
+        raise Disagreement(f"the census found {par_counts[0]:,} boards of par 0, not {won:,}")
+    counts = {name: getattr(shape, name) for name in SHAPE_FIELDS}
+    return ChamberCensus(
+        **counts, boards=population(shape), par_counts=par_counts, examples=examples
+    )
+
+
+def _count_pars(shape: Shape, request: CensusOptions) -> tuple[dict[int, int], tuple[Chamber, ...]]:
     """The number of boards with each par, and the boards of greatest par."""
     rooms_a_batch, jobs = _fit(shape, request)
     par_counts: Counter[int] = Counter()

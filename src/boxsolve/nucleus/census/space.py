@@ -2,16 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from math import comb, perm
 
-from boxsolve.core.census import Census
-from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, Rules
+from boxsolve.core.census import Census, Workload, figures, histogram, share
+from boxsolve.core.terminal import paint
+from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, RULE_OPTIONS, Chamber, Rules
 from boxsolve.nucleus.shapes import Shape
 
 MOST = 10**24
 
 RING_SETS_A_BLOCK = 256
 """The sets of rings that the kernel searches at once, with a bit for each."""
+
+SHAPE_FIELDS = ("rows", "cols", "particles", "emitters", "walls", "rules")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,13 +55,25 @@ class ChamberCensus(Census):
             "particles": self.particles,
             "emitters": self.emitters,
             "walls": self.walls,
-            "rules": dict(vars(self.rules)),
+            "rules": {option: getattr(self.rules, option) for option in RULE_OPTIONS},
             "boards": self.boards,
             "solvable": self.solvable,
             "fair": self.fair,
             "max_par": self.max_par,
             "par_counts": {str(par): count for par, count in self.par_counts.items()},
         }
+
+    def described(self) -> str:
+        """The counts, laid out for a terminal."""
+        shape = Shape(*(getattr(self, name) for name in SHAPE_FIELDS))
+        lines = [
+            ("boards", self.boards, ""),
+            ("solvable", self.solvable, share(self.solvable, self.boards)),
+            ("fair", self.fair, share(self.fair, self.boards)),
+            ("greatest par", self.max_par, ""),
+        ]
+        pars = histogram("par", "boards", self.par_counts)
+        return f"{paint(shape.summary, 'bold')}\n{figures(lines)}\n\n{pars}"
 
 
 def free_cells(shape: Shape) -> int:
@@ -103,7 +119,12 @@ def population(shape: Shape) -> int:
     return room_count(shape) * boards_a_room(shape)
 
 
-def nanoseconds(shape: Shape, memory: float) -> int:
+def workload(shape: Shape) -> Workload:
+    """How much there is to count."""
+    return Workload("boards", population(shape), MOST, partial(_nanoseconds, shape))
+
+
+def _nanoseconds(shape: Shape) -> int:
     """Roughly how many nanoseconds one core would need."""
     floors = comb(shape.rows * shape.cols, floor_cells(shape))
     searches = room_count(shape) * block_count(shape) * block_nanoseconds(shape)

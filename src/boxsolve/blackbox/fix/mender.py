@@ -16,12 +16,10 @@ from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import paint
 from boxsolve.core.verdict import Verdict
 
-MENDABLE = (UnpairedDetour,)
-
 _MOST_SOLUTIONS = 100
 
 
-def mender(draft: BoxResult | UnpairedDetour, settings: Settings) -> Mender:
+def box_mender(draft: BoxResult | UnpairedDetour, settings: Settings) -> Mender:
     """Ports where the table is wrong, rays where it says too little, and otherwise atoms."""
     from boxsolve.blackbox.fix.ports import PortMender
 
@@ -49,7 +47,9 @@ def _of_solutions(box: Box, layouts: list[Layout], all_layouts: bool, settings: 
     if len(box.table) < len(box.marks):
         allowance = settings.allowance()
         for layout in layouts:
-            full = Box.from_atoms(box.rows, box.cols, layout, atom_count=box.atom_count)
+            full = Box.from_atoms(
+                box.rows, box.cols, layout, atom_count=box.atom_count, rules=box.rules
+            )
             if solve_or_raise(full, settings.within(allowance)).verdict is not Verdict.AMBIGUOUS:
                 return RayMender(box, layouts, all_layouts)
     return AtomMender(box, layouts, all_layouts)
@@ -77,12 +77,7 @@ class _WrongKey:
         return (Candidate((self._edit, *edits), box) for edits, box in candidates)
 
 
-def published(result: BoxResult) -> tuple[Box, dict[str, Any]]:
-    """Every candidate holds its key already."""
-    return result.puzzle, {}
-
-
-def marked(box: Box, edits: tuple[Edit, ...]) -> str:
+def marked_box(box: Box, edits: tuple[Edit, ...]) -> str:
     """The box with its atoms. A changed port has a !, a new atom is *, and an old one x."""
     cells = dict.fromkeys(box.atoms or (), paint("O", "bold"))
     ports = [edit.at for edit in edits if isinstance(edit.at, Port)]

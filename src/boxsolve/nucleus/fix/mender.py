@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from boxsolve.core.cells import Cell, all_cells
-from boxsolve.core.edits import Candidate, Edit, Mender, cells_away, placing, widening
+from boxsolve.core.edits import Candidate, Edit, cells_away, placing, widening
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.judging import solve_or_raise
@@ -15,8 +15,6 @@ from boxsolve.nucleus.display.terminal import grid
 from boxsolve.nucleus.fix.obstacles import states_by_depth
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberResult
-
-MENDABLE = ()
 
 _MOST_EDITS = 4
 
@@ -31,12 +29,9 @@ class _Change(NamedTuple):
     """That of a particle which is added."""
 
 
-def mender(draft: ChamberResult, settings: Settings) -> Mender:
+class ChamberMender:
     """One kind of edit serves every chamber."""
-    return _ChamberMender(draft)
 
-
-class _ChamberMender:
     most = proves = _MOST_EDITS
 
     def __init__(self, draft: ChamberResult) -> None:
@@ -56,10 +51,10 @@ class _ChamberMender:
             if self._par is not None:
                 text = f"change par from {self._claimed} to {self._par}"
                 yield Candidate((Edit("change", "par", None, self._par, text),), self._chamber)
-            brief = Allowance(allowance.seconds_left / 2, None)
+            half = Allowance(allowance.seconds_left / 2, None)
             with suppress(LimitReached):
-                for candidate in self._candidates(size, brief):
-                    result: Any = solve_or_raise(candidate.puzzle, Settings().within(brief))
+                for candidate in self._candidates(size, half):
+                    result: Any = solve_or_raise(candidate.puzzle, Settings().within(half))
                     if result.par == self._claimed:
                         yield candidate
         yield from candidates
@@ -136,13 +131,7 @@ class _ChamberMender:
         return Candidate(tuple(edits), fixed)
 
 
-def published(result: ChamberResult) -> tuple[Chamber, dict[str, Any]]:
-    """The chamber with its par."""
-    facts = {"par": result.par, "plan": result.plan, "budget": result.budget}
-    return replace(result.puzzle, par=result.par), facts
-
-
-def marked(chamber: Chamber, edits: tuple[Edit, ...]) -> str:
+def marked_chamber(chamber: Chamber, edits: tuple[Edit, ...]) -> str:
     """The chamber with a ! on each cell that a thing has left or come to."""
     cells = {cell for edit in edits if edit.at for cell in (edit.at, edit.to) if cell}
     return grid(chamber, chamber.start, flagged=cells)
