@@ -8,8 +8,7 @@ from random import Random
 from typing import NamedTuple
 
 import boxsolve
-from boxsolve.core.shapes import shape_of
-from boxsolve.games import game_named
+from boxsolve.games import game_named, shape_of
 from experiments.pages import ROOT
 
 SCRATCH = ROOT / "runs" / "benchmark"

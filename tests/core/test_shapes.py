@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import chisquare
 
 from boxsolve import InvalidInput, Rules
-from boxsolve.core.shapes import read_span, shape_of
-from boxsolve.games import game_named
+from boxsolve.core.shapes import read_span
+from boxsolve.games import game_named, shape_of
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from boxsolve import InvalidInput, LimitReached, Shortfall, generate
 from boxsolve.blackbox.generate.maker import draw
 from boxsolve.blackbox.shapes import rays_of
 from boxsolve.core.grading import GRADES
-from boxsolve.core.shapes import COMMON_OPTIONS, ShapeOptions
+from boxsolve.core.shapes import DrawOptions
 from boxsolve.games import all_games
 from boxsolve.workflows.generating import Find
 from boxsolve.workflows.schedule import Schedule, evenly_rising
@@ -187,5 +187,5 @@ def test_work_on_every_board_of_a_shape_takes_no_par(function):
 
 
 def test_type_checkers_are_told_of_every_shape_option():
-    own = {name for game in all_games() for name in game.shapes.OPTIONS}
-    assert ShapeOptions.__annotations__.keys() == {*COMMON_OPTIONS, *own}
+    own = {name for game in all_games() for name in game.shapes.options}
+    assert DrawOptions.__annotations__.keys() == own

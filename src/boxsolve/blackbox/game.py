@@ -4,18 +4,14 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from boxsolve.blackbox.shapes import SHAPES
 from boxsolve.core import game
 
 
 class BlackBox(game.Game):
     name = "blackbox"
     title = "Black Box"
-
-    @cached_property
-    def shapes(self) -> game.Shapes:
-        from boxsolve.blackbox import shapes
-
-        return shapes
+    shapes = SHAPES
 
     @cached_property
     def json_form(self) -> game.JsonForm:

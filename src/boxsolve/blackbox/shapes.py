@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from math import sqrt
 from numbers import Real
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from boxsolve.blackbox.ports import Layout, Port
+from boxsolve.blackbox.ports import STANDARD_RULES, BoxRules, Layout, Port
 from boxsolve.blackbox.puzzle import MAX_SIDE, AtomCount, Box
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import Allowance
-from boxsolve.core.shapes import Option, ShapeOptions, preset_named, read_size, read_span
+from boxsolve.core.shapes import BoxOptions, DrawOptions, Shapes, preset_named, read_size, read_span
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
 
@@ -24,6 +24,7 @@ class Shape(NamedTuple):
     most_atoms: int
     rays: int | None = None
     """How many rays are shown. None is all of them."""
+    rules: BoxRules = STANDARD_RULES
 
     @property
     def atom_count(self) -> AtomCount:
@@ -38,7 +39,13 @@ class Shape(NamedTuple):
         count = str(least) if least == most else f"{least} to {most}"
         atoms = f"{count} atom{'' if count == '1' else 's'}"
         shown = "" if self.rays is None else f", {counted(self.rays, 'ray')} shown"
-        return f"Black Box {self.rows}x{self.cols}, {atoms}{shown}"
+        rule = ", reflection first" if self.rules.reflection_first else ""
+        return f"Black Box {self.rows}x{self.cols}, {atoms}{shown}{rule}"
+
+    def box(self, layout: Layout) -> Box:
+        """A layout's full table, with the layout as its key."""
+        count, rules = self.atom_count, self.rules
+        return Box.from_atoms(self.rows, self.cols, layout, atom_count=count, rules=rules)
 
 
 PRESETS = {
@@ -49,16 +56,10 @@ PRESETS = {
 }
 DEFAULT_PRESET = "classic5"
 
-OPTIONS = {
-    "atoms": Option("such as 5 or 3-6.", "K", str),
-    "density": Option("the share of cells that hold atoms, such as 0.1.", "D", float),
-    "rays": Option("how many rays are shown. A detour is one.", "N", int, narrows=True),
-}
 
-
-def shape(options: ShapeOptions) -> Shape:
+def shape(options: DrawOptions) -> Shape:
     """The shape asked for. A size alone gets five atoms for every eight cells of its side."""
-    rows, cols, least, most, _ = preset_named(options.get("preset", DEFAULT_PRESET), PRESETS)
+    rows, cols, least, most, *_ = preset_named(options.get("preset", DEFAULT_PRESET), PRESETS)
     if "size" in options:
         rows, cols = read_size(options["size"], MAX_SIDE)
         if "preset" not in options:
@@ -77,7 +78,8 @@ def shape(options: ShapeOptions) -> Shape:
     rays = options.get("rays")
     if rays is not None:
         rays = whole_number(rays, f"the number of rays for {rows}x{cols}", 0, 2 * (rows + cols))
-    return Shape(rows, cols, least, most, rays)
+    rule: Any = options.get("reflection_first", False)
+    return Shape(rows, cols, least, most, rays, BoxRules(reflection_first=rule))
 
 
 def _density(share: object) -> float:
@@ -96,8 +98,7 @@ def random_layout(shape: Shape, rng: Random) -> Layout:
 
 def random_puzzle(shape: Shape, rng: Random, allowance: Allowance | None = None) -> Box:
     """A table with its key, unique or not. Layouts of one count are equally likely."""
-    layout = random_layout(shape, rng)
-    box = Box.from_atoms(shape.rows, shape.cols, layout, atom_count=shape.atom_count)
+    box = shape.box(random_layout(shape, rng))
     return box if shape.rays is None else with_random_rays(box, shape.rays, rng)
 
 
@@ -114,3 +115,6 @@ def with_random_rays(box: Box, count: int, rng: Random, kept: Sequence[Port] = (
 def rays_of(box: Box) -> list[Port]:
     """One port for each ray that is fired."""
     return [port for port, end in box.table.items() if isinstance(end, str) or port < end]
+
+
+SHAPES = Shapes((*BoxOptions.__annotations__, "rays"), shape, random_puzzle)

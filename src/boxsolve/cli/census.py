@@ -9,18 +9,14 @@ from boxsolve.cli import pack_output
 from boxsolve.cli.console import emit, progress_bar, say
 from boxsolve.cli.flags import flags_of
 from boxsolve.cli.options import Game, Json
-from boxsolve.cli.shapes import with_shape_flags
-from boxsolve.core.shapes import ShapeOptions
 from boxsolve.jobs import census as job
 from boxsolve.reading.json_text import json_line
 
 
-@with_shape_flags
 @flags_of(job.census, jobs=None)
 def census(
     game: Game,
     *,
-    shape: ShapeOptions,
     output: Annotated[
         Path | None,
         Option(
@@ -42,7 +38,7 @@ def census(
         options["examples"] = 0
     with pack_output.pack_writer(output, print_facts=False) as pack:
         with progress_bar("counting") as progress:
-            found = job.census(game, progress=progress, **shape, **options)
+            found = job.census(game, progress=progress, **options)
         emit(json_line(found.to_json()) if as_json else found.described())
         for puzzle in found.examples:
             pack.write(puzzle, {})

@@ -8,7 +8,8 @@ from typer import Argument, Exit, Option
 
 from boxsolve.cli import options, pack_output
 from boxsolve.cli.console import complain, progress_bar, say, warn
-from boxsolve.cli.shapes import own_options, with_draw_flags, with_flags
+from boxsolve.cli.flags import flags_of
+from boxsolve.cli.shapes import own_options, with_flags
 from boxsolve.core import shapes as sampling
 from boxsolve.core.limits import DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
@@ -30,7 +31,7 @@ _REQUIREMENTS = {
 _GAME_HELP = f"{' or '.join(GAMES)}, or {','.join(GAMES)} to take turns."
 
 
-@with_draw_flags
+@flags_of(sampling.DrawOptions)
 @with_flags("requirements", "What every puzzle must be", _REQUIREMENTS, off=False)
 def generate(
     game: Annotated[str, Argument(metavar="GAME", help=_GAME_HELP, show_default=False)],
@@ -50,8 +51,8 @@ def generate(
     time_limit: options.TimeLimit = DEFAULT_SECONDS,
     jobs: options.Jobs = None,
     as_json: pack_output.Facts = False,
-    shape: dict[str, Any],
     requirements: dict[str, Any],
+    **shape: Any,
 ) -> None:
     """Make a pack of puzzles that are proved fit, no two of them twins.
 

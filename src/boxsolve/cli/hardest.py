@@ -1,18 +1,18 @@
 """`boxsolve hardest`."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Option
 
 from boxsolve.cli import options, pack_output
 from boxsolve.cli.console import progress_bar, say
-from boxsolve.cli.shapes import with_shape_flags
+from boxsolve.cli.flags import flags_of
 from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.shapes import ShapeOptions
 from boxsolve.workflows.record_search import DEFAULT_RECORDS, RecordSearch
 
 
-@with_shape_flags
+@flags_of(ShapeOptions)
 def hardest(
     game: options.Game,
     *,
@@ -40,7 +40,7 @@ def hardest(
     name: pack_output.Name = None,
     jobs: options.Jobs = None,
     as_json: pack_output.Facts = False,
-    shape: ShapeOptions,
+    **shape: Unpack[ShapeOptions],
 ) -> None:
     """Search for the hardest puzzles of a shape, and write them hardest first.
 

@@ -61,21 +61,3 @@ def _flag(name: str, option: Option, panel: str, off: bool | None) -> Parameter:
         default=off if option.kind is bool else None,
         annotation=Annotated[option.kind | None, flag],
     )
-
-
-def _presets(game: Game) -> str:
-    usual = game.shapes.DEFAULT_PRESET
-    names = [name + " (default)" * (name == usual) for name in game.shapes.PRESETS]
-    return f"{game.title}: {', '.join(names)}."
-
-
-_SHAPE_OPTIONS = {
-    "preset": Option(" ".join(map(_presets, all_games())), "NAME", str),
-    "size": Option("Rows and columns, such as 8x8.", "RxC", str),
-    **own_options(lambda game: game.shapes.OPTIONS),
-}
-
-with_draw_flags = with_flags("shape", "Shape", _SHAPE_OPTIONS)
-with_shape_flags = with_flags(
-    "shape", "Shape", {name: each for name, each in _SHAPE_OPTIONS.items() if not each.narrows}
-)

@@ -38,11 +38,8 @@ class Game(ABC):
     """What files and commands call the game."""
     title: str
     """Its name in print."""
-
-    @property
-    @abstractmethod
-    def shapes(self) -> Shapes:
-        """Presets, the options that describe a shape, and random puzzles of one."""
+    shapes: Shapes
+    """The options that describe a shape, and random puzzles of one."""
 
     @property
     @abstractmethod

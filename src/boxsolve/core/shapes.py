@@ -1,16 +1,16 @@
-"""From a user's words, such as a preset or a size, to a shape, and from that to random boards."""
+"""The options that describe a board's shape, such as a preset or a size, and how they are read."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from random import Random
-from typing import Any, NamedTuple, Protocol, TypedDict, TypeVar
+from typing import Annotated, Any, NamedTuple, Protocol, TypedDict, TypeVar
 
 from boxsolve.core.cells import parse_size
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.limits import Allowance
+from boxsolve.core.options import Flag
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.validation import whole_number
-from boxsolve.games import all_games, game_named
 
 T = TypeVar("T")
 
@@ -20,42 +20,82 @@ Size = str | int | tuple[int, int]
 Span = str | int | tuple[int, int | None]
 """A number or a range: 5, "3-6" or (3, 6). Where there need be no top, also "30+" or (30, None)."""
 
+BOXES, CHAMBERS = "Black Box only", "Nucleus only"
+"""The headings in `--help` of the options that one game takes."""
+
+_PRESETS = (
+    "Black Box: small, classic, classic5 (default) or large. "
+    "Nucleus: small (default), medium or large."
+)
+
+
+class CommonOptions(TypedDict, total=False):
+    """The shape options of both games. Here and below, None is the same as leaving one out."""
+
+    preset: Annotated[str | None, Flag(_PRESETS, "NAME")]
+    size: Annotated[Size | None, Flag("Rows and columns, such as 8x8.", "RxC", kind=str | None)]
+
+
+class BoxOptions(CommonOptions, total=False):
+    """The shape and rules of a box."""
+
+    atoms: Annotated[
+        Span | None, Flag("How many atoms, such as 5 or 3-6.", "K", kind=str | None, panel=BOXES)
+    ]
+    density: Annotated[
+        float | None, Flag("The share of cells that hold atoms, such as 0.1.", "D", panel=BOXES)
+    ]
+    reflection_first: Annotated[
+        bool | None, Flag("Rule option: a reflection at a port outranks a hit.", panel=BOXES)
+    ]
+
+
+class ChamberOptions(CommonOptions, total=False):
+    """The shape and rules of a chamber."""
+
+    walls: Annotated[int | None, Flag("How many walls.", "N", panel=CHAMBERS)]
+    particles: Annotated[int | None, Flag("How many particles, and rings.", "N", panel=CHAMBERS)]
+    emitters: Annotated[int | None, Flag("How many emitters.", "N", panel=CHAMBERS)]
+    emitters_block: Annotated[
+        bool | None, Flag("Rule option: emitters block particles.", panel=CHAMBERS)
+    ]
+    vacated_cells_free: Annotated[
+        bool | None,
+        Flag(
+            "Rule option: a cell just left stays closed for that pulse.",
+            names=("--no-vacated-cells-free",),
+            panel=CHAMBERS,
+        ),
+    ]
+    variant: Annotated[
+        str | None, Flag("A variant of the rules, such as rings-hold.", "NAME", panel=CHAMBERS)
+    ]
+
+
+class ShapeOptions(BoxOptions, ChamberOptions):
+    """The options for work on every board of a shape."""
+
+
+class DrawOptions(ShapeOptions, total=False):
+    """Those, and the two that pick among a shape's boards, which only random draws can honour."""
+
+    rays: Annotated[int | None, Flag("How many rays are shown. A detour is one.", "N", panel=BOXES)]
+    par: Annotated[
+        Span | None, Flag("The par, such as 12, 8-15 or 30+.", "P", kind=str | None, panel=CHAMBERS)
+    ]
+
+
+NARROWING = ("rays", "par")
+"""The options that `DrawOptions` adds."""
+
 
 class Option(NamedTuple):
-    """An entry in a game's table of options, which makes it a keyword and a flag."""
+    """An entry in a game's table of requirements."""
 
     meaning: str
     metavar: str = ""
     kind: type = bool
     default: bool = False
-    """What a switch is without its flag."""
-    narrows: bool = False
-    """Whether it picks among the boards of a shape, which only random draws can honour."""
-
-
-COMMON_OPTIONS = ("preset", "size")
-"""The shape options that every game takes."""
-
-
-class ShapeOptionsButPar(TypedDict, total=False):
-    """`ShapeOptions` without the one that `generate` names in its signature."""
-
-    preset: str | None
-    size: Size | None
-    atoms: Span | None
-    density: float | None
-    rays: int | None
-    walls: int | None
-    particles: int | None
-    emitters: int | None
-    emitters_block: bool | None
-    vacated_cells_free: bool | None
-
-
-class ShapeOptions(ShapeOptionsButPar, total=False):
-    """The games' shape options, for type checkers. None is the same as leaving one out."""
-
-    par: Span | None
 
 
 class Shape(Protocol):
@@ -72,59 +112,25 @@ class Shape(Protocol):
         """The game, the size and the counts, in a few words."""
 
 
-class Shapes(Protocol):
-    """A game's `shapes` module."""
+class Shapes(NamedTuple):
+    """A game's shapes."""
 
-    @property
-    def PRESETS(self) -> Mapping[str, Shape]:
-        """The shapes that have names."""
-
-    @property
-    def DEFAULT_PRESET(self) -> str:
-        """The one meant where none is named."""
-
-    @property
-    def OPTIONS(self) -> Mapping[str, Option]:
-        """The shape options that are the game's own."""
-
-    def shape(self, options: ShapeOptions) -> Shape:
-        """The shape that the options describe. Those given replace the preset's."""
-
-    def random_puzzle(self, shape: Any, rng: Random, allowance: Allowance | None = None) -> Puzzle:
-        """Any board of the shape, fit or not, each as likely as the next.
-
-        Where such boards are too rare to be drawn, this raises `LimitReached`.
-        """
+    options: tuple[str, ...]
+    """Those of `DrawOptions` that the game takes."""
+    shape: Callable[[Any], Shape]
+    """The shape that those options describe."""
+    random_puzzle: "RandomPuzzle"
 
 
-def shape_of(game: str, options: Mapping[str, Any]) -> Shape:
-    """The checked shape that a game's `ShapeOptions` describe.
+class RandomPuzzle(Protocol):
+    """Gives any board of a shape, fit or not, each as likely as the next."""
 
-    >>> shape_of("nucleus", {"preset": "medium", "walls": 0}).summary
-    'Nucleus 6x6, 3 particles, 4 emitters, 0 walls'
-    """
-    shapes = game_named(game).shapes
-    own = [*COMMON_OPTIONS, *shapes.OPTIONS]
-    given: Any = {option: value for option, value in options.items() if value is not None}
-    for option in options:
-        if option not in own and all(option not in each.shapes.OPTIONS for each in all_games()):
-            raise not_one_of("option", option, own)
-        if option not in own and option in given:
-            raise not_for_game(option, game)
-    return shapes.shape(given)
-
-
-def whole_shape_of(game: str, options: Mapping[str, Any]) -> Shape:
-    """As `shape_of`, for work on every board of a shape."""
-    for name, option in game_named(game).shapes.OPTIONS.items():
-        if option.narrows and options.get(name) is not None:
-            raise InvalidInput(f"the option {name!r} is only for generate and experiments")
-    return shape_of(game, options)
+    def __call__(self, shape: Any, rng: Random, allowance: Allowance | None = None) -> Puzzle: ...
 
 
 def not_for_game(option: str, game: str) -> InvalidInput:
     """The error for an option of the other game."""
-    return InvalidInput(f"the option {option!r} does not apply to {game_named(game).name}")
+    return InvalidInput(f"the option {option!r} does not apply to {game}")
 
 
 def preset_named(name: object, presets: Mapping[str, T]) -> T:

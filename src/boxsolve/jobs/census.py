@@ -9,10 +9,11 @@ from boxsolve.core.census import Census, CensusOptions, Workload, large_number
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, GIGABYTE, Progress, no_progress, positive_limit
 from boxsolve.core.options import Flag
-from boxsolve.core.shapes import Shape, ShapeOptions, whole_shape_of
+from boxsolve.core.shapes import Shape, ShapeOptions
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
 from boxsolve.core.workers import job_count
+from boxsolve.games import whole_shape_of
 from boxsolve.nucleus.census import space as chambers
 from boxsolve.nucleus.census.space import ChamberCensus
 from boxsolve.nucleus.shapes import Shape as ChamberShape

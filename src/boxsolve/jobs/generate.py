@@ -8,7 +8,7 @@ from typing import Unpack
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_SECONDS, Progress, no_progress
 from boxsolve.core.puzzle import Puzzle, require_puzzle
-from boxsolve.core.shapes import ShapeOptionsButPar, Span
+from boxsolve.core.shapes import DrawOptions
 from boxsolve.jobs.load import load_all
 from boxsolve.reading.sources import Source
 from boxsolve.workflows.pack_making import PackMaker
@@ -27,7 +27,6 @@ def generate(
     ramp: Names | None = None,
     week: Names | None = None,
     start: date | str | None = None,
-    par: Span | None = None,
     unique_plan: bool = False,
     no_idle: bool = False,
     minimal: bool = False,
@@ -39,7 +38,7 @@ def generate(
     time_limit: float | None = DEFAULT_SECONDS,
     jobs: int | None = 1,
     progress: Progress = no_progress,
-    **shape: Unpack[ShapeOptionsButPar],
+    **shape: Unpack[DrawOptions],
 ) -> Pack:
     """Make `count` puzzles that are proved fit, no two of them twins.
 
@@ -64,7 +63,6 @@ def generate(
         start=start,
         uniform=uniform,
         unchecked=unchecked,
-        par=par,
         unique_plan=unique_plan,
         no_idle=no_idle,
         minimal=minimal,

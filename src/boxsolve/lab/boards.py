@@ -11,10 +11,10 @@ from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.core.shapes import Shape, shape_of
+from boxsolve.core.shapes import NARROWING, Shape
 from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
-from boxsolve.games import game_named
+from boxsolve.games import game_named, shape_of
 from boxsolve.jobs.save import dumps
 
 Traits = tuple[tuple[str, object], ...]
@@ -45,8 +45,7 @@ def random_boards(
 
 def narrowing(game: str, options: Mapping[str, Any]) -> dict[str, Any]:
     """Those of some shape options that pick among the boards of a shape, as `par` does."""
-    known = game_named(game).shapes.OPTIONS
-    return {key: value for key, value in options.items() if key in known and known[key].narrows}
+    return {key: value for key, value in options.items() if key in NARROWING}
 
 
 @lru_cache(maxsize=4096)

@@ -12,10 +12,10 @@ from typing import Any
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, positive_limit
 from boxsolve.core.plugins import load_plugin
-from boxsolve.core.shapes import ShapeOptions, shape_of
+from boxsolve.core.shapes import DrawOptions
 from boxsolve.core.trials import variations
 from boxsolve.core.validation import as_truth, whole_number
-from boxsolve.games import all_games, game_named
+from boxsolve.games import all_games, game_named, shape_of
 from boxsolve.lab.boards import narrowing
 from boxsolve.lab.configurations import (
     Choices,
@@ -35,7 +35,7 @@ _TOP_KEYS = (
     *("name", "description", "notes", "task", "plugins", "seed", "repeats"),
     *("solver_seeds", "time_limit", "memory_limit", "solvers", "instances", "vary"),
 )
-_INSTANCE_KEYS = ("game", *ShapeOptions.__annotations__, "count", "fit_only", "files", "vary")
+_INSTANCE_KEYS = ("game", *DrawOptions.__annotations__, "count", "fit_only", "files", "vary")
 _HOMES = {
     **dict.fromkeys(_TOP_KEYS, "at the top of the spec, above every table"),
     **dict.fromkeys(_INSTANCE_KEYS, "under [instances]"),
@@ -219,7 +219,7 @@ def _only_changes(configuration: Configuration, source: BoardSource) -> Configur
     as_drawn = {
         key: values[0]
         for key, values in variations().items()
-        if key not in ShapeOptions.__annotations__
+        if key not in DrawOptions.__annotations__
     } | source.definition.get("shape", {})
     same = [key for key in variations() if configuration[key] == as_drawn.get(key)]
     return configuration | dict.fromkeys(same)

@@ -16,10 +16,9 @@ from boxsolve.core.grading import Grading
 from boxsolve.core.judging import attempt, solve_with, verify_with
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Result
-from boxsolve.core.shapes import shape_of
 from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
-from boxsolve.games import game_named
+from boxsolve.games import game_named, shape_of
 from boxsolve.lab.findings import stopped_as_asked
 from boxsolve.lab.rows import BETWEEN_ANSWERS
 

@@ -5,17 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 
 from boxsolve.core import game
+from boxsolve.nucleus.shapes import SHAPES
 
 
 class Nucleus(game.Game):
     name = "nucleus"
     title = "Nucleus"
-
-    @cached_property
-    def shapes(self) -> game.Shapes:
-        from boxsolve.nucleus import shapes
-
-        return shapes
+    shapes = SHAPES
 
     @cached_property
     def json_form(self) -> game.JsonForm:

@@ -6,7 +6,14 @@ from typing import Any, NamedTuple
 from boxsolve.core.cells import all_cells
 from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.limits import Allowance
-from boxsolve.core.shapes import Option, ShapeOptions, preset_named, read_size, read_span
+from boxsolve.core.shapes import (
+    ChamberOptions,
+    DrawOptions,
+    Shapes,
+    preset_named,
+    read_size,
+    read_span,
+)
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
 from boxsolve.nucleus.puzzle import (
@@ -14,7 +21,6 @@ from boxsolve.nucleus.puzzle import (
     MAX_EMITTERS,
     MAX_PARTICLES,
     MAX_SIDE,
-    RULE_OPTIONS,
     Chamber,
     Particle,
     Rules,
@@ -46,6 +52,8 @@ class Shape(NamedTuple):
             counted(self.walls, "wall"),
         ]
         parts += [option.label for option in unusual(self.rules).values()]
+        if self.rules.variant:
+            parts.append(f"variant {self.rules.variant}")
         if self.par:
             least, most = self.par
             top = " or more" if most is None else f" to {most}" * (most > least)
@@ -60,21 +68,8 @@ PRESETS = {
 }
 DEFAULT_PRESET = "small"
 
-OPTIONS = {
-    "walls": Option("walls.", "N", int),
-    "particles": Option("particles and rings.", "N", int),
-    "emitters": Option("emitters.", "N", int),
-    "par": Option("such as 12, 8-15 or 30+.", "P", str, narrows=True),
-    **{
-        rule: Option(
-            f"rule option: {RULE_OPTIONS[rule].label}.", default=getattr(DEFAULT_RULES, rule)
-        )
-        for rule in RULE_OPTIONS
-    },
-}
 
-
-def shape(options: ShapeOptions) -> Shape:
+def shape(options: DrawOptions) -> Shape:
     """The shape asked for. A size alone gets the counts of the preset nearest in area."""
     preset = preset_named(options.get("preset", DEFAULT_PRESET), PRESETS)
     rows, cols = preset.rows, preset.cols
@@ -94,7 +89,7 @@ def shape(options: ShapeOptions) -> Shape:
             f"the walls ({walls}), emitters ({emitters}) and particles ({particles}) need a cell "
             f"each, and a {rows}x{cols} chamber has {rows * cols}"
         )
-    rules: Any = {rule: value for rule, value in options.items() if rule in RULE_OPTIONS}
+    rules: Any = {rule: value for rule, value in options.items() if rule in vars(DEFAULT_RULES)}
     par = read_span(options["par"], "par") if "par" in options else None
     return Shape(rows, cols, particles, emitters, walls, Rules(**rules), par)
 
@@ -139,3 +134,6 @@ def _with_par(
             if par >= least:
                 return workshop.chamber(boards[place], par)
     raise LimitReached(f"none of {drawn:,} random boards had the par ({shape.summary})")
+
+
+SHAPES = Shapes((*ChamberOptions.__annotations__, "par"), shape, random_puzzle)

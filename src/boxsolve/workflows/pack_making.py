@@ -10,9 +10,9 @@ from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
 from boxsolve.core.game import Game
 from boxsolve.core.limits import Progress, positive_limit
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.core.shapes import COMMON_OPTIONS, not_for_game, shape_of
+from boxsolve.core.shapes import not_for_game
 from boxsolve.core.validation import puzzle_name
-from boxsolve.games import all_games, game_named
+from boxsolve.games import all_games, game_named, shape_of
 from boxsolve.workflows.generating import Find, Generation, Requirements
 from boxsolve.workflows.packs import Pack, named, seed_or_new
 from boxsolve.workflows.schedule import Names, Place, Schedule, evenly_rising, names_in
@@ -147,7 +147,7 @@ def _shared_out(options: Mapping[str, Any], games: Sequence[Game]) -> list[dict[
     """Each game's options. One that every game takes may list a value for each."""
 
     def keywords(game: Game) -> list[str]:
-        return [*COMMON_OPTIONS, *game.shapes.OPTIONS, *game.options.OPTIONS]
+        return [*game.shapes.options, *game.options.OPTIONS]
 
     shares: list[dict[str, Any]] = [{} for _ in games]
     for option, value in options.items():

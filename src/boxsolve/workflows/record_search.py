@@ -15,10 +15,10 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from boxsolve.core.errors import LimitReached, not_one_of
 from boxsolve.core.limits import Allowance, Progress, positive_limit
-from boxsolve.core.shapes import ShapeOptions, whole_shape_of
+from boxsolve.core.shapes import ShapeOptions
 from boxsolve.core.validation import puzzle_name, whole_number
 from boxsolve.core.workers import parallel_map
-from boxsolve.games import game_named
+from boxsolve.games import game_named, whole_shape_of
 from boxsolve.workflows.generating import Find
 from boxsolve.workflows.packs import Pack, named, seed_or_new
 
