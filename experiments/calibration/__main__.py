@@ -5,6 +5,7 @@ boundaries are its 30th, 60th and 85th percentiles, to the nearest half point.
 """
 
 import argparse
+from importlib import import_module
 from itertools import count, islice
 from random import Random
 
@@ -54,7 +55,7 @@ def main():
     }
     first = next(iter(samples.values()))
     found = tuple(round(2 * cut) / 2 for cut in first["score"].quantile(PERCENTILES))
-    in_use = game_named(given.game).grader.BOUNDARIES
+    in_use = import_module(f"boxsolve.{given.game}.grade.difficulty").BOUNDARIES
     print(f"Boundaries from the sample: {found}. In use: {in_use}.\n\n{measures(first)}\n")
     rows = [
         [name, f"{len(sample):,}", f"{sample['score'].median():.1f}"]

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from boxsolve import InvalidInput, grade, grade_table
-from boxsolve.workflows.grading import table_of, write_table
+from boxsolve.jobs.grade import table_of, write_table
 from tests.nucleus.chambers import CORRIDOR
 from tests.samples import BOX, CHAMBER, SHIELDED
 

@@ -6,26 +6,26 @@ import textwrap
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from typer import Exit, Option
 from typer.core import TyperCommand
 
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
-from boxsolve.cli.flags import reads_puzzles
-from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, TimeLimit
+from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.cli.options import Inputs, Jobs, Json
 from boxsolve.cli.verdicts import title
 from boxsolve.core.arguments import page_path
+from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.explaining import Explanation, Hint
 from boxsolve.core.files import replacing
-from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import aligned, harmless, paint
 from boxsolve.games import game_named
 from boxsolve.jobs import explain as explaining
-from boxsolve.jobs.solve import Options
+from boxsolve.jobs.keywords import Options
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 
@@ -54,6 +54,7 @@ class Command(TyperCommand):
 
 
 @reads_puzzles
+@flags_of(Settings, "time_limit", "memory_limit")
 def explain(
     inputs: Inputs,
     so_far: Annotated[
@@ -70,10 +71,9 @@ def explain(
         Option("--output", "-o", metavar="FILE", help="Write an .html page with a picture a step."),
     ] = None,
     jobs: Jobs = None,
-    time_limit: TimeLimit = DEFAULT_SECONDS,
-    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     assumed: Assumed = NOTHING_ASSUMED,
     as_json: Json = False,
+    **limits: Unpack[Options],
 ) -> None:
     """Walk through each puzzle step by step, or give a hint.
 
@@ -86,7 +86,6 @@ def explain(
     if not batch.single and (output or so_far):
         given = "-o writes the page of" if output else "the play so far belongs to"
         raise InvalidInput(f"{given} one puzzle, and there are more")
-    limits = Options(time_limit=time_limit, memory_limit=memory_limit)
     work = partial(_told, so_far, limits)
     written = False
     with replacing(output) if output else nullcontext() as scratch:

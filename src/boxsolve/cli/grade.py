@@ -5,26 +5,26 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Exit, Option
 
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
-from boxsolve.cli.flags import reads_puzzles
-from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, TimeLimit
+from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.cli.options import Inputs, Json
 from boxsolve.cli.verdicts import title
+from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.files import replacing
 from boxsolve.core.grading import Grading
-from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless, paint
 from boxsolve.jobs import grade as grades
-from boxsolve.jobs.solve import Options, settings_from
+from boxsolve.jobs.grade import require_table_path, table_of, write_table
+from boxsolve.jobs.keywords import Options, settings_from
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
-from boxsolve.workflows.grading import require_table_path, table_of, write_table
 
 if TYPE_CHECKING:
     from boxsolve.analysis.times.comparison import TimesReport
@@ -40,6 +40,8 @@ _COLOURS = {
 
 
 @reads_puzzles
+@flags_of(Settings, "time_limit", "memory_limit")
+@flags_of(grades.grade_table, "jobs", jobs=None)
 def grade(
     inputs: Inputs,
     output: Annotated[
@@ -55,11 +57,9 @@ def grade(
             "seconds, and optionally solved and tester. May be repeated.",
         ),
     ] = None,
-    jobs: Jobs = None,
-    time_limit: TimeLimit = DEFAULT_SECONDS,
-    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     assumed: Assumed = NOTHING_ASSUMED,
     as_json: Json = False,
+    **options: Any,
 ) -> None:
     """Measure difficulty: easy, medium, hard or expert, with a score and the reasons.
 
@@ -68,7 +68,7 @@ def grade(
     """
     from boxsolve.analysis.times.table import read_times
 
-    limits = Options(time_limit=time_limit, memory_limit=memory_limit)
+    jobs, limits = options.pop("jobs"), cast(Options, options)
     settings_from(limits)  # a bad limit is refused once, and not for each puzzle
     work = partial(_graded, limits)
     if output:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import not_one_of
@@ -18,6 +18,13 @@ def grade_named(name: object) -> str:
     if not isinstance(name, str) or name.strip().lower() not in GRADES:
         raise not_one_of("grade", name, GRADES)
     return name.strip().lower()
+
+
+class Rating(NamedTuple):
+    """All that a book, a site or a generator needs of a `Grading`."""
+
+    grade: str
+    score: float
 
 
 @dataclass(frozen=True, kw_only=True)

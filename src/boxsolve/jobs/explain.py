@@ -1,12 +1,14 @@
-"""`explain` and `hint`."""
+"""Explaining: a whole walkthrough, one hint for a player, and the hints that a book prints."""
 
 from typing import Unpack
 
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.explaining import Explanation, Hint
 from boxsolve.core.puzzle import Puzzle, require_puzzle
-from boxsolve.games import game_named
-from boxsolve.jobs.solve import Options, settings_from
+from boxsolve.jobs.keywords import Options, settings_from
+from boxsolve.nucleus.puzzle import Chamber
 
 
 def explain(puzzle: Puzzle, **options: Unpack[Options]) -> Explanation:
@@ -19,7 +21,15 @@ def explain(puzzle: Puzzle, **options: Unpack[Options]) -> Explanation:
     >>> explain(corridor).steps[0].text
     'Fire A. Particle 1 is pulled right to r1c2.'
     """
-    return game_named(require_puzzle(puzzle).game).explainer.explain(puzzle, settings_from(options))
+    settings = settings_from(options)
+    if isinstance(puzzle := require_puzzle(puzzle), Box):
+        from boxsolve.blackbox.explain.walkthrough import explain as explain_box
+
+        return explain_box(puzzle, settings)
+    from boxsolve.nucleus.explain.walkthrough import explain as explain_chamber
+
+    assert isinstance(puzzle, Chamber)
+    return explain_chamber(puzzle, settings)
 
 
 def hint(puzzle: Puzzle, so_far: str = "", **options: Unpack[Options]) -> Hint:
@@ -29,6 +39,21 @@ def hint(puzzle: Puzzle, so_far: str = "", **options: Unpack[Options]) -> Hint:
     """
     if not isinstance(so_far, str):
         raise InvalidInput(f'the play so far is text, such as "r1c1" or "DD", not {quoted(so_far)}')
-    return game_named(require_puzzle(puzzle).game).explainer.hint(
-        puzzle, so_far, settings_from(options)
-    )
+    return _hint(require_puzzle(puzzle), so_far, settings_from(options))
+
+
+def _hint(puzzle: Puzzle, so_far: str, settings: Settings) -> Hint:
+    if isinstance(puzzle, Box):
+        from boxsolve.blackbox.explain.hints import hint as box_hint
+
+        return box_hint(puzzle, so_far, settings)
+    from boxsolve.nucleus.explain.walkthrough import hint as chamber_hint
+
+    assert isinstance(puzzle, Chamber)
+    return chamber_hint(puzzle, so_far, settings)
+
+
+def printed_hints(puzzle: Puzzle, settings: Settings) -> tuple[str, ...]:
+    """Three hints of rising strength for a fit puzzle, whose reader's progress is not known."""
+    first = _hint(puzzle.without_key(), "", settings)
+    return first.nudges if first.kind == "step" else ()

@@ -17,7 +17,7 @@ from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.engine import Settings
 from boxsolve.core.explaining import joined
-from boxsolve.core.grading import Grading, grade_of
+from boxsolve.core.grading import Grading, Rating, grade_of
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
@@ -83,6 +83,13 @@ def grade(box: Box, settings: Settings) -> Grading:
         measures=measures,
         reasons=(_how_found(rounds), *_snags(measures), *notes),
     )
+
+
+def rate(box: Box, allowance: Allowance) -> Rating:
+    """The grade and score of a box known to be unique, without the dearer measures."""
+    solution = box.atoms or solved(box, Settings().within(allowance)).solutions[0]
+    score = score_alone(box, solution, allowance)
+    return Rating(grade_of(score, BOUNDARIES), score)
 
 
 def score_alone(box: Box, solution: Layout, allowance: Allowance) -> float:

@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.grading import Grading, grade_of
+from boxsolve.core.grading import Grading, Rating, grade_of
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.nucleus.grade import players
@@ -48,6 +48,13 @@ def grade(chamber: Chamber, settings: Settings) -> Grading:
     score = round(halvings + _POINTS_A_PULSE * result.par, 2)
     reasons = (*_reasons(measures, halvings, len(chamber.emitters)), *notes)
     return replace(grading, grade=grade_of(score, BOUNDARIES), score=score, reasons=reasons)
+
+
+def rate(chamber: Chamber, allowance: Allowance) -> Rating:
+    """The grade and score of a chamber known to be fair."""
+    grading = grade(chamber, Settings().within(allowance))
+    assert grading.grade is not None and grading.score is not None
+    return Rating(grading.grade, grading.score)
 
 
 def _measure(space: StateSpace) -> tuple[dict[str, float], float]:
