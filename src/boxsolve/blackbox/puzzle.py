@@ -24,19 +24,12 @@ from boxsolve.blackbox.ports import (
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import SYMMETRIES, Cell, Symmetry
 from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.core.extra import extra_fields, without_answers
 from boxsolve.core.puzzle import Puzzle, digest
-from boxsolve.core.validation import grid_cells, listed, puzzle_name, whole_number
+from boxsolve.core.validation import extra_fields, grid_cells, listed, puzzle_name, whole_number
 
 MAX_SIDE = 50
 
 _LETTERS = (HIT, REFLECTION)
-_FIELDS = frozenset({"game", "name", "rows", "cols", "atom_count", "atoms", *SIDES})
-# A cell in any spelling, a drawn layout, or an ID from which Tatham's program shows the atoms.
-_ANSWER_VALUE = (
-    r"(?i)\br(?:ow)? ?\d+,? ?c(?:ol\w*)? ?\d|[(\[]\d\d?, ?\d\d?[)\]]|\d,\d\d? \d\d?,\d"
-    r'|"row": \d|\. ?o ?\.|\.\.o|o\.\.(?!\.)|\bw\d+h\d+m\d+'
-)
 
 AtomCount = int | tuple[int, int]
 
@@ -117,7 +110,7 @@ class Box(Puzzle):
             left=_side(self.left, "left", rows, "rows"),
             atoms=None if self.atoms is None else _layout(self.atoms, rows, cols),
             name=puzzle_name(self.name),
-            extra=extra_fields(self.extra, _FIELDS),
+            extra=extra_fields(self.extra),
         )
         if not isinstance(self.rules, BoxRules):
             raise InvalidInput(f"rules must be a BoxRules, not {quoted(self.rules)}")
@@ -241,7 +234,6 @@ class Box(Puzzle):
         }
         atoms = self.atoms and tuple(symmetry.cell(at, self.rows, self.cols) for at in self.atoms)
         sides = _sides(rows, cols, table)
-        extra = self._without_answers()  # an answer there cannot be turned, and would be wrong
         return Box(
             rows,
             cols,
@@ -250,7 +242,7 @@ class Box(Puzzle):
             rules=self.rules,
             atoms=atoms,
             name=self.name,
-            extra=extra,
+            extra=self.extra,
         )
 
     def with_ports(self, ports: Iterable[tuple[str, int]]) -> "Box":
@@ -264,17 +256,13 @@ class Box(Puzzle):
         )
 
     def without_key(self) -> "Box":
-        """The box without its atoms, or any extra field that may show them."""
-        extra = self._without_answers()
-        if self.atoms is None and extra == self.extra:
+        """The box without its atoms."""
+        if self.atoms is None:
             return self
         # What has been checked once stays valid, and checking costs as much as a quick solve.
         blind = object.__new__(type(self))
-        vars(blind).update(vars(self), atoms=None, extra=extra)
+        vars(blind).update(vars(self), atoms=None)
         return blind
-
-    def _without_answers(self) -> Mapping[str, Any]:
-        return self.extra and without_answers(self.extra, "atom|ball|layout", _ANSWER_VALUE)
 
 
 def _shape(rows: object, cols: object) -> tuple[int, int]:

@@ -44,7 +44,7 @@ class Puzzle(ABC):
 
     @abstractmethod
     def without_key(self) -> Self:
-        """The puzzle as a player or an engine sees it, with no answer, even in `extra`."""
+        """The puzzle without its claims: a box's atoms, or a chamber's par, plan and budget."""
 
     @property
     def label(self) -> str:

@@ -1,5 +1,6 @@
 """Checks on the values that a puzzle is made from. Each returns the value in its stored form."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Integral
@@ -16,6 +17,7 @@ TRUTHS = {
     **dict.fromkeys(("no", "n", "false", "off", "0"), False),
     **dict.fromkeys(("falsch", "faux", "falso", "onwaar"), False),
 }
+_SIMPLE = frozenset({str, int, bool, type(None)})
 
 
 def whole_number(value: object, what: str, least: int = 0, most: int = 10**9) -> int:
@@ -81,6 +83,19 @@ def puzzle_name(value: object) -> str | None:
     except UnicodeEncodeError:
         raise InvalidInput(f"name holds half of a Unicode character: {quoted(value)}") from None
     return value
+
+
+def extra_fields(extra: object) -> dict[str, Any]:
+    """A copy of the owner's own fields, such as `author`, that JSON can hold."""
+    if not isinstance(extra, dict | Mapping) or not all(isinstance(name, str) for name in extra):
+        raise InvalidInput(f"extra must map names to values, not {quoted(extra)}")
+    if _SIMPLE.issuperset(map(type, extra.values())):
+        return dict(extra)
+    try:
+        # A data frame writes NaN for a missing value, which no browser would parse.
+        return dict(json.loads(json.dumps(dict(extra)), parse_constant=lambda _: None))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InvalidInput(f"extra holds something that JSON cannot: {error}") from None
 
 
 def as_truth(value: object, what: str) -> bool:

@@ -7,8 +7,14 @@ from itertools import islice
 
 from boxsolve.core.errors import InputWarning, InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.games import game_named
+from boxsolve.reading import parsing
 from boxsolve.reading.assumed import Assumed
-from boxsolve.reading.sources import RawPuzzle, Source, records, records_of
+from boxsolve.reading.sources import RawPuzzle as RawPuzzle
+from boxsolve.reading.sources import Source, records_of
+from boxsolve.reading.sources import count_records as count_records
+from boxsolve.reading.sources import has_comments as has_comments
+from boxsolve.reading.sources import records as records
 
 
 def load_all(*sources: Source, atoms: str | int | None = None) -> Iterator[Puzzle]:
@@ -35,6 +41,21 @@ def loads(text: str, *, atoms: str | int | None = None) -> Puzzle:
         raise InvalidInput(f"loads takes text, not {quoted(text)}; load takes a file")
     found = records_of("the text", io.StringIO(text, newline=None))
     return _read_aloud(_only(found, "save it and use load_all"), atoms)
+
+
+def from_json(data: object) -> Puzzle:
+    """The puzzle of a JSON object."""
+    return parsing.from_json(data, None, lambda _: None)
+
+
+def to_json(puzzle: Puzzle) -> dict[str, object]:
+    """The whole puzzle as a JSON object."""
+    return game_named(puzzle.game).json_form.to_json(puzzle)
+
+
+def to_text(puzzle: Puzzle) -> str:
+    """The whole puzzle as text."""
+    return game_named(puzzle.game).text_form.to_text(puzzle)
 
 
 def _read_aloud(record: RawPuzzle, atoms: str | int | None) -> Puzzle:

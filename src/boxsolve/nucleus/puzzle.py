@@ -1,5 +1,6 @@
 """A Nucleus puzzle: a chamber with its particles, and the rule options that it is played under."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property, partial
@@ -8,9 +9,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 from boxsolve.core.cells import MIRRORS, Cell, Symmetry, all_cells, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.core.extra import extra_fields, without_answers
 from boxsolve.core.puzzle import Puzzle, digest
-from boxsolve.core.validation import grid_cells, listed, puzzle_name, whole_number
+from boxsolve.core.validation import extra_fields, grid_cells, listed, puzzle_name, whole_number
 from boxsolve.nucleus.variants import Aims, tabulate, variant_named
 
 MAX_SIDE = 32
@@ -18,6 +18,8 @@ MAX_PARTICLES = 8
 EMITTER_LETTERS = "ABCDEFGHIJKL"
 MAX_EMITTERS = len(EMITTER_LETTERS)
 LEAST_FAIR_PAR = 3
+
+_PLAN = re.compile("[A-Z]*")
 
 State = tuple[Cell, ...]
 """Where the particles are, in list order."""
@@ -90,17 +92,14 @@ def _in_id(rules: Rules) -> str:
 
 _USUAL_IN_ID = _in_id(DEFAULT_RULES)
 
-# Three emitters' letters in a row, however they are parted, or a text of nothing else.
-_PLAN = r'\b(?:[A-L][ ,">→-]*){3,}(?<=[A-L])\b|^"[a-l](?:[ ,]+[a-l]){2,}"$'
-
 
 @dataclass(frozen=True, kw_only=True)
 class Chamber(Puzzle):
     """A Nucleus puzzle.
 
     Emitters are called A, B, C… in list order, and particles move in list order. `slack` is what
-    the budget allows over par; None takes the usual one for the size. `par` is a claim to check,
-    which no engine sees.
+    the budget allows over par; None takes the usual one for the size. `par`, `plan` and
+    `stated_budget` are claims to check, which no engine sees.
     """
 
     game: ClassVar[str] = "nucleus"
@@ -115,6 +114,8 @@ class Chamber(Puzzle):
     rules: Rules = DEFAULT_RULES
     slack: int | None = None
     par: int | None = None
+    plan: str | None = None
+    stated_budget: int | None = None
     name: str | None = None
     extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
@@ -128,11 +129,13 @@ class Chamber(Puzzle):
         start, charges = _particles(self.particles, rows, cols)
         fields["_start"] = start
         fields["particles"] = tuple(map(_particle, zip(start, charges, strict=True)))
-        for claim in ("slack", "par"):
+        for claim in ("slack", "par", "stated_budget"):
             if fields[claim] is not None:
                 fields[claim] = whole_number(fields[claim], claim)
+        if not (self.plan is None or (isinstance(self.plan, str) and _PLAN.fullmatch(self.plan))):
+            raise InvalidInput(f"a plan is emitters' letters, as in ABBA, not {quoted(self.plan)}")
         puzzle_name(self.name)
-        fields["extra"] = extra_fields(self.extra, _FIELDS)
+        fields["extra"] = extra_fields(self.extra)
         if not isinstance(self.rules, Rules):
             raise InvalidInput(f"rules must be a Rules, not {quoted(self.rules)}")
         whole_number(len(emitters), "the number of emitters", 1, MAX_EMITTERS)
@@ -167,7 +170,7 @@ class Chamber(Puzzle):
         if self.rules.variant is None:
             return None
         # What is no part of the id must not change the rules.
-        bare = replace(self, par=None, name=None, extra={})
+        bare = replace(self.without_key(), name=None, extra={})
         return tabulate(self.rules.variant, bare, all_cells(self.rows, self.cols), self.emitters)
 
     def budget(self, par: int) -> int:
@@ -242,14 +245,13 @@ class Chamber(Puzzle):
         )
 
     def without_key(self) -> "Chamber":
-        """The chamber without its claimed par, or any extra field that may show a plan."""
-        extra = self.extra and without_answers(self.extra, "plan|par|pulse|move|sequence", _PLAN)
-        if self.par is None and extra == self.extra:
+        """The chamber without its claims: par, plan and budget."""
+        if self.par is None and self.plan is None and self.stated_budget is None:
             return self
-        return replace(self, par=None, extra=extra)
-
-
-_FIELDS = frozenset({*Chamber.__dataclass_fields__, *RULE_OPTIONS}) - {"extra", "symmetries"}
+        # What has been checked once stays valid, and checking costs as much as a quick solve.
+        blind = object.__new__(type(self))
+        vars(blind).update(vars(self), par=None, plan=None, stated_budget=None)
+        return blind
 
 
 def _particles(values: object, rows: int, cols: int) -> tuple[State, list[Literal["-", "+"]]]:

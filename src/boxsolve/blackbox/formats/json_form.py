@@ -1,11 +1,12 @@
 """Boxes as JSON, and answers as players type them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from boxsolve.blackbox.formats.atom_counts import missing_count, parse_count
 from boxsolve.blackbox.formats.port_results import box_as_typed, split_side
-from boxsolve.blackbox.ports import SIDES
+from boxsolve.blackbox.ports import SIDES, BoxRules
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell
 from boxsolve.core.errors import InvalidInput, quoted
@@ -30,6 +31,9 @@ _KEYS = KnownKeys(sorted(_CLEAN), synonyms={"balls": "atoms"})
 
 def from_json(data: Mapping[str, Any], atoms: str | None = None, warn: Warn = unheeded) -> Box:
     """The box that a JSON object describes. `atoms` stands in for a missing count."""
+    if "rules" in data:
+        bare = {key: value for key, value in data.items() if key != "rules"}
+        return under(from_json(bare, atoms, warn), BoxRules(**data["rules"]), "top" not in data)
     extra = {}
     if not data.keys() <= _CLEAN:
         data, extra = _KEYS.tidied(data), _KEYS.extra(data)
@@ -39,6 +43,14 @@ def from_json(data: Mapping[str, Any], atoms: str | None = None, warn: Warn = un
         except InvalidInput:
             pass  # a clean pack never gets here, so only other files pay for tolerance
     return _as_typed(_KEYS.tidied(data), extra, atoms, warn)
+
+
+def under(box: Box, rules: BoxRules, from_atoms: bool) -> Box:
+    """The box under these rules, with its table worked out again if its atoms gave it."""
+    if from_atoms and box.atoms is not None:
+        kept: dict[str, Any] = {"atom_count": box.atom_count, "name": box.name, "extra": box.extra}
+        return Box.from_atoms(box.rows, box.cols, box.atoms, rules=rules, **kept)
+    return replace(box, rules=rules)
 
 
 def _box(data: Mapping[str, Any], extra: dict[str, Any]) -> Box:
@@ -94,6 +106,8 @@ def to_json(box: Box) -> dict[str, object]:
     count = box.atom_count if isinstance(box.atom_count, int) else list(box.atom_count)
     data |= {"rows": box.rows, "cols": box.cols, "atom_count": count}
     data |= {side: list(getattr(box, side)) for side in SIDES}
+    if box.rules.reflection_first:
+        data["rules"] = {"reflection_first": True}
     if box.atoms is not None:
         data["atoms"] = [list(cell) for cell in box.atoms]
     return _KEYS.joined(data, box.extra)

@@ -26,7 +26,7 @@ OPTION_SIGNS = {option.sign: name for name, option in RULE_OPTIONS.items()}
 """A rule option that went unread would change the verdict, so anything like one is refused."""
 
 OWN_KEYS = frozenset({"walls", "emitters", "rings", "particles"})
-_CLEAN = OWN_KEYS | {"game", "name", "rows", "cols", "rules", "slack", "par"}
+_CLEAN = OWN_KEYS | {"game", "name", "rows", "cols", "rules", "slack", "par", "plan", "budget"}
 _KEYS = KnownKeys(
     sorted({*_CLEAN, *OPTIONS}),
     mistaken={**OPTION_SIGNS, "^(?:rule)?options?$": "rules", "^(?:obstacles|blocks)$": "walls"},
@@ -113,6 +113,8 @@ def _chamber(data: Mapping[str, Any], particles: Any, extra: dict[str, Any]) -> 
         rules=DEFAULT_RULES if usual else _rules(data),
         slack=data.get("slack"),
         par=data.get("par"),
+        plan=data.get("plan"),
+        stated_budget=data.get("budget"),
         name=data.get("name"),
         extra=extra,
     )
@@ -123,8 +125,11 @@ def _rules(data: Mapping[str, Any]) -> Rules:
     given = data.get("rules", {})
     if not isinstance(given, Mapping):
         raise InvalidInput(f'rules is like {{"emitters_block": true}}, not {quoted(given)}')
-    options: dict[str, bool] = {}
+    options: dict[str, Any] = {}
     for key, value in [*given.items(), *((key, data[key]) for key in OPTIONS if key in data)]:
+        if key == "variant":
+            options[key] = value
+            continue
         option = _OPTION_KEYS.exact(key)
         if option is None:
             raise not_one_of("rule option", key, OPTIONS)
@@ -152,6 +157,7 @@ def _particle(value: Any, number: int) -> tuple[Any, Any]:
 
 def to_json(chamber: Chamber) -> dict[str, object]:
     """The whole chamber, with its name and claimed par if it has them."""
+    rules = {key: value for key, value in asdict(chamber.rules).items() if value is not None}
     data = {
         "game": chamber.game,
         "name": chamber.name,
@@ -161,9 +167,11 @@ def to_json(chamber: Chamber) -> dict[str, object]:
         "emitters": [list(cell) for cell in chamber.emitters],
         "rings": [list(cell) for cell in chamber.rings],
         "particles": [{"at": list(at), "charge": charge} for at, charge in chamber.particles],
-        "rules": None if chamber.rules == DEFAULT_RULES else asdict(chamber.rules),
+        "rules": None if chamber.rules == DEFAULT_RULES else rules,
         "slack": chamber.slack,
         "par": chamber.par,
+        "plan": chamber.plan,
+        "budget": chamber.stated_budget,
     }
     ours = {key: value for key, value in data.items() if value is not None}
     return _KEYS.joined(ours, chamber.extra)

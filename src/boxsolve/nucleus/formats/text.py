@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from boxsolve.core.cells import Cell, cell_name
@@ -18,7 +17,9 @@ from boxsolve.reading.tokens import Line, Warn, unreadable_cell
 TERMS = "emitter|particle|wall|obstacle|ring|pulse|move|budget|slack|par|charge|edge|cell|tie|rule"
 
 _KEYS = KnownKeys(
-    [*SHARED_SETTINGS, "slack", "par", *OPTIONS], synonyms={"title": "name"}, mistaken=OPTION_SIGNS
+    [*SHARED_SETTINGS, "slack", "par", "plan", "budget", "variant", *OPTIONS],
+    synonyms={"title": "name"},
+    mistaken=OPTION_SIGNS,
 )
 _THING = re.compile(r"[+-]?[0-9]{1,2}(?:\.00?)?(?![0-9])|[+-]|[#oO○A-La-l]")
 _UNSPACED = re.compile(r"[+-]?[0-9]|[-+._#oO○A-La-l]")
@@ -55,7 +56,11 @@ def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Chamber:
     """The chamber that a text draws."""
     sheet = PuzzleLines(lines, _KEYS, _is_cell, warn)
     slack, par = sheet.take("slack", number_of), sheet.take("par", number_of)
-    options = {key: sheet.take(key, lambda s: as_truth(s.value, s.key)) for key in OPTIONS}
+    plan, budget = sheet.take("plan", lambda s: s.value), sheet.take("budget", number_of)
+    options: dict[str, Any] = {
+        key: sheet.take(key, lambda s: as_truth(s.value, s.key)) for key in OPTIONS
+    }
+    options["variant"] = sheet.take("variant", lambda s: s.value)
     sheet.lines = _spaced_out(sheet.lines)
     numbered = any(re.search(r"[+-]\d", line.words) for line in sheet.lines)
     grid = take_grid(sheet) if numbered else take_grid(sheet, bullets="*•·")  # - is a particle
@@ -75,6 +80,8 @@ def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Chamber:
         rules=Rules(**{key: value for key, value in options.items() if value is not None}),
         slack=slack,
         par=par,
+        plan=plan,
+        stated_budget=budget,
         name=sheet.name,
         extra=sheet.finish(TERMS),
     )
@@ -94,16 +101,15 @@ def to_text(chamber: Chamber) -> str:
     # With its size stated, a file that has lost its last rows cannot pass for a smaller chamber.
     size = f"{chamber.rows}x{chamber.cols}"
     settings: dict[str, Any] = {"size": size, "slack": chamber.slack, "par": chamber.par}
+    settings |= {"budget": chamber.stated_budget, "variant": chamber.rules.variant}
     for option in OPTIONS:
         if (value := getattr(chamber.rules, option)) != getattr(DEFAULT_RULES, option):
             settings[option] = "yes" if value else "no"
     # A plan is a line of its own under the grid, where people and their scripts look for it.
-    extra, plan = dict(chamber.extra), []
-    if isinstance(extra.get("plan"), str) and re.fullmatch("[A-Z]+", extra["plan"]):
-        plan = [f"plan: {extra.pop('plan')}"]
+    plan = [f"plan: {chamber.plan}"] if chamber.plan else []
     return "\n".join(
         [
-            *heading(replace(chamber, extra=extra)),
+            *heading(chamber),
             *(f"{key}: {value}" for key, value in settings.items() if value is not None),
             *(
                 " ".join(
