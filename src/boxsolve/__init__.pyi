@@ -49,6 +49,7 @@ from .jobs.generate import generate as generate
 from .jobs.grade import grade as grade
 from .jobs.grade import grade_table as grade_table
 from .jobs.graph import graph as graph
+from .jobs.graph import graph_difficulty as graph_difficulty
 from .jobs.hardest import hardest as hardest
 from .jobs.load import load as load
 from .jobs.load import load_all as load_all

@@ -104,12 +104,6 @@ class BlackBox(game.Game):
         return picture
 
     @cached_property
-    def play_page(self) -> game.PlayPage:
-        from boxsolve.blackbox.display import play_page
-
-        return play_page
-
-    @cached_property
     def trials(self) -> game.Trials:
         from boxsolve.blackbox import trials
 

@@ -1,26 +1,27 @@
 """`boxsolve graph`."""
 
-from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, progress_bar, say
-from boxsolve.cli.options import Input, Json, MemoryLimit, TimeLimit
+from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.cli.options import Input, Json
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
-from boxsolve.core.files import replacing
-from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import identity
 from boxsolve.core.terminal import harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.nucleus.graph.files import require_chamber, require_graph_path, write_graph
+from boxsolve.jobs.graph import state_space
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 
 
+@reads_puzzles
+@flags_of(Settings, "time_limit", "memory_limit")
 def graph(
     source: Input,
     output: Annotated[
@@ -33,27 +34,15 @@ def graph(
             "their surroundings (.svg, .png).",
         ),
     ] = None,
-    time_limit: TimeLimit = DEFAULT_SECONDS,
-    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
     as_json: Json = False,
+    assumed: Assumed = NOTHING_ASSUMED,
+    **limits: Any,
 ) -> None:
     """Map the states that a Nucleus chamber can reach."""
-    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
-    if output:
-        require_graph_path(output)
-    chamber = require_chamber(one_puzzle(source))
-
-    from boxsolve.nucleus.graph.network import summary
-    from boxsolve.nucleus.graph.states import explore
-
+    chamber = one_puzzle(source, assumed)
     try:
-        with replacing(output) if output else nullcontext() as scratch:
-            with progress_bar("states") as progress:
-                space = explore(chamber, settings.allowance(), progress)
-                facts = summary(space)
-            if scratch:
-                with progress_bar("writing") as progress:
-                    write_graph(space, scratch, progress)
+        with progress_bar("states") as progress:
+            facts = state_space(chamber, output, progress, **limits).summary()
     except LimitReached as limit:
         message = f"the state graph is too large: {limit}"
         if as_json:

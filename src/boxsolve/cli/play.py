@@ -1,31 +1,28 @@
 """`boxsolve play`."""
 
 import webbrowser
-from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Argument, Exit, Option
 
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import complain, progress_bar, say, warn
-from boxsolve.cli.flags import reads_puzzles
-from boxsolve.cli.options import Jobs, MemoryLimit, TimeLimit
-from boxsolve.core.engine import Settings
+from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.jobs.play.request import DEFAULT_COUNT, DEFAULT_SEED, PageRequest, game_meant
+from boxsolve.jobs.play.page import NothingToPlay, PageOptions, game_meant, write_page
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 
 # Some browsers keep a file's storage under its path, and some cannot read a hidden or a temporary
 # folder, so the page that is opened has a fixed name in plain sight.
 _DEFAULT_PAGE = Path("boxsolve-play.html")
-_GENERATED = "With a game's name as INPUT"
 
 
 @reads_puzzles
+@flags_of(PageOptions, classic=False, time_limit=DEFAULT_SECONDS, memory_limit=DEFAULT_GIGABYTES)
 def play(
     inputs: Annotated[
         list[str],
@@ -45,37 +42,8 @@ def play(
             help=f"Write the page (.html) here. Default: write {_DEFAULT_PAGE} and open it.",
         ),
     ] = None,
-    title: Annotated[str | None, Option(metavar="TEXT", help="A title for the page.")] = None,
-    classic: Annotated[
-        bool,
-        Option(
-            "--classic",
-            help="Start each box blank: the player fires rays one at a time, for points.",
-        ),
-    ] = False,
-    count: Annotated[
-        int | None,
-        Option(
-            "--count",
-            "-n",
-            min=1,
-            metavar="N",
-            help=f"Puzzles of each preset. Default: {DEFAULT_COUNT}.",
-            rich_help_panel=_GENERATED,
-        ),
-    ] = None,
-    seed: Annotated[
-        int | None,
-        Option(
-            metavar="N",
-            help=f"Another seed gives other puzzles. Default: {DEFAULT_SEED}.",
-            rich_help_panel=_GENERATED,
-        ),
-    ] = None,
     assumed: Assumed = NOTHING_ASSUMED,
-    time_limit: TimeLimit = DEFAULT_SECONDS,
-    memory_limit: MemoryLimit = DEFAULT_GIGABYTES,
-    jobs: Jobs = None,
+    **options: Unpack[PageOptions],
 ) -> None:
     """Play puzzles in a browser, on one page that works offline.
 
@@ -83,32 +51,35 @@ def play(
     `play nucleus` never runs out of boards. Puzzles that are not fit are left out and named, and
     set the exit status as they would for `verify`.
     """
-    from boxsolve.jobs.play.page import NOTHING_TO_PLAY, write_page
-
     path = output or _DEFAULT_PAGE
-    games = tuple(dict.fromkeys(filter(None, map(game_meant, inputs))))
+    games = list(dict.fromkeys(filter(None, map(game_meant, inputs))))
     sources = [source for source in inputs if not game_meant(source)]
-    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
-    request = PageRequest(games, title, classic, count, seed, settings, jobs)
     if assumed.atoms is not None and not sources:
         raise InvalidInput("--atoms is for a box that is read; to choose a count, use `generate`")
+    if games and (assumed.variant or assumed.reflection_first):
+        flag = "--variant" if assumed.variant else "--reflection-first"
+        raise InvalidInput(
+            f"`play {games[0]}` makes puzzles under the standard rules only; "
+            f"make a pack with `generate {flag}`, and play that"
+        )
     for game in games:
         if Path(game).exists():
             warn(f"{game} is taken for the game; for the file or folder, write ./{game}")
     batch = Batch(sources, assumed) if sources else None
-    statuses = [0]
+    given = list(batch.map_with_place(lambda *placed: placed, "reading")) if batch else []
+    statuses = [batch.status if batch else 0]
 
     def left_out(verdict: Verdict | None, objection: str) -> None:
         statuses.append(verdict.exit_status if verdict else 0)
         (complain if verdict is Verdict.DISAGREEMENT else warn)(objection)
 
-    given = partial(batch.map_with_place, label="solving", jobs=jobs) if batch else None
-    page = write_page(request, path, given, left_out, progress_bar)
-    status = max(*statuses, batch.status if batch else 0)
-    if page is None:
-        complain(NOTHING_TO_PLAY)
-        raise Exit(status or Verdict.INVALID.exit_status)
+    try:
+        with progress_bar("puzzles") as progress:
+            page = write_page(games, given, path, left_out, progress, **options)
+    except NothingToPlay as error:
+        complain(str(error))
+        raise Exit(max(statuses) or Verdict.INVALID.exit_status) from None
     say(f"wrote {counted(page.puzzles, 'puzzle')} to {harmless(str(path))}")
     if output is None and not webbrowser.open(address := path.resolve().as_uri()):
         say(f"no browser could be started; open {address} in one")
-    raise Exit(status)
+    raise Exit(max(statuses))

@@ -27,7 +27,6 @@ if TYPE_CHECKING:
     from boxsolve.workflows.exporting import Exports as Exports
     from boxsolve.workflows.generating import GeneratorOptions as GeneratorOptions
     from boxsolve.workflows.generating import Maker as Maker
-    from boxsolve.workflows.playing import PlayPage as PlayPage
     from boxsolve.workflows.record_search import RecordSearcher as RecordSearcher
 
 
@@ -115,11 +114,6 @@ class Game(ABC):
     @abstractmethod
     def picture(self) -> Picture:
         """Puzzles, answers and steps in pictures."""
-
-    @property
-    @abstractmethod
-    def play_page(self) -> PlayPage:
-        """What the play page is told."""
 
     @property
     @abstractmethod

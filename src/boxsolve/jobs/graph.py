@@ -1,14 +1,28 @@
-"""`graph`."""
+"""`graph`, which maps a chamber's states, and `graph_difficulty`, which scores any such map."""
 
+import math
+from collections.abc import Hashable
+from contextlib import nullcontext
+from numbers import Real
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from boxsolve.core.limits import Progress, no_progress
-from boxsolve.jobs.solve import Options, settings_from
-from boxsolve.nucleus.graph.files import require_chamber
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.files import replacing
+from boxsolve.core.limits import Allowance, Progress, no_progress
+from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.validation import whole_number
+from boxsolve.jobs.keywords import Options, settings_from
 from boxsolve.nucleus.puzzle import Chamber
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from boxsolve.nucleus.graph.states import StateSpace
+
+_USUAL_SLACK = 4
+# Each step doubles a move's appeal, and a float holds the ratio of no more than twice this many.
+_MOST_STEPS_A_MOVE = 500
 
 
 def graph(
@@ -26,7 +40,98 @@ def graph(
     3
     """
     from boxsolve.nucleus.graph.network import as_networkx
+
+    return as_networkx(state_space(chamber, None, progress, **options), progress)
+
+
+def state_space(
+    puzzle: Puzzle, path: Path | None, progress: Progress, **options: Unpack[Options]
+) -> "StateSpace":
+    """`graph` as arrays, which `path` gets whole as GraphML, or as a picture of the best plans."""
+    if not isinstance(puzzle, Chamber):
+        given = require_puzzle(puzzle).summary
+        raise InvalidInput(f"only a Nucleus chamber has a state graph; for {given}, try `explain`")
+    if path and path.suffix.lower() not in (".graphml", ".svg", ".png"):
+        raise InvalidInput("a graph is written as .graphml, .svg or .png", str(path))
+
     from boxsolve.nucleus.graph.states import explore
 
-    allowance = settings_from(options).allowance()
-    return as_networkx(explore(require_chamber(chamber), allowance, progress), progress)
+    with replacing(path) if path else nullcontext() as scratch:
+        space = explore(puzzle, settings_from(options).allowance(), progress)
+        _ = space.result  # it may reach a limit too, and then no file is to be written
+        if scratch and scratch.suffix.lower() == ".graphml":
+            from boxsolve.nucleus.graph.network import write_graphml
+
+            write_graphml(space, scratch, progress)
+        elif scratch:
+            from boxsolve.nucleus.graph.picture import write_picture
+
+            write_picture(space, scratch)
+    return space
+
+
+def graph_difficulty(graph: "nx.DiGraph[Any]", start: Hashable) -> float:
+    """The score that `grade` gives a chamber, for any puzzle whose states form a networkx digraph.
+
+    Each edge is a move. Each node has `won`, and `looks`: how many steps from a win it seems at
+    a glance. The player has the graph's `slack` moves over par, or else 4. The score is infinite
+    where no win can be reached.
+
+    >>> import networkx as nx
+    >>> corridor = nx.path_graph(4).to_directed()
+    >>> for state, facts in corridor.nodes.items():
+    ...     facts.update(won=state == 3, looks=3 - state)
+    >>> graph_difficulty(corridor, 0)
+    1.57
+    """
+    import networkx as nx
+    import numpy as np
+
+    from boxsolve.core import players
+
+    if not isinstance(graph, nx.DiGraph):
+        raise InvalidInput(f"expected a networkx DiGraph or MultiDiGraph, not {quoted(graph)}")
+    if start not in graph:
+        raise InvalidInput(f"the start, {quoted(start)}, is not a node of the graph")
+    slack = whole_number(graph.graph.get("slack", _USUAL_SLACK), "the graph's slack")
+
+    states, numbers, depth, looks, wins = [start], {start: 0}, [0], [], []
+    sources, targets, before = [], [], [list[int]()]
+    for number, state in enumerate(states):
+        won, seems = (graph.nodes[state].get(name) for name in ("won", "looks"))
+        if won not in (True, False) or not isinstance(seems, Real) or not math.isfinite(seems):
+            raise InvalidInput(
+                f"each node needs won, which is True or False, and looks, which is a number; "
+                f"{quoted(state)} has {quoted(won)} and {quoted(seems)}"
+            )
+        looks.append(float(seems))
+        if won:  # the game ends there, whatever edges go on
+            wins.append(number)
+            continue
+        for _, after in graph.edges([state]):
+            if after not in numbers:
+                numbers[after] = len(states)
+                states.append(after)
+                depth.append(depth[number] + 1)
+                before.append([])
+            sources.append(number)
+            targets.append(numbers[after])
+            before[numbers[after]].append(number)
+
+    distances, queue = dict.fromkeys(wins, 0), list(wins)
+    for number in queue:
+        for earlier in before[number]:
+            if earlier not in distances:
+                distances[earlier] = distances[number] + 1
+                queue.append(earlier)
+    if not (par := distances.get(0)):
+        return math.inf if par is None else 0.0
+
+    to_win = np.array([distances.get(number, players.DEAD) for number in range(len(states))])
+    source, target, seeming = np.array(sources), np.array(targets), np.array(looks)
+    if np.abs(seeming[source] - seeming[target]).max() > _MOST_STEPS_A_MOVE:
+        raise InvalidInput(f"one move changes looks by over {_MOST_STEPS_A_MOVE}; count in steps")
+    kept = players.within_budget(np.array(depth), to_win, par + slack)[source]
+    moves = players.Moves(source[kept], target[kept], to_win, par + slack)
+    chance = players.win_chance(moves, players.leaning_odds(moves, seeming), Allowance(None, None))
+    return players.score_of(par, chance) if chance else math.inf

@@ -98,12 +98,6 @@ class Nucleus(game.Game):
         return picture
 
     @cached_property
-    def play_page(self) -> game.PlayPage:
-        from boxsolve.nucleus.display import play_page
-
-        return play_page
-
-    @cached_property
     def trials(self) -> game.Trials:
         from boxsolve.nucleus import trials
 

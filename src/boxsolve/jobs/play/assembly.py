@@ -4,12 +4,9 @@ from base64 import b64encode
 from collections.abc import Iterable
 from hashlib import sha256
 from importlib.resources import files
-from typing import Any
 
 from boxsolve.core.templates import render
-
-Entry = dict[str, Any]
-"""What the page is told of one puzzle: its `id`, `size`, `puzzle` and `answer`."""
+from boxsolve.jobs.play.entries import Entry
 
 _ASSETS = files("boxsolve.jobs.play") / "assets"
 _STYLES = ("theme.css", "layout.css", "wide.css", "dialogs.css")

@@ -1,36 +1,60 @@
-"""`play_page`, and the one way from puzzles to a page, which the `play` command takes too."""
+"""`play_page`: solve the puzzles, leave out those that are not fit, and write the page."""
 
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
-from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, TypedDict, Unpack
 
 from boxsolve.core.arguments import one_or_many, page_path
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import Disagreement, InputWarning, InvalidInput, LimitReached
+from boxsolve.core.errors import (
+    Disagreement,
+    InputWarning,
+    InvalidInput,
+    LimitReached,
+    not_one_of,
+    quoted,
+)
 from boxsolve.core.files import replacing
-from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
+from boxsolve.core.options import Flag, Jobs, MemoryLimit, TimeLimit
 from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.validation import puzzle_name, whole_number
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
-from boxsolve.games import game_named
-from boxsolve.jobs.play.assembly import Entry, assemble
-from boxsolve.jobs.play.request import DEFAULT_COUNT, PageRequest, game_meant
+from boxsolve.games import GAMES
+from boxsolve.jobs.play.assembly import assemble
+from boxsolve.jobs.play.entries import Entry, entry_of, presets_of, size_of
+from boxsolve.jobs.solve import solve
 
-NOTHING_TO_PLAY = "there is no fit puzzle to play, so no page was written"
+_COUNT = 20
+# The same puzzles every time, so that a player finds their scores again.
+_SEED = 1
+_GENERATED = "With a game's name as INPUT"
 
 
-class Candidate(NamedTuple):
-    """A puzzle that has been solved, and its entry if it can be played."""
+class PageOptions(TypedDict, total=False):
+    """The keywords of `play_page`, and the flags of `play`."""
 
-    called: str
-    verdict: Verdict
-    notes: tuple[str, ...]
-    entry: Entry | None
+    title: Annotated[str | None, Flag("A title for the page.", "TEXT")]
+    classic: Annotated[
+        bool, Flag("Start each box blank: the player fires rays one at a time, for points.")
+    ]
+    count: Annotated[
+        int | None,
+        Flag(
+            f"Puzzles of each preset. Default: {_COUNT}.", "N", ("--count", "-n"), panel=_GENERATED
+        ),
+    ]
+    seed: Annotated[
+        int | None,
+        Flag(f"Another seed gives other puzzles. Default: {_SEED}.", "N", panel=_GENERATED),
+    ]
+    time_limit: TimeLimit
+    memory_limit: MemoryLimit
+    jobs: Jobs
 
 
 class Page(NamedTuple):
@@ -40,41 +64,43 @@ class Page(NamedTuple):
     puzzles: int
 
 
-Work = Callable[..., Candidate]
-"""Takes a puzzle, and perhaps its file and line."""
+class NothingToPlay(InvalidInput):
+    """Every puzzle was left out."""
+
+
+class _Solved(NamedTuple):
+    called: str
+    verdict: Verdict
+    notes: tuple[str, ...]
+    entry: Entry | None
+
+
+Placed = tuple[Puzzle, str | None]
+"""A puzzle, with its file and line if it was read from one."""
 LeftOut = Callable[[Verdict | None, str], None]
 """Hears why a puzzle does not go in, with the verdict against it. A repeat has none."""
-Bars = Callable[[str], AbstractContextManager[Progress]]
-"""Opens a progress bar with a label."""
 
 
 def play_page(
     puzzles: Puzzle | Iterable[Puzzle] | Literal["nucleus", "blackbox"],
     path: str | os.PathLike[str] | None = None,
     *,
-    title: str | None = None,
-    classic: bool = False,
-    count: int | None = None,
-    seed: int | None = None,
-    jobs: int | None = 1,
-    time_limit: float | None = DEFAULT_SECONDS,
-    memory_limit: float | None = DEFAULT_GIGABYTES,
     progress: Progress = no_progress,
+    **options: Unpack[PageOptions],
 ) -> str | None:
     """Write one self-contained page on which the puzzles can be played. With no path, return it.
 
     Every puzzle is solved first. One that is not fit, or that repeats an earlier one, is left out
     and named in an `InputWarning`. A game's name in place of puzzles generates `count` of each
-    preset. With `classic`, each box starts blank and the player chooses the rays.
+    preset. With `classic`, each box starts blank and the player chooses the rays. The other
+    keywords are `title`, `seed`, `time_limit`, `memory_limit` and `jobs`.
 
     >>> from boxsolve import Box
     >>> play_page(Box.from_atoms(3, 3, [(1, 2)]))[:15]
     '<!doctype html>'
     """
     game = game_meant(puzzles) if isinstance(puzzles, str) else None
-    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
-    request = PageRequest((game,) if game else (), title, classic, count, seed, settings, jobs)
-    given = [] if game else list(one_or_many(puzzles))  # type: ignore[arg-type]
+    given = [] if game else [(each, None) for each in one_or_many(puzzles)]  # type: ignore[arg-type]
     verdicts = set()
 
     def left_out(verdict: Verdict | None, objection: str) -> None:
@@ -83,107 +109,117 @@ def play_page(
         verdicts.add(verdict)
         warnings.warn(objection, InputWarning, stacklevel=5)
 
-    solving = partial(_each, given, jobs, progress)
-    page = write_page(request, path, solving, left_out, lambda _: nullcontext(progress))
-    if page is None:
-        raise (LimitReached if Verdict.UNKNOWN in verdicts else InvalidInput)(NOTHING_TO_PLAY)
+    try:
+        page = write_page([game] if game else [], given, path, left_out, progress, **options)
+    except NothingToPlay as error:
+        raise (LimitReached if Verdict.UNKNOWN in verdicts else InvalidInput)(str(error)) from None
     return page.text if path is None else None
 
 
 def write_page(
-    request: PageRequest,
+    games: list[str],
+    given: Iterable[Placed],
     path: str | os.PathLike[str] | None,
-    given: Callable[[Work], Iterable[Candidate]] | None,
     left_out: LeftOut,
-    bars: Bars,
-) -> Page | None:
-    """Make the page, and write it if there is a path. With nothing to play, return None.
-
-    `given` does some work on each of the caller's puzzles.
-    """
-    work = partial(_candidate, classic=request.classic, settings=request.settings)
-    recipes: dict[str, object] = {}
-    try:
-        with nullcontext() if path is None else replacing(page_path(path)) as scratch:
-            generated = _generated(request, work, bars, recipes)
-            entries = _screened(chain(generated, given(work) if given else ()), left_out)
-            if not entries:
-                raise _NothingToPlay
-            if request.classic and not any(entry["answer"].get("classic") for entry in entries):
-                raise InvalidInput("the classic game is Black Box's, and there is no box to play")
-            page = Page(assemble(entries, recipes, request.title), len(entries))
-            if scratch:
-                scratch.write_text(page.text, encoding="utf-8")
-    except _NothingToPlay:
-        return None
+    progress: Progress,
+    **options: Unpack[PageOptions],
+) -> Page:
+    """Make a page of new puzzles of `games` and those `given`, and write it if there is a path."""
+    _check(options, games)
+    classic = options.get("classic", False)
+    settings = Settings(
+        time_limit=options.get("time_limit", DEFAULT_SECONDS),
+        memory_limit=options.get("memory_limit", DEFAULT_GIGABYTES),
+    )
+    with nullcontext() if path is None else replacing(page_path(path)) as scratch:
+        generated, recipes = _generated(games, options, settings, progress)
+        puzzles = [*generated, *given]
+        work = partial(_solved, classic=classic, settings=settings)
+        with closing(parallel_map(work, puzzles, options.get("jobs", 1))) as solved:
+            entries = list(_playable(solved, left_out, lambda done: progress(done, len(puzzles))))
+        if not entries:
+            raise NothingToPlay("there is no fit puzzle to play, so no page was written")
+        if classic and not any(entry["answer"].get("classic") for entry in entries):
+            raise InvalidInput("the classic game is Black Box's, and there is no box to play")
+        page = Page(assemble(entries, recipes, options.get("title")), len(entries))
+        if scratch:
+            scratch.write_text(page.text, encoding="utf-8")
     return page
 
 
-class _NothingToPlay(Exception):
-    """Leaves `replacing` without replacing an earlier page."""
+def game_meant(word: str) -> str | None:
+    """The game that "Black Box" or "nucleus" names. Anything like "./nucleus" is a path."""
+    plain = word.lower().replace("-", "").replace(" ", "")
+    return plain if plain in GAMES else None
 
 
-def _candidate(
-    puzzle: Puzzle, place: str | None = None, *, classic: bool, settings: Settings
-) -> Candidate:
-    """The verdict and answer that the page relies on, replayed on the simulator."""
-    game, result = game_named(puzzle.game), solve_with(puzzle, "auto", settings)
-    called, entry = puzzle.name or place or puzzle.id, None
+def _check(options: PageOptions, games: list[str]) -> None:
+    for keyword in options.keys() - PageOptions.__optional_keys__:
+        raise not_one_of("keyword", keyword, PageOptions.__annotations__)
     try:
-        answer = game.play_page.answer(result, classic, settings)
-    except LimitReached as limit:
-        return Candidate(called, Verdict.UNKNOWN, (f"par was not found: {limit}",), None)
-    if answer:
-        size, data = game.play_page.size(puzzle), game.json_form.to_json(puzzle)
-        entry = {"id": puzzle.id, "size": size, "puzzle": data, "answer": answer}
-    return Candidate(called, result.verdict, result.notes, entry)
-
-
-def _each(
-    puzzles: list[Puzzle], jobs: int | None, progress: Progress, work: Work
-) -> Iterator[Candidate]:
-    with closing(parallel_map(work, puzzles, jobs)) as candidates:
-        for done, candidate in enumerate(candidates, 1):
-            yield candidate
-            progress(done, len(puzzles))
+        puzzle_name(options.get("title"))
+    except InvalidInput as error:
+        raise error.within("the title") from None
+    if not isinstance(classic := options.get("classic", False), bool):
+        raise InvalidInput(f"classic is True or False, not {quoted(classic)}")
+    if not games and (options.get("count"), options.get("seed")) != (None, None):
+        raise InvalidInput("a count and a seed apply only to a game's name, such as nucleus")
 
 
 def _generated(
-    request: PageRequest, work: Work, bars: Bars, recipes: dict[str, object]
-) -> Iterator[Candidate]:
-    """Puzzles of each preset of the games named. Their recipes are added to `recipes`."""
+    games: list[str], options: PageOptions, settings: Settings, progress: Progress
+) -> tuple[list[Placed], dict[str, object]]:
+    """Puzzles of each preset of the games, and by size the recipes from which a page makes more."""
+    if not games:
+        return [], {}
+
     from boxsolve.jobs.generate import generate
 
-    for game in request.games:
-        part = game_named(game).play_page
-        for preset, name, recipe in part.series():
-            with bars(f"generating {game}, {preset}") as progress:
-                pack = generate(
-                    game,
-                    preset=preset,
-                    count=DEFAULT_COUNT if request.count is None else request.count,
-                    seed=request.generator_seed,
-                    name=name,
-                    time_limit=request.settings.time_limit,
-                    jobs=request.jobs,
-                    progress=progress,
-                )
+    count, seed = options.get("count"), options.get("seed")
+    seed = whole_number(_SEED if seed is None else seed, "the seed", -(2**64), 2**64)
+    puzzles: list[Placed] = []
+    recipes: dict[str, object] = {}
+    for game in games:
+        for preset, name, recipe in presets_of(game):
+            pack = generate(
+                game,
+                preset=preset,
+                count=_COUNT if count is None else count,
+                # Classic games get other boxes, which a player has not seen with every ray fired.
+                seed=seed ^ 2**32 if options.get("classic") else seed,
+                name=name,
+                time_limit=settings.time_limit,
+                jobs=options.get("jobs", 1),
+                progress=progress,
+            )
+            puzzles += [(puzzle, None) for puzzle in pack]
             if recipe:
-                recipes[part.size(pack[0])] = {"name": name, **recipe}
-            with bars(f"solving {game}, {preset}") as progress:
-                yield from _each(list(pack), request.jobs, progress, work)
+                recipes[size_of(pack[0])] = {"name": name, **recipe}
+    return puzzles, recipes
 
 
-def _screened(candidates: Iterable[Candidate], left_out: LeftOut) -> list[Entry]:
+def _solved(placed: Placed, *, classic: bool, settings: Settings) -> _Solved:
+    """The verdict and answer that the page relies on, replayed on the simulator."""
+    puzzle, place = placed
+    called = puzzle.name or place or puzzle.id
+    result = solve(puzzle, time_limit=settings.time_limit, memory_limit=settings.memory_limit)
+    try:
+        return _Solved(called, result.verdict, result.notes, entry_of(result, classic, settings))
+    except LimitReached as limit:
+        return _Solved(called, Verdict.UNKNOWN, (f"par was not found: {limit}",), None)
+
+
+def _playable(
+    solved: Iterable[_Solved], left_out: LeftOut, progress: Callable[[int], None]
+) -> Iterator[Entry]:
     # Scores are kept by id, so a page could not tell a puzzle from its repeat.
     first_with: dict[str, str] = {}
-    entries = []
-    for called, verdict, notes, entry in candidates:
+    for done, (called, verdict, notes, entry) in enumerate(solved, 1):
         if entry is None:
             left_out(verdict, f"left out {called}: {'; '.join([verdict.value, *notes])}")
         elif entry["id"] in first_with:
             left_out(None, f"left out {called}: it repeats {first_with[entry['id']]}")
         else:
             first_with[entry["id"]] = called
-            entries.append(entry)
-    return entries
+            yield entry
+        progress(done)

@@ -13,7 +13,6 @@ from boxsolve.core.terminal import counted
 from boxsolve.nucleus.explain.step_sentences import obstacle_name, particle_list
 from boxsolve.nucleus.explain.steps import PulseStep
 from boxsolve.nucleus.fix.obstacles import why_no_plan
-from boxsolve.nucleus.grade.players import ring_distances
 from boxsolve.nucleus.graph.states import DEAD, StateSpace, explore
 from boxsolve.nucleus.puzzle import Chamber, Particle, State
 
@@ -73,7 +72,7 @@ def _pulses(numbers: Sequence[int]) -> str:
 
 def _against_instinct(space: StateSpace, steps: Sequence[PulseStep]) -> Iterator[str]:
     """The pulse that looks worst, of those for which no shortest plan has a better-looking one."""
-    looks, rings, state, found = ring_distances(space), space.chamber.rings, 0, []
+    looks, rings, state, found = space.looks, space.chamber.rings, 0, []
     for number, step in enumerate(steps, 1):
         best = dict(space.best_pulses(state))
         further = int(looks[best[step.letter]] - looks[state])
@@ -94,7 +93,7 @@ def _against_instinct(space: StateSpace, steps: Sequence[PulseStep]) -> Iterator
 
 def _temptation(space: StateSpace, budget: int) -> str:
     """Why the best-looking of the wrong first pulses fails."""
-    chamber, looks, right = space.chamber, ring_distances(space), dict(space.best_pulses(0))
+    chamber, looks, right = space.chamber, space.looks, dict(space.best_pulses(0))
     firsts = dict(zip(chamber.letters, space.after[0].tolist(), strict=True))
     wrong = {letter: state for letter, state in firsts.items() if state and letter not in right}
     if not wrong:

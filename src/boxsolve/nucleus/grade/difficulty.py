@@ -2,63 +2,76 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
 import numpy as np
 
+from boxsolve.core import players
 from boxsolve.core.engine import Settings
+from boxsolve.core.errors import InvalidInput
 from boxsolve.core.grading import Grading, Rating, grade_of
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
-from boxsolve.nucleus.grade import players
-from boxsolve.nucleus.graph.states import DEAD, Numbers, StateSpace, explore, ring_flags
+from boxsolve.nucleus.graph.states import DEAD, StateSpace, explore, ring_flags
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 MODEL = 1
 
 BOUNDARIES = (7.5, 13.0, 21.0)
 """The least scores of medium, hard and expert, from experiments/calibration."""
 
-_POINTS_A_PULSE = 0.5
 _WIN = -1
 """The node that follows every won state in the graph of shortest plans."""
+
+
+def rate(chamber: Chamber, allowance: Allowance) -> Rating:
+    """The grade and score alone, of a chamber that is known to be fair."""
+    space = explore(_standard_twin(chamber), allowance)
+    if space.par is None:
+        raise InvalidInput("no plan wins this chamber, so it has no grade")
+    return _rating(space.par, _leaning_chance(space))
 
 
 def grade(chamber: Chamber, settings: Settings) -> Grading:
     """Measure a chamber. One that is impossible or trivial has measures, and no score or grade."""
     space = explore(_standard_twin(chamber), settings.allowance())
-    result = space.result
-    measures, halvings = _measure(space)
-    searched = len(space) if result.par is None else np.count_nonzero(space.depth <= result.par)
+    par, leaning = space.par, _leaning_chance(space)
+    searched = len(space) if par is None else np.count_nonzero(space.depth <= par)
     grading = Grading(
         puzzle=chamber,
-        verdict=result.verdict,
+        verdict=space.result.verdict,
         model=MODEL,
-        measures=measures,
+        measures=_measures(space, leaning),
         machine={"states_searched": int(searched)},
     )
-    notes = tuple(f"{note[0].upper()}{note[1:]}." for note in result.notes)
-    if result.par is None:
+    notes = tuple(f"{note[0].upper()}{note[1:]}." for note in space.result.notes)
+    if par is None:
         why = f"No plan wins: the particles can reach {counted(len(space), 'state')}, none won."
         return replace(grading, reasons=(why, *notes))
-    if result.par < LEAST_FAIR_PAR:
-        why = f"Par is {result.par}, and a fair board needs at least {LEAST_FAIR_PAR}."
+    if par < LEAST_FAIR_PAR:
+        why = f"Par is {par}, and a fair board needs at least {LEAST_FAIR_PAR}."
         return replace(grading, reasons=(why, *notes))
-    score = round(halvings + _POINTS_A_PULSE * result.par, 2)
-    reasons = (*_reasons(measures, halvings, len(chamber.emitters)), *notes)
-    return replace(grading, grade=grade_of(score, BOUNDARIES), score=score, reasons=reasons)
+    rating = _rating(par, leaning)
+    reasons = _reasons(grading.measures, players.halvings(leaning), len(chamber.emitters))
+    return replace(grading, grade=rating.grade, score=rating.score, reasons=(*reasons, *notes))
 
 
-def rate(chamber: Chamber, allowance: Allowance) -> Rating:
-    """The grade and score of a chamber known to be fair."""
-    grading = grade(chamber, Settings().within(allowance))
-    assert grading.grade is not None and grading.score is not None
-    return Rating(grading.grade, grading.score)
+def _leaning_chance(space: StateSpace) -> Fraction:
+    if space.par is None:
+        return Fraction(0)
+    moves = space.moves(space.chamber.budget(space.par))
+    return players.win_chance(moves, players.leaning_odds(moves, space.looks), space.allowance)
 
 
-def _measure(space: StateSpace) -> tuple[dict[str, float], float]:
-    """The named measures, and how many times the leaning player's chance is halved."""
+def _rating(par: int, leaning: Fraction) -> Rating:
+    score = players.score_of(par, leaning)
+    return Rating(grade_of(score, BOUNDARIES), score)
+
+
+def _measures(space: StateSpace, leaning: Fraction) -> dict[str, float]:
     result, allowance = space.result, space.allowance
     size: dict[str, float] = {
         "states": len(space),
@@ -66,19 +79,11 @@ def _measure(space: StateSpace) -> tuple[dict[str, float], float]:
     }
     par, budget = result.par, result.budget
     if par is None or budget is None:
-        chances = {"random_win_chance": 0.0, "leaning_win_chance": 0.0}
-        return {"shortest_plans": 0, **size, **chances}, float("inf")
-    looks = players.ring_distances(space)
-    states = players.within_budget(space, budget)
-
-    def chance(odds: players.Odds) -> Fraction:
-        return players.win_chance(space, states, odds, budget)
-
-    at_random = chance(players.random_odds(space, states))
-    leaning = chance(players.leaning_odds(space, states, looks))
-    plans = _shortest_plans(space, looks)
+        return {"shortest_plans": 0, **size, "random_win_chance": 0.0, "leaning_win_chance": 0.0}
+    moves, plans = space.moves(budget), _shortest_plans(space)
+    at_random = players.win_chance(moves, players.random_odds(moves), allowance)
     first = space.to_win[space.after[0]] if par else np.zeros(0)
-    measures = {
+    return {
         "par": par,
         "budget": budget,
         "shortest_plans": result.shortest_plans or 0,
@@ -90,19 +95,22 @@ def _measure(space: StateSpace) -> tuple[dict[str, float], float]:
         "random_win_chance": float(at_random),
         "leaning_win_chance": float(leaning),
     }
-    return measures, players.halvings(leaning)
 
 
 def _standard_twin(chamber: Chamber) -> Chamber:
     """One stand-in for all mirror images and letterings, so that even rounding is the same."""
+    if chamber.rules.variant is not None:
+        return chamber  # a variant may favour a side, or read an emitter's letter
     twins = chamber.twins()
     twin = min(twins, key=lambda each: (sorted(each.emitters), each.start, each.walls, each.rings))
     return replace(twin, emitters=tuple(sorted(twin.emitters)))
 
 
-def _shortest_plans(space: StateSpace, looks: Numbers) -> "nx.DiGraph[Any]":
+def _shortest_plans(space: StateSpace) -> "nx.DiGraph[Any]":
     """The states on shortest plans, each pulse marked with how it goes against instinct."""
-    is_ring = ring_flags(space.chamber)
+    import networkx as nx
+
+    is_ring, looks = ring_flags(space.chamber), space.looks
     plans: nx.DiGraph[Any] = nx.DiGraph()
     for state in np.flatnonzero(space.on_shortest_plan).tolist():
         space.allowance.check()
@@ -119,6 +127,7 @@ def _shortest_plans(space: StateSpace, looks: Numbers) -> "nx.DiGraph[Any]":
 
 def _fewest(plans: "nx.DiGraph[Any]", mark: str, allowance: Allowance) -> int:
     """The fewest pulses with a mark in any one shortest plan."""
+    import networkx as nx
 
     def weight(before: int, after: int, pulse: dict[str, int]) -> int:
         allowance.check()

@@ -6,22 +6,30 @@ from typing import Any
 from xml.sax.saxutils import escape
 
 import networkx as nx
-import numpy as np
 
 from boxsolve.core.cells import cell_names
 from boxsolve.core.limits import Progress, no_progress
+from boxsolve.core.players import DEAD
 from boxsolve.core.terminal import harmless
-from boxsolve.nucleus.graph.states import DEAD, StateSpace
+from boxsolve.nucleus.graph.states import StateSpace
 from boxsolve.nucleus.puzzle import State
 
 # What networkx holds for one edge, with its share of the nodes.
 _EDGE_BYTES = 800
 _ATTRIBUTES = {
-    "graph": {"name": "string", "id": "string", "par": "long", "budget": "long"},
+    "graph": {
+        "name": "string",
+        "id": "string",
+        "variant": "string",
+        "par": "long",
+        "budget": "long",
+        "slack": "long",
+    },
     "node": {
         "label": "string",
         "depth": "long",
         "distance_to_win": "long",
+        "looks": "long",
         "won": "boolean",
         "dead": "boolean",
         "on_shortest_plan": "boolean",
@@ -32,30 +40,9 @@ _ATTRIBUTES = {
 _Facts = dict[str, Any]
 
 
-def summary(space: StateSpace) -> dict[str, object]:
-    """The verdict and the graph's counts, as `--json` prints them."""
-    result = space.result
-    return {
-        "verdict": result.verdict.value,
-        "states": len(space),
-        "edges": edge_count(space),
-        "won_states": int(np.count_nonzero(space.to_win == 0)),
-        "dead_states": int(np.count_nonzero(space.to_win == DEAD)),
-        "max_depth": int(space.depth[-1]),
-        "par": result.par,
-        "budget": result.budget,
-        "shortest_plans": result.shortest_plans,
-    }
-
-
-def edge_count(space: StateSpace) -> int:
-    """One for each emitter in each state short of a win, even where it moves nothing."""
-    return int(np.count_nonzero(space.to_win)) * len(space.chamber.emitters)
-
-
 def as_networkx(space: StateSpace, progress: Progress = no_progress) -> "nx.MultiDiGraph[Any]":
     """A node for each state, as a tuple of cells, and an edge for each pulse, keyed by letter."""
-    space.allowance.require(edge_count(space) * _EDGE_BYTES)
+    space.allowance.require(space.edge_count * _EDGE_BYTES)
     graph: nx.MultiDiGraph[Any] = nx.MultiDiGraph()
     graph.graph.update(_graph_facts(space))
     nodes = []
@@ -94,19 +81,28 @@ def write_graphml(space: StateSpace, path: Path, progress: Progress = no_progres
 
 def _graph_facts(space: StateSpace) -> _Facts:
     chamber, result = space.chamber, space.result
-    facts = {"name": chamber.name, "id": chamber.id, "par": result.par, "budget": result.budget}
+    facts = {
+        "name": chamber.name,
+        "id": chamber.id,
+        "variant": chamber.rules.variant,
+        "par": result.par,
+        "budget": result.budget,
+        "slack": chamber.budget(0),
+    }
     return {key: value for key, value in facts.items() if value is not None}
 
 
 def _nodes(space: StateSpace) -> Iterator[tuple[State, _Facts]]:
-    columns = space.depth.tolist(), space.to_win.tolist(), space.on_shortest_plan.tolist()
-    for number, (depth, to_win, shortest) in enumerate(zip(*columns, strict=True)):
+    columns = space.depth, space.to_win, space.looks, space.on_shortest_plan
+    rows = zip(*(column.tolist() for column in columns), strict=True)
+    for number, (depth, to_win, looks, shortest) in enumerate(rows):
         space.allowance.check()
         state = space.state(number)
         facts = {
             "label": cell_names(state),
             "depth": depth,
             "distance_to_win": to_win,
+            "looks": looks,
             "won": to_win == 0,
             "dead": to_win == DEAD,
             "on_shortest_plan": shortest,

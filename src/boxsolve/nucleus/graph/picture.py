@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import ceil
+from pathlib import Path
 from statistics import mean
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from boxsolve.core.terminal import counted
 from boxsolve.drawing.cards import legend
 from boxsolve.drawing.fonts import paragraph, printable
+from boxsolve.drawing.painting import write_png
 from boxsolve.drawing.shapes import (
     CREAM,
     GREEN,
@@ -30,6 +32,7 @@ from boxsolve.drawing.shapes import (
     scaled,
     stacked,
 )
+from boxsolve.drawing.svg import as_svg
 from boxsolve.nucleus.display import picture
 from boxsolve.nucleus.graph.states import DEAD, StateSpace
 from boxsolve.nucleus.puzzle import Particle
@@ -55,6 +58,15 @@ _TAGS = {
 }
 
 
+def write_picture(space: StateSpace, path: Path) -> None:
+    """Write `graph_picture` as a PNG if the name says so, and otherwise as an SVG."""
+    drawing, title = graph_picture(space), f"Shortest plans of {printable(space.chamber.label)}"
+    if path.suffix.lower() == ".png":
+        write_png(drawing, path, title)
+    else:
+        path.write_text(as_svg(drawing, title) + "\n", encoding="utf-8")
+
+
 def graph_picture(space: StateSpace) -> Drawing:
     """Boards from left to right by depth, in bands. Each band starts where the last one ended."""
     layers = _chosen_layers(space)
@@ -71,7 +83,9 @@ def graph_picture(space: StateSpace) -> Drawing:
 def _caption(space: StateSpace) -> str:
     result = space.result
     dead = np.count_nonzero(space.to_win == DEAD)
-    size = f"{space.chamber.summary}. {counted(len(space), 'state')}, {dead:,} dead."
+    variant = space.chamber.rules.variant
+    rules = f", under the variant {printable(variant)}" if variant else ""
+    size = f"{space.chamber.summary}{rules}. {counted(len(space), 'state')}, {dead:,} dead."
     if result.par is None:
         return f"{size} No plan wins."
     plans = counted(result.shortest_plans or 0, "shortest plan")

@@ -11,6 +11,8 @@ from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.errors import Disagreement
 from boxsolve.core.judging import Attempt
 from boxsolve.core.limits import Allowance, Progress, no_progress
+from boxsolve.core.players import DEAD as DEAD
+from boxsolve.core.players import Moves, within_budget
 from boxsolve.core.results import EngineRun
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.judge import conclude
@@ -21,9 +23,6 @@ from boxsolve.nucleus.rules import aim_in, is_open
 Numbers = NDArray[np.int32]
 Places = NDArray[np.int16]
 Flags = NDArray[np.bool_]
-
-DEAD = -1
-"""The distance to a win of a state that has none."""
 
 # Work is done in slices of this many states, between which limits and Ctrl-C are noticed.
 _SLICE = 2**14
@@ -68,6 +67,41 @@ class StateSpace:
     def on_shortest_plan(self) -> Flags:
         """Whether some shortest plan passes through each state."""
         return np.asarray((self.to_win != DEAD) & (self.depth + self.to_win == self.to_win[0]))
+
+    @cached_property
+    def looks(self) -> Numbers:
+        """How far each state looks from a win: each particle's steps to its nearest ring, added up.
+
+        It ignores walls and charges, as a glance does.
+        """
+        offsets = np.array(self.cells)[:, None] - np.array(self.chamber.rings)
+        nearest = np.abs(offsets).sum(axis=2).min(axis=1).astype(np.int32)
+        return np.asarray(nearest[self.places].sum(axis=1, dtype=np.int32))
+
+    @property
+    def edge_count(self) -> int:
+        """One for each emitter in each state short of a win, even where it moves nothing."""
+        return int(np.count_nonzero(self.to_win)) * len(self.chamber.emitters)
+
+    def moves(self, budget: int) -> Moves:
+        """The pulses that a model of a player chooses among."""
+        states = np.flatnonzero(within_budget(self.depth, self.to_win, budget)).astype(np.int32)
+        source = np.repeat(states, self.after.shape[1])
+        return Moves(source, self.after[states].ravel(), self.to_win, budget)
+
+    def summary(self) -> dict[str, object]:
+        """The verdict and the graph's counts, as `graph --json` prints them."""
+        return {
+            "verdict": self.result.verdict.value,
+            "states": len(self),
+            "edges": self.edge_count,
+            "won_states": int(np.count_nonzero(self.to_win == 0)),
+            "dead_states": int(np.count_nonzero(self.to_win == DEAD)),
+            "max_depth": int(self.depth[-1]),
+            "par": self.result.par,
+            "budget": self.result.budget,
+            "shortest_plans": self.result.shortest_plans,
+        }
 
     def best_pulses(self, number: int) -> list[tuple[str, int]]:
         """The emitters that bring a win one pulse nearer, with the states that they lead to."""
