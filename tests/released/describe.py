@@ -1,4 +1,4 @@
-"""Describe what a user can see, in the form that `files/expected.json` holds for release 0.1.0."""
+"""Describe what a user can see, in the form that `files/expected.json` holds for release 0.2.0."""
 
 import csv
 import dataclasses
@@ -77,6 +77,11 @@ def _is_plain_dataclass(value):
 
 def public(name):
     thing = getattr(boxsolve, name)
+    if inspect.ismodule(thing):
+        members = {each: getattr(thing, each) for each in thing.__all__}
+        functions = {each: one for each, one in members.items() if inspect.isfunction(one)}
+        methods = {each: {"parameters": parameters(one)} for each, one in functions.items()}
+        return {"attributes": set(members), "methods": methods}
     if not inspect.isclass(thing):
         return {"parameters": parameters(thing)}
     bases = {
@@ -137,6 +142,7 @@ FOR_EACH_GAME = [
     "grade {0}.jsonl -j 1",
     "explain {0}.jsonl",
     "explain {0}.jsonl --next",
+    "fix {0}.jsonl --grade medium -n 1 -j 1",
     "run {0}-solve.toml -o run -j 1",
 ]
 JSON_COMMANDS = [
@@ -147,6 +153,8 @@ JSON_COMMANDS = [
     "check box.jsonl --answer r1c1",
     "check chamber.jsonl --answer DDDCB",
     "graph chamber.jsonl",
+    "probe --size 3x3 --atoms 2",
+    "probe box.jsonl --auto -j 1",
     "grade pack.jsonl --times times.csv -j 1",
     *(f"generate {shape} --seed 1 -o out.jsonl" for shape in (BOX_SHAPE, CHAMBER_SHAPE)),
     f"hardest {BOX_SHAPE} --steps 10 -n 1 --seed 1 -o out.jsonl",
@@ -162,8 +170,8 @@ def write_inputs(folder):
     boxsolve.save(CHAMBER, folder / "chamber.jsonl")
     boxsolve.save([BOX, BOX], folder / "twins.jsonl")
     (folder / "invalid.jsonl").write_text('{"game": "blackbox"}\n')
-    for name in ("pack.jsonl", "times.csv"):
-        (folder / name).write_bytes((FILES / name).read_bytes())
+    for name in ("0.1.0/pack.jsonl", "times.csv"):
+        (folder / Path(name).name).write_bytes((FILES / name).read_bytes())
     for name in RUNS:
         game, task = name.split("-")
         spec = f'task = "{task}"\n[instances]\nfiles = ["{game}.jsonl"]\n'
@@ -214,12 +222,10 @@ def ids():
     return {name: f"{each.id} {each.twin_id}" for name, each in PUZZLES.items()}
 
 
-def box_measures():
-    return {name: boxsolve.grade(PUZZLES[name]).measures for name in ("box", "oblong", "classic")}
-
-
 def chamber_grades():
-    stored = [each for each in boxsolve.load_all(FILES / "pack.jsonl") if isinstance(each, Chamber)]
+    stored = [
+        each for each in boxsolve.load_all(FILES / "0.1.0/pack.jsonl") if isinstance(each, Chamber)
+    ]
     gradings = map(boxsolve.grade, [CHAMBER, CORRIDOR, *stored])
     return {
         each.puzzle.id: {"grade": each.grade, "score": each.score, "measures": each.measures}
@@ -227,13 +233,11 @@ def chamber_grades():
     }
 
 
-STORED = ["pack.jsonl", "exported.jsonl", "exported.txt", "tatham.txt"]
-
-
 def stored(name):
-    """The id, the name, and the key or par of each puzzle in a file, in order."""
+    """The id, the name, the key or par, and the owner's fields of each puzzle in a file."""
     return [
         f"{each.id} {each.name!r} {each.atoms if isinstance(each, Box) else each.par}"
+        + "".join(f" {field}={value!r}" for field, value in sorted(each.extra.items()))
         for each in boxsolve.load_all(FILES / name)
     ]
 

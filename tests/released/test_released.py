@@ -1,8 +1,9 @@
-"""Programs written against release 0.1.0 keep working, and the files that it wrote open whole.
+"""Programs that follow release 0.2.0's manual keep working, and what each release stored opens.
 
-Later versions may add names, optional parameters, fields, flags and keys, but take none away.
-`files/` records that release: when a test here fails, mend the code and leave the record alone.
-These tests use only the public API and the command line.
+Later versions may add names, optional parameters, fields, flags and keys, but take away none that
+the manual showed. `files/` is the record: when a test here fails, mend the code and leave the record
+alone, unless CHANGELOG.md gives the break and its upgrade step. Samples of stored runs, scores and
+sites stand beside the tests of the code that opens them.
 """
 
 import json
@@ -104,8 +105,6 @@ def test_a_shape_is_taken_as_keywords(game):
 
 def test_the_commands_keep_their_arguments_and_flags():
     released, now = EXPECTED["commands"], describe.commands()
-    # `explain` has come to take packs, and one input is still a valid call.
-    now["explain"]["argument 1"] = now["explain"]["argument 1"].replace("many", "one")
     assert_kept(released, now)
     for name in released:
         added = now[name].keys() - released[name].keys()
@@ -134,10 +133,6 @@ def test_a_report_keeps_its_columns(cli, inputs, name):
 
 def test_puzzles_keep_their_ids():
     assert_kept(EXPECTED["ids"], describe.ids())
-
-
-def test_boxes_keep_their_measures():
-    assert_kept(EXPECTED["box_measures"], describe.box_measures())
 
 
 def test_chambers_keep_their_grades():
