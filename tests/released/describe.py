@@ -4,8 +4,10 @@ import csv
 import dataclasses
 import enum
 import inspect
+import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack, get_args, get_origin
 
 import pandas as pd
 import typer.main
@@ -15,6 +17,7 @@ from boxsolve import Box, Chamber, Rules
 from boxsolve.cli.app import build_app
 
 FILES = Path(__file__).parent / "files"
+CLAIMS = ("atoms", "par", "plan")
 
 BOX = Box.from_atoms(4, 4, [(1, 2), (3, 3)])
 OBLONG = Box.from_atoms(4, 6, [(1, 1), (2, 4), (4, 5)])
@@ -48,11 +51,15 @@ PUZZLES = {
 
 # Python
 
+OPTIONAL_KEYWORD = "keyword_only = whatever leaving it out means"
+
 
 def parameters(function):
-    """Each public parameter's kind, position and default. `**keywords` are tested by calling."""
+    """Each public parameter's kind, position and default."""
     found = {}
     for position, each in enumerate(inspect.signature(function).parameters.values()):
+        if each.kind is each.VAR_KEYWORD and get_origin(each.annotation) is Unpack:
+            found |= dict.fromkeys(get_args(each.annotation)[0].__annotations__, OPTIONAL_KEYWORD)
         if each.name.startswith("_") or each.name == "self" or each.kind is each.VAR_KEYWORD:
             continue
         kind = each.kind.name.lower()
@@ -126,8 +133,10 @@ def commands():
                 described[f"argument {arguments.index(each) + 1}"] = f"{many} {default}"
                 continue
             takes = "switch" if each.is_flag else "values" if each.multiple else "value"
-            described |= dict.fromkeys(each.opts, f"{takes} {default}")
-            described |= dict.fromkeys(each.secondary_opts, f"negation {default}")
+            described |= dict.fromkeys(
+                each.opts, f"{takes} {default}" if takes == "value" else takes
+            )
+            described |= dict.fromkeys(each.secondary_opts, "switch")
     return found
 
 
@@ -234,12 +243,13 @@ def chamber_grades():
 
 
 def stored(name):
-    """The id, the name, the key or par, and the owner's fields of each puzzle in a file."""
-    return [
-        f"{each.id} {each.name!r} {each.atoms if isinstance(each, Box) else each.par}"
-        + "".join(f" {field}={value!r}" for field, value in sorted(each.extra.items()))
-        for each in boxsolve.load_all(FILES / name)
-    ]
+    """All that each puzzle in a file holds: its id, name and claims, and its owner's fields."""
+    described = []
+    for each in boxsolve.load_all(FILES / name):
+        written = json.loads(boxsolve.dumps(each))
+        fields = {key: written[key] for key in sorted({*each.extra, *CLAIMS} & set(written))}
+        described.append(f"{each.id} {each.name!r} {fields}")
+    return described
 
 
 def times(cli):

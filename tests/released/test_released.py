@@ -1,9 +1,9 @@
 """Programs that follow release 0.2.0's manual keep working, and what each release stored opens.
 
 Later versions may add names, optional parameters, fields, flags and keys, but take away none that
-the manual showed. `files/` is the record: when a test here fails, mend the code and leave the record
-alone, unless CHANGELOG.md gives the break and its upgrade step. Samples of stored runs, scores and
-sites stand beside the tests of the code that opens them.
+the manual showed. `files/` is the record: when a test here fails, mend the code and leave the
+record alone, unless CHANGELOG.md gives the break and its upgrade step. Samples of stored runs,
+scores and sites stand beside the tests of the code that opens them.
 """
 
 import json
@@ -53,6 +53,9 @@ def broken(released, now, path=""):
             for key in now.keys() - released.keys():
                 if "=" not in now[key] and not now[key].startswith("var_"):
                     yield f"{path}/{key} is new and required"
+    elif now == describe.OPTIONAL_KEYWORD:
+        if not released.startswith("keyword_only"):
+            yield f"{path} can no longer be given by position"
     elif isinstance(now, set):
         yield from (f"{path}/{key} is gone" for key in released if key not in now)
     elif now != (pytest.approx(released) if isinstance(released, float) else released):

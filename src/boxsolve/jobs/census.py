@@ -59,11 +59,16 @@ def census(  # type: ignore[misc]  # the overloads only give the class of the re
     )
     # The kernels are loaded only after the refusals, which are then quick.
     if isinstance(checked, BoxShape):
+        if checked.rules.reflection_first:
+            raise InvalidInput("a census counts by the standard rules, and not reflection_first")
         _refuse_if_too_large(checked, boxes.workload(checked, request.memory), request, force)
         from boxsolve.blackbox.census.counting import count_layouts
 
         return count_layouts(checked, request)
     assert isinstance(checked, ChamberShape)
+    if checked.rules.variant is not None:
+        variant = f"the variant {checked.rules.variant!r}"
+        raise InvalidInput(f"a census cannot count under {variant}; {_SAMPLE_INSTEAD}")
     _refuse_if_too_large(checked, chambers.workload(checked), request, force)
     from boxsolve.nucleus.census.counting import count_boards
 

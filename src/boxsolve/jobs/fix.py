@@ -16,7 +16,7 @@ from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.edits import Candidate, Edit, Mender
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
-from boxsolve.core.grading import Grading, grade_named
+from boxsolve.core.grading import Rating, grade_named
 from boxsolve.core.judging import solve_or_raise, verify_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Allowance
 from boxsolve.core.options import Flag, MemoryLimit, TimeLimit
@@ -25,8 +25,8 @@ from boxsolve.core.results import Result
 from boxsolve.core.shapes import Span, read_span
 from boxsolve.core.validation import whole_number
 from boxsolve.core.verdict import Verdict
-from boxsolve.games import game_named
-from boxsolve.jobs.load import load
+from boxsolve.jobs.grade import rate
+from boxsolve.jobs.load import load, to_json
 from boxsolve.nucleus.fix.mender import ChamberMender, marked_chamber
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberResult
@@ -60,7 +60,7 @@ class Fix:
         """The fix as `--json` prints it."""
         return {
             "edits": [asdict(edit) for edit in self.edits],
-            "puzzle": game_named(self.puzzle.game).json_form.to_json(self.puzzle),
+            "puzzle": to_json(self.puzzle),
             "grade": self.grade,
             "score": self.score,
             **self.facts,
@@ -239,8 +239,7 @@ class _Search:
             facts = {"par": result.par, "plan": result.plan, "budget": result.budget}
         grade, score = self.asked.grade, None
         with suppress(LimitReached):  # a fix without its grade is still a fix
-            grading = self.graded(puzzle)
-            grade, score = grading.grade, grading.score
+            grade, score = self.graded(puzzle)
         return Fix(edits=edits, puzzle=puzzle, grade=grade, score=score, facts=facts)
 
     def is_as_asked(self, result: Result) -> bool:
@@ -250,11 +249,8 @@ class _Search:
                 return False
         return not self.asked.grade or self.graded(result.puzzle).grade == self.asked.grade
 
-    def graded(self, puzzle: Puzzle) -> Grading:
-        grading = game_named(puzzle.game).grader.grade(puzzle, self.share(_CANDIDATE_SHARE))
-        if grading.grade is None:
-            raise LimitReached("a grade was not reached within the limits")
-        return grading
+    def graded(self, puzzle: Puzzle) -> Rating:
+        return rate(puzzle, self.share(_CANDIDATE_SHARE).allowance())
 
     def verified(self, puzzle: Puzzle, share: float) -> Result:
         result = verify_with(puzzle, (), self.share(share))

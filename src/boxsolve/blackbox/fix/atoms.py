@@ -32,7 +32,9 @@ class AtomMender:
     def __init__(self, box: Box, layouts: Sequence[Layout], all_layouts: bool) -> None:
         self._box, self._layouts, self._fired = box, layouts, list(box.table)
         self._partial = len(self._fired) < len(box.marks)
-        self._inspector = cache(lambda *ends: Inspector(Shape(box.rows, box.cols, *ends)))
+        self._inspector = cache(
+            lambda *ends: Inspector(Shape(box.rows, box.cols, *ends)._replace(rules=box.rules))
+        )
         # Past one edit, a partial table is better served by a move and some rays: see `roughly`.
         self.most = 1 if self._partial else _MOST_EDITS
         self.proves = self.most if all_layouts else 0
@@ -114,6 +116,6 @@ class AtomMender:
         full = Box.from_atoms(
             box.rows, box.cols, layout, atom_count=self._count(layout), rules=box.rules
         )
-        fixed = replace(full, name=box.name, extra=box.without_key().extra)
+        fixed = replace(full, name=box.name, extra=box.extra)
         edits = tuple(placing("atom", at, to) for at, to in moves)
         return Candidate(edits, fixed.with_ports(self._fired) if self._partial else fixed)
