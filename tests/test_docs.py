@@ -7,7 +7,7 @@ import pytest
 
 import boxsolve
 from boxsolve.core import engines as registry
-from boxsolve.solvers import encodings as modelling
+from boxsolve.games import all_games, game_named
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("reports/**/*.md")])
@@ -30,11 +30,11 @@ def test_the_python_page_runs(monkeypatch):
 
 def test_the_encodings_page_runs(monkeypatch):
     monkeypatch.chdir(ROOT)
-    for game in modelling._registered:
-        monkeypatch.setitem(modelling._registered, game, {})
+    for game in all_games():
+        monkeypatch.setattr(game.encodings, "registered", {})
     text = (ROOT / "docs/encodings.md").read_text("utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), {})
-    assert set(modelling._registered["blackbox"]) == {"entries", "no-labels"}
+    assert set(game_named("blackbox").encodings.registered) == {"entries", "no-labels"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

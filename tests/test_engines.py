@@ -18,11 +18,10 @@ from boxsolve.games import all_games, game_named
 from boxsolve.nucleus.judge import wins
 from boxsolve.nucleus.puzzle import MAX_EMITTERS
 from boxsolve.nucleus.rules import replay
-from boxsolve.solvers import encodings as modelling
 from tests.samples import ALL_RULES, random_box
 
 OTHER_ENCODINGS = sorted(
-    {name for game in all_games() for name in game.models.ENCODINGS} - {"lean"}
+    {name for game in all_games() for name in game.encodings.built_in} - {"lean"}
 )
 ENGINES = [
     *(pytest.param(name, "lean", id=name) for name in engine_names() if name != "reference"),
@@ -193,13 +192,13 @@ def test_more_chambers_in_integers(rules):
 
 
 def ablations(game):
-    ideas = game_named(game).models.ENCODINGS["lean"].ideas
+    ideas = game_named(game).encodings.named("lean").ideas
     return [some for size in range(len(ideas)) for some in combinations(ideas, size + 1)]
 
 
 @pytest.mark.parametrize("without", ablations("blackbox"), ids="+".join)
 def test_boxes_keep_their_solutions_without_any_of_leans_ideas(without, monkeypatch):
-    monkeypatch.setitem(modelling._registered, "blackbox", {})
+    monkeypatch.setattr(game_named("blackbox").encodings, "registered", {})
     register_encoding("blackbox", "less", without=without)
     for kind in BOXES:
         compare_boxes("sat", "less", solved_boxes(kind, 40)[:15])
@@ -207,7 +206,7 @@ def test_boxes_keep_their_solutions_without_any_of_leans_ideas(without, monkeypa
 
 @pytest.mark.parametrize("without", ablations("nucleus"), ids="+".join)
 def test_chambers_keep_their_plans_without_any_of_leans_ideas(without, monkeypatch):
-    monkeypatch.setitem(modelling._registered, "nucleus", {})
+    monkeypatch.setattr(game_named("nucleus").encodings, "registered", {})
     register_encoding("nucleus", "less", without=without)
     for rules in ALL_RULES:
         compare_chambers("sat", "less", solved_chambers(rules, 100)[:15])

@@ -8,9 +8,11 @@ from itertools import count
 import pytest
 
 import boxsolve
+from boxsolve.core.cells import cell_names
 from boxsolve.nucleus.judge import wins
 from tests.extras import program
 from tests.samples import ALL_RULES, BOX, CHAMBER
+from tests.solvers.test_other_rules import reflecting_boxes, varied_chambers
 from tests.test_engines import BOXES, any_chamber, solved_boxes
 
 
@@ -72,3 +74,14 @@ def test_the_data_file_goes_beside_the_model(cli, pack, tmp_path):
     assert sorted(path.name for path in (tmp_path / "box").iterdir()) == ["model.dzn", "model.mzn"]
     ran = cli("export", pack(BOX), "--to", "minizinc", "-o", tmp_path / "x.dzn")
     assert ran.status == 2 and not (tmp_path / "x.dzn").exists()
+
+
+def test_it_honours_a_reflection_first(minizinc):
+    for box, truth in reflecting_boxes()[:4]:
+        found = minizinc(box, "--all-solutions")
+        assert set(found) == set(map(cell_names, truth)), box
+
+
+def test_it_honours_a_variant(minizinc):
+    for chamber, plans in [case for case in varied_chambers("leap") if "" not in case[1]][:4]:
+        assert set(minizinc(chamber, "--all-solutions", horizon=len(min(plans)))) == plans, chamber

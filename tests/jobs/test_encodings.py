@@ -11,8 +11,7 @@ from ortools.sat.python import cp_model
 import boxsolve
 from boxsolve import InvalidInput, register_encoding, solve
 from boxsolve.blackbox.models import table
-from boxsolve.games import GAMES
-from boxsolve.solvers import encodings as modelling
+from boxsolve.games import all_games
 from tests.cli.test_export import glucose
 from tests.samples import BOX, CHAMBER
 from tests.samples import SHIELDED as KEYED
@@ -38,8 +37,8 @@ boxsolve.register_encoding("blackbox", "low", low)
 
 @pytest.fixture(autouse=True)
 def no_user_encodings(monkeypatch):
-    for game in GAMES:
-        monkeypatch.setitem(modelling._registered, game, {})
+    for game in all_games():
+        monkeypatch.setattr(game.encodings, "registered", {})
 
 
 @pytest.fixture
@@ -202,8 +201,8 @@ def test_leaving_out_an_idea_changes_the_formula(puzzle, idea, grows):
 
 
 def test_a_built_in_encoding_is_one_entry(cli, pack, monkeypatch):
-    entry = replace(table.ENCODINGS["textbook"], implementation="fourth")
-    monkeypatch.setitem(table.ENCODINGS, "fourth", entry)
+    entry = replace(table.ENCODINGS.named("textbook"), name="fourth", implementation="fourth")
+    monkeypatch.setitem(table.ENCODINGS.built_in, "fourth", entry)
     result = boxsolve.verify(BOX, encoding="fourth")
     assert result.verdict.fit and "fourth" in {run.implementation for run in result.engines}
     assert cli("export", pack(BOX), "--to", "dimacs", "--encoding", "fourth").status == 0

@@ -62,7 +62,7 @@ def test_the_other_encoding_is_a_boxs_second_opinion(without, first, second):
 
 
 def test_the_second_opinion_catches_a_lost_solution(without, monkeypatch):
-    lean = table.ENCODINGS["lean"]
+    lean = table.ENCODINGS.built_in["lean"]
 
     def lossy(box, allowance):
         encoded = lean.encode(box, allowance)
@@ -70,7 +70,7 @@ def test_the_second_opinion_catches_a_lost_solution(without, monkeypatch):
         return encoded
 
     without(BOX, "search")
-    monkeypatch.setitem(table.ENCODINGS, "lean", replace(lean, encode=lossy))
+    monkeypatch.setitem(table.ENCODINGS.built_in, "lean", replace(lean, encode=lossy))
     box = SHIELDED.without_key()
     assert boxsolve.verify(box, engines=["cpsat", "sat"]).verdict == "unique"
     assert boxsolve.verify(box).verdict == "disagreement"
@@ -78,8 +78,8 @@ def test_the_second_opinion_catches_a_lost_solution(without, monkeypatch):
 
 def test_one_encoding_on_two_solvers_stands_with_a_note(without, monkeypatch):
     without(BOX, "search")
-    textbook = replace(table.ENCODINGS["textbook"], encode=out_of_time)
-    monkeypatch.setitem(table.ENCODINGS, "textbook", textbook)
+    textbook = replace(table.ENCODINGS.built_in["textbook"], encode=out_of_time)
+    monkeypatch.setitem(table.ENCODINGS.built_in, "textbook", textbook)
     result = boxsolve.verify(BOX)
     assert (result.verdict, result.independent) == ("unique", False)
     assert "sat on the textbook encoding did not finish" in result.notes[1]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from boxsolve.blackbox.models.table import ENCODINGS
 from boxsolve.blackbox.shapes import SHAPES
 from boxsolve.core import game
 
@@ -12,6 +13,7 @@ class BlackBox(game.Game):
     name = "blackbox"
     title = "Black Box"
     shapes = SHAPES
+    encodings = ENCODINGS
 
     @cached_property
     def json_form(self) -> game.JsonForm:
@@ -36,12 +38,6 @@ class BlackBox(game.Game):
         from boxsolve.blackbox.formats import exports
 
         return exports
-
-    @cached_property
-    def models(self) -> game.Models:
-        from boxsolve.blackbox.models import table
-
-        return table
 
     @cached_property
     def solving_loop(self) -> game.SolvingLoop:

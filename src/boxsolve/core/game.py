@@ -7,9 +7,10 @@ imported when first asked for, so that a command pays only for the libraries tha
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from boxsolve.core.encodings import Encodings
     from boxsolve.core.engine import Engines as Engines
     from boxsolve.core.explaining import Explainer as Explainer
     from boxsolve.core.grading import Grader as Grader
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from boxsolve.reading.forms import IdForm as IdForm
     from boxsolve.reading.forms import JsonForm as JsonForm
     from boxsolve.reading.forms import TextForm as TextForm
-    from boxsolve.solvers.encodings import Models as Models
     from boxsolve.solvers.encodings import SolvingLoop as SolvingLoop
     from boxsolve.workflows.exporting import Exports as Exports
     from boxsolve.workflows.generating import GeneratorOptions as GeneratorOptions
@@ -37,6 +37,8 @@ class Game(ABC):
     """What files and commands call the game."""
     title: str
     """Its name in print."""
+    encodings: Encodings[Any]
+    """The ways to state its rules as constraints."""
     shapes: Shapes
     """The options that describe a shape, and random puzzles of one."""
 
@@ -59,11 +61,6 @@ class Game(ABC):
     @abstractmethod
     def exports(self) -> Exports:
         """The formats that `export` writes."""
-
-    @property
-    @abstractmethod
-    def models(self) -> Models:
-        """The encodings, and their models as researchers are given them."""
 
     @property
     @abstractmethod

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from boxsolve.core import game
+from boxsolve.nucleus.models.table import ENCODINGS
 from boxsolve.nucleus.shapes import SHAPES
 
 
@@ -12,6 +13,7 @@ class Nucleus(game.Game):
     name = "nucleus"
     title = "Nucleus"
     shapes = SHAPES
+    encodings = ENCODINGS
 
     @cached_property
     def json_form(self) -> game.JsonForm:
@@ -30,12 +32,6 @@ class Nucleus(game.Game):
         from boxsolve.nucleus.formats import exports
 
         return exports
-
-    @cached_property
-    def models(self) -> game.Models:
-        from boxsolve.nucleus.models import table
-
-        return table
 
     @cached_property
     def solving_loop(self) -> game.SolvingLoop:

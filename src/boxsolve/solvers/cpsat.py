@@ -11,7 +11,7 @@ from ortools.sat.python.cp_model_helper import CpModelProto
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.limits import Allowance
-from boxsolve.solvers.cpsat_parameters import configured_solver as configured_solver
+from boxsolve.solvers.cpsat_parameters import configured_solver
 from boxsolve.solvers.formula import FALSE, TRUE, Formula, count_by_excluding
 from boxsolve.solvers.model_formula import ModelFormula
 from boxsolve.solvers.watch import watched

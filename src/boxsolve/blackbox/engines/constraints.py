@@ -1,11 +1,11 @@
 """The `cpsat` and `sat` engines: one formula, two solvers."""
 
+from boxsolve.blackbox.models.table import ENCODINGS
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
-from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
 
@@ -25,7 +25,7 @@ def solve_on(solver: Solver | str, box: Box, settings: Settings) -> BoxAnswer:
     run = SolverRun(solver, settings)
     found: list[Layout] = []
     try:
-        encoding = encoding_named(box.game, settings.encoding).encode(box, run.allowance)
+        encoding = ENCODINGS.named(settings.encoding).encode(box, run.allowance)
         run.load(encoding.formula)
         while len(found) != settings.limit:
             if not run.solver.solve(run.allowance):

@@ -12,7 +12,7 @@ from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, Grid
 from boxsolve.core.limits import Allowance
 
 if TYPE_CHECKING:
-    from boxsolve.blackbox.models.lean import BoxEncoding
+    from boxsolve.blackbox.models.encoded import BoxEncoding
     from boxsolve.solvers.sat import Sat
 
 _STRETCHES_BEFORE_SAT = 30_000

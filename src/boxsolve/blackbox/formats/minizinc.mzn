@@ -7,6 +7,7 @@ int: rows;
 int: cols;
 int: least_atoms;
 int: most_atoms;
+bool: reflection_first;  % at a port, an atom on a front diagonal outranks one straight ahead
 
 % Ports are numbered along the top, right, bottom and left, each from left to right or top to bottom.
 set of int: PORT = 1..2 * (rows + cols);
@@ -44,9 +45,11 @@ function var int: fate_on_advancing(int: r, int: c, HEADING: h) =
   let { int: r2 = r + down[h]; int: c2 = c + across[h] } in
   if r2 in ROW /\ c2 in COL then fate[r2, c2, h] else port_at(r2, c2) endif;
 
-% A ray's fate, given those that it would have on turning right, left and round.
+% A ray's fate, given those that it would have on turning right, left and round, and on seeing
+% atoms both ahead and on a diagonal.
 predicate follows(
-  int: r, int: c, HEADING: h, var int: own, var int: rightward, var int: leftward, var int: back
+  int: r, int: c, HEADING: h,
+  var int: own, var int: rightward, var int: leftward, var int: back, int: both
 ) =
   let {
     int: r2 = r + down[h];
@@ -56,17 +59,20 @@ predicate follows(
     var bool: on_right = atom_at(r2 + down[right[h]], c2 + across[right[h]]);
     var 1..8: sight = 1 + on_left + 2 * on_right + 4 * ahead;
   } in
-  own = [fate_on_advancing(r, c, h), rightward, leftward, back, HIT, HIT, HIT, HIT][sight];
+  own = [fate_on_advancing(r, c, h), rightward, leftward, back, HIT, both, both, both][sight];
 
 % A ray that would turn while still at its port is a reflection.
 predicate fired(int: r, int: c, HEADING: h) =
-  let { int: p = port_at(r, c) } in
-  if result[p] = UNFIRED then true else follows(r, c, h, result[p], p, p, p) endif;
+  let { int: p = port_at(r, c); int: both = if reflection_first then p else HIT endif } in
+  if result[p] = UNFIRED then true else follows(r, c, h, result[p], p, p, p, both) endif;
 
 constraint sum(atom) in least_atoms..most_atoms;
 
 constraint forall(r in ROW, c in COL, h in HEADING)(
-  follows(r, c, h, fate[r, c, h], fate[r, c, right[h]], fate[r, c, left[h]], fate[r, c, left[left[h]]])
+  follows(
+    r, c, h,
+    fate[r, c, h], fate[r, c, right[h]], fate[r, c, left[h]], fate[r, c, left[left[h]]], HIT
+  )
 );
 
 constraint forall(c in COL)(fired(0, c, South) /\ fired(rows + 1, c, North));

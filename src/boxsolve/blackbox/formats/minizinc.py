@@ -15,6 +15,7 @@ def data(box: Box, excluded: list[Layout]) -> dict[str, object]:
         "cols": box.cols,
         "least_atoms": box.least_atoms,
         "most_atoms": box.most_atoms,
+        "reflection_first": box.rules.reflection_first,
         "result": [code[port if seen == REFLECTION else seen] for port, seen in outcomes.items()],
         "excluded": [{(row - 1) * box.cols + col for row, col in each} for each in excluded],
     }

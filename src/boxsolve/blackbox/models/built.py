@@ -1,5 +1,6 @@
 """A box's `CpModel` with its variables, as researchers are given it to add to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
@@ -8,11 +9,11 @@ from boxsolve.blackbox.models.encoded import BoxEncoding
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, all_cells, cell_name
+from boxsolve.core.encodings import Encoding
 from boxsolve.core.limits import Allowance
 from boxsolve.core.validation import grid_cells
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 from boxsolve.solvers.cpsat_parameters import configured_solver
-from boxsolve.solvers.encodings import Encoding, Extend
 from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.model_formula import ModelFormula
 
@@ -52,7 +53,11 @@ def as_model(encoded: BoxEncoding, allowance: Allowance | None = None) -> BoxMod
 
 
 def encode_extended(
-    name: str, base: Encoding[BoxEncoding] | None, extend: Extend, box: Box, allowance: Allowance
+    name: str,
+    base: Encoding[BoxEncoding] | None,
+    extend: Callable[..., None],
+    box: Box,
+    allowance: Allowance,
 ) -> BoxEncoding:
     """The box in a user's encoding."""
     encoded = base.encode(box, allowance) if base else _bare(box)

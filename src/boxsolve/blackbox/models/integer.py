@@ -19,6 +19,7 @@ from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.model_formula import ModelFormula
 
 Heading = tuple[int, int]
+Row = tuple[int, int, int, int]
 
 HEADINGS: list[Heading] = [(-1, 0), (0, 1), (1, 0), (0, -1)]
 NORTH, EAST, SOUTH, WEST = HEADINGS
@@ -33,6 +34,11 @@ ACTIONS = [
     (0, 0, 1, TURN_LEFT),
     (0, 1, 1, TURN_ROUND),
     *[(1, left, right, STOP) for left, right in product((0, 1), repeat=2)],
+]
+REFLECTION_FIRST = [
+    # Under that rule, a ray at its port turns back from an atom on either side, come what may.
+    (ahead, left, right, TURN_ROUND if left or right else action)
+    for ahead, left, right, action in ACTIONS
 ]
 
 
@@ -58,25 +64,28 @@ def encode(box: Box, allowance: Allowance) -> BoxEncoding:
         back = _right_of(right)
         onward = fate[_next(cell, heading), heading]
         fates = [onward, fate[cell, right], fate[cell, _right_of(back)], fate[cell, back], ABSORBED]
-        model.add_element(_action(model, atom, cell, heading), fates, fate[cell, heading])
+        model.add_element(_action(model, atom, cell, heading, ACTIONS), fates, fate[cell, heading])
 
+    at_port = REFLECTION_FIRST if box.rules.reflection_first else ACTIONS
     for port, outcome in box.table.items():
         cell, inward = ports[port]
         own = number[port]
         fates = [fate[_next(cell, inward), inward], own, own, own, ABSORBED]  # a turn reflects it
         seen = ABSORBED if outcome == HIT else own if outcome == REFLECTION else number[outcome]
-        model.add_element(_action(model, atom, cell, inward), fates, seen)
+        model.add_element(_action(model, atom, cell, inward, at_port), fates, seen)
 
     literals = {cell: literal_of(variable) for cell, variable in atom.items()}
     return BoxEncoding(ModelFormula("integer", model, base), literals)
 
 
-def _action(model: CpModel, atom: dict[Cell, IntVar], cell: Cell, heading: Heading) -> IntVar:
+def _action(
+    model: CpModel, atom: dict[Cell, IntVar], cell: Cell, heading: Heading, actions: list[Row]
+) -> IntVar:
     """What a ray does in a cell. There are no atoms outside the box."""
     ahead, (down, across) = _next(cell, heading), _right_of(heading)
     in_front = [ahead, _next(ahead, (-down, -across)), _next(ahead, (down, across))]
     action = model.new_int_var(ADVANCE, STOP, "")
-    model.add_allowed_assignments([*(atom.get(at, 0) for at in in_front), action], ACTIONS)
+    model.add_allowed_assignments([*(atom.get(at, 0) for at in in_front), action], actions)
     return action
 
 

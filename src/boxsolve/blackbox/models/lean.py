@@ -10,7 +10,7 @@ Cells are numbered along the rows of a grid with a margin, so that a heading is 
 
 from collections.abc import Collection
 
-from boxsolve.blackbox.models.encoded import BoxEncoding as BoxEncoding
+from boxsolve.blackbox.models.encoded import BoxEncoding
 from boxsolve.blackbox.ports import HIT, REFLECTION, Outcome, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, all_cells
@@ -88,8 +88,11 @@ class _Builder:
             side, at = self.across[step], at + step
             if outcome == HIT:
                 hits.append((at, side))
+                if self.box.rules.reflection_first:
+                    self._clear(at - side, at + side)
             elif outcome == REFLECTION:
-                self._clear(at)
+                if not self.box.rules.reflection_first:
+                    self._clear(at)
             else:
                 self._clear(at, at - side, at + side)
                 walkers.append((at, step, self.lanes[self._boundary(at, -step)]))
@@ -170,11 +173,13 @@ class _Builder:
             at, step = self.entry[port]
             off, at, side = -self.switch[port], at + step, across[step]
             ahead, one, other = atom[at], atom[at - side], atom[at + side]
+            # At the port one ending outranks the other, and so excuses the atoms that cause it.
+            first = self.box.rules.reflection_first
             if outcome != HIT:
-                add(off, -ahead)
+                add(off, -ahead, *((one, other) if first else ()))
             if outcome != REFLECTION:
-                add(off, ahead, -one)
-                add(off, ahead, -other)
+                add(off, FALSE if first else ahead, -one)
+                add(off, FALSE if first else ahead, -other)
             enters(at, step, off, ahead, one, other)
         while waiting:
             at, step = waiting.pop()

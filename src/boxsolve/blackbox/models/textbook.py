@@ -55,7 +55,7 @@ def encode(box: Box, allowance: Allowance) -> BoxEncoding:
         else:
             layer = {step: formula.variable() for step in after}
         for view in starts:
-            _add_entry(formula, view, layer, outcome)
+            _add_entry(formula, view, layer, outcome, box.rules.reflection_first)
         for step, view in after.items():
             if step in layer:
                 _add_move(formula, layer[step], view, layer, outcome)
@@ -94,13 +94,17 @@ def _view_from_port(box: Box, atom: dict[Cell, int], port: Port) -> _View:
     return _view(atom, cell, down, across)
 
 
-def _add_entry(formula: Formula, view: _View, layer: Layer, outcome: Outcome) -> None:
-    """A ray at its port is a hit, or else a reflection, or else it enters."""
-    if outcome != HIT:
-        formula.add(-view.ahead)
-    if outcome != REFLECTION:
-        formula.add(view.ahead, -view.left)
-        formula.add(view.ahead, -view.right)
+def _add_entry(
+    formula: Formula, view: _View, layer: Layer, outcome: Outcome, reflection_first: bool
+) -> None:
+    """A ray at its port is a hit or a reflection, whichever comes first, or else it enters."""
+    if reflection_first:
+        hit, reflections = [view.ahead, -view.left, -view.right], [[view.left], [view.right]]
+    else:
+        hit, reflections = [view.ahead], [[-view.ahead, view.left], [-view.ahead, view.right]]
+    forbidden = ([] if outcome == HIT else [hit]) + ([] if outcome == REFLECTION else reflections)
+    for sight in forbidden:
+        formula.add(*(-seen for seen in sight))
     formula.add(view.ahead, view.left, view.right, layer[view.onward])
 
 

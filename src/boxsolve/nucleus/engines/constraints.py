@@ -3,9 +3,9 @@
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
 from boxsolve.nucleus.models.encoded import ChamberEncoder
+from boxsolve.nucleus.models.table import ENCODINGS
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
-from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
 
@@ -27,7 +27,7 @@ def solve_on(
 ) -> ChamberAnswer:
     """Ask for a plan of 0, 1, 2… pulses. Each refusal proves that par is greater, and no more."""
     run = SolverRun(solver, settings)
-    encoder: ChamberEncoder = encoding_named(chamber.game, settings.encoding).encode(chamber)
+    encoder: ChamberEncoder = ENCODINGS.named(settings.encoding).encode(chamber)
     if encoder.stranded():
         return run.signed(ChamberAnswer(complete=True, shortest_plans=0))
     answer = ChamberAnswer()

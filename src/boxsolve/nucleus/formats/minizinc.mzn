@@ -16,6 +16,10 @@ array[int] of CELL: emitter;
 array[int] of CELL: start;
 array[int] of int: charge;  % -1 steps toward the fired emitter, and 1 away from it
 
+% Under a variant: the cell that a particle tries to enter, or 0 for one off the grid, for each charge
+% (negative first), emitter and cell in turn. Under the standard rules it is empty.
+array[int] of int: variant;
+
 set of int: PARTICLE = index_set(start);
 set of int: PULSE = 1..horizon;
 int: REST = 0;  % what a pulse fires once a short plan is over
@@ -32,22 +36,30 @@ function int: sign(int: n) = max(-1, min(n, 1));
 test is_open(CELL: cell) =
   not (cell in walls) /\ not (emitters_block /\ exists(e in emitter)(e = cell));
 
-% Where a particle on its own goes: along the axis on which the emitter is further, or on a tie its row.
-function int: step(CELL: cell, int: q, CELL: source) =
+% The standard aim: along the axis on which the emitter is further, or on a tie along the row.
+function int: aim(CELL: cell, int: q, CELL: source) =
   let {
     int: down = row(cell) - row(source);
     int: across = col(cell) - col(source);
     bool: along_row = abs(across) >= abs(down);
     int: r = row(cell) + if along_row then 0 else q * sign(down) endif;
     int: c = col(cell) + if along_row then q * sign(across) else 0 endif;
-    int: next = (r - 1) * cols + c;
   } in
-  if not (r in 1..rows /\ c in 1..cols) then cell elseif is_open(next) then next else cell endif;
+  if r in 1..rows /\ c in 1..cols then (r - 1) * cols + c else 0 endif;
+
+% Where a particle on its own goes.
+function int: step(CELL: cell, int: q, int: e) =
+  let {
+    int: next =
+      if length(variant) = 0 then aim(cell, q, emitter[e])
+      else variant[((q > 0) * length(emitter) + e - 1) * card(CELL) + cell] endif;
+  } in
+  if next = 0 then cell elseif is_open(next) then next else cell endif;
 
 % Rows of a cell, a choice, and the cell that a particle of charge q then wants.
 function array[int, int] of int: wishes(int: q) =
   array2d(1..card(CELL) * card(CHOICE), 1..3, [
-    [cell, e, if e = REST then cell else step(cell, q, emitter[e]) endif][column]
+    [cell, e, if e = REST then cell else step(cell, q, e) endif][column]
     | cell in CELL, e in CHOICE, column in 1..3
   ]);
 

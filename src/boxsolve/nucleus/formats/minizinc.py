@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable
 
-from boxsolve.core.cells import Cell
+from boxsolve.core.cells import Cell, all_cells
 from boxsolve.nucleus.puzzle import Chamber
 
 
 def data(chamber: Chamber, horizon: int) -> dict[str, object]:
     """The model's parameters."""
+    number = {cell: n for n, cell in enumerate(all_cells(chamber.rows, chamber.cols), 1)}
 
     def numbered(cells: Iterable[Cell]) -> list[int]:
-        return [(row - 1) * chamber.cols + col for row, col in cells]
+        return [number.get(cell, 0) for cell in cells]
 
+    aims = chamber.variant_aims
+    tried = (
+        [aims[at, q, e] for q in "-+" for e in chamber.emitters for at in number] if aims else []
+    )
     return {
         "rows": chamber.rows,
         "cols": chamber.cols,
@@ -23,4 +28,5 @@ def data(chamber: Chamber, horizon: int) -> dict[str, object]:
         "emitter": numbered(chamber.emitters),
         "start": numbered(chamber.start),
         "charge": [-1 if particle.charge == "-" else 1 for particle in chamber.particles],
+        "variant": numbered(tried),
     }

@@ -1,16 +1,17 @@
 """A chamber's `CpModel` with its variables, as researchers are given it to add to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
 
 from boxsolve.core.cells import Cell, all_cells, cell_name
+from boxsolve.core.encodings import Encoding
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.models.encoded import ChamberEncoder, ChamberEncoding
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
 from boxsolve.solvers.cpsat_parameters import configured_solver
-from boxsolve.solvers.encodings import Encoding, Extend
 from boxsolve.solvers.formula import FALSE, Formula
 from boxsolve.solvers.model_formula import ModelFormula
 
@@ -44,7 +45,9 @@ class ChamberModel:
         return "".join(letter for (_, letter), on in self.fire.items() if solver.boolean_value(on))
 
 
-def as_model(chamber: Chamber, encoded: ChamberEncoding, allowance: Allowance) -> ChamberModel:
+def as_model(
+    chamber: Chamber, encoded: ChamberEncoding, allowance: Allowance | None = None
+) -> ChamberModel:
     """The model and its variables."""
     model = to_model(encoded.formula, allowance)
     fire = {
@@ -54,7 +57,6 @@ def as_model(chamber: Chamber, encoded: ChamberEncoding, allowance: Allowance) -
     }
     at, never = {}, named_variable(model, FALSE, "")
     for pulses, places in enumerate(encoded.at):
-        allowance.check()
         for particle, place in enumerate(places, 1):
             for cell in all_cells(chamber.rows, chamber.cols):
                 at[pulses, particle, cell] = never
@@ -68,7 +70,11 @@ class ExtendedEncoder:
     """Writes a chamber in a user's encoding."""
 
     def __init__(
-        self, name: str, base: Encoding[ChamberEncoder] | None, extend: Extend, chamber: Chamber
+        self,
+        name: str,
+        base: Encoding[ChamberEncoder] | None,
+        extend: Callable[..., None],
+        chamber: Chamber,
     ) -> None:
         self._name, self._extend, self._chamber = name, extend, chamber
         self._base = base.encode(chamber) if base else None

@@ -77,17 +77,18 @@ class Encoder:
     def _wishes(self, charge: str) -> list[tuple[int, int, int]]:
         """Rows of a cell, an emitter, and where that sends a particle which is on its own."""
         solid = self.chamber.emitters if self.chamber.rules.emitters_block else ()
-        rows = []
+        variant, rows = self.chamber.variant_aims, []
         for cell, here in self.number.items():
             for emitter, source in enumerate(self.chamber.emitters):
-                wish = _step(cell, source, 1 if charge == "-" else -1)
+                wish = variant[cell, charge, source] if variant else _step(cell, charge, source)
                 rows.append((here, emitter, here if wish in solid else self.number.get(wish, here)))
             rows.append((here, self.rest, here))
         return rows
 
 
-def _step(cell: Cell, emitter: Cell, attraction: int) -> Cell:
+def _step(cell: Cell, charge: str, emitter: Cell) -> Cell:
     """One step along the axis on which the emitter is further. A tie goes along the row."""
+    attraction = 1 if charge == "-" else -1
     rows_apart, cols_apart = emitter[0] - cell[0], emitter[1] - cell[1]
     if abs(rows_apart) <= abs(cols_apart):
         return cell[0], cell[1] + attraction * max(-1, min(cols_apart, 1))

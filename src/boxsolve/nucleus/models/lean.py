@@ -36,7 +36,7 @@ class Encoder:
         self.floor = set(all_cells(chamber.rows, chamber.cols)).difference(chamber.walls)
         free = self.floor.difference(chamber.emitters if chamber.rules.emitters_block else ())
         by_charge = {
-            charge: {cell: _wishes(cell, charge, chamber.emitters, free) for cell in self.floor}
+            charge: {cell: _wishes(chamber, cell, charge, free) for cell in self.floor}
             for charge in {particle.charge for particle in chamber.particles}
         }
         self.wishes = [by_charge[particle.charge] for particle in chamber.particles]
@@ -193,15 +193,15 @@ class Encoder:
         return [*after[:particle], *before[particle + 1 :], *vacated]
 
 
-def _wishes(
-    cell: Cell, charge: str, emitters: tuple[Cell, ...], free: set[Cell]
-) -> dict[Cell, Emitters]:
+def _wishes(chamber: Chamber, cell: Cell, charge: str, free: set[Cell]) -> dict[Cell, Emitters]:
     """Each cell that a lone particle can go to from here, with the emitters that do not send it."""
     row, col = cell
     wishes = []
-    for emitter_row, emitter_col in emitters:
+    for emitter_row, emitter_col in chamber.emitters:
         along_row = abs(emitter_col - col) >= abs(emitter_row - row)
-        if (emitter_row, emitter_col) == cell:
+        if chamber.variant_aims:
+            wish = chamber.variant_aims[cell, charge, (emitter_row, emitter_col)]
+        elif (emitter_row, emitter_col) == cell:
             wish = cell
         elif along_row:
             wish = (row, col + 1 if (emitter_col > col) == (charge == "-") else col - 1)

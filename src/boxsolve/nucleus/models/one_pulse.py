@@ -56,7 +56,7 @@ class OnePulse:
         charges = [particle.charge for particle in chamber.particles]
         targets = {
             charge: {
-                cell: [_target(cell, charge, emitter, enterable) for emitter in chamber.emitters]
+                cell: [_target(chamber, cell, charge, at, enterable) for at in chamber.emitters]
                 for cell in floor
             }
             for charge in set(charges)
@@ -195,12 +195,15 @@ class OnePulse:
         return after
 
 
-def _target(cell: Cell, charge: str, emitter: Cell, enterable: set[Cell]) -> Cell:
+def _target(chamber: Chamber, cell: Cell, charge: str, emitter: Cell, enterable: set[Cell]) -> Cell:
     """Where a pulse puts a particle that no other one blocks."""
-    gaps = emitter[0] - cell[0], emitter[1] - cell[1]
-    axis = 1 if abs(gaps[1]) == max(map(abs, gaps)) else 0
-    step = min(max(gaps[axis], -1), 1) * {"-": 1, "+": -1}[charge]
-    target = (cell[0], cell[1] + step) if axis else (cell[0] + step, cell[1])
+    if chamber.variant_aims:
+        target = chamber.variant_aims[cell, charge, emitter]
+    else:
+        gaps = emitter[0] - cell[0], emitter[1] - cell[1]
+        axis = 1 if abs(gaps[1]) == max(map(abs, gaps)) else 0
+        step = min(max(gaps[axis], -1), 1) * {"-": 1, "+": -1}[charge]
+        target = (cell[0], cell[1] + step) if axis else (cell[0] + step, cell[1])
     return target if target in enterable else cell
 
 
