@@ -59,6 +59,7 @@ def pack(tmp_path):
     """Write puzzles to a pack and return its path."""
 
     def write(*puzzles, name="pack.jsonl"):
+        (tmp_path / name).unlink(missing_ok=True)
         boxsolve.save(puzzles, tmp_path / name)
         return tmp_path / name
 

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from boxsolve.core.public_fields import for_players
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import harmless
 from boxsolve.games import game_named
@@ -61,12 +62,12 @@ def _heading(puzzle: Puzzle) -> list[str]:
 
 
 def _json(answered: Answered, puzzle: Puzzle, job: Conversion) -> list[File]:
-    shown = answered(puzzle, job) if job.options.solution else puzzle.without_key()
+    shown = answered(puzzle, job) if job.options.solution else for_players(puzzle)
     return [File(json_line(game_named(puzzle.game).json_form.to_json(shown), legible=True) + "\n")]
 
 
 def _text(answered: Answered, puzzle: Puzzle, job: Conversion) -> list[File]:
-    shown = answered(puzzle, job) if job.options.solution else puzzle.without_key()
+    shown = answered(puzzle, job) if job.options.solution else for_players(puzzle)
     return [File(game_named(puzzle.game).text_form.to_text(shown) + "\n")]
 
 
