@@ -1,4 +1,4 @@
-# Needs only python3 (3.11 or later) and make. The first target that is run makes .venv.
+# Needs only python3 (3.11 to 3.14) and make. The first target that is run makes .venv.
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
@@ -35,7 +35,7 @@ clean:
 	rm -rf .venv build dist
 
 .venv/.installed: pyproject.toml constraints.txt
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	@$(PYTHON) .ci/make_venv.py
 	$(INSTALL) -e .
 	touch $@
 
