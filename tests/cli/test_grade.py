@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -14,10 +15,13 @@ def test_json_is_the_grading(cli, pack):
     assert ran.objects == [boxsolve.grade(puzzle).to_json() for puzzle in (CHAMBER, BOX)]
 
 
-def test_one_puzzle_gets_every_measure_and_the_caveat(cli, pack):
+def test_one_puzzle_gets_the_measures_that_matter_and_the_caveat(cli, pack):
     ran = cli("grade", pack(replace(CHAMBER, name="a\x1b[2J")))
-    assert all(name in ran.out for name in boxsolve.grade(CHAMBER).measures)
-    assert "machine's effort" in ran.out and "\x1b" not in ran.out
+    assert re.search(r"\n  par +5  the fewest pulses", ran.out)
+    assert "dead_share" not in ran.out and "\x1b" not in ran.out
+    box = cli("grade", pack(BOX)).out
+    assert f"\n  {'rung':19}  {boxsolve.grade(BOX).measures['rung']}  " in box
+    assert "proof_steps" not in box and "--json" in box
     assert "not validated on people" in ran.err
     assert "not validated on people" in " ".join(cli("grade", "--help").out.split())
 

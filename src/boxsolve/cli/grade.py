@@ -30,6 +30,19 @@ if TYPE_CHECKING:
     from boxsolve.analysis.times.comparison import TimesReport
 
 _CAVEAT = "Grades come from a model of a player, and are not validated on people."
+_SHOWN = {
+    "rung": "the least skilled of four players who finishes",
+    "rounds": "the looks over the box that it takes to find every atom",
+    "decoys": "the empty cells at which the ring seems to show an atom",
+    "cells_proved": "the cells settled by strict reasoning, where likely cells fail",
+    "failed_suppositions": "the atoms that one expects to try and take back",
+    "par": "the fewest pulses that win",
+    "shortest_plans": "the plans of that length",
+    "away_pulses": "the pulses that must lead away from the rings",
+    "losing_first_moves": "the first pulses that lose the board",
+    "leaning_win_chance": "the chance of a win for a player who heads for the rings",
+}
+"""The measures that a terminal shows, with their meanings."""
 _COLOURS = {
     "easy": "green",
     "medium": "cyan",
@@ -133,14 +146,14 @@ def _in_full(grading: Grading, place: str) -> str:
     score = "no grade" if grading.score is None else f"score {grading.score:.2f}"
     lines = [f"{title(grading.puzzle, place)}: {_outcome(grading)}, {score}"]
     lines += grading.reasons
-    width = max(map(len, [*grading.measures, *grading.machine]), default=0)
-    for heading, numbers in (
-        ("Measures", grading.measures),
-        ("The machine's effort", grading.machine),
-    ):
-        if numbers:
-            lines += ["", paint(heading, "bold")]
-            lines += [f"  {name:{width}}  {_number(value)}" for name, value in numbers.items()]
+    shown = {name: _number(grading.measures[name]) for name in _SHOWN if name in grading.measures}
+    if shown:
+        names, digits = max(map(len, shown)), max(map(len, shown.values()))
+        lines += ["", paint("Measures", "bold") + paint(" (--json gives all of them)", "dim")]
+        lines += [
+            f"  {name:{names}}  {value:>{digits}}  {paint(_SHOWN[name], 'dim')}"
+            for name, value in shown.items()
+        ]
     return "\n".join(lines)
 
 

@@ -2,21 +2,25 @@ import random
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from statistics import fmean, median
+from statistics import median
 
 import pytest
 
 import boxsolve
 from boxsolve import Box, LimitReached, Settings
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.proof import Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
-from boxsolve.blackbox.grade.difficulty import grade, score_alone, score_of
+from boxsolve.blackbox.explain.sat_queries import Oracle
+from boxsolve.blackbox.grade.difficulty import grade, rate
+from boxsolve.blackbox.grade.ladder import Ladder, Rung
 from boxsolve.blackbox.grade.player import PATIENCE, play
 from boxsolve.blackbox.grade.tips import TIPS, tip_records
-from boxsolve.core.cells import SYMMETRIES
+from boxsolve.blackbox.ports import BoxRules, port_cells
+from boxsolve.blackbox.rules import INWARD
+from boxsolve.core.cells import SYMMETRIES, all_cells
 from boxsolve.core.grading import GRADES
 from boxsolve.core.limits import Allowance
-from experiments.difficulty.task import glance
 from tests.samples import BOX, SHIELDED, random_box
 
 
@@ -25,6 +29,20 @@ def sample(side, atoms, count):
     rng = random.Random(7)
     graded = [boxsolve.grade(random_box(rng, side, side, atoms)) for _ in range(count)]
     return [grading for grading in graded if grading.grade]
+
+
+@cache
+def mixed():
+    """Unique boxes of every grade and both rules, some with unfired ports or a range of atoms."""
+    rng, boxes = random.Random(3), []
+    while len(boxes) < 300:
+        rows, cols, rules = rng.randint(6, 8), 8, BoxRules(reflection_first=rng.random() < 0.3)
+        box = Box.from_atoms(rows, cols, rng.sample(all_cells(rows, cols), 6), rules=rules)
+        box = box.with_ports(port for port in box.table if rng.random() < 0.85)
+        box = replace(box, atom_count=(4, 6)) if rng.random() < 0.2 else box
+        if boxsolve.solve(box).verdict == "unique":
+            boxes.append(box)
+    return boxes
 
 
 def test_twins_and_repeats_get_exactly_the_same_grading():
@@ -40,19 +58,50 @@ def test_twins_and_repeats_get_exactly_the_same_grading():
     assert graded >= 10
 
 
-def test_the_score_alone_is_that_of_the_grading_for_every_twin():
+def test_the_rating_is_that_of_the_grading_for_every_twin_with_or_without_a_key():
     # Clearing runs along a row of hits, however far and whichever way.
-    hits = boxsolve.grade(Box.from_atoms(8, 8, [(2, 2), (3, 3), (4, 4), (5, 5), (7, 6)]))
-    for grading in [hits, *sample(8, 5, 200)]:
-        for twin in map(grading.puzzle.turned, SYMMETRIES):
-            assert score_alone(twin, twin.atoms, Allowance()) == grading.score
+    hits = Box.from_atoms(8, 8, [(2, 2), (3, 3), (4, 4), (5, 5), (7, 6)])
+    for box in [hits, *mixed()[:120]]:
+        grading = boxsolve.grade(box)
+        for twin in (box.without_key(), *map(box.turned, SYMMETRIES)):
+            assert rate(twin, Allowance()) == (grading.grade, grading.score)
 
 
-def test_no_measure_of_the_proof_enters_the_score():
-    grading = boxsolve.grade(BOX)
-    ladder = ("rung", "rounds", "narrowest", "decoys", "failed_suppositions", "finding_work")
-    assert score_of({name: grading.measures[name] for name in ladder}) == grading.score
-    assert grading.model == grading.to_json()["model"] == 2
+def test_the_grade_is_the_rung_and_the_score_stays_within_its_hundred():
+    for grading in sample(8, 7, 150):
+        above = grading.measures["rung"] - 1
+        assert (grading.grade, grading.score // 100) == (GRADES[above], above)
+        assert ("not there" in " ".join(grading.reasons)) == (grading.measures["decoys"] > 0)
+        assert grading.model == grading.to_json()["model"] == 3
+
+
+def test_the_lower_players_find_the_solution_without_being_given_it():
+    met = Counter()
+    for box in mixed():
+        sheet = MarkedGrid(box.without_key())
+        ladder = Ladder(sheet, Allowance())
+        climb = ladder.climb() or ladder.suppose(box.atoms)
+        found = [sheet.cell(place) for each in climb.rounds for place in each.supports]
+        assert sorted(found) == list(box.atoms)
+        assert all(each.rung <= climb.rung for each in climb.rounds)
+        met[climb.rung, box.rules.reflection_first] += 1
+    assert len(met) == 8
+
+
+def test_a_box_that_a_walkthroughs_plainest_steps_finish_is_not_hard():
+    finished = 0
+    for box in mixed():
+        sheet, found = MarkedGrid(box), set()
+        with Oracle(sheet, Allowance()) as oracle:
+            prover = Prover(oracle, sheet.grid(box.atoms, EMPTY), sheet.grid(), sheet.distinct)
+            for step in prover.steps(plain_only=True):
+                if step.technique not in ("entry", "follow"):
+                    break
+                found.update(map(sheet.cell, step.places))
+        if found.issuperset(box.atoms):
+            finished += 1
+            assert Ladder(sheet, Allowance()).climb().rung <= Rung.FOLLOW
+    assert finished > 30
 
 
 @pytest.mark.parametrize(
@@ -73,27 +122,34 @@ def test_the_rung_is_that_of_the_weakest_player_who_finishes(atoms, rung, words)
     assert words in grading.reasons[0]
 
 
-def test_each_rung_is_met_and_scores_more_than_the_one_below():
-    by_rung = {rung: [] for rung in (1, 2, 3, 4)}
-    for grading in sample(8, 5, 200):
-        by_rung[grading.measures["rung"]].append(grading.score)
-        assert ("not there" in " ".join(grading.reasons)) == (grading.measures["decoys"] > 0)
-    assert all(max(by_rung[rung]) < min(by_rung[rung + 1]) for rung in (1, 2, 3))
+def glance(box):
+    """The atoms that single bends and R-H-R show, outside the cells that the ring clears."""
+    table, cleared, shown = box.table, set(), set()
+    for port, outcome in table.items():
+        (row, col), (down, across) = port_cells(8, 8)[port], INWARD[port.side]
+        first = row + down, col + across
+        if outcome == "H":
+            if all(table.get((port.side, port.number + by), "R") == "R" for by in (-1, 1)):
+                shown.add(first)
+        elif outcome == "R":
+            cleared.add(first)
+        else:
+            far_down, far_across = INWARD[outcome.side]
+            facing = (far_down, far_across) == (-down, -across) and port.number == outcome.number
+            cleared |= {
+                (row + far * down + by * across, col + far * across + by * down)
+                for far in range(1, 9 if facing else 2)
+                for by in (-1, 0, 1)
+            }
+            if down and far_across:
+                shown.add((outcome.number + down, col + far_across))
+    return shown.intersection(all_cells(8, 8)) - cleared
 
 
-def test_a_box_that_a_glance_solves_is_seldom_called_hard():
-    solved = {name: [] for name in GRADES}
-    for grading in sample(8, 5, 200):
-        solved[grading.grade].append(glance(grading.puzzle) == set(grading.puzzle.atoms))
-    assert fmean(solved["easy"]) >= 0.8
-    assert fmean(solved["hard"]) <= 0.1
-    assert fmean(solved["expert"]) <= 0.02
-
-
-def test_only_the_glance_that_counts_a_corner_sees_an_atom_there():
-    box = Box.from_atoms(8, 8, [(1, 1), (8, 2)])
-    assert glance(box, corner="R") == {(1, 1), (8, 2)}
-    assert glance(box, corner=None) == {(8, 2)}
+def test_a_box_that_a_glance_solves_is_easy():
+    solved = [each for each in sample(8, 5, 200) if glance(each.puzzle) == set(each.puzzle.atoms)]
+    assert len(solved) > 50
+    assert {each.grade for each in solved} == {"easy"}
 
 
 def test_unfired_ports_make_a_box_harder():
@@ -115,12 +171,8 @@ def test_the_draft_with_its_atoms_on_the_edge_is_easy(shared):
     assert boxsolve.grade(box).grade == "easy"
 
 
-def test_each_grade_is_a_useful_share_of_a_fresh_classic_sample():
-    graded = sample(8, 5, 200)
-    counts = Counter(grading.grade for grading in graded)
-    assert all(0.08 < counts[name] / len(graded) < 0.42 for name in GRADES)
-    in_order = [GRADES.index(each.grade) for each in sorted(graded, key=lambda each: each.score)]
-    assert in_order == sorted(in_order)
+def test_each_grade_is_met_among_crowded_boxes():
+    assert {grading.grade for grading in sample(8, 7, 150)} == set(GRADES)
 
 
 def test_scores_rise_with_the_atoms():

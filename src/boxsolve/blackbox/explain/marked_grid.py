@@ -1,6 +1,6 @@
 """A box laid out for the kernels in `route_kernel`, and the marks made on it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from boxsolve.blackbox.explain.route_kernel import (
     are_open,
     chain,
     explore,
+    first_open,
     meetings,
     spare,
     walk,
@@ -25,7 +26,7 @@ from boxsolve.blackbox.explain.route_kernel import (
 )
 from boxsolve.blackbox.ports import HIT, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.blackbox.rules import INWARD
+from boxsolve.blackbox.rules import INWARD, Ray, fire
 from boxsolve.core.cells import SYMMETRIES, Cell, Symmetry
 
 
@@ -46,8 +47,8 @@ class MarkedGrid:
             down, across = INWARD[port.side]
             way_out = outcome if isinstance(outcome, Port) else port
             goal = STOPPED if outcome == HIT else place[way_out]
-            rays.append((place[port], down * width + across, goal))
-        self.rays = np.array(rays, np.int64).reshape(-1, 3)
+            rays.append((place[port], down * width + across, goal, box.rules.reflection_first))
+        self.rays = np.array(rays, np.int64).reshape(-1, 4)
         self.partner = [
             self.number[outcome] if isinstance(outcome, Port) else ray
             for ray, outcome in enumerate(self.table.values())
@@ -89,11 +90,12 @@ class MarkedGrid:
         """How many more atoms, and how many more empty cells, the atom count allows."""
         return spare(grid, self.rules)
 
-    def cleared_at_entry(self, grid: Grid, ray: int) -> list[int]:
+    def cleared_at_entry(self, grid: Grid | bytearray, ray: int) -> list[int]:
         """The places, not yet marked empty, that the rules for a ray at its port show to be so."""
-        ahead, places = self._entries[ray]
-        if ahead and grid[ahead] != EMPTY:
-            return []
+        first, places = self._entries[ray]
+        for place in first:
+            if grid[place] in (UNKNOWN, ATOM):
+                return []
         return [place for place in places if grid[place] == UNKNOWN]
 
     def cleared_at_ends(self, grid: Grid, ray: int) -> tuple[int, ...]:
@@ -103,12 +105,21 @@ class MarkedGrid:
             places += self.cleared_at_entry(grid, far)
         return tuple(sorted(set(places))) if places else ()
 
-    def _entry(self, port: int, step: int, goal: int) -> tuple[int, list[int]]:
-        """The place that must be empty first, or 0, and those that the port then clears."""
-        ahead, side = port + step, self.width + 1 - abs(step)
+    def _entry(
+        self, port: int, step: int, goal: int, reflection_first: bool
+    ) -> tuple[list[int], list[int]]:
+        """The places that must be empty first, and those that the port then clears."""
+        side = self.width + 1 - abs(step)
+        ahead, beside = [port + step], [port + step - side, port + step + side]
         if goal == STOPPED:
-            return ahead, [ahead - side, ahead + side]
-        return 0, [ahead] if goal == port else [ahead - side, ahead, ahead + side]
+            return [] if reflection_first else ahead, beside
+        if goal == port:
+            return beside if reflection_first else [], ahead
+        return [], ahead + beside
+
+    def fire(self, atoms: Collection[Cell], ray: int) -> Ray:
+        """What a ray does on the simulator, with these atoms and no others."""
+        return fire(self.box.rows, self.box.cols, atoms, self.ports[ray], self.box.rules)
 
     def is_across(self, ray: int) -> bool:
         """Whether a ray comes out directly opposite its port."""
@@ -118,22 +129,26 @@ class MarkedGrid:
 
     def after_entry(self, passes: int = UNPROVED) -> Grid:
         """A grid with the marks that the rules at the ports give, in so many passes over them."""
-        grid = self.grid()
+        grid = bytearray(self.grid().tobytes())  # far quicker than an array, a cell at a time
         # A hit at a port says more once its neighbours have cleared its first cell.
         for _ in range(passes):
-            before = grid.tobytes()
+            before = bytes(grid)
             for ray in range(len(self.ports)):
                 for place in self.cleared_at_entry(grid, ray):
                     grid[place] = EMPTY
-            if grid.tobytes() == before:
+            if grid == before:
                 break
-        return grid
+        return np.array(grid, np.int8)
 
     def explained(self, grid: Grid) -> tuple[Flags, Flags]:
         """Which distinct rays a grid's atoms explain, and [place, ray] with one more atom there."""
         alone = np.where(grid == UNKNOWN, np.int8(EMPTY), grid)
         after = with_one_more(alone, self.rays[self.distinct], self.width)
         return after[0], after
+
+    def fits(self, grid: Grid) -> bool:
+        """Whether the marks lead every ray to its right end."""
+        return first_open(grid, self.rays, self.width) == len(self.rays)
 
     def last_places(self, grid: Grid, rays: Sequence[int]) -> list[int]:
         """Where the last atom could be, by some rays. 0 is nowhere, which a range may allow."""
@@ -218,13 +233,16 @@ class MarkedGrid:
         )
         return None if count or stretches > budget else (stretches, bends)
 
-    def chain(self, grid: Grid, rays: Sequence[int], budget: int) -> list[tuple[int, int]]:
+    def chain(
+        self, grid: Grid, rays: Sequence[int], budget: int, rules: Numbers | None = None
+    ) -> list[tuple[int, int]]:
         """Mark on `grid` what rays force, up to a contradiction: each ray with the place it marks.
 
         The last is the ray that fails. The list is empty if none does.
         """
         links = np.empty((len(grid), 2), np.int64)
-        length = chain(grid, self.rays.take(np.array(rays, np.int64), 0), self.rules, budget, links)
+        chosen = self.rays.take(np.array(rays, np.int64), 0)
+        length = chain(grid, chosen, self.rules if rules is None else rules, budget, links)
         return [(rays[link], place) for link, place in links[:length].tolist()]
 
 

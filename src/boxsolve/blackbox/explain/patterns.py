@@ -9,7 +9,6 @@ from boxsolve.blackbox.explain.route_kernel import ATOM, Grid
 from boxsolve.blackbox.explain.steps import Pattern
 from boxsolve.blackbox.grade.tips import turning_atoms
 from boxsolve.blackbox.ports import HIT, REFLECTION, Port
-from boxsolve.blackbox.rules import fire
 
 
 def pattern_of(
@@ -20,7 +19,7 @@ def pattern_of(
         return "R-H-R"
     if len(rays) > 1:
         return None
-    (port, step, _), (far, back, _) = sheet.rays[[rays[0], sheet.partner[rays[0]]]].tolist()
+    (port, step), (far, back) = sheet.rays[[rays[0], sheet.partner[rays[0]]], :2].tolist()
     (row, col), (far_row, far_col) = sheet.cell(port), sheet.cell(far)
     known = sheet.cells(grid == ATOM)
     if sheet.is_across(rays[0]) and not atoms:
@@ -33,7 +32,7 @@ def pattern_of(
         if list(atoms) == [corner + step + back]:
             # An atom already found may send the ray to that exit by a longer way.
             bend = sheet.cell(atoms[0])
-            ray = fire(sheet.box.rows, sheet.box.cols, {*known, bend}, sheet.ports[rays[0]])
+            ray = sheet.fire({*known, bend}, rays[0])
             if turning_atoms(ray) == [bend] and ray.outcome != HIT:
                 return "single bend"
     return None

@@ -7,7 +7,7 @@ from boxsolve.blackbox.explain.names import port_list, port_name
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, OPEN, OUTSIDE, RIGHT, Grid, walk
 from boxsolve.blackbox.grade.tips import turning_atoms
 from boxsolve.blackbox.ports import HIT, REFLECTION, Port, ports_by_cell
-from boxsolve.blackbox.rules import Ray, fire
+from boxsolve.blackbox.rules import Ray
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.explaining import joined
 
@@ -71,7 +71,7 @@ class RayWords:
         if at == sheet.rays[ray, 0]:
             return []
         atoms = sheet.cells(grid == ATOM)
-        path = fire(sheet.box.rows, sheet.box.cols, atoms, sheet.ports[ray]).path
+        path = sheet.fire(atoms, ray).path
         # A path may cross itself, so the stop is the visit on which the ray has this heading.
         places = [sheet.place(cell) for cell in path]
         stop = next(
@@ -104,7 +104,7 @@ class RayWords:
             if state == OPEN:
                 place = sheet.facing(grid, ray)[0]
                 waiting += [with_mark(grid, place, mark) for mark in (ATOM, EMPTY)]
-            elif grid[at + step] == ATOM:
+            elif grid[at + step] == ATOM and sheet.fire(sheet.cells(grid == ATOM), ray)[0] == HIT:
                 endings.add(sheet.cell(at + step))
             else:
                 out = grid[at + step] == OUTSIDE

@@ -1,7 +1,8 @@
 """Compiled reasoning about the routes that rays could take over a partly marked box.
 
 A *grid* is the box with a border, row by row, so that a heading is a number to add. A *ray* is the
-row (port's place, heading, goal), where the goal is the place by which it must leave, or `STOPPED`.
+row (port's place, heading, goal, reflection first), where the goal is the place by which it must
+leave, or `STOPPED`, and the last is 1 if a reflection at the port outranks a hit.
 *Rules* are (width, most atoms, most empty cells). A *route* is a way to mark the cells that a ray
 looks at, so that it reaches its goal and the atom count can still be met.
 
@@ -41,7 +42,8 @@ def spare(grid: Grid, rules: Numbers) -> tuple[int, int]:
 
 @kernel(
     f"UniTuple(int64, 3)({_GRID}, {_GRID}, {_RAYS}, int64, int64, int64, int64, int64,"
-    f" int8[:, ::1], {_RAYS})"
+    f" int8[:, ::1], {_RAYS})",
+    allocates=False,
 )
 def explore(
     grid: Grid,
@@ -67,7 +69,13 @@ def explore(
         port, goal = rays[ray, 0], rays[ray, 2]
         ahead, side = at + step, width + 1 - abs(step)
         cell, must_be_empty, end = -1, False, 0
-        if grid[ahead] == UNKNOWN:
+        sides_first = at == port and rays[ray, 3] == 1
+        if sides_first and (grid[ahead - side] == ATOM or grid[ahead + side] == ATOM):
+            end = port
+        elif sides_first and (grid[ahead - side] == UNKNOWN or grid[ahead + side] == UNKNOWN):
+            cell = ahead - side if grid[ahead - side] == UNKNOWN else ahead + side
+            must_be_empty = goal != port
+        elif grid[ahead] == UNKNOWN:
             cell, must_be_empty = ahead, goal != STOPPED
         elif grid[ahead] == ATOM:
             end = STOPPED
@@ -128,11 +136,17 @@ def explore(
         grid[cell] = ATOM + EMPTY - grid[cell]
 
 
-@kernel(f"UniTuple(int64, 3)({_GRID}, {_RULES}, int64)")
+@kernel(f"UniTuple(int64, 3)({_GRID}, {_RULES}, int64)", allocates=False)
 def walk(grid: Grid, ray: Numbers, width: int) -> tuple[int, int, int]:
     """Follow a ray over marked cells: whether it is `OPEN`, `RIGHT` or `WRONG`, and where it is."""
     port, step, goal = ray[0], ray[1], ray[2]
     at = port
+    if ray[3] == 1:
+        ahead, side = at + step, width + 1 - abs(step)
+        if grid[ahead - side] == ATOM or grid[ahead + side] == ATOM:
+            return RIGHT if goal == port else WRONG, at, step
+        if grid[ahead - side] == UNKNOWN or grid[ahead + side] == UNKNOWN:
+            return OPEN, at, step
     while True:
         ahead, side = at + step, width + 1 - abs(step)
         if grid[ahead] == ATOM or grid[ahead] == OUTSIDE:
@@ -203,7 +217,10 @@ def with_one_more(grid: Grid, rays: Numbers, width: int) -> Flags:
         mark = grid[place]
         grid[place] = ATOM if mark == EMPTY else mark
         for ray in range(len(rays)):
-            right[place, ray] = walk(grid, rays[ray], width)[0] == RIGHT
+            if place == 0 or mark == EMPTY:
+                right[place, ray] = walk(grid, rays[ray], width)[0] == RIGHT
+            else:
+                right[place, ray] = right[0, ray]
         grid[place] = mark
     return right
 

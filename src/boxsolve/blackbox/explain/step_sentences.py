@@ -93,9 +93,15 @@ class Writer:
                 "so neither has an atom straight or diagonally in front of it",
                 f"that clears {cell_list(cleared)}",
             ]
+        first = cell_name(self.sheet.cell(self.sheet.rays[ray, :2].sum()))
+        if self.sheet.box.rules.reflection_first:
+            if outcome == REFLECTION:
+                why = f"no atom is beside {first}, so one in it would be hit"
+                return [f"{name} is a reflection", why, f"so {empty}"]
+            why = f"an atom beside {first} would have reflected it, as a reflection comes first"
+            return [f"{name} is a hit", why, f"so {empty}"]
         if outcome == REFLECTION:
             return [f"{name} is a reflection, not a hit, so {empty}"]
-        first = cell_name(self.sheet.cell(self.sheet.rays[ray, :2].sum()))
         return [
             f"{name} is a hit and {first} is empty, so the ray got into the box",
             f"an atom beside {first} would have reflected it, so {empty}",

@@ -7,14 +7,14 @@ from typing import Any
 from boxsolve.blackbox.generate.disambiguation import Repairer
 from boxsolve.blackbox.generate.loose_atoms import Inspector
 from boxsolve.blackbox.generate.thinning import fewest_rays, minimal_rays
-from boxsolve.blackbox.grade.difficulty import BOUNDARIES, MODEL, score_alone
+from boxsolve.blackbox.grade.difficulty import MODEL, rate
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.shapes import PRESETS, random_layout, rays_of, with_random_rays
 from boxsolve.core.annealing import nearness, toward_grade
 from boxsolve.core.engine import Settings
 from boxsolve.core.engines import load_engine
 from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.grading import Grading, grade_of
+from boxsolve.core.grading import Grading
 from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
@@ -51,8 +51,7 @@ def likeness(box: Box) -> Hashable:
 
 def graded(box: Box, allowance: Allowance) -> Grading:
     """The grade and score of a box whose key is its one solution, without the other measures."""
-    score = score_alone(box, box.atoms or (), allowance)
-    grade = grade_of(score, BOUNDARIES)
+    grade, score = rate(box, allowance)
     return Grading(puzzle=box, verdict=Verdict.UNIQUE, model=MODEL, grade=grade, score=score)
 
 

@@ -1,8 +1,8 @@
-"""How hard a box is to solve, by the ladder of players. Its proof is measured too, not scored."""
+"""How hard a box is: its grade is its rung on the ladder, and its score orders it within that."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import ceil, log2
+from math import ceil
 from statistics import fmean
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical
@@ -10,35 +10,39 @@ from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
 from boxsolve.blackbox.explain.sat_queries import Oracle
 from boxsolve.blackbox.explain.solutions import WRONG_KEY, against_key, solved
-from boxsolve.blackbox.grade.ladder import Round, Rung, climb
+from boxsolve.blackbox.grade.ladder import Climb, Ladder, Rung
 from boxsolve.blackbox.grade.player import play
 from boxsolve.blackbox.grade.tips import tip_records
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.engine import Settings
-from boxsolve.core.explaining import joined
-from boxsolve.core.grading import Grading, Rating, grade_of
+from boxsolve.core.grading import GRADES, Grading, Rating
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
-MODEL = 2
-
-BOUNDARIES = (35.0, 49.0, 53.0)
-"""The least scores of medium, hard and expert, from experiments/calibration."""
+MODEL = 3
 
 ATOM_WORK = {Rung.RING: 1, Rung.FOLLOW: 2, Rung.COMBINE: 4, Rung.SUPPOSE: 6}
 """The work of finding an atom for which many rays speak. It is double where only one does."""
-WEIGHTS = {"finding_work": 1, "rounds": 2, "decoys": 2, "failed_suppositions": 4}
+WEIGHTS = {
+    "finding_work": 1,
+    "rounds": 2,
+    "decoys": 2,
+    "cells_proved": 0.5,
+    "failed_suppositions": 4,
+}
 """What one of each is worth in work. All these weights are a judgement, fitted to no data."""
 BOTTLENECK = 3
 """The work of finding the way forward where only one ray offers it."""
+HALFWAY = 50
+"""The work that puts a box halfway through the hundred points of its grade."""
 
 _RAY_TIPS = ("opposite", "one_turn", "reflection", "hit_straight")
-_FOUND_BY = {
-    Rung.FOLLOW: "following rays round those already found",
-    Rung.COMBINE: "combining rays or using the atom count",
-    Rung.SUPPOSE: "supposing one and backing up if it fails",
+_NEEDS = {
+    Rung.FOLLOW: "following rays one at a time",
+    Rung.COMBINE: "combining rays or counting atoms",
+    Rung.SUPPOSE: "supposing an atom and backing up if it fails",
 }
 _UNFIT = {
     Verdict.AMBIGUOUS: "More than one layout fits the table, so no proof can finish it.",
@@ -61,13 +65,13 @@ def grade(box: Box, settings: Settings) -> Grading:
 
     sheet, atoms = MarkedGrid(twin), result.solutions[0]
     answer = sheet.grid(atoms, EMPTY)
-    rounds = list(climb(sheet, answer, allowance))
+    climb = climbed(sheet, allowance, atoms)
     with Oracle(sheet, allowance) as oracle:
         steps = list(Prover(oracle, answer, sheet.grid(), sheet.distinct).steps())
     games = play(sheet, answer, allowance)
-    tips = tip_records(twin.rows, twin.cols, atoms, sheet.ports)
+    tips = tip_records(twin.rows, twin.cols, atoms, sheet.ports, twin.rules)
     measures = {
-        **_ladder_measures(rounds),
+        **_ladder_measures(climb),
         **_proof_measures(steps),
         "player_guesses": games.guesses,
         "player_backups": games.backups,
@@ -75,46 +79,44 @@ def grade(box: Box, settings: Settings) -> Grading:
         "false_tips": sum(tips[tip].misleads for tip in _RAY_TIPS),
     }
     measures = {name: round(value, 3) for name, value in measures.items()}
-    score = score_of(measures)
-    return replace(
-        graded,
-        grade=grade_of(score, BOUNDARIES),
-        score=score,
-        measures=measures,
-        reasons=(_how_found(rounds), *_snags(measures), *notes),
-    )
+    rating = _rating(measures)
+    reasons = (_how_found(climb), *_snags(measures), *notes)
+    return replace(graded, **rating._asdict(), measures=measures, reasons=reasons)
 
 
 def rate(box: Box, allowance: Allowance) -> Rating:
     """The grade and score of a box known to be unique, without the dearer measures."""
-    solution = box.atoms or solved(box, Settings().within(allowance)).solutions[0]
-    score = score_alone(box, solution, allowance)
-    return Rating(grade_of(score, BOUNDARIES), score)
+    return _rating(_ladder_measures(climbed(MarkedGrid(box), allowance, box.atoms)))
 
 
-def score_alone(box: Box, solution: Layout, allowance: Allowance) -> float:
-    """The score of a box known to have this one solution, without the dearer measures."""
-    sheet = MarkedGrid(box)
-    return score_of(_ladder_measures(list(climb(sheet, sheet.grid(solution, EMPTY), allowance))))
+def climbed(sheet: MarkedGrid, allowance: Allowance, solution: Layout | None) -> Climb:
+    """The game of the first player who finishes a unique box. It is solved only if need be."""
+    ladder = Ladder(sheet, allowance)
+    return ladder.climb() or ladder.suppose(
+        solution or solved(sheet.box, Settings().within(allowance)).solutions[0]
+    )
 
 
-def score_of(measures: dict[str, float]) -> float:
-    """Ten points for each rung above the first, and ten for each doubling of the work."""
+def _rating(measures: dict[str, float]) -> Rating:
+    """A hundred points for each rung above the first, and up to 99.9 for the work."""
     work = sum(weight * measures[name] for name, weight in WEIGHTS.items())
     if measures["narrowest"]:
         work += BOTTLENECK / measures["narrowest"]
-    return round(10 * (measures["rung"] - 1 + log2(1 + work)), 1)
+    above, within = int(measures["rung"]) - 1, min(100 * work / (work + HALFWAY), 99.9)
+    return Rating(GRADES[above], round(100 * above + within, 1))
 
 
-def _ladder_measures(rounds: Sequence[Round]) -> dict[str, float]:
+def _ladder_measures(climb: Climb) -> dict[str, float]:
+    rounds = [(each.rung, each.supports.values()) for each in climb.rounds]
     # Sorted and rounded, so that twins, whose atoms come in another order, get the same sums.
-    work = sorted(ATOM_WORK[each.rung] * (1 + 1 / n) for each in rounds for n in each.supports)
+    work = sorted(ATOM_WORK[rung] * (1 + 1 / n) for rung, supports in rounds for n in supports)
     return {
-        "rung": int(max((each.rung for each in rounds), default=Rung.RING)),
+        "rung": int(climb.rung),
         "rounds": len(rounds),
-        "narrowest": min((sum(map(ceil, each.supports)) for each in rounds), default=0),
-        "decoys": len({place for each in rounds for place in each.decoys}),
-        "failed_suppositions": round(sum((each.failed for each in rounds), 0.0), 3),
+        "narrowest": min((sum(map(ceil, supports)) for _, supports in rounds), default=0),
+        "decoys": len(climb.decoys),
+        "cells_proved": climb.proved,
+        "failed_suppositions": round(sum((each.failed for each in climb.rounds), 0.0), 3),
         "finding_work": round(sum(work, 0.0), 3),
     }
 
@@ -133,21 +135,16 @@ def _proof_measures(steps: Sequence[Deduction]) -> dict[str, float]:
     }
 
 
-def _how_found(rounds: Sequence[Round]) -> str:
-    found = {
-        rung: [ceil(n) for each in rounds if each.rung is rung for n in each.supports]
-        for rung in Rung
-    }
-    total, seen = sum(map(len, found.values())), found[Rung.RING]
+def _how_found(climb: Climb) -> str:
+    total, seen = sum(len(each.supports) for each in climb.rounds), len(climb.shown)
     if not total:
         return "The box is empty."
-    if len(seen) == total:
-        faint = f", though {seen.count(1)} by one ray only" if 1 in seen and total > 1 else ""
-        every = {1: "the atom", 2: "both atoms"}.get(total, f"all {total} atoms")
-        return f"Patterns on the ring show {every}{faint}."
-    ways = [f"{len(found[rung])} by {way}" for rung, way in _FOUND_BY.items() if found[rung]]
-    shown = f"{len(seen)} of the {total} atoms" if seen else "no atom"
-    return f"Patterns on the ring show {shown}; you find {joined(ways)}."
+    every = {1: "the atom", 2: "both atoms"}.get(total, f"all {total} atoms")
+    shown = every if seen == total else f"{seen} of the {total} atoms" if seen else "no atom"
+    if climb.rung is Rung.RING:
+        return f"Patterns on the ring show {shown}."
+    among = " among false ones" if seen == total and climb.decoys else ""
+    return f"It takes {_NEEDS[climb.rung]}; patterns on the ring show {shown}{among}."
 
 
 def _snags(measures: dict[str, float]) -> list[str]:
@@ -158,7 +155,9 @@ def _snags(measures: dict[str, float]) -> list[str]:
         snags.append(f"it takes {measures['rounds']} rounds, and at the narrowest {offer} a way on")
     if decoys := int(measures["decoys"]):
         absent = f"{decoys} atoms that are" if decoys > 1 else "an atom that is"
-        snags.append(f"the rays point at {absent} not there")
+        snags.append(f"the ring points at {absent} not there")
+    if proved := int(measures["cells_proved"]):
+        snags.append(f"the likeliest cells do not finish it, and strict reasoning settles {proved}")
     if failed := round(measures["failed_suppositions"]):
         snags.append(f"expect to take back {counted(failed, 'atom')}")
     return [f"{'; '.join(snags).capitalize()}."] if snags else []

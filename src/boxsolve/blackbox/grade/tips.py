@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
-from boxsolve.blackbox.ports import HIT, REFLECTION, Port, port_cells
+from boxsolve.blackbox.ports import HIT, REFLECTION, STANDARD_RULES, BoxRules, Port, port_cells
 from boxsolve.blackbox.rules import INWARD, Ray, fire
 from boxsolve.core.cells import Cell
 
@@ -27,7 +27,11 @@ class TipTally(NamedTuple):
 
 
 def tip_records(
-    rows: int, cols: int, atoms: Collection[Cell], ports: Iterable[Port] | None = None
+    rows: int,
+    cols: int,
+    atoms: Collection[Cell],
+    ports: Iterable[Port] | None = None,
+    rules: BoxRules = STANDARD_RULES,
 ) -> dict[str, TipTally]:
     """The record of each of `TIPS` on a layout, at the fired `ports`, by default all.
 
@@ -38,7 +42,7 @@ def tip_records(
     held: dict[str, list[bool]] = {tip: [] for tip in TIPS}
     returned_by: list[set[Cell]] = []
     for port in port_cells(rows, cols) if ports is None else ports:
-        ray = fire(rows, cols, layout, port)
+        ray = fire(rows, cols, layout, port, rules)
         turns = turning_atoms(ray)
         if ray.outcome == HIT:
             axis = 1 if port.side in ("top", "bottom") else 0
