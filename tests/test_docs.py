@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 import boxsolve
-from boxsolve.core import engines as registry
 from boxsolve.games import all_games, game_named
 
 ROOT = Path(__file__).parents[1]
@@ -22,7 +21,7 @@ def test_the_readme_prints_what_it_says(monkeypatch, capsys):
 
 def test_the_python_page_runs(monkeypatch):
     monkeypatch.chdir(ROOT)
-    monkeypatch.setitem(registry._registered, "nucleus", {})
+    monkeypatch.setattr(game_named("nucleus").engines, "registered", {})
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
     exec("\n".join(blocks), {})
     assert "brute" in boxsolve.engine_names("nucleus")

@@ -13,8 +13,8 @@ import pytest
 from boxsolve import Box, Chamber, Particle, Settings, engine_names, register_encoding
 from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.core.cells import all_cells
-from boxsolve.core.engines import load_engine
 from boxsolve.games import all_games, game_named
+from boxsolve.jobs.engines import load_engine
 from boxsolve.nucleus.judge import wins
 from boxsolve.nucleus.puzzle import MAX_EMITTERS
 from boxsolve.nucleus.rules import replay

@@ -21,8 +21,6 @@ from .blackbox.results import BoxResult as BoxResult
 from .core.census import Census as Census
 from .core.edits import Edit as Edit
 from .core.engine import Settings as Settings
-from .core.engines import engine_names as engine_names
-from .core.engines import register_engine as register_engine
 from .core.errors import BoxsolveError as BoxsolveError
 from .core.errors import Disagreement as Disagreement
 from .core.errors import InputWarning as InputWarning
@@ -39,6 +37,8 @@ from .core.results import Result as Result
 from .core.verdict import Verdict as Verdict
 from .jobs.census import census as census
 from .jobs.check import check as check
+from .jobs.engines import engine_names as engine_names
+from .jobs.engines import register_engine as register_engine
 from .jobs.explain import explain as explain
 from .jobs.explain import hint as hint
 from .jobs.export import export as export

@@ -25,7 +25,7 @@ def page_of(spec, out):
 def test_the_three_files_agree_and_nothing_is_solved(cli, tmp_path, monkeypatch):
     spec = BOXES.replace('"reference"', '["reference", "sat"]').replace("s = 2", "s = [2, 6]")
     boxsolve.run(written(tmp_path, spec), tmp_path)
-    monkeypatch.delattr("boxsolve.core.judging.attempt")
+    monkeypatch.delattr("boxsolve.core.engines.Engines.attempts")
     assert cli("report", tmp_path).status == 0
     table = boxsolve.read_results(tmp_path)
     fixed = ["puzzle_id", "engine", "verdict", "seconds"]

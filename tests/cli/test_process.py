@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from boxsolve.cli.app import COMMANDS, build_app
-from boxsolve.core.engines import load_engine
+from boxsolve.jobs.engines import load_engine
 from tests.samples import BOX, crowded_box, vast_chamber
 
 COMMAND = [sys.executable, "-m", "boxsolve"]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from boxsolve import Box, ChamberAnswer
-from boxsolve.core import engines as registry
+from boxsolve.games import game_named
 from tests.samples import BOX, CHAMBER, SHIELDED, crowded_box
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -106,7 +106,7 @@ def test_cpsat_parameters_log_and_statistics(cli, pack):
 
 
 def test_a_plugins_engine_is_cross_checked(cli, pack, tmp_path, monkeypatch):
-    monkeypatch.setitem(registry._registered, "blackbox", {})
+    monkeypatch.setattr(game_named("blackbox").engines, "registered", {})
     plugin = tmp_path / "mine.py"
     plugin.write_text(
         "import boxsolve as b\n"
@@ -187,7 +187,7 @@ def test_one_puzzle_too_large_for_the_plain_search_goes_on_to_the_compiled_one(
     cli, pack, monkeypatch
 ):
     tired = ChamberAnswer(stopped="tired")
-    monkeypatch.setitem(registry._loaded, ("nucleus", "reference"), lambda *_: tired)
+    monkeypatch.setitem(game_named("nucleus").engines.loaded, "reference", lambda *_: tired)
     printed = cli("solve", pack(CHAMBER)).out
     assert "DDDCB" in printed
     assert "By search" in printed

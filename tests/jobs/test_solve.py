@@ -6,7 +6,7 @@ import pytest
 
 import boxsolve
 from boxsolve import Box, BoxAnswer, Chamber, ChamberAnswer, InvalidInput, Particle, Port
-from boxsolve.core import engines as registry
+from boxsolve.games import game_named
 from tests.samples import BOX, CHAMBER, SHIELDED, crowded_box, random_box, vast_chamber
 
 ENGINES = ["auto", "cpsat", "sat", "search", "reference"]
@@ -27,7 +27,7 @@ def rogue(monkeypatch):
     """Register an engine called "rogue" that always gives the same answer."""
 
     def register(game, answer):
-        monkeypatch.setitem(registry._registered, game, {})
+        monkeypatch.setattr(game_named(game).engines, "registered", {})
         boxsolve.register_engine(game, "rogue", lambda puzzle, settings: answer)
 
     return register
@@ -154,7 +154,9 @@ def test_list_parameters_can_be_set():
 
 def test_one_engine_is_not_enough_for_verify(monkeypatch):
     for name in ("search", "sat"):
-        monkeypatch.setitem(registry._loaded, ("blackbox", name), lambda *_: BoxAnswer(stopped="x"))
+        monkeypatch.setitem(
+            game_named("blackbox").engines.loaded, name, lambda *_: BoxAnswer(stopped="x")
+        )
     result = boxsolve.verify(BOX)
     assert (result.verdict, result.complete) == ("unknown", False)
     assert "no second engine finished" in result.notes[-2]
@@ -213,7 +215,7 @@ def test_a_right_key_catches_an_engine_that_finds_nothing(rogue):
 def test_no_engine_sees_the_key(monkeypatch):
     seen = []
     for game, answer in (("blackbox", BoxAnswer()), ("nucleus", ChamberAnswer())):
-        monkeypatch.setitem(registry._registered, game, {})
+        monkeypatch.setattr(game_named(game).engines, "registered", {})
         boxsolve.register_engine(game, "spy", lambda puzzle, _, a=answer: seen.append(puzzle) or a)
     boxsolve.solve(BOX, engine="spy")
     boxsolve.solve(replace(CHAMBER, par=5), engine="spy")

@@ -7,9 +7,10 @@ import pytest
 
 import boxsolve
 from boxsolve import BoxAnswer, ChamberAnswer, LimitReached
-from boxsolve.blackbox import line_up
+from boxsolve.blackbox import verify as policy
 from boxsolve.blackbox.models import table
-from boxsolve.core import engines as registry
+from boxsolve.games import game_named
+from boxsolve.jobs.engines import load_engine, register_solver
 from boxsolve.nucleus.engines import confirmation
 from boxsolve.nucleus.models.one_pulse import OnePulse
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
@@ -27,7 +28,7 @@ def without(monkeypatch):
         answer = BoxAnswer if puzzle.game == "blackbox" else ChamberAnswer
         for name in names:
             monkeypatch.setitem(
-                registry._loaded, (puzzle.game, name), lambda *_: answer(stopped="tired")
+                game_named(puzzle.game).engines.loaded, name, lambda *_: answer(stopped="tired")
             )
 
     return disable
@@ -153,7 +154,7 @@ def test_a_pack_of_chambers_starts_on_the_compiled_search():
 @pytest.mark.parametrize("declared", [False, True])
 @pytest.mark.parametrize("alias", [None, "reference"])
 def test_a_users_engine_counts_only_if_declared_independent(monkeypatch, declared, alias):
-    monkeypatch.setitem(registry._registered, "nucleus", {})
+    monkeypatch.setattr(game_named("nucleus").engines, "registered", {})
     answer = ChamberAnswer("DDDCB", complete=True, engine=alias)
     boxsolve.register_engine("nucleus", "mine", lambda *_: answer, independent=declared)
     result = boxsolve.verify(CHAMBER, engines=["mine", "cpsat"])
@@ -162,8 +163,8 @@ def test_a_users_engine_counts_only_if_declared_independent(monkeypatch, declare
 
 
 def test_an_outside_solver_counts_as_the_encoding_that_it_is_given(monkeypatch):
-    monkeypatch.setitem(registry._registered, "blackbox", {})
-    registry.register_solver("blackbox", "theirs", registry.load_engine("blackbox", "sat"))
+    monkeypatch.setattr(game_named("blackbox").engines, "registered", {})
+    register_solver("blackbox", "theirs", load_engine("blackbox", "sat"))
     assert not boxsolve.verify(BOX, engines=["theirs", "cpsat"]).independent
     assert boxsolve.verify(BOX, engines=["theirs", "search"]).independent
 
@@ -182,10 +183,10 @@ def test_a_rival_near_the_key_settles_a_box_that_no_engine_solves(without):
 def test_the_one_layout_of_an_engine_that_gave_up_joins_another(without, monkeypatch, keyed):
     one, other = boxsolve.solve(SHIELDED).solutions
     without(SHIELDED, "sat")
-    monkeypatch.setattr(line_up, "near_rivals", lambda *_: ())
+    monkeypatch.setattr(policy, "near_rivals", lambda *_: ())
     for name, layout in (("cpsat", one), ("search", one if keyed else other)):
         answer = BoxAnswer((layout,), stopped="tired")
-        monkeypatch.setitem(registry._loaded, ("blackbox", name), lambda *_, a=answer: a)
+        monkeypatch.setitem(game_named("blackbox").engines.loaded, name, lambda *_, a=answer: a)
     result = boxsolve.verify(replace(SHIELDED, atoms=other if keyed else None))
     assert (result.verdict, result.independent) == ("ambiguous", True)
     assert result.solutions == (one, other)

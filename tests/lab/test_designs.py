@@ -53,7 +53,8 @@ def test_swept_parameters_have_columns_and_a_swept_seed_is_no_rival(tmp_path):
 
 
 def test_a_plugin_engines_parameters_are_its_own(tmp_path, monkeypatch):
-    monkeypatch.setattr("boxsolve.core.engines._registered", {"blackbox": {}, "nucleus": {}})
+    for game in ("blackbox", "nucleus"):
+        monkeypatch.setattr(f"boxsolve.{game}.engines.table.ENGINES.registered", {})
 
     def echo(box, settings):
         return boxsolve.BoxAnswer(stopped="tired", statistics=dict(settings.parameters))

@@ -25,7 +25,8 @@ def run(cli, tmp_path, out):
 
 @pytest.fixture(autouse=True)
 def own_registry(monkeypatch):
-    monkeypatch.setattr("boxsolve.core.engines._registered", {"blackbox": {}, "nucleus": {}})
+    for game in ("blackbox", "nucleus"):
+        monkeypatch.setattr(f"boxsolve.{game}.engines.table.ENGINES.registered", {})
 
 
 def on_pack(path, engine="reference", **top):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.blackbox.models.table import ENCODINGS
 from boxsolve.blackbox.shapes import SHAPES
 from boxsolve.core import game
@@ -13,6 +14,7 @@ class BlackBox(game.Game):
     name = "blackbox"
     title = "Black Box"
     shapes = SHAPES
+    engines = ENGINES
     encodings = ENCODINGS
 
     @cached_property
@@ -46,18 +48,6 @@ class BlackBox(game.Game):
         return constraints
 
     @cached_property
-    def engines(self) -> game.Engines:
-        from boxsolve.blackbox.engines import table
-
-        return table
-
-    @cached_property
-    def judge(self) -> game.Judge:
-        from boxsolve.blackbox import judge
-
-        return judge
-
-    @cached_property
     def grader(self) -> game.Grader:
         from boxsolve.blackbox.grade import difficulty
 
@@ -86,12 +76,6 @@ class BlackBox(game.Game):
         from boxsolve.blackbox.generate import records
 
         return records
-
-    @cached_property
-    def terminal(self) -> game.Terminal:
-        from boxsolve.blackbox.display import terminal
-
-        return terminal
 
     @cached_property
     def picture(self) -> game.Picture:

@@ -1,33 +1,55 @@
 """The verdict on a box, and on a player's answer to it."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from itertools import permutations
 
-from boxsolve.blackbox.engines.rivals import fits as fits
+from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.blackbox.fix.retyping import suspicion
 from boxsolve.blackbox.formats.json_form import read_answer
-from boxsolve.blackbox.line_up import line_up as line_up
-from boxsolve.blackbox.line_up import without_compiling as without_compiling
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer, BoxCheck, BoxResult, WrongRay
-from boxsolve.blackbox.rules import fire
+from boxsolve.blackbox.rules import fire, table_of
 from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
-from boxsolve.core.judging import Attempt, undecided
-from boxsolve.core.limits import Allowance
-from boxsolve.core.terminal import counted
+from boxsolve.core.engines import Attempt
+from boxsolve.core.errors import Disagreement, InvalidInput
+from boxsolve.core.judging import disputed, note_whose_word, undecided, undisputed
 from boxsolve.core.validation import grid_cells, listed
 from boxsolve.core.verdict import Verdict
 
-ANSWER, RESULT = BoxAnswer, BoxResult
-
-_HINT_SECONDS = 3.0
+_LARGEST_SMALL_BOX = 144
 
 
-def check(box: Box, answer: str | Iterable[Cell], settings: Settings) -> BoxCheck:
+def solve_batch(
+    boxes: Sequence[Box], settings: Settings, engine: str, alone: bool = False
+) -> list[BoxResult]:
+    """One engine's answer to each box, replayed on the simulator."""
+    small = boxes[0].rows * boxes[0].cols <= _LARGEST_SMALL_BOX and settings.limit == 2
+    if alone and engine == "auto" and small:
+        engine = "sat"  # which is done long before the compiled search could be loaded
+    attempts = ENGINES.attempts(boxes, engine, settings)
+    return [conclude(box, [attempt]) for box, attempt in zip(boxes, attempts, strict=True)]
+
+
+def solve(box: Box, settings: Settings, engine: str = "auto") -> BoxResult:
+    """`solve_batch` for one box."""
+    return solve_batch([box], settings, engine)[0]
+
+
+def solve_or_raise(box: Box, settings: Settings) -> BoxResult:
+    """`auto`'s result, for work that builds on it. An answer that fails its replay raises."""
+    return undisputed(solve(box, settings))
+
+
+def fits(box: Box, atoms: Layout) -> bool:
+    """Whether a layout is a right answer, by the reference simulator."""
+    if not box.least_atoms <= len(atoms) <= box.most_atoms:
+        return False
+    return box.table.items() <= table_of(box.rows, box.cols, atoms, box.rules).items()
+
+
+def check(box: Box, answer: str | Iterable[Cell]) -> BoxCheck:
     """Fire every ray of the table through a player's atoms."""
     cells = read_answer(box, answer) if isinstance(answer, str) else answer
     atoms = tuple(sorted(grid_cells(cells, "the answer", box.rows, box.cols)))
@@ -44,12 +66,7 @@ def check(box: Box, answer: str | Iterable[Cell], settings: Settings) -> BoxChec
     )
 
 
-def decides(answer: BoxAnswer) -> bool:
-    """A whole list of solutions settles the verdict, and so do any two."""
-    return answer.complete or len(listed(answer.solutions, "an engine's solutions")) > 1
-
-
-def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResult:
+def conclude(box: Box, attempts: Sequence[Attempt[BoxAnswer]], needed: int = 1) -> BoxResult:
     """Replay every solution, compare the engines with each other and the key, and decide."""
     result = undecided(BoxResult, box, attempts)
     key_fits = box.atoms is not None and fits(box, box.atoms)
@@ -57,10 +74,9 @@ def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResul
         claims = [(run.name, _replayed(box, run.name, answer)) for run, answer in attempts]
         _compare(claims, box.atoms if key_fits else None)
     except Disagreement as bug:
-        result.verdict, result.notes = Verdict.DISAGREEMENT, (str(bug),)
-        return result
+        return disputed(result, bug)
     best = max(
-        (claim for _, claim in claims), key=lambda claim: (decides(claim), claim.solutions != ())
+        (claim for _, claim in claims), key=lambda claim: (claim.decides, claim.solutions != ())
     )
     result.solutions = best.solutions
     if len(best.solutions) > 1:
@@ -85,6 +101,7 @@ def conclude(box: Box, attempts: Sequence[Attempt], needed: int = 1) -> BoxResul
             result.notes += ("with a right key the box would still be ambiguous",)
         if result.verdict in (Verdict.UNIQUE, Verdict.AMBIGUOUS):
             result.verdict = Verdict.MISLABELLED
+    note_whose_word(result, attempts)
     return result
 
 
@@ -114,32 +131,10 @@ def _compare(claims: list[tuple[str, BoxAnswer]], key: Layout | None) -> None:
 
 
 def _key_fault(box: Box, key: Layout) -> str:
-    judged = check(box, key, Settings())
+    judged = check(box, key)
     faults = []
     if not judged.count_ok:
         faults.append(f"it has {len(key)} atoms")
     if judged.wrong_ports:
         faults.append(f"it disagrees at {', '.join(map(str, judged.wrong_ports))}")
     return f"the file's key is wrong: {', and '.join(faults)}"
-
-
-def diagnose(result: BoxResult, allowance: Allowance) -> None:
-    """Name the ports of an impossible box that contradict each other, and a count that fits."""
-    if result.verdict is not Verdict.IMPOSSIBLE:
-        return
-    from boxsolve.blackbox.engines.conflict import conflicts, fitting_count
-
-    try:
-        for conflict in conflicts(result.puzzle, allowance):
-            result.conflict = conflict
-    except LimitReached as limit:
-        result.notes += (f"the contradicting ports were not fully narrowed down: {limit}",)
-    except Disagreement as bug:
-        result.verdict = Verdict.DISAGREEMENT
-        result.notes += (str(bug),)
-    else:
-        with suppress(LimitReached):  # a mere hint is not worth a long wait
-            brief = Allowance(min(allowance.seconds_left, _HINT_SECONDS))
-            if (count := fitting_count(result.puzzle, brief)) is not None:
-                atoms = counted(count, "atom")
-                result.notes += (f"the whole table fits {atoms}, so the count may be the slip",)

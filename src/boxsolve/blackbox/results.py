@@ -8,6 +8,7 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell
 from boxsolve.core.engine import Answer
 from boxsolve.core.results import Check, Result
+from boxsolve.core.validation import listed
 
 
 @dataclass(slots=True)
@@ -16,6 +17,11 @@ class BoxAnswer(Answer):
 
     solutions: tuple[Layout, ...] = ()
     complete: bool = False
+
+    @property
+    def decides(self) -> bool:
+        """A whole list of solutions settles the verdict, and so do any two."""
+        return self.complete or len(listed(self.solutions, "an engine's solutions")) > 1
 
 
 @dataclass(kw_only=True, slots=True)

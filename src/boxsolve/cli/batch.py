@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain, groupby, islice
-from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from boxsolve.cli.console import complain, emit, progress_bar, say, warn
@@ -19,7 +18,7 @@ from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import RawPuzzle, count_records, records
 
 R = TypeVar("R")
-S = TypeVar("S")
+GroupWork = Callable[[list[Puzzle], list[str]], R]
 
 _LONG_PACK = 2000
 _GROUP = 64
@@ -58,26 +57,20 @@ class Batch:
         self, work: Callable[[Puzzle, str], R], label: str, jobs: int | None = 1
     ) -> Iterator[R]:
         """As `map`, where `work` is also told the puzzle's file and line."""
-        return self.map_in_stages(work, itemgetter(0), label, jobs, quick=False)
+        return self.map_groups(partial(_alone, work), label, jobs, quick=False)
 
-    def map_in_stages(
-        self,
-        work: Callable[[Puzzle, str], R],
-        finish: Callable[[list[R]], S],
-        label: str,
-        jobs: int | None,
-        *,
-        quick: bool,
-    ) -> Iterator[S]:
-        """As `map_with_place`, with `finish` applied in the worker to a run of results.
+    def map_groups(
+        self, work: GroupWork[R], label: str, jobs: int | None, *, quick: bool
+    ) -> Iterator[R]:
+        """As `map_with_place`, where `work` takes a list of puzzles and a list of their places.
 
-        A run is one result, unless the work is `quick` and the pack long. Then a group of puzzles
-        is read, then worked on, then finished, which keeps each stage in the processor's caches.
+        A group is one puzzle, unless the work is `quick` and the pack long. Reading many, then
+        solving them, and then writing them keeps each stage in the processor's caches.
         """
         total = 1 if self.single else count_records(self._inputs)
         size = _GROUP if quick and total and total >= _LONG_PACK else 1
         groups = iter(lambda: list(islice(self._records, size)), [])
-        outcomes = parallel_map(partial(_do_group, work, finish, self._assumed), groups, jobs)
+        outcomes = parallel_map(partial(_do_group, work, self._assumed), groups, jobs)
         with closing(outcomes), progress_bar(label) as progress:
             done = 0
             for count, warnings, group in outcomes:
@@ -132,22 +125,21 @@ def _without_place(work: Callable[[Puzzle], R], puzzle: Puzzle, place: str) -> R
     return work(puzzle)
 
 
+def _alone(work: Callable[[Puzzle, str], R], puzzles: list[Puzzle], places: list[str]) -> R:
+    return work(puzzles[0], places[0])
+
+
 def _do_group(
-    work: Callable[[Puzzle, str], R],
-    finish: Callable[[list[R]], S],
-    assumed: Assumed,
-    group: list[RawPuzzle],
-) -> tuple[int, list[str], list[S | _Fault]]:
-    """The number of puzzles, their warnings, and in order the faults and the runs between them."""
+    work: GroupWork[R], assumed: Assumed, group: list[RawPuzzle]
+) -> tuple[int, list[str], list[R | _Fault]]:
+    """The number of puzzles, their warnings, and in order the faults and the work between them."""
     readings = [_read(record, assumed) for record in group]
-    results = [
-        puzzle if isinstance(puzzle, _Fault) else _worked(work, puzzle, record.place)
-        for (puzzle, _), record in zip(readings, group, strict=True)
-    ]
-    outcomes: list[S | _Fault] = []
-    for failed, run in groupby(results, lambda result: isinstance(result, _Fault)):
+    places = (record.place for record in group)
+    outcomes: list[R | _Fault] = []
+    for kind, run in groupby([puzzle for puzzle, _ in readings], type):
         some: list[Any] = list(run)
-        outcomes += some if failed else [finish(some)]
+        their_places = list(islice(places, len(some)))
+        outcomes += some if kind is _Fault else _worked(work, some, their_places)
     return len(group), [warning for _, warnings in readings for warning in warnings], outcomes
 
 
@@ -158,8 +150,12 @@ def _read(record: RawPuzzle, assumed: Assumed) -> tuple[Puzzle | _Fault, tuple[s
         return _Fault(Verdict.INVALID, str(error), dict.fromkeys(("game", "name", "id"))), ()
 
 
-def _worked(work: Callable[[Puzzle, str], R], puzzle: Puzzle, place: str) -> R | _Fault:
+def _worked(work: GroupWork[R], puzzles: list[Puzzle], places: list[str]) -> list[R | _Fault]:
+    """An error is one puzzle's, so a group that raises one is done again a puzzle at a time."""
     try:
-        return work(puzzle, place)
+        return [work(puzzles, places)]
     except BoxsolveError as error:
-        return _Fault(verdict_of(error), f"{place}: {error}", identity(puzzle))
+        if len(puzzles) == 1:
+            return [_Fault(verdict_of(error), f"{places[0]}: {error}", identity(puzzles[0]))]
+    pairs = zip(puzzles, places, strict=True)
+    return [outcome for puzzle, place in pairs for outcome in _worked(work, [puzzle], [place])]

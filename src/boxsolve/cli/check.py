@@ -1,20 +1,23 @@
 """`boxsolve check`."""
 
 from textwrap import indent
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from typer import Exit, Option
 
+from boxsolve.blackbox.display import terminal as boxes
+from boxsolve.blackbox.results import BoxCheck
 from boxsolve.cli import options
 from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit
-from boxsolve.cli.flags import reads_puzzles
+from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
-from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import paint
-from boxsolve.games import game_named
-from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
+from boxsolve.jobs.check import check as check_answer
+from boxsolve.nucleus.display import terminal as chambers
+from boxsolve.nucleus.results import ChamberCheck
+from boxsolve.reading.assumed import Assumed
 from boxsolve.reading.json_text import json_line
 
 _ENDINGS = {
@@ -25,6 +28,7 @@ _ENDINGS = {
 
 
 @reads_puzzles
+@flags_of(Settings, "time_limit", "memory_limit")
 def check(
     source: options.Input,
     answer: Annotated[
@@ -36,10 +40,10 @@ def check(
             show_default=False,
         ),
     ],
-    time_limit: options.TimeLimit = DEFAULT_SECONDS,
-    memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
-    assumed: Assumed = NOTHING_ASSUMED,
     as_json: options.Json = False,
+    *,
+    assumed: Assumed,
+    **limits: Any,
 ) -> None:
     """Judge a player's answer.
 
@@ -47,13 +51,15 @@ def check(
     chamber it replays the pulses against the budget. The exit status is 0 if the answer is right.
     """
     puzzle = one_puzzle(source, assumed)
-    settings = Settings(time_limit=time_limit, memory_limit=memory_limit)
-    judged = game_named(puzzle.game).judge.check(puzzle, answer, settings)
+    judged = check_answer(puzzle, answer, **limits)
     word, style, status = _ENDINGS[judged.solved]
     if as_json:
         emit(json_line(judged.to_json()))
     else:
-        judgement = game_named(puzzle.game).terminal.judgement(judged)
+        if isinstance(judged, BoxCheck):
+            judgement = boxes.judgement(judged)
+        else:
+            judgement = chambers.judgement(cast(ChamberCheck, judged))
         emit(
             title(puzzle, None if source == "-" else source)
             + "\n"

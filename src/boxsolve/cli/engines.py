@@ -1,41 +1,41 @@
 """The flags that choose and tune an engine, shared by `verify` and `solve`."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated
 
 from typer import Option
 
-from boxsolve.core.engines import engine_names
+from boxsolve.cli.flags import flags_of
+from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.options import FOR_RESEARCHERS
+from boxsolve.jobs.engines import engine_names
+from boxsolve.jobs.models import require_encoding
 
-_PANEL = "For researchers"
+tunes_engines = flags_of(Settings, into="settings")
+"""Gives a command the limits and the engines' settings, as its keyword `settings`."""
 
-Encoding = Annotated[
-    str,
-    Option(metavar="NAME", help="lean, textbook, integer or a plugin's.", rich_help_panel=_PANEL),
-]
-MaxPulses = Annotated[
-    int,
-    Option(metavar="N", help="The longest plan that cpsat and sat seek.", rich_help_panel=_PANEL),
-]
 Parameters = Annotated[
     list[str] | None,
-    Option("--param", metavar="NAME=VALUE", help="A CP-SAT parameter.", rich_help_panel=_PANEL),
+    Option(
+        "--param",
+        metavar="NAME=VALUE",
+        help="A CP-SAT parameter. Repeatable.",
+        rich_help_panel=FOR_RESEARCHERS,
+    ),
 ]
-Log = Annotated[bool, Option("--log", help="Print CP-SAT's log.", rich_help_panel=_PANEL)]
 Stats = Annotated[
-    bool, Option("--stats", help="Print each engine's statistics.", rich_help_panel=_PANEL)
+    bool, Option("--stats", help="Print each engine's statistics.", rich_help_panel=FOR_RESEARCHERS)
 ]
 
 
-def require_engines(names: list[str]) -> None:
-    """Refuse an engine that no game has before any puzzle is read."""
-    for name in names:
+def checked(settings: Settings, engines: Iterable[str], pairs: list[str] | None) -> Settings:
+    """The settings with `--param`'s pairs. A wrong name is refused before any puzzle is blamed."""
+    for name in engines:
         if name not in engine_names():
             raise not_one_of("engine", name, engine_names())
-
-
-def parameters_from(pairs: list[str] | None) -> dict[str, object]:
-    """CP-SAT parameters from NAME=VALUE pairs, checked once and not for each puzzle."""
+    require_encoding(settings.encoding)
     parameters: dict[str, object] = {}
     for pair in pairs or ():
         name, equals, value = pair.partition("=")
@@ -46,4 +46,4 @@ def parameters_from(pairs: list[str] | None) -> dict[str, object]:
         from boxsolve.solvers.cpsat_parameters import configured_solver
 
         configured_solver(parameters)
-    return parameters
+    return replace(settings, parameters=parameters)

@@ -15,7 +15,7 @@ from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.cli.options import Inputs, Jobs, Json
-from boxsolve.cli.verdicts import title
+from boxsolve.cli.verdicts import drawn, title
 from boxsolve.core.arguments import page_path
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
@@ -23,7 +23,6 @@ from boxsolve.core.explaining import Explanation, Hint
 from boxsolve.core.files import replacing
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import aligned, harmless, paint
-from boxsolve.games import game_named
 from boxsolve.jobs import explain as explaining
 from boxsolve.jobs.keywords import Options
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
@@ -131,7 +130,7 @@ def _in_full(explanation: Explanation, heading: str) -> str:
 
 def _ruled(puzzle: Puzzle) -> str:
     """The game's own grid, with the names by which the steps call its rows and columns."""
-    lines = game_named(puzzle.game).terminal.draw(puzzle).split("\n")
+    lines = drawn(puzzle).split("\n")
     # A ring of ports makes the line of row 1 two tokens wider, and has no corners.
     ring = int(len(lines) > 1 and len(lines[1].split()) == puzzle.cols + 2)
     height, margin = puzzle.rows + 2 * ring, [""] * ring

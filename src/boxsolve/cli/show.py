@@ -15,13 +15,12 @@ from boxsolve.cli.flags import reads_puzzles
 from boxsolve.cli.options import Inputs, Jobs, Json, MemoryLimit, TimeLimit
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted, harmless, unpainted
 from boxsolve.drawing.picture import Entry
-from boxsolve.games import game_named
+from boxsolve.jobs.solve import solve_or_raise
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import count_records
@@ -182,14 +181,13 @@ def _in_the_terminal(
         entries = batch.map_with_place(lambda puzzle, place: (Entry(puzzle), place), "reading")
     for number, (entry, place) in enumerate(entries):
         puzzle, result = entry.puzzle, entry.result
-        terminal = game_named(puzzle.game).terminal
         lines = [verdicts.title(puzzle, place)]
         if result is not None:
             batch.count(result.verdict, _answer_status(result))
-            headline = terminal.headline(result)
+            headline = verdicts.headline(result)
             lines.append(", ".join(filter(None, [result.verdict, headline])))
             lines += [f"Note: {harmless(note)}." for note in result.notes]
-        drawn = terminal.details(result) if result and result.answered else terminal.draw(puzzle)
+        drawn = verdicts.details(result) if result and result.answered else verdicts.drawn(puzzle)
         if as_json:
             emit(json_line({**_findings(entry), "text": unpainted(drawn)}))
         else:

@@ -1,31 +1,29 @@
 """`boxsolve solve`."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from boxsolve.cli import engines, options, verdicts
+from boxsolve.cli import options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
-from boxsolve.cli.flags import reads_puzzles
-from boxsolve.core.engine import DEFAULT_ENCODING, DEFAULT_MAX_PULSES, Settings
-from boxsolve.core.judging import engine_for, solve_once, solve_with
-from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.cli.engines import Parameters, Stats, checked, tunes_engines
+from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.core.engine import Settings
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
-from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
-from boxsolve.solvers.encodings import encoding_named
+from boxsolve.jobs.solve import engine_for, solve_all, solve_batch
+from boxsolve.reading.assumed import Assumed
 
 
 @reads_puzzles
+@tunes_engines
+@flags_of(solve_all, jobs=None)
 def solve(
     inputs: options.Inputs,
-    engine: Annotated[
-        str, Option("--engine", metavar="NAME", help="auto, cpsat, sat, search or reference.")
-    ] = "auto",
     find_all: Annotated[
         bool,
         Option("--all", help="List every solution of a box; count a chamber's shortest plans."),
@@ -33,43 +31,28 @@ def solve(
     limit: Annotated[
         int | None, Option(min=1, metavar="N", help="Stop at N solutions of a box. Default: 2.")
     ] = None,
-    time_limit: options.TimeLimit = DEFAULT_SECONDS,
-    memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
-    jobs: options.Jobs = None,
-    assumed: Assumed = NOTHING_ASSUMED,
     as_json: options.Json = False,
-    encoding: engines.Encoding = "lean",
-    max_pulses: engines.MaxPulses = DEFAULT_MAX_PULSES,
-    parameters: engines.Parameters = None,
-    log: engines.Log = False,
-    stats: engines.Stats = False,
+    parameters: Parameters = None,
+    stats: Stats = False,
+    *,
+    assumed: Assumed,
+    settings: Settings,
+    **chosen: Any,
 ) -> None:
     """Answer puzzles on one engine.
 
     Every answer is replayed on the simulator. The exit status is 0 if every puzzle has one.
     """
-    engines.require_engines([engine])
-    if encoding != DEFAULT_ENCODING:  # looking one up loads every game's models
-        encoding_named(None, encoding)
-    settings = Settings(
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-        limit=limit or (None if find_all else 2),
-        count_plans=find_all,
-        max_pulses=max_pulses,
-        encoding=encoding,
-        parameters=engines.parameters_from(parameters),
-        log=log,
-    )
-    engine = engine_for(engine, settings)
+    settings = checked(settings, [chosen["engine"]], parameters)
+    settings = replace(settings, limit=limit or (None if find_all else 2), count_plans=find_all)
+    engine = engine_for(chosen["engine"], settings)
     batch = Batch(inputs, assumed, as_json)
     in_full = batch.single or find_all or (limit or 0) > 2
-    work = partial(_solved, batch.single, engine, settings)
-    write = partial(_written, as_json, in_full, stats)
-    reports = batch.map_in_stages(work, write, "solving", jobs, quick=engine in ("auto", "search"))
-    for text, endings, engine_log in reports:
-        if engine_log:
-            say(engine_log)
+    work = partial(_solved, engine, settings, batch.single, as_json, in_full, stats)
+    quick = engine in ("auto", "search") and not in_full
+    for text, endings, log in batch.map_groups(work, "solving", chosen["jobs"], quick=quick):
+        if log:
+            say(log)
         emit(text)
         for (verdict, answered), puzzles in endings.items():
             found = answered and verdict is not Verdict.DISAGREEMENT
@@ -79,23 +62,21 @@ def solve(
 
 
 def _solved(
-    lone: bool,
     engine: str,
     settings: Settings,
-    puzzle: Puzzle,
-    place: str,
-) -> tuple[Result, str]:
-    return (solve_once if lone else solve_with)(puzzle, engine, settings), place
-
-
-def _written(
-    as_json: bool, in_full: bool, stats: bool, solved: list[tuple[Result, str]]
+    alone: bool,
+    as_json: bool,
+    in_full: bool,
+    stats: bool,
+    puzzles: list[Puzzle],
+    places: list[str],
 ) -> tuple[str, Counter[tuple[Verdict, bool]], str]:
-    """Some results' text, endings and logs, which cross processes more cheaply than they would."""
+    """The results' text, endings and logs, which cross processes more cheaply than they would."""
+    results = solve_batch(puzzles, engine, settings, alone)
     lines = [
         verdicts.written(result, place, as_json=as_json, in_full=in_full, stats=stats)
-        for result, place in solved
+        for result, place in zip(results, places, strict=True)
     ]
-    endings = Counter([(result.verdict, result.answered) for result, _ in solved])
-    log = "" if as_json else "".join([verdicts.logs(result) for result, _ in solved])
+    endings = Counter([(result.verdict, result.answered) for result in results])
+    log = "" if as_json else "".join(map(verdicts.logs, results))
     return "\n".join(lines), endings, log

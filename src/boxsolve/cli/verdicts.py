@@ -1,11 +1,17 @@
 """A result as `verify` and `solve` print it."""
 
 from textwrap import indent
+from typing import cast
 
+from boxsolve.blackbox.display import terminal as boxes
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import EngineRun, Result
 from boxsolve.core.terminal import harmless, paint
-from boxsolve.games import game_named
+from boxsolve.nucleus.display import terminal as chambers
+from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.nucleus.results import ChamberResult
 from boxsolve.reading.json_text import json_line
 
 _STATUS_STYLES = {0: "green", 3: "yellow"}
@@ -16,16 +22,33 @@ def title(puzzle: Puzzle, place: str | None = None) -> str:
     return f"{paint(harmless(puzzle.name or place or puzzle.id), 'bold')} ({puzzle.summary})"
 
 
+def drawn(puzzle: Puzzle) -> str:
+    """The puzzle as the player sees it."""
+    return boxes.draw(puzzle) if isinstance(puzzle, Box) else chambers.draw(cast(Chamber, puzzle))
+
+
+def headline(result: Result) -> str:
+    """A result's answer in a few words."""
+    if isinstance(result, BoxResult):
+        return boxes.headline(result)
+    return chambers.headline(cast(ChamberResult, result))
+
+
+def details(result: Result) -> str:
+    """A result's evidence, drawn."""
+    if isinstance(result, BoxResult):
+        return boxes.details(result)
+    return chambers.details(cast(ChamberResult, result))
+
+
 def written(
     result: Result, place: str | None = None, *, as_json: bool, in_full: bool, stats: bool
 ) -> str:
     """A line of JSON; or a line of text, followed `in_full` by the evidence."""
     if as_json:
         return json_line(result.to_json())
-    terminal = game_named(result.puzzle.game).terminal
     verdict = paint(result.verdict, _STATUS_STYLES.get(result.verdict.exit_status, "red"))
-    headline = terminal.headline(result)
-    answer = f"{verdict}, {headline}" if headline else verdict
+    answer = ", ".join(filter(None, [verdict, headline(result)]))
     notes = [f"Note: {harmless(note)}." for note in result.notes]
     runs = result.engines + result.unfinished if stats else ()
     notes += [_statistics(run) for run in runs]
@@ -33,7 +56,7 @@ def written(
         timed = " and ".join(f"{run.title} ({_duration(run.seconds)})" for run in result.engines)
         proofs = [f"{run.name} proved {run.proved}." for run in result.engines if run.proved]
         credits = [paint(line, "dim") for line in (f"By {timed}.", *proofs) if timed]
-        lines = [answer, terminal.details(result), *notes, *credits]
+        lines = [answer, details(result), *notes, *credits]
         return "\n".join(
             [title(result.puzzle, place), *(indent(line, "  ") for line in lines if line)]
         )

@@ -1,24 +1,23 @@
 """`boxsolve verify`."""
 
 from functools import partial
-from typing import Annotated, NamedTuple
+from typing import Any, NamedTuple
 
-from typer import Exit, Option
+from typer import Exit
 
-from boxsolve.cli import engines, options, verdicts
+from boxsolve.cli import options, verdicts
 from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
-from boxsolve.cli.flags import reads_puzzles
-from boxsolve.core.engine import DEFAULT_MAX_PULSES, Settings
-from boxsolve.core.judging import verify_with
-from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
+from boxsolve.cli.engines import Parameters, Stats, checked, tunes_engines
+from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.core.engine import Settings
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted
-from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
+from boxsolve.jobs.verify import verify_all, verify_with
+from boxsolve.reading.assumed import Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import passed_over
-from boxsolve.solvers.encodings import encoding_named
 
 _MOST_NAMED = 20
 
@@ -32,26 +31,17 @@ class _Seen(NamedTuple):
 
 
 @reads_puzzles
+@tunes_engines
+@flags_of(verify_all, engines=None, jobs=None)
 def verify(
     inputs: options.Inputs,
-    chosen: Annotated[
-        list[str] | None,
-        Option(
-            "--engine",
-            metavar="NAME",
-            help="Use only this engine: cpsat, sat, search or reference. Repeatable.",
-        ),
-    ] = None,
-    time_limit: options.TimeLimit = DEFAULT_SECONDS,
-    memory_limit: options.MemoryLimit = DEFAULT_GIGABYTES,
-    jobs: options.Jobs = None,
-    assumed: Assumed = NOTHING_ASSUMED,
     as_json: options.Json = False,
-    encoding: engines.Encoding = "lean",
-    max_pulses: engines.MaxPulses = DEFAULT_MAX_PULSES,
-    parameters: engines.Parameters = None,
-    log: engines.Log = False,
-    stats: engines.Stats = False,
+    parameters: Parameters = None,
+    stats: Stats = False,
+    *,
+    assumed: Assumed,
+    settings: Settings,
+    **chosen: Any,
 ) -> None:
     """Prove puzzles fit to publish, by two implementations of the rules that must agree.
 
@@ -59,20 +49,12 @@ def verify(
     within the input are pointed out. The exit status is 0 if all are fit, 1 if one is not, 2 for
     bad input, 3 if a limit was reached and 4 if engines disagree; the highest counts.
     """
-    engines.require_engines(chosen or [])
-    encoding_named(None, encoding)
-    settings = Settings(
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-        max_pulses=max_pulses,
-        encoding=encoding,
-        parameters=engines.parameters_from(parameters),
-        log=log,
-    )
+    engines = chosen["engines"] or []
+    settings = checked(settings, engines, parameters)
     batch = Batch(inputs, assumed, as_json)
     seen: dict[str, _Seen] = {}
-    work = partial(_verified, chosen or [], settings, not batch.single)
-    for result, twin_id, place in batch.map_with_place(work, "verifying", jobs):
+    work = partial(_verified, engines, settings, not batch.single)
+    for result, twin_id, place in batch.map_with_place(work, "verifying", chosen["jobs"]):
         batch.count(result.verdict.value, result.verdict.exit_status)
         this = _Seen(batch.tally.total(), result.puzzle.name, result.puzzle.id)
         first = seen.setdefault(twin_id, this)
@@ -83,7 +65,7 @@ def verify(
                 )
             )
         else:
-            if log:
+            if settings.log:
                 say(verdicts.logs(result))
             in_full = batch.single or not result.verdict.fit
             emit(verdicts.written(result, place, as_json=False, in_full=in_full, stats=stats))
@@ -99,13 +81,13 @@ def verify(
 
 
 def _verified(
-    chosen: list[str],
+    engines: list[str],
     settings: Settings,
     in_pack: bool,
     puzzle: Puzzle,
     place: str,
 ) -> tuple[Result, str, str]:
-    return verify_with(puzzle, chosen, settings, in_pack), puzzle.twin_id, place
+    return verify_with(puzzle, engines, settings, in_pack), puzzle.twin_id, place
 
 
 def _called(puzzle: _Seen) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol
+from typing import Annotated, Any
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Allowance, positive_limit
-from boxsolve.core.options import MemoryLimit, TimeLimit
+from boxsolve.core.options import FOR_RESEARCHERS, Flag, MemoryLimit, TimeLimit
 from boxsolve.core.validation import whole_number
 
 DEFAULT_ENCODING = "lean"
@@ -25,16 +25,19 @@ class Settings:
     """Black Box: stop at this many solutions. None asks for all of them."""
     count_plans: bool = False
     """Nucleus: count the shortest plans too."""
-    max_pulses: int = DEFAULT_MAX_PULSES
+    max_pulses: Annotated[
+        int, Flag("The longest plan that cpsat and sat look for.", "N", panel=FOR_RESEARCHERS)
+    ] = DEFAULT_MAX_PULSES
     """Nucleus: the longest plan that a constraint model looks for."""
-    encoding: str = DEFAULT_ENCODING
+    encoding: Annotated[
+        str, Flag("lean, textbook, integer or a plugin's.", "NAME", panel=FOR_RESEARCHERS)
+    ] = DEFAULT_ENCODING
     """The constraint model, by its name in the game's table."""
     parameters: Mapping[str, object] = field(default_factory=dict)
     """CP-SAT parameters, applied over the set that "parameter_set" names."""
     seed: int | None = None
     """Varies the search of CP-SAT and of CaDiCaL, and never the verdict."""
-    log: bool = False
-    """Keep CP-SAT's log."""
+    log: Annotated[bool, Flag("Print CP-SAT's log.", panel=FOR_RESEARCHERS)] = False
 
     def __post_init__(self) -> None:
         positive_limit(self.time_limit, "the time limit")
@@ -67,13 +70,10 @@ class Answer:
     engine: str | None = None
     """The engine that did the work, where the one asked passed it on."""
 
+    @property
+    def decides(self) -> bool:
+        """Whether the claim, if true, settles the verdict."""
+        raise NotImplementedError
+
 
 Engine = Callable[[Any, Settings], Answer]
-
-
-class Engines(Protocol):
-    """A game's `engines/table` module."""
-
-    @property
-    def ENGINES(self) -> Mapping[str, Callable[[], Engine]]:
-        """For each name, the function that loads that engine."""

@@ -1,81 +1,137 @@
-"""Finding an engine by name, whether it is built in or a user's."""
+"""A game's engines, built in or a user's: finding one by name, and running it."""
 
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any, Literal
+from time import perf_counter
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from boxsolve.core.encodings import Encodings
 from boxsolve.core.engine import Answer, Engine, Settings
-from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
-from boxsolve.core.validation import as_truth
-from boxsolve.games import GAMES, all_games, game_named
-from boxsolve.solvers.encodings import implementation_of
+from boxsolve.core.errors import BoxsolveError, InvalidInput, LimitReached, not_one_of, quoted
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.results import EngineRun
+
+A = TypeVar("A", bound=Answer)
 
 SIMULATOR = "simulator"
 WITHOUT_ENCODING = {"reference": SIMULATOR, "search": "kernel"}
 """The built-in engines that use no constraint model, each with its implementation of the rules."""
 
-_registered: dict[str, dict[str, Engine]] = {game: {} for game in GAMES}
-_loaded: dict[tuple[str, str], Engine] = {}
-_rules_from: dict[tuple[str, str], Literal["itself", "the encoding", "anywhere"]] = {}
+RulesFrom = Literal["itself", "the encoding", "anywhere"]
+"""Whose code for the rules a registered engine runs. An outside solver runs the encoding's."""
 
 
-def register_engine(game: str, name: str, engine: Engine, *, independent: bool = False) -> None:
-    """Make `engine(puzzle, settings)` available wherever an engine is chosen by name.
+class Attempt(NamedTuple, Generic[A]):
+    """An engine's run and what it claimed."""
 
-    It returns a `BoxAnswer` or a `ChamberAnswer`, which is replayed like any other engine's.
-    `independent` is your word that it shares no code for the rules with any other engine, and calls
-    none: only then does `verify` count it as an implementation of its own.
-    Registering a name again replaces it. The built-in names cannot be taken.
+    run: EngineRun
+    answer: A
+
+
+def recorded(name: str, answer: A, seconds: float) -> Attempt[A]:
+    """An answer with the record of its run."""
+    stopped = None if answer.decides else answer.stopped or "its answer is not proved complete"
+    return Attempt(EngineRun(name, seconds, answer.statistics, stopped, answer.log), answer)
+
+
+def why_stopped(error: LimitReached | MemoryError) -> str:
+    """The reason that is recorded for work that ended in one of these."""
+    return "the machine ran out of memory" if isinstance(error, MemoryError) else str(error)
+
+
+class Engines(Generic[A]):
+    """One game's engines, which all return an `answer`.
+
+    Each of `built_in` imports and compiles its engine, so that no timing includes that.
     """
-    if not isinstance(name, str) or not name or name in game_named(game).engines.ENGINES:
-        raise InvalidInput(f"an engine needs a name of its own, not {quoted(name)}")
-    if not callable(engine):
-        raise InvalidInput(f"an engine is a function of a puzzle and settings: {quoted(engine)}")
-    game = game_named(game).name
-    _rules_from[game, name] = "itself" if as_truth(independent, "independent") else "anywhere"
-    _registered[game][name] = partial(_run_users_engine, name, engine)
 
+    def __init__(
+        self,
+        game: str,
+        answer: type[A],
+        built_in: Mapping[str, Callable[[], Callable[[Any, Settings], A]]],
+        encodings: Encodings[Any],
+    ) -> None:
+        self.game, self.answer, self.built_in = game, answer, built_in
+        self._encodings = encodings
+        self.registered: dict[str, tuple[Engine, RulesFrom]] = {}
+        self.loaded: dict[str, Callable[[Any, Settings], A]] = {}
 
-def register_solver(game: str, name: str, engine: Engine) -> None:
-    """`register_engine` for our own solving loop on another solver, so with our encodings."""
-    register_engine(game, name, engine)
-    _rules_from[game_named(game).name, name] = "the encoding"
+    @property
+    def names(self) -> list[str]:
+        """The built-in engines, and then the users'."""
+        return [*self.built_in, *self.registered]
 
+    def register(self, name: str, engine: Engine, rules_from: RulesFrom) -> None:
+        """Enter a user's engine, in place of any of theirs that has the name."""
+        if not isinstance(name, str) or not name or name in self.built_in:
+            raise InvalidInput(f"an engine needs a name of its own, not {quoted(name)}")
+        if not callable(engine):
+            cause = f"an engine is a function of a puzzle and settings: {quoted(engine)}"
+            raise InvalidInput(cause)
+        self.registered[name] = engine, rules_from
 
-def _run_users_engine(name: str, engine: Engine, puzzle: Any, settings: Settings) -> Answer:
-    """A fault in a user's engine spoils one puzzle's result, and is not reported as our bug."""
-    try:
-        answer = engine(puzzle, settings)
-        if isinstance(answer, Answer):
+    def load(self, name: str) -> Callable[[Any, Settings], A]:
+        """An engine, ready to be timed."""
+        if isinstance(name, str) and name in self.registered:
+            return partial(self._run_registered, name)
+        if not isinstance(name, str) or name not in self.built_in:
+            raise not_one_of(f"{self.game} engine", name, self.names)
+        if name not in self.loaded:
+            self.loaded[name] = self.built_in[name]()
+        return self.loaded[name]
+
+    def attempts(
+        self, puzzles: Sequence[Puzzle], name: str, settings: Settings
+    ) -> list[Attempt[A]]:
+        """Run one engine on each puzzle. It never sees a key."""
+        solve, word_of, made = self.load(name), self._word_of(name, settings), []
+        for puzzle in puzzles:
+            blind, began = puzzle.without_key(), perf_counter()
+            try:
+                answer = solve(blind, settings)
+            except (LimitReached, MemoryError) as limit:
+                answer = self.answer(stopped=why_stopped(limit))
+            made.append(recorded(answer.engine or name, answer, perf_counter() - began))
+            if word_of and answer.engine not in WITHOUT_ENCODING:
+                made[-1].run.word_of = word_of
+        return made
+
+    def implementation(self, asked: str, worker: str, settings: Settings) -> str | None:
+        """Whose code for the rules ran, where the engine `asked` says that `worker` did the work.
+
+        None is unknown: a user's engine may be any of ours under another name.
+        """
+        if asked in self.registered and (source := self.registered[asked][1]) != "the encoding":
+            return asked if source == "itself" else None
+        return (
+            WITHOUT_ENCODING.get(worker) or self._encodings.named(settings.encoding).implementation
+        )
+
+    def _word_of(self, name: str, settings: Settings) -> str | None:
+        """The parts of an engine's work that neither we wrote nor a replay can check."""
+        outside = name in self.registered and self.registered[name][1] == "the encoding"
+        parts = [f"the outside solver {name!r}"] if outside else []
+        modelled = outside or name in self.built_in.keys() - WITHOUT_ENCODING
+        if modelled and self._encodings.named(settings.encoding).by_user:
+            parts.append(f"the registered encoding {settings.encoding!r}")
+        return " and ".join(parts) or None
+
+    def _run_registered(self, name: str, puzzle: Puzzle, settings: Settings) -> A:
+        """A fault in a user's engine spoils one puzzle's result, and is not reported as our bug."""
+        try:
+            answer = self.registered[name][0](puzzle, settings)
+            if not isinstance(answer, self.answer):
+                expected = self.answer.__name__
+                raise InvalidInput(
+                    f"engine {name!r} must return a {expected}, not {quoted(answer)}"
+                )
             answer.statistics = {str(key): float(n) for key, n in answer.statistics.items()}
-    except (BoxsolveError, MemoryError):
-        raise
-    except Exception as error:
-        raise InvalidInput(f"engine {name!r} failed: {type(error).__name__}: {error}") from error
-    return answer
-
-
-def engine_names(game: str | None = None) -> list[str]:
-    """The engines of one game, or of any."""
-    games = all_games() if game is None else [game_named(game)]
-    tables = [each.engines.ENGINES for each in games] + [_registered[each.name] for each in games]
-    return list(dict.fromkeys(name for table in tables for name in table))
-
-
-def load_engine(game: str, name: str) -> Engine:
-    """An engine, imported and compiled, so that timing it measures solving alone."""
-    if isinstance(name, str):
-        if engine := _loaded.get((game, name)) or _registered[game].get(name):
-            return engine
-        if load := game_named(game).engines.ENGINES.get(name):
-            return _loaded.setdefault((game, name), load())
-    raise not_one_of(f"{game} engine", name, engine_names(game))
-
-
-def implementation_behind(game: str, asked: str, worker: str, settings: Settings) -> str | None:
-    """Whose code for the rules ran, where the engine `asked` says that `worker` did the work.
-
-    None is unknown: a user's engine may be any of ours under another name.
-    """
-    if asked in _registered[game] and (source := _rules_from.get((game, asked))) != "the encoding":
-        return asked if source == "itself" else None
-    return WITHOUT_ENCODING.get(worker) or implementation_of(game, settings.encoding)
+        except (BoxsolveError, MemoryError):
+            raise
+        except Exception as error:
+            cause = f"engine {name!r} failed: {type(error).__name__}: {error}"
+            raise InvalidInput(cause) from error
+        if answer.stopped and getattr(answer, "complete", False):
+            raise InvalidInput(f"engine {name!r} says both that it gave up and that it is complete")
+        return answer

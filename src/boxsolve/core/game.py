@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from boxsolve.core.encodings import Encodings
-    from boxsolve.core.engine import Engines as Engines
+    from boxsolve.core.engines import Engines
     from boxsolve.core.explaining import Explainer as Explainer
     from boxsolve.core.grading import Grader as Grader
-    from boxsolve.core.judging import Judge as Judge
     from boxsolve.core.shapes import Shapes as Shapes
-    from boxsolve.core.terminal import Terminal as Terminal
     from boxsolve.core.trials import Trials as Trials
     from boxsolve.core.trials import Variations as Variations
     from boxsolve.drawing.picture import Picture as Picture
@@ -37,6 +35,8 @@ class Game(ABC):
     """What files and commands call the game."""
     title: str
     """Its name in print."""
+    engines: Engines[Any]
+    """The built-in engines, and those that users have registered."""
     encodings: Encodings[Any]
     """The ways to state its rules as constraints."""
     shapes: Shapes
@@ -69,16 +69,6 @@ class Game(ABC):
 
     @property
     @abstractmethod
-    def engines(self) -> Engines:
-        """The built-in engines."""
-
-    @property
-    @abstractmethod
-    def judge(self) -> Judge:
-        """From engines' claims to a verdict."""
-
-    @property
-    @abstractmethod
     def grader(self) -> Grader:
         """Difficulty."""
 
@@ -101,11 +91,6 @@ class Game(ABC):
     @abstractmethod
     def record_searcher(self) -> RecordSearcher:
         """The search for the hardest puzzles."""
-
-    @property
-    @abstractmethod
-    def terminal(self) -> Terminal:
-        """Puzzles and results in a terminal."""
 
     @property
     @abstractmethod

@@ -28,6 +28,8 @@ class EngineRun:
     """From `verify`: whose code for the rules it ran, where that is known."""
     proved: str | None = None
     """Where it checked an answer and did not find one: what it proved, and how."""
+    word_of: str | None = None
+    """The user's encoding or the outside solver on which it relied, if any."""
 
     @property
     def title(self) -> str:

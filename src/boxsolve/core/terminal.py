@@ -3,27 +3,10 @@
 import re
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any, Protocol
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 94, "cyan": 36}
 _COLOUR = re.compile(r"\x1b\[\d+m")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-class Terminal(Protocol):
-    """A game's `display/terminal` module."""
-
-    def draw(self, puzzle: Any) -> str:
-        """The puzzle as the player sees it."""
-
-    def headline(self, result: Any) -> str:
-        """A result's answer in a few words."""
-
-    def details(self, result: Any) -> str:
-        """A result's evidence, drawn."""
-
-    def judgement(self, check: Any) -> str:
-        """What is right or wrong with a player's answer."""
 
 
 def paint(text: str, style: str) -> str:

@@ -17,7 +17,6 @@ from boxsolve.core.edits import Candidate, Edit, Mender
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.grading import Rating, grade_named
-from boxsolve.core.judging import solve_or_raise, verify_with
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Allowance
 from boxsolve.core.options import Flag, MemoryLimit, TimeLimit
 from boxsolve.core.puzzle import Puzzle, identity, require_puzzle
@@ -27,6 +26,8 @@ from boxsolve.core.validation import whole_number
 from boxsolve.core.verdict import Verdict
 from boxsolve.jobs.grade import rate
 from boxsolve.jobs.load import load, to_json
+from boxsolve.jobs.solve import solve_or_raise
+from boxsolve.jobs.verify import verify_with
 from boxsolve.nucleus.fix.mender import ChamberMender, marked_chamber
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberResult

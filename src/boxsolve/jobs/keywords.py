@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import not_one_of
-from boxsolve.solvers.encodings import encoding_named
+from boxsolve.jobs.models import require_encoding
 
 
 class Options(TypedDict, total=False):
@@ -27,5 +27,5 @@ def settings_from(options: Options, *other_keywords: str) -> Settings:
     for keyword in options.keys() - Options.__optional_keys__:
         raise not_one_of("keyword", keyword, [*Options.__annotations__, *other_keywords])
     settings = Settings(**options)
-    encoding_named(None, settings.encoding)
+    require_encoding(settings.encoding)
     return settings

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.errors import InvalidInput, quoted
-from boxsolve.jobs.solve import Options, settings_from
+from boxsolve.jobs.keywords import Options, settings_from
 
 
 def thin(box: Box, *, fewest: bool = False, **options: Unpack[Options]) -> Box:

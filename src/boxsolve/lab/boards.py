@@ -8,7 +8,6 @@ from typing import Any
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.shapes import NARROWING, Shape
@@ -16,6 +15,7 @@ from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named, shape_of
 from boxsolve.jobs.save import dumps
+from boxsolve.jobs.solve import solve_with
 
 Traits = tuple[tuple[str, object], ...]
 

@@ -7,12 +7,12 @@ from math import prod
 from typing import Any, NamedTuple
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.engines import engine_names
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.shapes import not_for_game
 from boxsolve.core.trials import variations
 from boxsolve.core.validation import as_truth, whole_number
 from boxsolve.games import all_games
+from boxsolve.jobs.engines import engine_names
 from boxsolve.lab.outside import OUR_FIELDS, OutsideSolver
 from boxsolve.lab.spec_text import axis, table, typed, words
 from boxsolve.lab.tasks import ENGINE_KEYS, Task, line_up
@@ -143,7 +143,7 @@ def _engines_parameters(configuration: Configuration, choices: Choices) -> list[
             raise InvalidInput(
                 f"{name} is filled in for {solver.name}, and is no parameter{advice}"
             )
-    built_in = {name for each in all_games() for name in each.engines.ENGINES}
+    built_in = {name for each in all_games() for name in each.engines.built_in}
     if given and ("cpsat" in names or built_in.issuperset(names)):
         # Only a spec that has parameters pays for importing OR-Tools.
         from boxsolve.solvers.cpsat_parameters import configured_solver

@@ -149,7 +149,7 @@ def _solvers(
             if (
                 not words(name, "its name")
                 or "+" in name
-                or any(name in each.engines.ENGINES for each in all_games())
+                or any(name in each.engines.built_in for each in all_games())
             ):
                 raise InvalidInput("a solver needs a name of its own, with no + in it")
             given = table(block, "a solver", ("command", "parameters"), _HOMES)

@@ -10,15 +10,16 @@ from random import Random
 from typing import Any, Literal, NamedTuple
 
 from boxsolve.core.engine import Answer, Settings
-from boxsolve.core.engines import load_engine
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.grading import Grading
-from boxsolve.core.judging import attempt, solve_with, verify_with
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named, shape_of
+from boxsolve.jobs.engines import load_engine
+from boxsolve.jobs.solve import conclude, solve_with
+from boxsolve.jobs.verify import verify_with
 from boxsolve.lab.findings import stopped_as_asked
 from boxsolve.lab.rows import BETWEEN_ANSWERS
 
@@ -122,8 +123,10 @@ def line_up(engine: str) -> list[str]:
 
 
 def _solve(trial: Trial) -> TaskResult:
-    made = attempt(trial.puzzle, trial.engine, trial.settings)
-    result = game_named(trial.puzzle.game).judge.conclude(trial.puzzle, [made])
+    [made] = game_named(trial.puzzle.game).engines.attempts(
+        [trial.puzzle], trial.engine, trial.settings
+    )
+    result = conclude(trial.puzzle, made)
     return from_result(result, trial.settings, made.answer)
 
 

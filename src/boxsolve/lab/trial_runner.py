@@ -13,7 +13,6 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.engines import load_engine, register_solver
 from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached, quoted
 from boxsolve.core.limits import DEFAULT_SECONDS, Allowance
 from boxsolve.core.plugins import load_plugin
@@ -22,6 +21,7 @@ from boxsolve.core.shapes import not_for_game
 from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import GAMES, game_named
+from boxsolve.jobs.engines import load_engine, register_solver
 from boxsolve.jobs.save import dumps
 from boxsolve.lab.boards import first_fit, random_boards, stored_puzzle
 from boxsolve.lab.configurations import Configuration, settings_of

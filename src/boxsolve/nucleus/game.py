@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from boxsolve.core import game
+from boxsolve.nucleus.engines.table import ENGINES
 from boxsolve.nucleus.models.table import ENCODINGS
 from boxsolve.nucleus.shapes import SHAPES
 
@@ -13,6 +14,7 @@ class Nucleus(game.Game):
     name = "nucleus"
     title = "Nucleus"
     shapes = SHAPES
+    engines = ENGINES
     encodings = ENCODINGS
 
     @cached_property
@@ -38,18 +40,6 @@ class Nucleus(game.Game):
         from boxsolve.nucleus.engines import constraints
 
         return constraints
-
-    @cached_property
-    def engines(self) -> game.Engines:
-        from boxsolve.nucleus.engines import table
-
-        return table
-
-    @cached_property
-    def judge(self) -> game.Judge:
-        from boxsolve.nucleus import judge
-
-        return judge
 
     @cached_property
     def grader(self) -> game.Grader:
@@ -80,12 +70,6 @@ class Nucleus(game.Game):
         from boxsolve.nucleus.generate import records
 
         return records
-
-    @cached_property
-    def terminal(self) -> game.Terminal:
-        from boxsolve.nucleus.display import terminal
-
-        return terminal
 
     @cached_property
     def picture(self) -> game.Picture:

@@ -17,6 +17,11 @@ class ChamberAnswer(Answer):
     no_plan_within: int | None = None
     """From an engine that gave up: the most pulses that it proved to be too few."""
 
+    @property
+    def decides(self) -> bool:
+        """Only a proved shortest plan, or proof that there is none, settles the verdict."""
+        return self.complete
+
 
 @dataclass(kw_only=True, slots=True)
 class ChamberResult(Result):

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.engine import DEFAULT_ENCODING, Settings
 from boxsolve.core.errors import InvalidInput, LimitReached, not_one_of
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import all_games, game_named
+from boxsolve.jobs.solve import solve_or_raise
 from boxsolve.solvers.encodings import encoding_named
 
 Destination = str | os.PathLike[str]

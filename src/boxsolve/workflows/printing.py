@@ -12,7 +12,6 @@ from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached, not_one_of, quoted
 from boxsolve.core.files import replacing
 from boxsolve.core.grading import GRADES
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.verdict import Verdict
@@ -20,6 +19,7 @@ from boxsolve.drawing.paper import GRIDS, INKS, Press, press_for
 from boxsolve.drawing.picture import Entry
 from boxsolve.drawing.shapes import Drawing
 from boxsolve.games import game_named
+from boxsolve.jobs.solve import solve_or_raise
 from boxsolve.reading.decoding import MEGABYTE, read_text
 
 Destination = str | os.PathLike[str]

@@ -4,22 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import product
 
+from boxsolve.blackbox.judge import fits
+from boxsolve.blackbox.models.table import ENCODINGS
 from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.blackbox.rules import fire, table_of
+from boxsolve.blackbox.rules import fire
 from boxsolve.core.cells import Cell, all_cells, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement
 from boxsolve.core.limits import Allowance
-from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.run import SolverRun
-
-
-def fits(box: Box, atoms: Layout) -> bool:
-    """Whether a layout is a right answer, by the reference simulator."""
-    if not box.least_atoms <= len(atoms) <= box.most_atoms:
-        return False
-    return box.table.items() <= table_of(box.rows, box.cols, atoms, box.rules).items()
 
 
 def near_rivals(box: Box, key: Layout, allowance: Allowance) -> Iterator[Layout]:
@@ -62,7 +56,7 @@ def require_accepted(
     run: SolverRun, box: Box, layouts: Iterable[Layout], settings: Settings
 ) -> None:
     """Raise `Disagreement` unless the constraint model, given each layout, finds the table."""
-    encoded = encoding_named(box.game, settings.encoding).encode(box, run.allowance)
+    encoded = ENCODINGS.named(settings.encoding).encode(box, run.allowance)
     chosen = {layout: encoded.formula.variable() for layout in layouts}
     for layout, choice in chosen.items():
         for literal in encoded.excluding(layout):

@@ -1,6 +1,14 @@
 """The built-in engines. Each entry imports all that its engine needs, so that no timing does."""
 
-from boxsolve.core.engine import Engine
+from collections.abc import Callable
+
+from boxsolve.blackbox.models.table import ENCODINGS
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.results import BoxAnswer
+from boxsolve.core.engine import Settings
+from boxsolve.core.engines import Engines
+
+Engine = Callable[[Box, Settings], BoxAnswer]
 
 
 def _auto() -> Engine:
@@ -35,4 +43,9 @@ def _reference() -> Engine:
     return solve
 
 
-ENGINES = {"auto": _auto, "cpsat": _cpsat, "sat": _sat, "search": _search, "reference": _reference}
+ENGINES = Engines(
+    "blackbox",
+    BoxAnswer,
+    {"auto": _auto, "cpsat": _cpsat, "sat": _sat, "search": _search, "reference": _reference},
+    ENCODINGS,
+)

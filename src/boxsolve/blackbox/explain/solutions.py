@@ -3,12 +3,11 @@
 from dataclasses import replace
 from typing import cast
 
-from boxsolve.blackbox.judge import fits
+from boxsolve.blackbox.judge import fits, solve_or_raise
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.verdict import Verdict
 
 WRONG_KEY = "The file's key is wrong."

@@ -9,13 +9,13 @@ from typing import Any
 
 from boxsolve.blackbox.fix.rays import with_rays_enough
 from boxsolve.blackbox.generate.loose_atoms import Inspector, Looseness
+from boxsolve.blackbox.judge import solve_or_raise
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.shapes import Shape
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.edits import Candidate, cells_away, placing, widening
 from boxsolve.core.engine import Settings
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Allowance
 
 Move = tuple[Cell | None, Cell | None]

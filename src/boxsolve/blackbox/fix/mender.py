@@ -6,12 +6,12 @@ from typing import Any
 
 from boxsolve.blackbox.display.terminal import grid
 from boxsolve.blackbox.fix.retyping import Typed, new_key
+from boxsolve.blackbox.judge import solve_or_raise
 from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import Box, UnpairedDetour
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.edits import Candidate, Edit, Mender
 from boxsolve.core.engine import Settings
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import paint
 from boxsolve.core.verdict import Verdict

@@ -4,18 +4,18 @@ from collections.abc import Hashable
 from random import Random
 from typing import Any
 
+from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.blackbox.generate.disambiguation import Repairer
 from boxsolve.blackbox.generate.loose_atoms import Inspector
 from boxsolve.blackbox.generate.thinning import fewest_rays, minimal_rays
 from boxsolve.blackbox.grade.difficulty import MODEL, rate
+from boxsolve.blackbox.judge import solve_or_raise
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.shapes import PRESETS, random_layout, rays_of, with_random_rays
 from boxsolve.core.annealing import nearness, toward_grade
 from boxsolve.core.engine import Settings
-from boxsolve.core.engines import load_engine
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.grading import Grading
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
 from boxsolve.workflows.generating import Find, Lot, Requirements
@@ -31,9 +31,9 @@ _A_CELL_GRADED, _A_CELL_SOLVED = 1e-5, 3e-5
 
 def prepare(requirements: Requirements, searching: bool) -> None:
     """Load and compile."""
-    load_engine("blackbox", "auto")
+    ENGINES.load("auto")
     if "fewest" in requirements.switches:
-        load_engine("blackbox", "cpsat")
+        ENGINES.load("cpsat")
     Inspector(PRESETS["small"]).inspect((), enough=1)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from boxsolve.blackbox.judge import solve_or_raise
 from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Outcome
 from boxsolve.blackbox.probe.position import shown
 from boxsolve.blackbox.puzzle import Box
@@ -10,7 +11,6 @@ from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import Cell
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import GIGABYTE, Allowance
 
 

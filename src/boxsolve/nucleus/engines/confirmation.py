@@ -10,10 +10,10 @@ from boxsolve.core.terminal import counted
 from boxsolve.nucleus.engines.labels import depth_labels
 from boxsolve.nucleus.models.encoded import LONGEST_PAR_TO_REFUTE, ChamberEncoder
 from boxsolve.nucleus.models.one_pulse import IMPLEMENTATION, NEVER, Labels, OnePulse
+from boxsolve.nucleus.models.table import ENCODINGS
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
 from boxsolve.solvers import cpsat  # noqa: F401  (loading stays out of timings)
-from boxsolve.solvers.encodings import encoding_named
 from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.run import SolverRun
 
@@ -26,7 +26,9 @@ _MOST_LABELS_A_SECOND = 6_000
 _PARAMETERS = {"default_restart_algorithms": "NO_RESTART"}
 
 
-def confirm(plan: str | None, refuter: str | None, chamber: Chamber, settings: Settings) -> Claim:
+def confirm(
+    plan: str | None, refuter: str | None, chamber: Chamber, settings: Settings
+) -> Claim[ChamberAnswer]:
     """Prove that `plan` is a shortest one, or with None that there is none.
 
     Where the labels are many, par - 1 is refuted instead if there is a `refuter`: the name of an
@@ -46,7 +48,7 @@ def confirm(plan: str | None, refuter: str | None, chamber: Chamber, settings: S
             run = SolverRun("cpsat", settings.within(run.allowance))
             encoder: ChamberEncoder | OnePulse = model
             if refuter != IMPLEMENTATION:
-                encoding = encoding_named(chamber.game, refuter)
+                encoding = ENCODINGS.named(refuter)
                 encoder, implementation = encoding.encode(chamber), encoding.implementation
             proved = _refute_shorter(run, encoder, chamber, plan)
         else:

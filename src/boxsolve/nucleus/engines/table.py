@@ -1,6 +1,14 @@
 """The built-in engines. Each entry imports all that its engine needs, so that no timing does."""
 
-from boxsolve.core.engine import Engine
+from collections.abc import Callable
+
+from boxsolve.core.engine import Settings
+from boxsolve.core.engines import Engines
+from boxsolve.nucleus.models.table import ENCODINGS
+from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.nucleus.results import ChamberAnswer
+
+Engine = Callable[[Chamber, Settings], ChamberAnswer]
 
 
 def _auto() -> Engine:
@@ -35,4 +43,9 @@ def _reference() -> Engine:
     return solve
 
 
-ENGINES = {"auto": _auto, "cpsat": _cpsat, "sat": _sat, "search": _search, "reference": _reference}
+ENGINES = Engines(
+    "nucleus",
+    ChamberAnswer,
+    {"auto": _auto, "cpsat": _cpsat, "sat": _sat, "search": _search, "reference": _reference},
+    ENCODINGS,
+)

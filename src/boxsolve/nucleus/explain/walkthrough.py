@@ -9,7 +9,6 @@ from typing import cast
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.explaining import Explanation, Hint
-from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
@@ -17,6 +16,7 @@ from boxsolve.nucleus.explain.idea import idea, resumed
 from boxsolve.nucleus.explain.step_sentences import narrate, nudges
 from boxsolve.nucleus.fix.obstacles import why_no_plan
 from boxsolve.nucleus.formats.json_form import read_answer
+from boxsolve.nucleus.judge import solve
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, State
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.rules import is_won, replay
@@ -107,7 +107,7 @@ def hint(chamber: Chamber, progress: str, settings: Settings) -> Hint:
 
 
 def _solve(chamber: Chamber, settings: Settings) -> ChamberResult:
-    result = cast(ChamberResult, solve_with(chamber, "auto", settings))
+    result = solve(chamber, settings)
     if result.verdict is Verdict.DISAGREEMENT:
         raise Disagreement(result.notes[0])
     return result

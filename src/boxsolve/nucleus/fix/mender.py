@@ -9,10 +9,10 @@ from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.edits import Candidate, Edit, cells_away, placing, widening
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached
-from boxsolve.core.judging import solve_or_raise
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.display.terminal import grid
 from boxsolve.nucleus.fix.obstacles import states_by_depth
+from boxsolve.nucleus.judge import solve_or_raise
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberResult
 

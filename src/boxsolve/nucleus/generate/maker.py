@@ -6,15 +6,15 @@ from typing import Any
 
 from boxsolve.core.annealing import anneal, nearness, toward_grade
 from boxsolve.core.engine import Settings
-from boxsolve.core.engines import load_engine
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.grading import Grading
-from boxsolve.core.judging import solve_with
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named
+from boxsolve.nucleus.engines.table import ENGINES
 from boxsolve.nucleus.generate.boards import ANY_PAR, Board, Workshop, compile_kernels
 from boxsolve.nucleus.generate.kernel import NO_PLAN, TOO_MANY_STATES
+from boxsolve.nucleus.judge import solve
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.shapes import PRESETS
 from boxsolve.workflows.generating import Find, Lot, Requirements
@@ -34,7 +34,7 @@ _A_GRADING, _A_STATE_GRADED = 2e-3, 3e-6
 
 def prepare(requirements: Requirements, searching: bool) -> None:
     """Load and compile."""
-    load_engine("nucleus", "search")
+    ENGINES.load("search")
     compile_kernels(PRESETS["small"], searching)
 
 
@@ -61,7 +61,7 @@ def search(requirements: Requirements, rng: Random, allowance: Allowance, lot: L
 
 def proved(chamber: Chamber, allowance: Allowance, one_plan: bool = False) -> dict[str, Any]:
     """The facts of a kernel's chamber, once an engine has found the same and it is replayed."""
-    result: Any = solve_with(chamber, "search", Settings(count_plans=one_plan).within(allowance))
+    result = solve(chamber, Settings(count_plans=one_plan).within(allowance), "search")
     if result.verdict is Verdict.UNKNOWN:
         raise LimitReached(result.unfinished[0].stopped)
     if result.verdict is not Verdict.FAIR or (one_plan and result.shortest_plans != 1):

@@ -4,10 +4,10 @@ from random import Random
 
 from boxsolve.core.annealing import anneal
 from boxsolve.core.engine import Settings
-from boxsolve.core.engines import load_engine
 from boxsolve.core.grading import Grading
 from boxsolve.core.limits import Allowance
 from boxsolve.games import game_named
+from boxsolve.nucleus.engines.table import ENGINES
 from boxsolve.nucleus.generate.boards import ANY_PAR, Board, Workshop, compile_kernels
 from boxsolve.nucleus.generate.maker import likeness, proved
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR
@@ -25,7 +25,7 @@ _SHARE_OF_PAR_KEPT = 0.75
 
 def prepare(shape: Shape, measure: str) -> None:
     """Load and compile."""
-    load_engine("nucleus", "search")
+    ENGINES.load("search")
     compile_kernels(PRESETS["small"], searching=True)
     if measure == "score":
         _ = game_named("nucleus").grader  # loaded now, so that no clock counts it

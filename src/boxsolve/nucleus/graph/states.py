@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boxsolve.core.cells import Cell, all_cells
+from boxsolve.core.engines import Attempt
 from boxsolve.core.errors import Disagreement
-from boxsolve.core.judging import Attempt
 from boxsolve.core.limits import Allowance, Progress, no_progress
 from boxsolve.core.players import DEAD as DEAD
 from boxsolve.core.players import Moves, within_budget

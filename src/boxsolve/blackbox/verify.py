@@ -1,0 +1,141 @@
+"""`verify` for a box: find its solutions, have a second implementation confirm them, and judge."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from math import inf
+
+from boxsolve.blackbox.engines.rivals import near_rivals, require_accepted
+from boxsolve.blackbox.engines.table import ENGINES
+from boxsolve.blackbox.judge import conclude, fits
+from boxsolve.blackbox.models.table import ENCODINGS
+from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.results import BoxAnswer, BoxResult
+from boxsolve.core.engine import Settings
+from boxsolve.core.engines import SIMULATOR
+from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.judging import Attempts, Claim, Turn, disputed, undecided
+from boxsolve.core.limits import Allowance
+from boxsolve.core.terminal import counted
+from boxsolve.core.verdict import Verdict
+from boxsolve.solvers.run import SolverRun
+
+_CPSAT = Turn("cpsat", share=1 / 2)
+# The search is either quick or hopeless, so it is not kept waiting for until all else has failed.
+_QUICK_SEARCH = Turn("search", share=1 / 3, seconds=1.0)
+_LONG_SEARCH = Turn("search", share=1.0)
+_LEAN = Turn("sat", share=1.0, encoding="lean")
+_TEXTBOOK = Turn("sat", share=2 / 3, encoding="textbook")
+_REPLAY = Turn(SIMULATOR, share=1 / 2)
+_HINT_SECONDS = 3.0
+
+
+def verify(box: Box, settings: Settings, engines: Sequence[str] = ()) -> BoxResult:
+    """The verdict of two implementations of the rules, or else of the `engines` named."""
+    attempts = Attempts(ENGINES, box, replace(settings, limit=2))
+    try:
+        if engines:
+            attempts.run_named(engines)
+        else:
+            _find(box, attempts)
+            if not _two_solutions(box, attempts):
+                _confirm_no_other(attempts)
+            if not attempts.independent and (pair := _two_solutions(box, attempts)):
+                _confirm_both(pair, attempts)
+    except Disagreement as bug:
+        return disputed(undecided(BoxResult, box, attempts.made), bug)
+    result = conclude(box, attempts.made, needed=1 if engines else 2)
+    if result.verdict is Verdict.IMPOSSIBLE:
+        _find_the_slip(result, attempts.allowance())
+    attempts.describe_backing(result, engines)
+    return result
+
+
+def _find(box: Box, attempts: Attempts[BoxAnswer]) -> None:
+    """Try engines until one has finished, or two solutions are in hand."""
+    if box.atoms is not None:
+        attempts.prove(_REPLAY, partial(_rival_near, box.atoms))
+    for turn in (_CPSAT, _QUICK_SEARCH, _LEAN, _TEXTBOOK, _LONG_SEARCH):
+        if attempts.finished or _two_solutions(box, attempts):
+            return
+        attempts.run(turn)
+
+
+def _confirm_no_other(attempts: Attempts[BoxAnswer]) -> None:
+    """Have a second implementation solve a box in which the first found one solution or none."""
+    if not attempts.finished:
+        return
+    first = attempts.made[-1].run
+    if first.name == "search":
+        attempts.run_until_independent(_LEAN, _TEXTBOOK)
+    elif first.name == "sat":
+        others = [_TEXTBOOK] if first.implementation == "lean" else []
+        attempts.run_until_independent(*others, _LONG_SEARCH)
+    elif first.implementation != "lean":
+        attempts.run_until_independent(_QUICK_SEARCH, _LEAN._replace(share=1 / 2), _LONG_SEARCH)
+    elif first.seconds < (attempts.settings.time_limit or inf) / 10:
+        attempts.run_until_independent(_QUICK_SEARCH, _TEXTBOOK, _LEAN, _LONG_SEARCH)
+    else:  # the textbook encoding is slower, and must not use up the time for any verdict at all
+        attempts.run_until_independent(_QUICK_SEARCH, _LEAN, _TEXTBOOK, _LONG_SEARCH)
+
+
+def _confirm_both(pair: tuple[Layout, ...], attempts: Attempts[BoxAnswer]) -> None:
+    """Have the simulator accept two layouts, and CP-SAT too unless an engine found them both."""
+    if SIMULATOR not in attempts.finished:
+        # `conclude` replays every claim. Here that is the whole proof, so it goes on record.
+        replayed = Claim(BoxAnswer(pair), SIMULATOR, "that both layouts give the table")
+        attempts.prove(_REPLAY, lambda *_: replayed)
+    if not attempts.independent:
+        ENGINES.load("cpsat")  # outside its turn's time
+        # An encoding that keeps only one solution is right to reject any other.
+        keeps_all = ENCODINGS.named(attempts.settings.encoding).keeps == "all"
+        turn = Turn("cpsat", share=1.0, seconds=20.0, encoding=None if keeps_all else "lean")
+        attempts.prove(turn, partial(_accepted, pair))
+
+
+def _two_solutions(box: Box, attempts: Attempts[BoxAnswer]) -> tuple[Layout, ...]:
+    """One engine's two layouts. While none has finished, any two will do, the key among them."""
+    if done := attempts.finished:
+        return next((a.solutions for a in done.values() if len(a.solutions) > 1), ())
+    found = {tuple(sorted(layout)) for each in attempts.made for layout in each.answer.solutions}
+    if found and box.atoms is not None:
+        found.add(tuple(sorted(box.atoms)))
+    right = tuple(layout for layout in sorted(found) if fits(box, layout))
+    return right[:2] if len(right) > 1 else ()
+
+
+def _rival_near(key: Layout, box: Box, settings: Settings) -> Claim[BoxAnswer] | None:
+    for rival in islice(near_rivals(box, key, settings.allowance()), 1):
+        proved = "that the key and a layout one step from it both give the table"
+        return Claim(BoxAnswer((key, rival)), SIMULATOR, proved)
+    return None
+
+
+def _accepted(pair: tuple[Layout, ...], box: Box, settings: Settings) -> Claim[BoxAnswer]:
+    run = SolverRun("cpsat", settings)
+    require_accepted(run, box, pair, settings)
+    implementation = ENCODINGS.named(settings.encoding).implementation
+    return Claim(run.signed(BoxAnswer(pair)), implementation, "that its model accepts both layouts")
+
+
+def _find_the_slip(result: BoxResult, allowance: Allowance) -> None:
+    """Name the ports of an impossible box that contradict each other, and a count that fits."""
+    from boxsolve.blackbox.engines.conflict import conflicts, fitting_count
+
+    try:
+        for conflict in conflicts(result.puzzle, allowance):
+            result.conflict = conflict
+    except LimitReached as limit:
+        result.notes += (f"the contradicting ports were not fully narrowed down: {limit}",)
+    except Disagreement as bug:
+        result.verdict = Verdict.DISAGREEMENT
+        result.notes += (str(bug),)
+    else:
+        with suppress(LimitReached):  # a mere hint is not worth a long wait
+            short = Allowance(min(allowance.seconds_left, _HINT_SECONDS))
+            if (count := fitting_count(result.puzzle, short)) is not None:
+                atoms = counted(count, "atom")
+                result.notes += (f"the whole table fits {atoms}, so the count may be the slip",)

@@ -1,0 +1,33 @@
+"""`register_engine` and `engine_names`."""
+
+from boxsolve.core.engine import Engine
+from boxsolve.core.validation import as_truth
+from boxsolve.games import all_games, game_named
+
+
+def register_engine(game: str, name: str, engine: Engine, *, independent: bool = False) -> None:
+    """Make `engine(puzzle, settings)` available wherever an engine is chosen by name.
+
+    It returns a `BoxAnswer` or a `ChamberAnswer`, which is replayed like any other engine's.
+    `independent` is your word that it shares no code for the rules with any other engine, and calls
+    none: only then does `verify` count it as an implementation of its own.
+    Registering a name again replaces it. The built-in names cannot be taken.
+    """
+    own = as_truth(independent, "independent")
+    game_named(game).engines.register(name, engine, "itself" if own else "anywhere")
+
+
+def register_solver(game: str, name: str, engine: Engine) -> None:
+    """`register_engine` for our own solving loop on another solver, so with our encodings."""
+    game_named(game).engines.register(name, engine, "the encoding")
+
+
+def engine_names(game: str | None = None) -> list[str]:
+    """The engines of one game, or of any."""
+    games = all_games() if game is None else [game_named(game)]
+    return list(dict.fromkeys(name for each in games for name in each.engines.names))
+
+
+def load_engine(game: str, name: str) -> Engine:
+    """An engine, imported and compiled, so that timing it measures solving alone."""
+    return game_named(game).engines.load(name)
