@@ -46,11 +46,14 @@ from .jobs.fix import Fix as Fix
 from .jobs.fix import FixResult as FixResult
 from .jobs.fix import fix as fix
 from .jobs.generate import generate as generate
+from .jobs.generate.hardest import hardest as hardest
+from .jobs.generate.pack import Pack as Pack
+from .jobs.generate.pack import Shortfall as Shortfall
+from .jobs.generate.thin import thin as thin
 from .jobs.grade import grade as grade
 from .jobs.grade import grade_table as grade_table
 from .jobs.graph import graph as graph
 from .jobs.graph import graph_difficulty as graph_difficulty
-from .jobs.hardest import hardest as hardest
 from .jobs.load import load as load
 from .jobs.load import load_all as load_all
 from .jobs.load import loads as loads
@@ -65,7 +68,6 @@ from .jobs.simulate import fire as fire
 from .jobs.simulate import replay as replay
 from .jobs.solve import solve as solve
 from .jobs.solve import solve_all as solve_all
-from .jobs.thin import thin as thin
 from .jobs.variants import register_variant as register_variant
 from .jobs.verify import verify as verify
 from .jobs.verify import verify_all as verify_all
@@ -84,7 +86,5 @@ from .nucleus.puzzle import Rules as Rules
 from .nucleus.results import ChamberAnswer as ChamberAnswer
 from .nucleus.results import ChamberCheck as ChamberCheck
 from .nucleus.results import ChamberResult as ChamberResult
-from .workflows.packs import Pack as Pack
-from .workflows.packs import Shortfall as Shortfall
 
 __version__: str

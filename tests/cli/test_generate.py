@@ -10,7 +10,7 @@ import pytest
 
 import boxsolve
 from boxsolve.cli import pack_output
-from boxsolve.workflows.record_search import RecordSearch
+from boxsolve.jobs.generate.hardest import RecordSearch
 from tests.samples import CHAMBER
 
 OLD = "an earlier pack\n"
@@ -62,7 +62,7 @@ def test_a_narrow_help_page_spells_out_the_rule_flags(cli, command, monkeypatch)
 def test_fewest_says_whether_it_is_proved(cli, monkeypatch):
     line = ["generate", "blackbox", "--preset", "small", "--fewest", "--seed", 1, "-j", 1]
     assert "rays, proved the fewest" in cli(*line).err
-    monkeypatch.setattr("boxsolve.workflows.generating._PATIENCE_A_SECOND", 0)
+    monkeypatch.setattr("boxsolve.jobs.generate.options._EFFORT_A_SECOND", 0)
     assert "rays, not proved the fewest; the lower bound is 1" in cli(*line).err
 
 

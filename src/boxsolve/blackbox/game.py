@@ -60,24 +60,6 @@ class BlackBox(game.Game):
         return walkthrough
 
     @cached_property
-    def options(self) -> game.GeneratorOptions:
-        from boxsolve.blackbox.generate import options
-
-        return options
-
-    @cached_property
-    def maker(self) -> game.Maker:
-        from boxsolve.blackbox.generate import maker
-
-        return maker
-
-    @cached_property
-    def record_searcher(self) -> game.RecordSearcher:
-        from boxsolve.blackbox.generate import records
-
-        return records
-
-    @cached_property
     def picture(self) -> game.Picture:
         from boxsolve.blackbox.display import picture
 

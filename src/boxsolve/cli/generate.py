@@ -6,103 +6,84 @@ from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from boxsolve.cli import options, pack_output
+from boxsolve.cli import pack_output
 from boxsolve.cli.console import complain, progress_bar, say, warn
 from boxsolve.cli.flags import flags_of
-from boxsolve.cli.shapes import own_options, with_flags
-from boxsolve.core import shapes as sampling
+from boxsolve.core.errors import InvalidInput
+from boxsolve.core.files import is_protected
 from boxsolve.core.limits import DEFAULT_SECONDS
+from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.games import GAMES
-from boxsolve.jobs.load import load_all
-from boxsolve.workflows.generating import Find
-from boxsolve.workflows.pack_making import PackMaker
-from boxsolve.workflows.packs import rejections
+from boxsolve.jobs import generate as job
 
-_REQUIREMENTS = {
-    "grade": sampling.Option("easy, medium, hard or expert.", "NAME", str),
-    "ramp": sampling.Option("Rise evenly through grades, such as easy-expert.", "GRADES", str),
-    "week": sampling.Option("With --from: seven grades with commas, from Monday.", "GRADES", str),
-    **own_options(lambda game: game.options.OPTIONS),
-    "uniform": sampling.Option("Only draw evenly, and never search, however rare the puzzles."),
-    "unchecked": sampling.Option("Write random boards, fit or not."),
-}
-_GAME_HELP = f"{' or '.join(GAMES)}, or {','.join(GAMES)} to take turns."
+_GAME_HELP = "blackbox or nucleus, or blackbox,nucleus to take turns."
+_APPEND_HELP = "Add to the pack of -o without repeats, going on from its last number and date."
+_GUESSABLE_SEED = 10**12
 
 
-@flags_of(sampling.DrawOptions)
-@with_flags("requirements", "What every puzzle must be", _REQUIREMENTS, off=False)
+@flags_of(job.generate, count=1, time_limit=DEFAULT_SECONDS)
 def generate(
     game: Annotated[str, Argument(metavar="GAME", help=_GAME_HELP, show_default=False)],
     *,
-    count: Annotated[int, Option("--count", "-n", metavar="N", help="How many puzzles.")] = 1,
     output: pack_output.Output = None,
-    seed: pack_output.Seed = None,
-    name: pack_output.Name = None,
-    start: Annotated[
-        str | None,
-        Option("--from", metavar="DATE", help="Date the puzzles, one a day, such as 2027-01-04."),
-    ] = None,
-    exclude: Annotated[
-        list[Path] | None,
-        Option("--exclude", metavar="PACK", help="Keep out these and their twins. Repeatable."),
-    ] = None,
-    time_limit: options.TimeLimit = DEFAULT_SECONDS,
-    jobs: options.Jobs = None,
+    append: Annotated[bool, Option("--append", help=_APPEND_HELP)] = False,
     as_json: pack_output.Facts = False,
-    requirements: dict[str, Any],
-    **shape: Any,
+    **options: Any,
 ) -> None:
     """Make a pack of puzzles that are proved fit, no two of them twins.
 
-    The same seed gives the same pack, whatever --jobs. If too few puzzles are found, they are kept
-    and the exit status is 3.
+    The same seed gives the same pack, whatever --jobs. If too few puzzles are found, they are kept,
+    and the exit status is 3, or 1 where it is proved that there are no more.
     """
-    maker = PackMaker(
-        game,
-        count=count,
-        seed=seed,
-        name=name,
-        exclude=load_all(*exclude or []),
-        time_limit=time_limit,
-        start=start,
-        **shape,
-        **requirements,
-    )
-    with pack_output.pack_writer(output, as_json) as writer:
+    if not pack_output.is_file(output):
+        if append:
+            raise InvalidInput("--append adds to a file, so name it with -o")
+    elif append:
+        options["after"] = output if output.is_file() and output.stat().st_size else None
+    elif is_protected(output):
+        cause = "this is an input, which the output would overwrite; --append adds to a pack"
+        raise InvalidInput(cause, str(output))
+    generation = job.Generation(game, **options)
+    with pack_output.pack_writer(output, as_json, append=append) as writer:
         try:
-            with progress_bar("generating") as bar, closing(maker.finds(jobs, bar)) as finds:
-                for find in finds:
-                    writer.write(find.puzzle, find.facts)
-                    if "proved_fewest" in find.facts:
-                        say(_rays(find))
+            with progress_bar("generating") as bar, closing(generation.run(bar)) as made:
+                for puzzle, facts in made:
+                    writer.write(puzzle, facts)
+                    if "proved_fewest" in facts:
+                        say(_rays(puzzle, facts))
         except KeyboardInterrupt:
-            say(f"interrupted: {_account(maker, writer.written, output)}")
+            say(f"interrupted: {_account(generation, writer.written, output, append)}")
             raise
-    say(_account(maker, writer.written, output))
-    if maker.pack.stopped:
-        complain(f"found {writer.written:,} of {count:,}: {maker.pack.stopped}")
-        raise Exit(Verdict.UNKNOWN.exit_status)
-    if not maker.pack.repeatable:
+    say(_account(generation, writer.written, output, append))
+    pack = generation.pack
+    if pack.stopped:
+        complain(generation.shortfall)
+        raise Exit((Verdict.IMPOSSIBLE if pack.no_more else Verdict.UNKNOWN).exit_status)
+    if not pack.repeatable:
         warn(
             "a limit ended the drawing of spare puzzles, so the ramp had fewer to choose from "
             "and this seed may give another pack; try a longer --time-limit"
         )
+    if generation.schedule.start and abs(pack.seed) < _GUESSABLE_SEED:
+        warn("whoever guesses this seed can make the puzzles to come; to publish, leave --seed out")
 
 
-def _rays(find: Find) -> str:
-    standing = f"not proved the fewest; the lower bound is {find.facts['rays_at_least']}"
-    if find.facts["proved_fewest"]:
+def _rays(puzzle: Puzzle, facts: dict[str, Any]) -> str:
+    standing = f"not proved the fewest; the lower bound is {facts['rays_at_least']}"
+    if facts["proved_fewest"]:
         standing = "proved the fewest"
-    return f"{harmless(find.puzzle.label)}: {counted(find.facts['rays'], 'ray')}, {standing}"
+    return f"{harmless(puzzle.label)}: {counted(facts['rays'], 'ray')}, {standing}"
 
 
-def _account(maker: PackMaker, written: int, output: Path | None) -> str:
-    pack = maker.pack
-    lines = [f"{pack_output.wrote(written, output)} ({maker.summary})", rejections(pack)]
+def _account(generation: job.Generation, written: int, output: Path | None, append: bool) -> str:
+    pack, wrote = (
+        generation.pack,
+        pack_output.wrote(written, output, "added" if append else "wrote"),
+    )
+    lines = [f"{wrote} ({generation.summary})", pack.rejections()]
     if pack.searched:
-        some = f"the last {pack.searched:,}" if maker.schedule.is_plain else f"{pack.searched:,}"
+        some = f"{'the last ' * generation.schedule.is_plain}{pack.searched:,}"
         some = "all" if pack.searched >= written else some
-        lines.append(f"such puzzles are rare, so {some} came from search and are not an even draw")
+        lines.append(f"{some} came from search and are not an even draw")
     return "\n".join(lines)

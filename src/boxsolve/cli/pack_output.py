@@ -1,5 +1,6 @@
-"""What `generate` and `hardest` share: some flags, and writing a pack as it is made."""
+"""Writing a pack as it is made, and the flags that say where."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -9,19 +10,11 @@ from typer import Option
 
 from boxsolve.cli.console import emit
 from boxsolve.core.errors import BoxsolveError, InvalidInput
-from boxsolve.core.files import replacing
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.terminal import counted, harmless
-from boxsolve.jobs.save import dumps
+from boxsolve.jobs.save import dumps, replacing_pack
 from boxsolve.reading.json_text import json_line
 
-Seed = Annotated[
-    int | None,
-    Option("--seed", metavar="N", help="Repeat a run. Default: a new seed, which is printed."),
-]
-Name = Annotated[
-    str | None, Option("--name", metavar="TEXT", help="Name the puzzles TEXT 1, TEXT 2 and so on.")
-]
 Output = Annotated[
     Path | None,
     Option("--output", "-o", metavar="PACK", help="The .jsonl file. Default: standard output."),
@@ -58,14 +51,17 @@ class PackWriter:
 
 
 class _NothingWritten(Exception):
-    """Leaves `replacing` without replacing."""
+    """Leaves `replacing_pack` without replacing."""
 
 
 @contextmanager
-def pack_writer(output: Path | None, print_facts: bool) -> Iterator[PackWriter]:
+def pack_writer(
+    output: Path | None, print_facts: bool, append: bool = False
+) -> Iterator[PackWriter]:
     """However the block ends, the puzzles written take the file's place, unless there are none.
 
-    The file is claimed at once, so that a bad path does not cost a long search.
+    The file is claimed at once, so that a bad path does not cost a long search. With `append`,
+    the new file starts with the old one's bytes.
     """
     if not is_file(output):
         yield PackWriter(None, print_facts)
@@ -76,8 +72,10 @@ def pack_writer(output: Path | None, print_facts: bool) -> Iterator[PackWriter]:
     ending: BaseException | None = None
     with ExitStack() as stack:
         stack.enter_context(suppress(_NothingWritten))
-        scratch = stack.enter_context(replacing(output))
-        file = stack.enter_context(scratch.open("w", encoding="utf-8", newline="\n"))
+        scratch = stack.enter_context(replacing_pack(output))
+        if append and output.is_file():
+            scratch.write_bytes(_whole_lines(output))
+        file = stack.enter_context(scratch.open("a", encoding="utf-8", newline="\n"))
         writer = PackWriter(file, print_facts)
         try:
             yield writer
@@ -89,9 +87,19 @@ def pack_writer(output: Path | None, print_facts: bool) -> Iterator[PackWriter]:
         raise ending
 
 
-def wrote(count: int, output: Path | None) -> str:
+def _whole_lines(pack: Path) -> bytes:
+    """A pack's bytes, ready for another line. Puzzles in any other form would be spoilt by one."""
+    old = pack.read_bytes()
+    lines = filter(None, map(bytes.strip, old.removeprefix(BOM_UTF8).splitlines()))
+    if not all(line.startswith(b"{") and line.endswith(b"}") for line in lines):
+        cause = "only a pack in UTF-8, with one JSON object on each line, can be added to"
+        raise InvalidInput(f"{cause}; `boxsolve export --solution` makes one", str(pack))
+    return old + b"\n" if old and not old.endswith(b"\n") else old
+
+
+def wrote(count: int, output: Path | None, verb: str = "wrote") -> str:
     """Such as "wrote 5 puzzles to pack.jsonl"."""
     if not count:
-        return "wrote nothing"
+        return f"{verb} nothing"
     where = f" to {harmless(str(output))}" if is_file(output) else ""
-    return f"wrote {counted(count, 'puzzle')}{where}"
+    return f"{verb} {counted(count, 'puzzle')}{where}"

@@ -5,7 +5,9 @@ from math import log
 from random import Random
 from typing import TypeVar
 
-from boxsolve.core.grading import GRADES, Grading
+from boxsolve.core.errors import LimitReached
+from boxsolve.core.grading import GRADES, Rating
+from boxsolve.core.limits import Allowance
 
 B = TypeVar("B")
 
@@ -33,34 +35,50 @@ def anneal(
 def toward_grade(
     wanted: str,
     board: B,
-    grading: Grading,
-    neighbour: Callable[[B], tuple[B, Grading] | None],
+    rating: Rating,
+    neighbour: Callable[[B], tuple[B, Rating] | None],
+    heat: float,
     rng: Random,
-) -> Iterator[tuple[B, Grading]]:
+) -> Iterator[tuple[B, Rating]]:
     """Raise or lower a board's score until it has a grade. Yields the board after every step."""
 
-    def lacking(grading: Grading) -> int:
-        return GRADES.index(wanted) - GRADES.index(grading.grade or wanted)
+    def lacking(rating: Rating) -> int:
+        return GRADES.index(wanted) - GRADES.index(rating.grade)
 
-    upward = 1 if lacking(grading) > 0 else -1
+    upward = 1 if lacking(rating) > 0 else -1
 
-    def step(pair: tuple[B, Grading], least: float) -> tuple[tuple[B, Grading], float] | None:
+    def step(pair: tuple[B, Rating], least: float) -> tuple[tuple[B, Rating], float] | None:
         after = neighbour(pair[0])
-        if after is None or after[1].score is None or lacking(after[1]) * upward < 0:
+        if after is None or lacking(after[1]) * upward < 0:
             return None
         return after, upward * after[1].score
 
-    score = grading.score or 0.0
-    for pair, _ in anneal((board, grading), upward * score, step, score / 50, rng):
+    for pair, _ in anneal((board, rating), upward * rating.score, step, heat, rng):
         yield pair
         if pair[1].grade == wanted:
             return
 
 
-def nearness(grading: Grading, wanted: str) -> tuple[float, str] | None:
+def nearness(rating: Rating, wanted: str) -> tuple[float, str] | None:
     """How near a climb came to a grade that it missed: a number, lower for nearer, and words."""
-    if grading.grade == wanted:
+    if rating.grade == wanted:
         return None
-    score = grading.score or 0.0
-    too_easy = GRADES.index(grading.grade or wanted) < GRADES.index(wanted)
-    return -score if too_easy else score, f"the nearest was {grading.grade}, with score {score:g}"
+    score = rating.score
+    too_easy = GRADES.index(rating.grade) < GRADES.index(wanted)
+    return -score if too_easy else score, f"the nearest was {rating.grade}, with score {score:g}"
+
+
+def take_steps(
+    first: tuple[B, float], walk: Iterator[tuple[B, float]], steps: int, allowance: Allowance
+) -> tuple[int, B, B]:
+    """Follow a walk while there are steps and time. Returns the steps, last board and best."""
+    taken, last, best = 0, first, first
+    try:
+        while taken < steps:
+            allowance.check()
+            last = next(walk)
+            taken, best = taken + 1, last if last[1] > best[1] else best
+    except LimitReached:
+        if allowance.seconds_left > 0:
+            raise
+    return taken, last[0], best[0]

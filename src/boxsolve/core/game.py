@@ -23,9 +23,6 @@ if TYPE_CHECKING:
     from boxsolve.reading.forms import TextForm as TextForm
     from boxsolve.solvers.encodings import SolvingLoop as SolvingLoop
     from boxsolve.workflows.exporting import Exports as Exports
-    from boxsolve.workflows.generating import GeneratorOptions as GeneratorOptions
-    from boxsolve.workflows.generating import Maker as Maker
-    from boxsolve.workflows.record_search import RecordSearcher as RecordSearcher
 
 
 class Game(ABC):
@@ -76,21 +73,6 @@ class Game(ABC):
     @abstractmethod
     def explainer(self) -> Explainer:
         """Walkthroughs and hints."""
-
-    @property
-    @abstractmethod
-    def options(self) -> GeneratorOptions:
-        """What may be asked of `generate` and `hardest`."""
-
-    @property
-    @abstractmethod
-    def maker(self) -> Maker:
-        """Puzzles that meet requirements."""
-
-    @property
-    @abstractmethod
-    def record_searcher(self) -> RecordSearcher:
-        """The search for the hardest puzzles."""
 
     @property
     @abstractmethod

@@ -89,15 +89,6 @@ NARROWING = ("rays", "par")
 """The options that `DrawOptions` adds."""
 
 
-class Option(NamedTuple):
-    """An entry in a game's table of requirements."""
-
-    meaning: str
-    metavar: str = ""
-    kind: type = bool
-    default: bool = False
-
-
 class Shape(Protocol):
     """A board's size and counts. It is hashable and it pickles."""
 

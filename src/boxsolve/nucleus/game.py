@@ -54,24 +54,6 @@ class Nucleus(game.Game):
         return walkthrough
 
     @cached_property
-    def options(self) -> game.GeneratorOptions:
-        from boxsolve.nucleus.generate import options
-
-        return options
-
-    @cached_property
-    def maker(self) -> game.Maker:
-        from boxsolve.nucleus.generate import maker
-
-        return maker
-
-    @cached_property
-    def record_searcher(self) -> game.RecordSearcher:
-        from boxsolve.nucleus.generate import records
-
-        return records
-
-    @cached_property
     def picture(self) -> game.Picture:
         from boxsolve.nucleus.display import picture
 

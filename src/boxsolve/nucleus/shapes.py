@@ -123,16 +123,16 @@ def _with_par(
     shape: Shape, least: int, most: int | None, rng: Random, allowance: Allowance
 ) -> Chamber:
     """Draw until a board has the par. The work is counted, so every machine gives up alike."""
-    from boxsolve.nucleus.generate.boards import ANY_PAR, Workshop
+    from boxsolve.nucleus.generate.boards import ANY_PAR, Boards
 
-    workshop, drawn = Workshop(shape, rng), 0
-    while workshop.effort + _A_BOARD * drawn < _EFFORT_A_PAR:
+    kernels, drawn = Boards(shape, rng), 0
+    while kernels.effort + _A_BOARD * drawn < _EFFORT_A_PAR:
         allowance.check()
-        boards, findings = workshop.sift(ANY_PAR if most is None else most)
+        boards, findings = kernels.sift(ANY_PAR if most is None else most)
         drawn += len(findings)
         for place, (par, _) in enumerate(findings):
             if par >= least:
-                return workshop.chamber(boards[place], par)
+                return kernels.chamber(boards[place], par)
     raise LimitReached(f"none of {drawn:,} random boards had the par ({shape.summary})")
 
 

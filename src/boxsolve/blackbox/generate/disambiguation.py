@@ -62,16 +62,11 @@ class Repairer:
         """The work done so far, in nominal seconds."""
         return self._effort + self._inspector.effort
 
-    def box(self, layout: Layout) -> Box:
-        """A layout's full table, by the simulator."""
-        shape = self._shape
-        return Box.from_atoms(shape.rows, shape.cols, layout, atom_count=shape.atom_count)
-
     def proved(self, layout: Layout) -> Box | str:
         """A layout's box if it is proved unique, or else the reason for rejecting it."""
         if self._is_loose(layout):
             return "ambiguous"
-        box = self.box(layout)
+        box = self._shape.box(layout)
         try:
             return box if self._rival(box, layout, 2 * _SLICES_A_PROOF) is None else "ambiguous"
         except _Undecided:
@@ -93,7 +88,7 @@ class Repairer:
             layout = self._tightened(layout, moves=len(layout) * (2**setbacks - 1))
             if self._is_loose(layout):
                 return "ambiguous"
-            box = self.box(layout)
+            box = self._shape.box(layout)
             try:
                 rival = self._rival(box, layout, _SLICES_A_PROOF * (1 + setbacks))
             except _Undecided:

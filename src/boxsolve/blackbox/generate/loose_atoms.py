@@ -51,7 +51,8 @@ class Inspector:
         self._grid[self._cells] = _EMPTY
         ports = port_cells(shape.rows, shape.cols)
         steps = [INWARD[port.side][0] * width + INWARD[port.side][1] for port in ports]
-        self._ports = np.array([self._numbers(tuple(ports.values())), steps], np.int64)
+        rule = [shape.rules.reflection_first] * len(ports)
+        self._ports = np.array([self._numbers(tuple(ports.values())), steps, rule], np.int64)
         self._work = np.zeros(1, np.int64)
 
     @property
@@ -83,16 +84,17 @@ class Inspector:
 
 
 @kernel(inline=True)
-def _fire(grid: Array, width: int, port: int, step: int) -> tuple[int, int]:
+def _fire(grid: Array, width: int, ports: Array, number: int) -> tuple[int, int]:
     """The cell at which a ray leaves, or `_HIT`, and the steps that it took."""
+    port, step, reflection_first = ports[0, number], ports[1, number], ports[2, number]
     at, steps = port, 0
     side = width + 1 - abs(step)
     while True:
         steps += 1
         ahead = at + step
-        if grid[ahead] == _ATOM:
-            return _HIT, steps
         one, other = grid[ahead - side] == _ATOM, grid[ahead + side] == _ATOM
+        if grid[ahead] == _ATOM:
+            return port if reflection_first and at == port and (one or other) else _HIT, steps
         if not (one or other):
             at = ahead
             if grid[at] == _OUTSIDE:
@@ -121,7 +123,7 @@ def _hiding_place(
         grid[cell], fits = _ATOM, True
         for turn in range(len(order)):
             port = order[turn]
-            end, steps = _fire(grid, width, ports[0, port], ports[1, port])
+            end, steps = _fire(grid, width, ports, port)
             work[0] += steps + 4
             if end != table[port]:
                 # The ray that ruled out this cell is likely to rule out the next.
@@ -151,7 +153,7 @@ def _inspect(
         grid[atom] = _ATOM
     table, order, hits = np.zeros(count, np.int64), np.arange(count), 0
     for port in range(count):
-        table[port] = _fire(grid, width, ports[0, port], ports[1, port])[0]
+        table[port] = _fire(grid, width, ports, port)[0]
         hits += table[port] == _HIT
     room = may_be_more and _hiding_place(grid, width, cells, ports, table, order, -1, work)
     found = int(room)
@@ -161,7 +163,7 @@ def _inspect(
         grid[atoms[place]], missed = _EMPTY, False
         for turn in range(count):
             port = order[turn]
-            if _fire(grid, width, ports[0, port], ports[1, port])[0] != table[port]:
+            if _fire(grid, width, ports, port)[0] != table[port]:
                 order[0], order[turn], missed = port, order[0], True
                 break
         loose[place] = (may_be_fewer and not missed) or _hiding_place(

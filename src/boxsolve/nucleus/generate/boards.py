@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache, lru_cache
-from math import inf
+from math import inf, log
 from random import Random
 from threading import get_ident
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,8 +14,10 @@ import numpy as np
 from boxsolve.core.cells import all_cells
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.generate import kernel
-from boxsolve.nucleus.generate.kernel import NOTHING, Array, Workspace
-from boxsolve.nucleus.puzzle import Chamber, Particle
+from boxsolve.nucleus.generate.kernel import NOTHING, RING, Array, Workspace
+from boxsolve.nucleus.generate.variant_table import VariantTable, variant_table
+from boxsolve.nucleus.puzzle import EMITTER_LETTERS, Chamber, Particle
+from boxsolve.nucleus.variants import variant_named
 
 if TYPE_CHECKING:
     from boxsolve.nucleus.shapes import Shape
@@ -31,6 +34,10 @@ _WORK_IN_A_SLICE = 2**23
 _WORK_IN_A_SECOND, _HASHED_WORK_IN_A_SECOND = 1.7e8, 4e7
 _BOARDS_IN_A_SIFTING = 256
 
+# Nominal seconds in Python: for a step of a climb, and to ask a variant for one aim.
+_A_STEP, _AN_AIM = 3e-5, 1.5e-6
+_EFFORT_IN_A_SLICE = 0.05
+
 
 class Climb(NamedTuple):
     """Where a climb ended, and the best board on its way."""
@@ -41,23 +48,47 @@ class Climb(NamedTuple):
     steps: int
 
 
-class Workshop:
-    """Makes and measures boards of one shape. All that it does follows from `rng`."""
+class Boards:
+    """Makes and measures boards of one shape. All that it does follows from `rng`.
 
-    def __init__(self, shape: Shape, rng: Random) -> None:
-        self.shape = shape
+    With a `plan`, measuring a board first moves its rings to where that plan ends.
+    """
+
+    def __init__(self, shape: Shape, rng: Random, plan: str = "") -> None:
+        self.shape, self._rng, self._plan, self._in_python = shape, rng, plan, 0.0
         self._cells = all_cells(shape.rows, shape.cols)
         self._length = shape.walls + shape.emitters + 3 * shape.particles
-        dice = np.array([rng.getrandbits(64)], np.uint64)
         self._workspace = _workspace(shape, get_ident())._replace(
-            dice=dice, work=np.zeros(1, np.int64)
+            dice=np.array([rng.getrandbits(64)], np.uint64),
+            work=np.zeros(1, np.int64),
+            plan=np.array([EMITTER_LETTERS.index(letter) for letter in plan], np.int64),
         )
+        self._asking = 0.0
+        """The effort of asking a variant about each board, where it has no table for them all."""
+        if shape.rules.variant is not None:
+            cells, aim = len(self._cells), variant_named(shape.rules.variant)
+            if (table := variant_table(aim, shape.rows, shape.cols, shape.rules)) is None:
+                table = VariantTable(
+                    np.zeros((cells, 2, cells), np.int32), self._workspace.questions
+                )
+                self._asking = _AN_AIM * cells * 2 * shape.emitters
+            self._workspace = self._workspace._replace(**table._asdict())
 
     @property
     def effort(self) -> float:
         """The work done so far, in nominal seconds."""
         rate = _WORK_IN_A_SECOND if len(self._workspace.links) else _HASHED_WORK_IN_A_SECOND
-        return float(self._workspace.work[0]) / rate
+        return float(self._workspace.work[0]) / rate + self._in_python
+
+    @property
+    def step_in_python(self) -> float:
+        """The effort that a step of a climb takes outside the kernels.
+
+        They climb alone by moving the rings to where par is longest, which will not do if a plan
+        places the rings, or if the aims may depend on them.
+        """
+        alone = not (self._plan or self._asking or RING in self._workspace.questions[:, 1])
+        return 0.0 if alone else _A_STEP + self._asking
 
     def deal(self) -> Board:
         """A random board."""
@@ -67,6 +98,14 @@ class Workshop:
 
     def sift(self, deepest: int) -> tuple[Array, list[list[int]]]:
         """Some random boards, and `par` of each."""
+        if self._asking:
+            some = np.array(
+                [self.deal() for _ in range(1 + int(_EFFORT_IN_A_SLICE / self._asking))]
+            )
+            until, found = self._slice_end(), []
+            while len(found) < len(some) and self._workspace.work[0] < until:
+                found.append(list(self.par(some[len(found)], deepest)))
+            return some[: len(found)], found
         boards = np.zeros((_BOARDS_IN_A_SIFTING, self._length), np.int64)
         findings = np.zeros((_BOARDS_IN_A_SIFTING, 2), np.int64)
         dealt = kernel.sift(self._workspace, boards, findings, deepest, self._slice_end())
@@ -74,11 +113,13 @@ class Workshop:
 
     def par(self, board: Board, deepest: int = ANY_PAR) -> tuple[int, bool]:
         """Par, or a negative reason for none, and whether only one plan is that short."""
-        return kernel.par_of(self._workspace, board, deepest, NOTHING)
+        if self._plan:
+            kernel.follow_plan(self._aimed(board), board)
+        return kernel.measure(self._aimed(board), board, deepest)
 
     def is_idle(self, board: Board, par: int, place: int) -> bool:
         """Whether par may be the same without a wall or emitter, counted in that order."""
-        without, _ = kernel.par_of(self._workspace, board, par, place)
+        without, _ = kernel.par_of(self._aimed(board, place), board, par, place)
         return without in (par, kernel.TOO_MANY_STATES)
 
     def nudged(self, board: Board) -> Board:
@@ -90,7 +131,7 @@ class Workshop:
     def with_farthest_rings(self, board: Board, deepest: int, one_plan: bool = False) -> Board:
         """The board with its rings where par is longest, up to `deepest`."""
         board = board.copy()
-        kernel.farthest_rings(self._workspace, board, deepest, one_plan)
+        kernel.farthest_rings(self._aimed(board), board, deepest, one_plan)
         return board
 
     def climb(
@@ -109,35 +150,81 @@ class Workshop:
 
         Par never passes `deepest`. `heat` is the share of it that a step may typically lose.
         """
-        board = board.copy()
-        par = kernel.farthest_rings(self._workspace, board, deepest, one_plan)
-        boards, tally = np.array([board, board]), np.array([par, par, 0], np.int64)
         effort += self.effort
+        board, in_python = board.copy(), self.step_in_python
+        if in_python:
+            par = self._worth(board, deepest, one_plan)
+        else:
+            par = kernel.farthest_rings(self._workspace, board, deepest, one_plan)
+        boards, tally = np.array([board, board]), np.array([par, par, 0], np.int64)
         while tally[1] < enough and tally[2] < steps and self.effort < effort:
             if allowance.seconds_left <= 0:
                 break
-            until = self._slice_end()
-            kernel.climb(
-                self._workspace, boards, tally, heat, enough, deepest, one_plan, steps, until
-            )
+            if in_python:
+                self._step(boards, tally, heat, deepest, one_plan)
+            else:
+                until = self._slice_end()
+                kernel.climb(
+                    self._workspace, boards, tally, heat, enough, deepest, one_plan, steps, until
+                )
         return Climb(boards[0], boards[1], int(tally[1]), int(tally[2]))
 
+    def _step(self, boards: Array, tally: Array, heat: float, deepest: int, one_plan: bool) -> None:
+        """A step of `kernel.climb`, in which the farthest rings or start are only a suggestion."""
+        workspace, board = self._workspace, self.nudged(boards[0])
+        self._in_python += _A_STEP
+        tally[2] += 1
+        if not self._plan:
+            if len(workspace.links) and tally[2] % kernel.STEPS_BETWEEN_BACKWARD_SEARCHES == 0:
+                kernel.farthest_start(self._aimed(board), board)
+            elif tally[0] == 0 or self._rng.randrange(4) == 0:
+                board = self.with_farthest_rings(board, deepest, one_plan)
+        par = self._worth(board, deepest, one_plan)
+        if par >= tally[0] * (1 + heat * log(1 - self._rng.random())):
+            for kept in range(2 if par > tally[1] else 1):
+                boards[kept], tally[kept] = board, par
+
+    def _worth(self, board: Board, deepest: int, one_plan: bool) -> int:
+        """Par, or 0 for a board that will not do."""
+        par, alone = self.par(board, deepest)
+        return max(par, 0) if alone or not one_plan else 0
+
     def chamber(self, board: Board, par: int) -> Chamber:
-        """The puzzle, with `par` as a claim and its emitters lettered in reading order."""
+        """The puzzle, with `par` as a claim. Without a plan, its letters are in reading order."""
         shape, numbers = self.shape, board.tolist()
         cells = [self._cells[number] for number in numbers[: -shape.particles]]
         fixed = shape.walls + shape.emitters
+        emitters = cells[shape.walls : fixed]
         starts = zip(cells[fixed : -shape.particles], numbers[-shape.particles :], strict=True)
         return Chamber(
             rows=shape.rows,
             cols=shape.cols,
             walls=tuple(cells[: shape.walls]),
-            emitters=tuple(sorted(cells[shape.walls : fixed])),
+            emitters=tuple(emitters if self._plan else sorted(emitters)),
             rings=tuple(cells[-shape.particles :]),
             particles=tuple([Particle(at, "+" if positive else "-") for at, positive in starts]),
             rules=shape.rules,
             par=par,
         )
+
+    def _aimed(self, board: Board, gone: int = NOTHING) -> Workspace:
+        """The workspace, with the aims on this board of any variant that has no table."""
+        if self._asking:
+            self._in_python += self._asking
+            chamber, number = self.chamber(board, 0), {at: n for n, at in enumerate(self._cells)}
+            if gone != NOTHING:
+                walls, emitters = (
+                    tuple(at for at in cells if number[at] != board[gone])
+                    for cells in (chamber.walls, chamber.emitters)
+                )
+                chamber = replace(chamber, walls=walls, emitters=emitters or chamber.emitters)
+            aims = chamber.variant_aims or {}
+            for emitter in chamber.emitters:
+                self._workspace.tried[number[emitter]] = [
+                    [number.get(aims[at, charge, emitter], own) for at, own in number.items()]
+                    for charge in "-+"
+                ]
+        return self._workspace
 
     def _slice_end(self) -> int:
         return int(self._workspace.work[0]) + _WORK_IN_A_SLICE
@@ -146,10 +233,10 @@ class Workshop:
 @cache
 def compile_kernels(shape: Shape, searching: bool) -> None:
     """Run the kernels on a small shape, so that workers inherit them. Drawing needs only some."""
-    workshop = Workshop(shape, Random(0))
-    workshop.par(workshop.sift(ANY_PAR)[0][0])
+    boards = Boards(shape, Random(0))
+    boards.par(boards.sift(ANY_PAR)[0][0])
     if searching:
-        workshop.climb(workshop.nudged(workshop.deal()), Allowance(None), heat=0.0, steps=1)
+        boards.climb(boards.nudged(boards.deal()), Allowance(None), heat=0.0, steps=1)
 
 
 @lru_cache(maxsize=4)
@@ -182,4 +269,7 @@ def _workspace(shape: Shape, thread: int) -> Workspace:
         depths=np.zeros(room, np.int32),
         ways=np.zeros(room, np.uint8),
         links=np.zeros(cells**count * shape.emitters if every_state_fits else 0, np.int32),
+        tried=np.zeros((0, 0, 0), np.int32),
+        questions=np.zeros((0, 4), np.int32),
+        plan=np.zeros(0, np.int64),
     )

@@ -16,10 +16,11 @@ from boxsolve.solvers.compiled import kernel
 
 Array = NDArray[Any]
 
-NO_PLAN, TOO_MANY_STATES, TOO_DEEP = -1, -2, -3
+NO_PLAN, TOO_MANY_STATES, TOO_DEEP, OTHER_PLAN = -1, -2, -3, -4
 NOTHING = -1
+WALL, EMITTER, RING = 1, 2, 4
 
-_STEPS_BETWEEN_BACKWARD_SEARCHES = 64
+STEPS_BETWEEN_BACKWARD_SEARCHES = 64
 
 
 class Workspace(NamedTuple):
@@ -50,6 +51,15 @@ class Workspace(NamedTuple):
     """Shortest ways to each state of the queue, counted as far as 2."""
     links: Array
     """Room for every reversed pulse, or empty where there are too many."""
+    tried: Array
+    """Empty, or a variant's aims by the emitter's cell, the charge and the particle's cell.
+
+    Each is a cell, or the complement of a row's number in `questions`.
+    """
+    questions: Array
+    """A cell, a kind of thing, and what takes the aim's place if the cell lacks it or holds it."""
+    plan: Array
+    """The emitters of the plan that every board is to have, if there is one."""
 
 
 @kernel()
@@ -101,9 +111,41 @@ def nudge(workspace: Workspace, board: Array, keep_rings: bool) -> None:
 
 
 @kernel()
+def _contents(workspace: Workspace, board: Array, gone: int) -> Array:
+    """For each cell, the sum of the kinds of thing on it, but for that at place `gone`."""
+    count, fixed = workspace.particles, workspace.walls + workspace.emitters
+    holds = np.zeros(workspace.rows * workspace.cols, np.int64)
+    for place in range(fixed + 2 * count):
+        if place != gone and not fixed <= place < fixed + count:
+            kind = WALL if place < workspace.walls else EMITTER if place < fixed else RING
+            holds[board[place]] |= kind
+    return holds
+
+
+@kernel()
+def _aim_by_variant(workspace: Workspace, board: Array, gone: int) -> None:
+    aims, tried, questions = workspace.aims, workspace.tried, workspace.questions
+    holds = _contents(workspace, board, gone)
+    shut = WALL | EMITTER if workspace.emitters_block else WALL
+    for emitter in range(workspace.emitters):
+        place = workspace.walls + emitter
+        for particle in range(workspace.particles):
+            charge = board[len(board) - workspace.particles + particle]
+            for cell in range(len(holds)):
+                to = cell if place == gone else tried[board[place], charge, cell]
+                while to < 0:
+                    to = questions[~to, 3 if holds[questions[~to, 0]] & questions[~to, 1] else 2]
+                aims[emitter, particle, cell] = cell if holds[to] & shut else to
+
+
+@kernel()
 def _take_aim(workspace: Workspace, board: Array, gone: int) -> None:
     """Fill `workspace.aims`, as if the wall or emitter at place `gone` were not there."""
     rows, cols, aims = workspace.rows, workspace.cols, workspace.aims
+    workspace.work[0] += aims.size
+    if len(workspace.tried):
+        _aim_by_variant(workspace, board, gone)
+        return
     shut = np.zeros(rows * cols, np.bool_)
     for place in range(workspace.walls + (workspace.emitters if workspace.emitters_block else 0)):
         shut[board[place]] = place != gone
@@ -123,7 +165,6 @@ def _take_aim(workspace: Workspace, board: Array, gone: int) -> None:
                     cell, to = row * cols + col, to_row * cols + to_col
                     free = 0 <= to_row < rows and 0 <= to_col < cols and not shut[to]
                     aims[emitter, particle, cell] = to if free else cell
-    workspace.work[0] += aims.size
 
 
 @kernel()
@@ -258,13 +299,42 @@ def par_of(workspace: Workspace, board: Array, deepest: int, gone: int) -> tuple
 
 
 @kernel()
+def follow_plan(workspace: Workspace, board: Array) -> bool:
+    """Move the rings to where the plan leaves the particles. Returns whether they were there."""
+    _take_aim(workspace, board, NOTHING)
+    places, count, free = workspace.places, workspace.particles, workspace.vacated_cells_free
+    first = workspace.walls + workspace.emitters
+    for particle in range(count):
+        places[0, particle] = board[first + particle]
+    row = 0
+    for emitter in workspace.plan:
+        _pulse(workspace.aims, workspace.codes, places, row, 1 - row, emitter, count, free)
+        row = 1 - row
+    if not _off_emitters(workspace, board, row):
+        return False
+    unmoved = True
+    for ring in range(count):
+        unmoved &= board[first + count + ring] == places[row, ring]
+        board[first + count + ring] = places[row, ring]
+    return unmoved
+
+
+@kernel()
+def measure(workspace: Workspace, board: Array, deepest: int) -> tuple[int, bool]:
+    """`par_of` a board, if its plan wins it: a variant may aim otherwise once the rings move."""
+    if len(workspace.plan) and not follow_plan(workspace, board):
+        return OTHER_PLAN, False
+    return par_of(workspace, board, deepest, NOTHING)
+
+
+@kernel()
 def sift(workspace: Workspace, boards: Array, findings: Array, deepest: int, until: int) -> int:
-    """Deal boards and note `par_of` each, until the work reaches `until`. Returns how many."""
+    """Deal boards and note each `measure`, until the work reaches `until`. Returns how many."""
     for number in range(len(boards)):
         deal(workspace, boards[number])
-        findings[number, 0], findings[number, 1] = par_of(
-            workspace, boards[number], deepest, NOTHING
-        )
+        if len(workspace.plan):
+            follow_plan(workspace, boards[number])
+        findings[number, 0], findings[number, 1] = measure(workspace, boards[number], deepest)
         if workspace.work[0] >= until:
             return number + 1
     return len(boards)
@@ -334,23 +404,20 @@ def farthest_start(workspace: Workspace, board: Array) -> int:
     states = len(links) // emitters
     last_link, depths = np.full(states, -1, np.int32), np.full(states, -1, np.int32)
     may_start = np.zeros(states, np.bool_)
-    holds = np.zeros(cells, np.int64)  # 1 for a wall, 2 for an emitter, 4 for a ring
-    for place in range(fixed + 2 * count):
-        if not fixed <= place < fixed + count:
-            holds[board[place]] = 1 if place < workspace.walls else 2 if place < fixed else 4
+    holds = _contents(workspace, board, NOTHING)
     end = 0
     places[0] = 0
     for state in range(states):
-        any_holds, all_hold = 0, 4
+        any_holds, all_hold = 0, RING
         for particle in range(count):
             any_holds |= holds[places[0, particle]]
             all_hold &= holds[places[0, particle]]
             for other in range(particle):
                 any_holds |= places[0, other] == places[0, particle]
-        may_start[state] = not any_holds & 3
+        may_start[state] = not any_holds & (WALL | EMITTER)
         if all_hold and may_start[state]:
             queue[end], depths[state], end = state, 0, end + 1
-        elif not any_holds & 1:
+        elif not any_holds & WALL:
             for emitter in range(emitters):
                 after = _pulse(aims, codes, places, 0, 1, emitter, count, free)
                 link = state * emitters + emitter
@@ -394,7 +461,7 @@ def climb(
     while tally[2] < steps and tally[1] < enough and workspace.work[0] < until:
         board = boards[0].copy()
         tally[2] += 1
-        if len(workspace.links) and tally[2] % _STEPS_BETWEEN_BACKWARD_SEARCHES == 0:
+        if len(workspace.links) and tally[2] % STEPS_BETWEEN_BACKWARD_SEARCHES == 0:
             farthest_start(workspace, board)
         else:
             nudge(workspace, board, False)

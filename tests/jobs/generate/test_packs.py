@@ -9,11 +9,11 @@ import boxsolve
 from boxsolve import InvalidInput, LimitReached, Shortfall, generate
 from boxsolve.blackbox.generate.maker import draw
 from boxsolve.blackbox.shapes import rays_of
+from boxsolve.core.generating import Candidate
 from boxsolve.core.grading import GRADES
 from boxsolve.core.shapes import DrawOptions
 from boxsolve.games import all_games
-from boxsolve.workflows.generating import Find
-from boxsolve.workflows.schedule import Schedule, evenly_rising
+from boxsolve.jobs.generate.schedule import Schedule, evenly_rising
 
 WEEK = "easy,easy,medium,medium,hard,hard,expert"
 
@@ -33,16 +33,20 @@ def test_a_ramp_alternates_the_games_and_rises():
 
 
 def test_a_ramp_takes_even_steps_through_scores_that_are_bunched():
-    finds = [Find(None, n, {"grade": "hard", "score": (n / 100) ** 3 * 50}) for n in range(101)]
+    finds = [
+        Candidate(None, n, {"grade": "hard", "score": (n / 100) ** 3 * 50}) for n in range(101)
+    ]
     scores = [find.facts["score"] for find in evenly_rising(finds, 5)]
     assert [high - low for low, high in pairwise(scores)] == pytest.approx([10] * 4, abs=1)
-    same = [Find(None, n, {"grade": "expert", "score": 7}) for n in range(9)]
+    same = [Candidate(None, n, {"grade": "expert", "score": 7}) for n in range(9)]
     assert len({find.likeness for find in evenly_rising(same, 8)}) == 8
 
 
 def test_a_ramp_crosses_a_gap_at_its_narrowest_and_repeats_no_score():
     drawn = [35.0, 35.1, 35.1, 35.9, 36.4, 49.2, 49.2, 49.2, 49.3, 49.4, 49.8, 49.8]
-    finds = [Find(None, n, {"grade": "medium", "score": score}) for n, score in enumerate(drawn)]
+    finds = [
+        Candidate(None, n, {"grade": "medium", "score": score}) for n, score in enumerate(drawn)
+    ]
     scores = [find.facts["score"] for find in evenly_rising(finds, 6)]
     assert scores == [35.9, 36.4, 49.2, 49.3, 49.4, 49.8]
 
@@ -66,8 +70,8 @@ def test_progress_counts_to_the_number_asked_for(options):
 
 
 def test_a_ramp_says_when_the_clock_has_cut_its_spares_short(cli, monkeypatch):
-    def draw_once(requirements, rng, allowance, lot):
-        draw(requirements, rng, allowance, lot)
+    def draw_once(requirements, rng, allowance, batch):
+        draw(requirements, rng, allowance, batch)
         raise LimitReached("the time limit was reached")
 
     line = "generate blackbox --preset small --ramp easy -n 1 --seed 1 -j 1"
@@ -90,7 +94,7 @@ def test_a_week_is_listed_from_monday_whatever_the_first_day(cli):
 
 
 def test_each_lacking_grade_is_searched_for(monkeypatch):
-    monkeypatch.setattr("boxsolve.blackbox.generate.maker.DRY_SPELL", -1.0)
+    monkeypatch.setattr("boxsolve.blackbox.generate.maker._DRAWING_EFFORT", -1.0)
     monkeypatch.setattr("boxsolve.blackbox.generate.maker.draw", lambda *arguments: None)
     pack = generate("blackbox", ramp="easy-hard", count=3, seed=1)
     assert [boxsolve.grade(box).grade for box in pack] == ["easy", "medium", "hard"]
@@ -114,7 +118,7 @@ def test_ctrl_c_keeps_the_puzzles_that_were_waiting_for_their_places(cli, monkey
 
 
 def test_last_years_seed_draws_on_past_last_years_pack(monkeypatch):
-    monkeypatch.setattr("boxsolve.blackbox.generate.maker.DRY_SPELL", 0.06)
+    monkeypatch.setattr("boxsolve.blackbox.generate.maker._DRAWING_EFFORT", 0.06)
     both = generate("blackbox", grade="medium", count=60, seed=1)
     new = generate("blackbox", grade="medium", count=10, seed=1, exclude=both[:50])
     assert (both.searched, new.searched) == (0, 0)
@@ -148,7 +152,7 @@ def test_a_par_that_no_draw_has_ends_the_run(monkeypatch):
 @pytest.mark.parametrize("search", [False, True])
 def test_checked_boxes_with_a_number_of_rays_are_unique(search, monkeypatch):
     if search:
-        monkeypatch.setattr("boxsolve.blackbox.generate.maker.DRY_SPELL", -1.0)
+        monkeypatch.setattr("boxsolve.blackbox.generate.maker._DRAWING_EFFORT", -1.0)
         monkeypatch.setattr("boxsolve.blackbox.generate.maker.draw", lambda *arguments: None)
     for box in generate("blackbox", preset="small", rays=6, count=4, seed=1):
         assert (len(rays_of(box)), boxsolve.solve(box, engine="cpsat").verdict) == (6, "unique")

@@ -14,11 +14,11 @@ import boxsolve
 from boxsolve import Disagreement, InvalidInput, LimitReached, generate, hardest, solve
 from boxsolve.blackbox.generate import disambiguation as repair
 from boxsolve.blackbox.results import BoxAnswer
-from boxsolve.nucleus.generate.boards import Workshop
-from boxsolve.workflows.packs import Shortfall
+from boxsolve.jobs.generate.pack import Shortfall
+from boxsolve.nucleus.generate.boards import Boards
 from tests.samples import ALL_RULES, CHAMBER
 
-CENSUS = Path(__file__).parents[2] / "reports" / "census" / "nucleus.json"
+CENSUS = Path(__file__).parents[3] / "reports" / "census" / "nucleus.json"
 
 
 def reference(puzzle):
@@ -33,14 +33,14 @@ def census_of_small():
 @pytest.fixture
 def impatient(monkeypatch):
     """Give up, and turn to search, after little work, while the clock stays far away."""
-    monkeypatch.setattr("boxsolve.workflows.generating._PATIENCE_A_SECOND", 0.4 / 60)
+    monkeypatch.setattr("boxsolve.jobs.generate.options._EFFORT_A_SECOND", 0.4 / 60)
 
 
 @pytest.fixture
 def searching(monkeypatch):
-    """Turn to search as soon as a lot has found nothing."""
+    """Turn to search as soon as a batch has found nothing."""
     for game in ("blackbox", "nucleus"):
-        monkeypatch.setattr(f"boxsolve.{game}.generate.maker.DRY_SPELL", 0.0)
+        monkeypatch.setattr(f"boxsolve.{game}.generate.maker._DRAWING_EFFORT", 0.0)
 
 
 @pytest.mark.parametrize("rules", ALL_RULES)
@@ -118,7 +118,7 @@ def test_one_plan_and_nothing_idle(par, rules, request):
 @pytest.mark.parametrize("game", ["blackbox", "nucleus"])
 def test_a_grade_is_the_one_that_grade_gives(game, grade, search, monkeypatch):
     if search:
-        monkeypatch.setattr(f"boxsolve.{game}.generate.maker.DRY_SPELL", -1.0)
+        monkeypatch.setattr(f"boxsolve.{game}.generate.maker._DRAWING_EFFORT", -1.0)
         monkeypatch.setattr(f"boxsolve.{game}.generate.maker.draw", lambda *arguments: None)
     pack = generate(game, grade=grade, count=2, seed=1)
     assert [boxsolve.grade(puzzle).grade for puzzle in pack] == [grade, grade]
@@ -207,11 +207,11 @@ def test_the_clock_ends_a_run_too():
 def test_drawing_and_search_share_one_time_limit(monkeypatch):
     now = [0]
 
-    def slowly(requirements, rng, allowance, lot):
-        while lot.effort < 3:
+    def slowly(requirements, rng, allowance, batch):
+        while batch.effort < 3:
             now[0] += 10
             allowance.check()
-            lot.effort += 1
+            batch.effort += 1
 
     monkeypatch.setattr("boxsolve.core.limits.monotonic", lambda: now[0])
     for work in ("draw", "search"):
@@ -251,7 +251,7 @@ def test_a_climb_to_a_vast_par_ends_by_its_work(impatient):
 
 
 def test_a_kernel_that_is_wrong_about_par_is_caught(monkeypatch):
-    monkeypatch.setattr(Workshop, "chamber", lambda self, board, par: replace(CHAMBER, par=6))
+    monkeypatch.setattr(Boards, "chamber", lambda self, board, par: replace(CHAMBER, par=6))
     with pytest.raises(Disagreement, match="par is 6"):
         generate("nucleus", seed=1)
 
