@@ -35,13 +35,14 @@ from .core.results import Check as Check
 from .core.results import EngineRun as EngineRun
 from .core.results import Result as Result
 from .core.verdict import Verdict as Verdict
+from .jobs.book.draw import draw as draw
 from .jobs.census import census as census
 from .jobs.check import check as check
 from .jobs.engines import engine_names as engine_names
 from .jobs.engines import register_engine as register_engine
 from .jobs.explain import explain as explain
 from .jobs.explain import hint as hint
-from .jobs.export import export as export
+from .jobs.export.export import export as export
 from .jobs.fix import Fix as Fix
 from .jobs.fix import FixResult as FixResult
 from .jobs.fix import fix as fix
@@ -63,7 +64,6 @@ from .jobs.play.page import play_page as play_page
 from .jobs.probe import probe as probe
 from .jobs.save import dumps as dumps
 from .jobs.save import save as save
-from .jobs.show import draw as draw
 from .jobs.simulate import fire as fire
 from .jobs.simulate import replay as replay
 from .jobs.solve import solve as solve

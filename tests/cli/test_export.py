@@ -10,13 +10,12 @@ from pysat.formula import CNF
 from pysat.solvers import Glucose4
 
 import boxsolve
-from boxsolve.blackbox.formats import exports
+from boxsolve.blackbox.models.table import ENCODINGS
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.judge import wins
 from boxsolve.solvers.cpsat_files import as_binary, as_text
 from boxsolve.solvers.cpsat_parameters import configured_solver
 from boxsolve.solvers.formula import Formula
-from boxsolve.workflows.exporting import File, Format
 from tests.samples import (
     ALL_RULES,
     BOX,
@@ -100,7 +99,7 @@ def test_or_tools_loads_both_forms_of_the_model(cli, pack, tmp_path, puzzle, fla
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.json", "out.txt"])
 def test_the_answer_is_left_out_unless_asked_for(cli, pack, tmp_path, name):
-    keyed = [replace(BOX, name="one"), replace(CHAMBER, par=5)]
+    keyed = [replace(BOX, name="one"), replace(CHAMBER, par=5, plan="DDDCB")]
     blind = [puzzle.without_key() for puzzle in keyed]
     out = tmp_path / name
     assert cli("export", pack(*keyed), "-o", out).status == 0
@@ -232,13 +231,99 @@ def test_the_integer_model_is_exported_whole(tmp_path, puzzle):
 def test_a_plan_is_a_line_under_its_own_grid(tmp_path):
     boxsolve.export([CHAMBER, BOX, CHAMBER], path := tmp_path / "p.txt", solution=True)
     assert path.read_text().splitlines().count("plan: DDDCB") == 2
-    assert [each.extra.get("plan") for each in boxsolve.load_all(path)] == ["DDDCB", None, "DDDCB"]
+    assert [getattr(each, "plan", None) for each in boxsolve.load_all(path)] == [
+        "DDDCB",
+        None,
+        "DDDCB",
+    ]
 
 
-def test_a_format_is_one_entry(cli, pack, tmp_path, monkeypatch):
-    entry = Format(lambda box, job: [File(f"{box.rows} rows\n")], (".rows",))
-    monkeypatch.setitem(exports.FORMATS, "rows", entry)
-    assert boxsolve.export(BOX, to="rows") == "5 rows\n"
-    assert cli("export", pack(BOX), "-o", tmp_path / "box.rows").status == 0
-    assert (tmp_path / "box.rows").read_text() == "5 rows\n"
-    assert "no rows form" in cli("export", pack(CHAMBER), "--to", "rows").err
+@pytest.mark.parametrize("puzzle", [BOX, CHAMBER], ids=["box", "chamber"])
+def test_a_formula_names_its_origin_and_the_variables_to_count_on(puzzle):
+    text = boxsolve.export(puzzle, to="dimacs")
+    assert f"c encoding: lean, boxsolve {boxsolve.__version__}\n" in text
+    [shown] = re.findall(r"^p cnf .*\nc p show (.*) 0$", text, re.M)
+    named = re.findall(r"^c var (\d+) (?:atom|fire)_", text, re.M)
+    assert named and shown.split() == named
+
+
+def test_nothing_is_promised_of_a_users_encoding(monkeypatch):
+    monkeypatch.setattr(ENCODINGS, "registered", {})
+    boxsolve.register_encoding("blackbox", "mine", lambda *_: None, base="lean")
+    text = boxsolve.export(BOX, to="dimacs", encoding="mine", rival=True)
+    assert "encoding: mine" in text and "does not vouch" in text and "exactly when" not in text
+    boxsolve.register_encoding("blackbox", "some", lambda *_: None, base="lean", keeps="one")
+    with pytest.raises(boxsolve.InvalidInput, match="may rule out solutions"):
+        boxsolve.export(BOX, to="dimacs", encoding="some", rival=True)
+
+
+def test_reflection_first_is_carried_or_refused_by_name(tmp_path):
+    atoms = (1, 1), (1, 2), (2, 2)
+    box = boxsolve.Box.from_atoms(4, 4, atoms, rules=boxsolve.BoxRules(reflection_first=True))
+    usual = replace(box, rules=boxsolve.BoxRules())
+    assert glucose(boxsolve.export(box, to="dimacs"))
+    assert glucose(boxsolve.export(usual, to="dimacs")) is None
+    for to in ("json", "text"):
+        assert boxsolve.loads(boxsolve.export(box, to=to)).id == box.id != usual.id
+    with pytest.raises(boxsolve.InvalidInput, match="reflection_first"):
+        boxsolve.export(box, to="tatham")
+
+
+@pytest.mark.parametrize("variant", ["rings-hold", "ties-by-column"])
+def test_a_variant_is_carried(variant):
+    rng, differing = random.Random(3), 0
+    while differing < 2:
+        usual = random_chamber(rng)
+        chamber = replace(usual, rules=boxsolve.Rules(variant=variant))
+        par = boxsolve.solve(chamber, engine="reference").par
+        if par and par != boxsolve.solve(usual, engine="reference").par:
+            differing += 1
+            assert glucose(boxsolve.export(chamber, to="dimacs", horizon=par)) is not None
+            assert glucose(boxsolve.export(chamber, to="dimacs", horizon=par - 1)) is None
+            for to in ("json", "text"):
+                back = boxsolve.loads(boxsolve.export(chamber, to=to, solution=True))
+                assert (back.id, back.par) == (chamber.id, par)
+
+
+PRIVATE = {"author": "Zoë", "publisher": "BBC", "email": "z@example.org", "note": "try r2c4"}
+
+
+@pytest.mark.parametrize("to", ["json", "text"])
+@pytest.mark.parametrize(
+    ("flags", "kept"),
+    [
+        ([], ["author"]),
+        (["--field", "publisher"], ["author", "publisher"]),
+        (["--solution"], PRIVATE),
+    ],
+)
+def test_players_get_the_listed_fields_and_the_rest_are_named(cli, pack, to, flags, kept):
+    ran = cli("export", pack(replace(BOX, extra=PRIVATE)), "--to", to, *flags)
+    assert boxsolve.loads(ran.out).extra == {field: PRIVATE[field] for field in kept}
+    assert [field for field in PRIVATE if repr(field) not in ran.err] == list(kept)
+
+
+def test_the_function_names_the_fields_left_out_and_a_misspelt_one():
+    with pytest.warns(boxsolve.InputWarning, match="'email', 'note'.*no puzzle has.*'emial'"):
+        boxsolve.export(replace(BOX, extra=PRIVATE), fields=["publisher", "emial"])
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "flags", "output", "unnamed"),
+    [
+        (BOX, [], "box.mzn", "box.dzn"),
+        (BOX, ["--to", "minizinc"], "", "model.mzn"),
+        (CHAMBER, [], "level.pddl", "level-domain.pddl"),
+        (CHAMBER, ["--to", "pddl"], "", "problem.pddl"),
+        (BOX, ["--to", "dimacs"], "year.jsonl", "year.jsonl"),
+    ],
+)
+def test_only_our_own_file_is_replaced_unasked(cli, pack, tmp_path, puzzle, flags, output, unnamed):
+    (folder := tmp_path / "out").mkdir()
+    (theirs := folder / unnamed).write_text("% mine")
+    command = "export", pack(puzzle), "-o", folder / output, *flags
+    ran = cli(*command)
+    assert ran.status == 2 and unnamed in ran.err
+    assert list(folder.iterdir()) == [theirs] and theirs.read_text() == "% mine"
+    theirs.unlink()
+    assert [cli(*command).status for _ in range(2)] == [0, 0]

@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 
 from boxsolve import InvalidInput
@@ -24,3 +26,9 @@ def test_a_link_is_written_through(tmp_path):
 def test_a_bad_destination_is_refused_before_the_work(tmp_path, name, message):
     with pytest.raises(InvalidInput, match=message), replacing(tmp_path / name):
         pytest.fail("the work was begun")
+
+
+def test_a_failed_write_names_its_file(tmp_path):
+    with pytest.raises(OSError, match=r"year\.jsonl"), replacing(tmp_path / "year.jsonl"):
+        raise OSError(errno.ENOSPC, "No space left on device")
+    assert not list(tmp_path.iterdir())

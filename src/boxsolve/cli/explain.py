@@ -97,7 +97,7 @@ def explain(
                 batch.count(told.verdict, told.verdict.exit_status)
                 text = _wrapped(told.summary) if scratch else _in_full(told, heading)
                 if scratch:
-                    from boxsolve.drawing.walkthrough import walkthrough
+                    from boxsolve.jobs.book.walkthrough import walkthrough
 
                     scratch.write_text(walkthrough(told), encoding="utf-8")
                     written = True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from boxsolve.core.grading import GRADES
 from boxsolve.drawing.fonts import paragraph, printable, width_of
 from boxsolve.drawing.paper import LEAST_TYPE
-from boxsolve.drawing.picture import Entry, Legend, Plate
+from boxsolve.drawing.plates import Legend, Plate
 from boxsolve.drawing.shapes import (
     GREY,
     INK,
@@ -25,16 +25,26 @@ from boxsolve.drawing.shapes import (
     scaled,
     stacked,
 )
-from boxsolve.games import game_named
 
 GAP = 5.0
 _MOST_BLANKS = 200
 
 
+class Heading(NamedTuple):
+    """What is said of a puzzle above its board."""
+
+    game: str
+    name: str
+    id: str
+    author: str = ""
+    grade: str | None = None
+    fault: str | None = None
+
+
 class Card(NamedTuple):
     """A plate with its puzzle's heading. `size` is that of the type, in points."""
 
-    entry: Entry
+    heading: Heading
     plate: Plate
     number: int | None = None
     size: float = 10.0
@@ -60,19 +70,20 @@ class Card(NamedTuple):
 
     def head(self, width: float) -> Drawing:
         """What stands above the board."""
-        puzzle, size = self.entry.puzzle, self.size
-        game = game_named(puzzle.game).title
-        name = printable(puzzle.name or "")
+        game, size, name = self.heading.game, self.size, printable(self.heading.name)
         # Beside the puzzle's number, a name such as "Nucleus 11" would be a second one.
         serial = self.number and re.fullmatch(rf"(?i)({game}|puzzle|no\.?)?[ #]*\d+", name)
         named = bool(name.strip()) and not serial
         number = str(self.number or "")
         indent = width_of(number, "sans-bold", size * 1.2) + size * 0.7 if number else 0
         title = name if named else game
-        grade = _grade(self.entry.grade, size)
+        grade = _grade(self.heading.grade, size)
         facts = f"{game} {self.plate.facts}".strip() if named else self.plate.facts
         if width - indent - grade.width < min(width_of(title, "serif-bold", size * 1.2), 5 * size):
-            facts, grade = f"{facts}, {self.entry.grade}" if grade.width else facts, _grade(None, 0)
+            facts, grade = (
+                f"{facts}, {self.heading.grade}" if grade.width else facts,
+                _grade(None, 0),
+            )
         heading = paragraph(title, "serif-bold", size * 1.2, width - indent - grade.width)
         baseline, rule = size * 1.08, heading.height + 1
         shapes: list[Element] = [
@@ -82,16 +93,18 @@ class Card(NamedTuple):
         ]
         if number:
             shapes.insert(0, Text((0, baseline), number, size * 1.2, "sans-bold"))
-        trace = name.strip() or puzzle.id
+        trace = name.strip() or self.heading.id
         spare = width - width_of(facts + "  ", "serif", size)
         if self.traced and not named and width_of(trace, "sans", self.least_type) < spare:
             corner = width, rule + 2 + size * 0.9
             shapes.append(Text(corner, trace, self.least_type, "sans", GREY, "end"))
         parts = [Drawing(width, rule, shapes)]
         parts += [paragraph(facts, "serif", size, width)] if facts else []
-        parts += [paragraph(note, "serif-italic", size, width) for note in self.plate.notes]
-        if self.entry.fault:
-            parts.append(_stamp(self.entry.fault, max(size * 0.8, self.least_type), width))
+        credit = [f"By {printable(self.heading.author)}"] if self.heading.author else []
+        for note in [*credit, *self.plate.notes]:
+            parts.append(paragraph(note, "serif-italic", size, width))
+        if self.heading.fault:
+            parts.append(_stamp(self.heading.fault, max(size * 0.8, self.least_type), width))
         return stacked(parts, 2.0)
 
     def foot(self, width: float) -> list[Drawing]:

@@ -27,6 +27,8 @@ INKS = ("colour", "black")
 GRIDS = {1: (1, 1), 2: (1, 2), 4: (2, 2), 6: (2, 3), 9: (3, 3), 12: (3, 4)}
 """Columns and rows, by the number of puzzles on a page."""
 
+EDGE = INCH / 2 + 2
+"""The least margin. Printers want half an inch, and lines and italics overhang a little."""
 LEAST_TYPE = 7.0
 LARGE_TYPE = 16.0
 LEAST_LINE = 0.75
@@ -46,7 +48,7 @@ _PALEST_TINT = 225
 
 
 @dataclass(frozen=True)
-class Press:
+class Paper:
     """The page, and the limits of what is printed on it."""
 
     width: float
@@ -59,7 +61,7 @@ class Press:
     @property
     def margin(self) -> float:
         """The outer margin."""
-        return min(max(0.08 * self.width, INCH / 2), 48.0)
+        return min(max(0.08 * self.width, EDGE), 48.0)
 
     @property
     def measure(self) -> float:
@@ -75,7 +77,7 @@ class Press:
         return max(size, self.least_type + (size - 10.5) * 0.7, self.least_type)
 
     def printed(self, page: Drawing) -> Iterator[Lines | Disc | Text]:
-        """A page's shapes in the press's inks, with no type too small and no line too thin."""
+        """A page's shapes in the chosen inks, with no type too small and no line too thin."""
         for shape in flattened(page):
             if isinstance(shape, Text):
                 size = max(shape.size, self.least_type)
@@ -92,34 +94,34 @@ class Press:
                 )
 
 
-def press_for(paper: object, gutter: object, black: bool, large_print: bool) -> Press:
-    """The press for a paper and a gutter as users give them. None is the usual gutter.
+def paper_for(named: object, gutter: object, black: bool, large_print: bool) -> Paper:
+    """A page from its size and gutter as users give them. None is the usual gutter.
 
-    >>> press_for("6x9in", "0.5 in", False, False)
-    Press(width=432.0, height=648.0, gutter=36.0, black=False, least_type=7.0)
+    >>> paper_for("6x9in", "0.5 in", False, False)
+    Paper(width=432.0, height=648.0, gutter=36.0, black=False, least_type=7.0)
     """
-    name = _squeezed(paper)
+    name = _squeezed(named)
     size = re.fullmatch(f"{_NUMBER}{_UNIT}?[x×]{_NUMBER}{_UNIT}", PAPERS.get(name, name))
     if size is None:
         raise InvalidInput(
-            f"unknown paper {quoted(paper)}; give {', '.join(PAPERS)}, "
+            f"unknown paper {quoted(named)}; give {', '.join(PAPERS)}, "
             "or a size with its unit, such as 6x9in or 129x198mm"
         )
     width, height = _points(size[1], size[2] or size[4]), _points(size[3], size[4])
     if not _SIDES[0] <= min(width, height) <= max(width, height) <= _SIDES[1]:
-        raise InvalidInput(f"each side of the paper is from 4 to 40 inches, unlike {quoted(paper)}")
+        raise InvalidInput(f"each side of the paper is from 4 to 40 inches, unlike {quoted(named)}")
     if large_print and height < _SHORTEST_LARGE_PRINT:
-        raise InvalidInput(f"large print needs a page 5.5 inches high, unlike {quoted(paper)}")
+        raise InvalidInput(f"large print needs a page 5.5 inches high, unlike {quoted(named)}")
     if gutter is None:
         inner = _USUAL_GUTTER if width <= _WIDEST_BOOK else 0.0
     elif length := re.fullmatch(f"{_NUMBER}{_UNIT}|0[.,]?0*", _squeezed(gutter)):
         inner = _points(length[1], length[2]) if length[1] else 0.0
     else:
         raise InvalidInput(f"a gutter has a unit, as in 0.25in or 6mm, unlike {quoted(gutter)}")
-    press = Press(width, height, inner, black, LARGE_TYPE if large_print else LEAST_TYPE)
-    if press.measure < _NARROWEST_BODY:
+    paper = Paper(width, height, inner, black, LARGE_TYPE if large_print else LEAST_TYPE)
+    if paper.measure < _NARROWEST_BODY:
         raise InvalidInput(f"a gutter of {quoted(gutter)} leaves under 2.5 inches to print on")
-    return press
+    return paper
 
 
 def _squeezed(given: object) -> str:

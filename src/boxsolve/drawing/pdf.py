@@ -18,7 +18,7 @@ from reportlab.pdfgen.canvas import Canvas
 from boxsolve.core.limits import Progress
 from boxsolve.drawing.fonts import FILES, font_file, outline, start_of
 from boxsolve.drawing.pages import Page
-from boxsolve.drawing.paper import Press
+from boxsolve.drawing.paper import Paper
 from boxsolve.drawing.shapes import Disc, Lines, Text
 
 # A font is one object for all documents, and embedding it moves its place in its file.
@@ -28,7 +28,13 @@ _NON_ZERO: Final = 1
 
 
 def write_pdf(
-    pages: Sequence[Page], press: Press, path: Path, title: str, author: str, progress: Progress
+    pages: Sequence[Page],
+    paper: Paper,
+    path: Path,
+    title: str,
+    author: str,
+    keywords: str,
+    progress: Progress,
 ) -> None:
     """Write pages with their fonts embedded. The same pages give the same bytes."""
     with _FONT_LOCK:
@@ -37,7 +43,7 @@ def write_pdf(
         # The usual first font is Helvetica, which a printer would find named and not embedded.
         canvas = Canvas(
             file,
-            (press.width, press.height),
+            (paper.width, paper.height),
             invariant=True,
             pageCompression=True,
             initialFontName=fonts[FILES["serif"]],  # type: ignore[arg-type]
@@ -46,15 +52,16 @@ def write_pdf(
         canvas.setTitle(title)
         canvas.setAuthor(author)
         canvas.setSubject("")
+        canvas.setKeywords(keywords)
         canvas.setCreator("boxsolve")
         for number, page in enumerate(pages, 1):
             canvas.setLineCap(1)
             canvas.setLineJoin(1)
-            for shape in press.printed(page.drawing):
+            for shape in paper.printed(page.drawing):
                 if isinstance(shape, Text):
-                    _write(canvas, shape, press.height)
+                    _write(canvas, shape, paper.height)
                 else:
-                    _paint(canvas, shape, press.height)
+                    _paint(canvas, shape, paper.height)
             for place, (level, text) in enumerate(page.bookmarks):
                 canvas.bookmarkPage(f"{number}.{place}")
                 canvas.addOutlineEntry(text, f"{number}.{place}", level, closed=True)

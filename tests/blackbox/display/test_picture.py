@@ -27,7 +27,7 @@ def atoms(plate):
 
 def test_the_question_has_each_fired_mark_at_its_port_and_hides_the_key():
     box = BOX.with_ports([Port("top", 2), Port("top", 5), Port("left", 3)])
-    plate = picture.question(box, solve(box))
+    plate = picture.question(box)
     marks = {cell_at(text.at): text.text for text in shapes(plate, Text)}
     assert marks == {(0, 2): "R", (0, 5): "1", (1, 6): "1", (3, 0): "H"}
     assert atoms(plate) == ()
@@ -112,7 +112,7 @@ def test_two_answers_are_ringed_where_they_differ():
 
 
 def test_the_example_shows_what_its_caption_says():
-    marks = sorted(text.text for text in shapes(picture.example(), Text))
+    marks = sorted(text.text for text in shapes(picture.guide().example, Text))
     assert marks == ["1", "1", "2", "2", "H", "R", "R"]
 
 

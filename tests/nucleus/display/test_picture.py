@@ -105,7 +105,7 @@ def test_a_very_long_plan_shares_frames_and_skips_no_pulse():
 def test_the_example_shows_what_its_caption_says():
     before, after = (
         {text.text: cell_at(text.at) for text in shapes(half.drawing, Text)}
-        for half in picture.example().board.shapes
+        for half in picture.guide().example.board.shapes
     )
     assert (before["A"], before["1"], after["1"]) == ((1, 1), (3, 3), (3, 2))
     assert (before["2"], after["2"]) == ((3, 1), (4, 1))

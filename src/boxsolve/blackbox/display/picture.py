@@ -1,18 +1,18 @@
 """A box in pictures: its table, its atoms with their rays, and the steps of a proof."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from boxsolve.blackbox.display.rays import certain_part, fired, telling, untangled
-from boxsolve.blackbox.explain.steps import TAGS as TAGS
-from boxsolve.blackbox.explain.steps import BoxStep
+from boxsolve.blackbox.explain.steps import TAGS, BoxStep
 from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Outcome, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.blackbox.rules import INWARD, Ray, fire
 from boxsolve.core.cells import Cell, all_cells, cell_names
 from boxsolve.core.terminal import counted
-from boxsolve.drawing.picture import Legend, Plate
+from boxsolve.drawing.plates import Guide, Legend, Plate
 from boxsolve.drawing.shapes import (
     BLUE,
     CREAM,
@@ -40,7 +40,7 @@ from boxsolve.drawing.shapes import (
     toward,
 )
 
-RULES = (
+_RULES = (
     "Atoms are hidden in the box, no more than one to a cell, and each puzzle says how many. "
     "Rays have been sent in from the ports, at the ends of the rows and columns: “top c3” is the "
     "port above column 3. The mark at a port tells what became of its ray. Find the atoms that "
@@ -53,7 +53,7 @@ RULES = (
     "elsewhere is a detour, and its two ends bear the same number. Where there is no mark, no ray "
     "was sent.",
 )
-TIPS = (
+_TIPS = (
     "Begin with the numbers. A detour got in, so the cell in front of each of its ends is empty, "
     "and so are the edge cells on either side of that one.",
     "An atom on the edge gives an H at its own port. Each port next to that one shows R, or H if "
@@ -66,6 +66,47 @@ TIPS = (
     "Cross out the cells that must be empty. If only as many are left as there must be atoms, "
     "those are the atoms.",
     "Before you turn to the answer, check every mark, and count your atoms.",
+)
+_REFLECTION_FIRST = (
+    "Reflection first: a ray with an atom next to its first cell, on the edge, is reflected even "
+    "if that cell holds an atom too."
+)
+
+_WORKED = Box.from_atoms(4, 4, [(2, 3), (4, 1)])
+_WORKED_STEPS = (
+    BoxStep(
+        text="Two atoms are hidden here. Every numbered ray got in, so the cells in front of its "
+        "ends are empty, and so are the edge cells next to those. Cross them out. The shaded cells "
+        "are not yet known.",
+        technique="entry",
+        ports=(Port("top", 2), Port("top", 4), Port("right", 3)),
+        atoms=(),
+        empty=((1, 1), (1, 2), (1, 3), (1, 4), (2, 1), (2, 4), (3, 4), (4, 3), (4, 4)),
+    ),
+    BoxStep(
+        text="Ray 2 enters at top c4 and leaves at right r1, so it turns in its very first cell. "
+        "Only an atom at r2c3 can turn it there.",
+        technique="follow",
+        ports=(Port("top", 4),),
+        atoms=((2, 3),),
+        empty=(),
+    ),
+    BoxStep(
+        text="The same atom turns rays 1 and 3. An atom at r2c2 or r3c3 would have stopped one of "
+        "them first, so both cells are empty.",
+        technique="follow",
+        ports=(Port("top", 2), Port("right", 3)),
+        atoms=(),
+        empty=((2, 2), (3, 3)),
+    ),
+    BoxStep(
+        text="One atom is left. At r3c2 or r4c2 it would make bottom c2 a hit, and at r3c1 it "
+        "would make left r3 one. Both ports show R, so it is at r4c1.",
+        technique="count",
+        ports=(Port("bottom", 2), Port("left", 3)),
+        atoms=((4, 1),),
+        empty=((3, 1), (3, 2), (4, 2)),
+    ),
 )
 
 _ATOM = 0.33
@@ -83,7 +124,20 @@ _KINDS = {
 }
 
 
-def question(box: Box, result: BoxResult | None = None, ruled: bool = False) -> Plate:
+@cache
+def guide() -> Guide:
+    """The rules and symbols, for a book or a walkthrough."""
+    _, *plates = steps(_WORKED, _WORKED_STEPS)
+    worked = [
+        plate._replace(facts=f"{number}. {step.text}")
+        for number, (plate, step) in enumerate(zip(plates, _WORKED_STEPS, strict=True), 1)
+    ]
+    tags = {str(tag): meaning for tag, meaning in TAGS.items()}
+    # The marks of a puzzle speak for themselves, so only an answer has a key.
+    return Guide("Black Box", _RULES, _example(), worked, _TIPS, [], _key(), _step_key(), tags)
+
+
+def question(box: Box, ruled: bool = False) -> Plate:
     """The empty box, with its marks round it."""
     return _plate(box, grid(box.rows, box.cols), ruled=ruled)
 
@@ -98,9 +152,8 @@ def answers(result: BoxResult, brief: bool) -> list[Plate]:
     for layout, other, which in zip(layouts, layouts[::-1], ("one", "another"), strict=False):
         plate = _plate(box, _solved(box, layout, other, telling(box, layout)))
         facts = ["" if brief else plate.facts, "" if layout == other else f"{which} answer"]
-        plates.append(
-            plate._replace(facts=": ".join(filter(None, facts)), moves=cell_names(layout))
-        )
+        plate = plate._replace(facts=": ".join(filter(None, facts)), moves=cell_names(layout))
+        plates.append(plate._replace(notes=()) if brief else plate)
     return plates
 
 
@@ -118,7 +171,7 @@ def storyboard(result: BoxResult) -> list[Plate]:
     return plates
 
 
-def example() -> Plate:
+def _example() -> Plate:
     """A ray of each kind, and both ways to be reflected."""
     ports = [Port("left", 2), Port("top", 3), Port("right", 4), Port("bottom", 1), Port("left", 1)]
     atoms = (3, 3), (5, 3), (6, 2)
@@ -127,10 +180,7 @@ def example() -> Plate:
     return _plate(box, _solved(box, atoms, atoms, box.table))._replace(facts=caption)
 
 
-def key(solution: bool) -> Legend:
-    """The marks of a puzzle speak for themselves, but the lines of an answer do not."""
-    if not solution:
-        return []
+def _key() -> Legend:
     line: list[Point] = [(0.1, 0.5), (1.3, 0.5)]
     endings = {
         "hit": [arrowhead(line[0], (1.45, 0.5), 0.26, SLATE)],
@@ -167,7 +217,7 @@ def steps(box: Box, proof: Sequence[BoxStep]) -> Iterator[Plate]:
         yield _step(box, shapes, cited, step.tag)
 
 
-def step_key() -> Legend:
+def _step_key() -> Legend:
     """The symbols of a proof."""
     cell, frame = [(1, 1)], Lines([[*square((1, 1)), (0, 0)]], SLATE, 0.03)
     new, middle = Lines([square((1, 1))], fill=CREAM), centre((1, 1))
@@ -192,7 +242,7 @@ def step_key() -> Legend:
             _KINDS["detour"]._replace(runs=[[(0, 0.5), (1, 0.5)]]),
         ],
     }
-    _, *rays = key(solution=True)
+    _, *rays = _key()
     return [
         *[(Drawing(1, 1, shapes), meaning) for meaning, shapes in symbols.items()],
         *[(symbol, f"the ray of a {name}") for symbol, name in rays],
@@ -203,6 +253,10 @@ def _facts(box: Box) -> str:
     least, most = box.least_atoms, box.most_atoms
     count = counted(most, "atom") if least == most else f"{least} to {most} atoms"
     return f"{box.rows} × {box.cols}, {count}"
+
+
+def _notes(box: Box) -> tuple[str, ...]:
+    return (_REFLECTION_FIRST,) if box.rules.reflection_first else ()
 
 
 def _ends(box: Box, ports: Iterable[Port]) -> list[Port]:
@@ -232,7 +286,8 @@ def _plate(
                 shapes.append(Lines([[(x, y + down / 2), (x, y - down / 2)]], GREY, 0.02))
     if ruled:
         shapes += rulers(box.rows, box.cols, margin + size * 0.6, _RULER * size / _MARK)
-    return Plate(framed(box.rows, box.cols, shapes, margin, size * 1.6 * ruled), size, _facts(box))
+    board = framed(box.rows, box.cols, shapes, margin, size * 1.6 * ruled)
+    return Plate(board, size, _facts(box), _notes(box))
 
 
 def _step(box: Box, inside: Iterable[Element], cited: Collection[Port], facts: str) -> Plate:
@@ -241,7 +296,7 @@ def _step(box: Box, inside: Iterable[Element], cited: Collection[Port], facts: s
     for port, mark in _marks(box).items():
         shapes += _mark(centre(cells[port]), mark, cited=port in cited)
     shapes += rulers(box.rows, box.cols, 1.25, _RULER, all_round=True)
-    return Plate(framed(box.rows, box.cols, shapes, 1.75), _MARK, facts)
+    return Plate(framed(box.rows, box.cols, shapes, 1.75), _MARK, facts, _notes(box))
 
 
 def _mark(at: Point, mark: str, size: float = _MARK, cited: bool = False) -> list[Element]:
@@ -303,7 +358,7 @@ def _rays(
             continue
         ray = fire(box.rows, box.cols, atoms, port, box.rules)
         explained = supposing and ray.outcome == table[port]
-        path, whole = certain_part(ray, port, () if explained else unknown)
+        path, whole = certain_part(ray, port, () if explained else unknown, box.rules)
         if whole:
             drawn.add(ray.outcome)
         shapes += _ray(Ray(ray.outcome, path), port, whole, _style(table[port]))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import pairwise
 
-from boxsolve.blackbox.ports import HIT, Layout, Port
+from boxsolve.blackbox.ports import HIT, STANDARD_RULES, BoxRules, Layout, Port
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rules import INWARD, Ray, fire
 from boxsolve.core.cells import Cell
@@ -60,15 +60,18 @@ def untangled(rays: Rays) -> list[Rays]:
     return [*groups]
 
 
-def certain_part(ray: Ray, port: Port, unknown: Collection[Cell]) -> tuple[tuple[Cell, ...], bool]:
+def certain_part(
+    ray: Ray, port: Port, unknown: Collection[Cell], rules: BoxRules = STANDARD_RULES
+) -> tuple[tuple[Cell, ...], bool]:
     """The cells that a ray must visit whatever `unknown` holds, and whether that is all of them."""
     path, heading = ray.path, INWARD[port.side]
     if len(path) == 1:
-        return path, _in_front(path[0], heading)[1] not in unknown
+        return path, rules.reflection_first or _in_front(path[0], heading)[1] not in unknown
     for count, (here, there) in enumerate(pairwise(path), 1):
         leaving = there[0] - here[0], there[1] - here[1]
         seen = set(_in_front(here, heading)) if leaving != heading else set()
-        if ray.outcome != HIT or count < len(path) - 1:  # a hit is a hit, whatever lies beside it
+        # A hit is a hit whatever lies beside it, except at a port where reflection comes first.
+        if ray.outcome != HIT or count < len(path) - 1 or (count == 1 and rules.reflection_first):
             seen.update(_in_front(here, leaving))
         if any(cell in unknown for cell in seen):
             return path[:count], False

@@ -1,11 +1,14 @@
 """A chamber in pictures: its start, the particles' routes, and a plan pulse by pulse."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from inspect import getdoc, isfunction
 from itertools import groupby
-from math import ceil
+from math import ceil, dist
 
 from boxsolve.core.cells import Cell
-from boxsolve.drawing.picture import Legend, Plate
+from boxsolve.core.terminal import harmless
+from boxsolve.drawing.plates import Guide, Legend, Plate
 from boxsolve.drawing.shapes import (
     BLUE,
     CREAM,
@@ -36,8 +39,9 @@ from boxsolve.nucleus.explain.steps import ParticleMove, PulseStep
 from boxsolve.nucleus.puzzle import Chamber, Particle, State, unusual
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.rules import replay
+from boxsolve.nucleus.variants import variant_named
 
-RULES = (
+_RULES = (
     "Bring all the particles onto rings at the same time, any particle to any ring. A move, or "
     "pulse, is to fire one of the lettered emitters. Par is the fewest pulses that can win, and "
     "the budget is the most that you may use.",
@@ -49,7 +53,7 @@ RULES = (
     "it. Unless a puzzle says otherwise, particles pass over emitters, and may take a cell that "
     "another has just left.",
 )
-TIPS = (
+_TIPS = (
     "A blocked particle stays where it is while the others move. So park one against a wall, the "
     "edge or another particle, and steer the rest.",
     "A particle moves one cell a pulse at most. If it is four steps from the nearest ring, you "
@@ -62,7 +66,24 @@ TIPS = (
     "Where a puzzle has boxes below it, write a letter in each for a pulse. The solid boxes make "
     "par, and the dashed ones the rest of the budget.",
 )
-TAGS: dict[str, str] = {}
+
+_WORKED = Chamber(
+    rows=4,
+    cols=4,
+    walls=((1, 3),),
+    emitters=((2, 4), (4, 1)),
+    rings=((2, 1), (2, 2)),
+    particles=(Particle((1, 1), "-"), Particle((3, 3), "+")),
+)
+_WORKED_PLAN = "AAB"
+_WORKED_WORDS = (
+    "Par is 3. Think of the last pulse first. B can pull particle 1 down and push particle 2 up, "
+    "so bring 1 above one ring, and 2 below the other.",
+    "1. Fire A. Particle 1 is pulled right. Particle 2 is one row and one column from A, which is "
+    "a tie, so it is pushed left.",
+    "2. Fire A again. The wall holds particle 1 where it is, while particle 2 is pushed on.",
+    "3. Fire B. Both particles step onto rings, so the answer is AAB.",
+)
 
 _LABEL = 0.42
 _PARTICLE = 0.335
@@ -71,6 +92,17 @@ _LONGEST_TRAIL = 12
 _LONGEST_UNSPACED = 7
 _MOST_FRAMES = 200
 _MOST_FRAME_CELLS = 12_000
+
+
+@cache
+def guide() -> Guide:
+    """The rules and symbols, for a book or a walkthrough."""
+    states = replay(_WORKED, _WORKED_PLAN)
+    boards = [_board(_WORKED, states[:1])]
+    boards += [_board(_WORKED, states[n : n + 2], fired) for n, fired in enumerate(_WORKED_PLAN)]
+    worked = [Plate(board, _LABEL, text) for board, text in zip(boards, _WORKED_WORDS, strict=True)]
+    keys = _key(solution=False), _key(solution=True), _step_key()
+    return Guide("Nucleus", _RULES, _example(), worked, _TIPS, *keys, tags={})
 
 
 def question(chamber: Chamber, result: ChamberResult | None = None, ruled: bool = False) -> Plate:
@@ -112,7 +144,7 @@ def storyboard(result: ChamberResult) -> list[Plate]:
     return plates
 
 
-def example() -> Plate:
+def _example() -> Plate:
     """One pulse, with a tie and a wall."""
     chamber = Chamber(
         rows=4,
@@ -131,7 +163,7 @@ def example() -> Plate:
     return Plate(board, _LABEL, caption)
 
 
-def key(solution: bool) -> Legend:
+def _key(solution: bool) -> Legend:
     """What stands in a chamber."""
     cell = (1, 1)
     symbols: dict[str, list[Element]] = {
@@ -155,17 +187,22 @@ def steps(chamber: Chamber, pulses: Sequence[PulseStep]) -> Iterator[Plate]:
         facts += f", par {len(pulses)}, budget {chamber.budget(len(pulses))}"
     yield Plate(start, _LABEL, facts, _options(chamber))
     for step in pulses:
-        stops = [shape for move in step.moves if move.blocked_by for shape in _stop(move)]
+        stops = [
+            shape
+            for move in step.moves
+            if move.blocked_by and move.aim != move.before
+            for shape in _stop(move)
+        ]
         states = [step.before, step.after]
         yield Plate(_board(chamber, states, step.letter, stops, ruled=True, all_round=True), _LABEL)
 
 
-def step_key() -> Legend:
+def _step_key() -> Legend:
     """The symbols of a pulse."""
     blocked = ParticleMove(particle=1, before=(1, 0), aim=(1, 1), after=(1, 0))
     column = label(centre((1, 1)), "c3", 0.55, "serif-italic", SLATE)
     return [
-        *key(solution=False),
+        *_key(solution=False),
         (Drawing(1, 1, _emitter((1, 1), "A", fired=True)), "emitter fired"),
         *[
             (Drawing(1.3, 1, _trail([(1, 1), (1, 2)], _COLOURS[charge], 0)), meaning)
@@ -196,6 +233,10 @@ def _facts(chamber: Chamber, result: ChamberResult | None) -> str:
 
 def _options(chamber: Chamber) -> tuple[str, ...]:
     notes = [option.note for option in unusual(chamber.rules).values()]
+    if (variant := chamber.rules.variant) is not None:
+        aim = variant_named(variant)
+        told = isfunction(aim) and " ".join((getdoc(aim) or "").split("\n\n")[0].split())
+        notes.append(harmless(f"Variant {variant}: {told or 'particles step by other rules.'}"))
     return (" ".join(notes),) if notes else ()
 
 
@@ -289,6 +330,8 @@ def _trail(route: Sequence[Cell], colour: str, shift: float) -> list[Element]:
 def _stop(move: ParticleMove) -> list[Element]:
     """A bar across the side by which a particle could not leave."""
     x, y = toward(centre(move.before), centre(move.aim), 0.5)
-    across, down = (move.aim[0] - move.before[0]) * 0.28, (move.aim[1] - move.before[1]) * 0.28
+    # A variant may aim further than the next cell.
+    half = 0.28 / dist(move.before, move.aim)
+    across, down = (move.aim[0] - move.before[0]) * half, (move.aim[1] - move.before[1]) * half
     runs = [[(x - across, y - down), (x + across, y + down)]]
     return [Lines(runs, WHITE, 0.21), Lines(runs, RUST, 0.12)]

@@ -4,22 +4,23 @@ from pathlib import Path
 
 from boxsolve.core.cells import cell_name, cell_names
 from boxsolve.core.engine import DEFAULT_ENCODING
+from boxsolve.core.exporting import Conversion, File
 from boxsolve.nucleus.engines.labels import depth_labels
 from boxsolve.nucleus.models.one_pulse import NEVER, OnePulse
 from boxsolve.nucleus.puzzle import Chamber
-from boxsolve.workflows.export_formats import Question
-from boxsolve.workflows.exporting import Conversion, File
+from boxsolve.solvers.formula_files import Question, made_with
 
 
 def certificate(chamber: Chamber, plan: str | None, job: Conversion) -> Question:
     """The formula that is unsatisfiable only if no plan is shorter, or with None, if none wins."""
-    if (encoding := job.options.settings.encoding) != DEFAULT_ENCODING:
+    if (encoding := job.settings.encoding) != DEFAULT_ENCODING:
         job.warn(f"this proof needs the model of one pulse, so {encoding} was not used")
     model, par = OnePulse(chamber), NEVER if plan is None else len(plan)
     labels = depth_labels(model, par, job.allowance) or {}
     check = model.encode_labels(labels, par, job.allowance)
     claim = "no plan wins" if plan is None else f"no plan is shorter than {plan}"
     comments = [
+        made_with("one-pulse"),
         f"If this is unsatisfiable, {claim}.",
         f"It asks for one pulse that the search's {len(labels):,} labels do not account for.",
         "before_1_r2c4 is true when particle 1 is in row 2, column 4 before that pulse, and",

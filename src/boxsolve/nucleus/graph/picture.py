@@ -233,4 +233,4 @@ def _key(width: float) -> Drawing:
         (scaled(Drawing(_TAG_WIDTH, cell, [Placed(_tag("A", cost), lowered)]), 1 / cell), meaning)
         for cost, (_, _, meaning) in _TAGS.items()
     ]
-    return stacked([legend(tags, width, size), legend(picture.key(False), width, size)], 2)
+    return stacked([legend(tags, width, size), legend(picture.guide().key, width, size)], 2)

@@ -11,9 +11,8 @@ import boxsolve
 from boxsolve import BoxAnswer, Disagreement, InputWarning, InvalidInput, LimitReached
 from boxsolve.core import engines
 from boxsolve.core.grading import GRADES
-from boxsolve.drawing.picture import Entry
-from boxsolve.games import game_named
-from boxsolve.workflows.printing import Design, publish
+from boxsolve.jobs.book.draw import Design, publish
+from boxsolve.jobs.book.entry import Entry
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 NAME = r"Café <b> $5 & $6 \alpha {{x}}"
@@ -112,7 +111,7 @@ def test_an_interrupted_book_leaves_no_file(tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        publish([Entry(BOX)], Design(path=tmp_path / "a.pdf"), print, interrupt)
+        publish([Entry(BOX)], Design(tmp_path / "a.pdf", {}), print, interrupt)
     assert list(tmp_path.iterdir()) == []
 
 
@@ -137,10 +136,10 @@ def test_a_pattern_gives_each_puzzle_a_file(tmp_path):
 
 
 def test_a_puzzle_that_cannot_be_graded_is_printed_without_a_grade(monkeypatch):
-    def tired(puzzle, settings):
+    def tired(puzzle, allowance):
         raise LimitReached("the time limit was reached")
 
-    monkeypatch.setattr(game_named("blackbox").grader, "grade", tired)
+    monkeypatch.setattr("boxsolve.jobs.book.entry.rate", tired)
     with pytest.warns(InputWarning, match="has no grade"):
         assert not set(GRADES) & set(svg_text(boxsolve.draw(BOX, grades=True)))
 

@@ -1,13 +1,16 @@
 """One picture that holds one puzzle or several, and is as large as they need."""
 
 from collections.abc import Sequence
+from itertools import islice
 from math import ceil, sqrt
 
+from boxsolve.core.explaining import Explanation
+from boxsolve.core.terminal import counted
 from boxsolve.drawing.cards import Card, legend
 from boxsolve.drawing.fonts import paragraph, printable
-from boxsolve.drawing.picture import Entry, Plate
+from boxsolve.drawing.plates import Plate
 from boxsolve.drawing.shapes import Drawing, Placed, in_a_row, scaled, stacked
-from boxsolve.games import game_named
+from boxsolve.jobs.book.entry import Entry, fault_of, guide_to, guides_to, step_plates
 
 _MARGIN = 16.0
 _GAP = 22.0
@@ -15,13 +18,17 @@ _LEAST_WIDTH = 230.0
 _CELL = 32.0
 _FRAME_TYPE = 9.0
 _FRAME_GAP = 12.0
+_WORDS_WIDTH = 300.0
+_MOST_STEPS = 30
 
 
-def sheet(entries: Sequence[Entry], title: str | None, solution: bool) -> Drawing:
+def sheet(
+    entries: Sequence[Entry], title: str | None, solution: bool, caption: str = ""
+) -> Drawing:
     """The puzzles, or their answers, in rows. A lone answer is also taken apart in frames."""
     cards = [
         Card(
-            entry,
+            entry.heading,
             plate._replace(blanks=(0, 0)),
             number if len(entries) > 1 else None,
             size=11.0,
@@ -33,7 +40,7 @@ def sheet(entries: Sequence[Entry], title: str | None, solution: bool) -> Drawin
     parts = [_in_rows(_drawn(cards), _GAP)]
     result = entries[0].result
     if solution and len(entries) == 1 and result is not None and result.answered:
-        lead, *frames = game_named(result.puzzle.game).picture.storyboard(result)
+        lead, *frames = entries[0].storyboard()
         if frames:
             strip, card = (
                 _in_rows([*map(_frame, frames)], _FRAME_GAP),
@@ -41,11 +48,37 @@ def sheet(entries: Sequence[Entry], title: str | None, solution: bool) -> Drawin
             )
             parts = [card.drawn(max(strip.width, parts[0].width), _cell(card.plate)), strip]
     width = max(part.width for part in parts)
-    games = dict.fromkeys(entry.puzzle.game for entry in entries)
-    if key := [item for game in games for item in game_named(game).picture.key(solution)]:
+    keys = [guide.answer_key if solution else guide.key for guide in guides_to(entries)]
+    if key := [item for each in keys for item in each]:
         parts.append(legend(key, width))
     if title:
         parts.insert(0, paragraph(printable(title), "serif-bold", 20, width))
+    if caption:
+        parts.append(paragraph(caption, "serif", 11, width))
+    return _with_margins(parts)
+
+
+def steps_sheet(explanation: Explanation) -> Drawing:
+    """A walkthrough as one picture, with each step's words beside its board."""
+    start, *plates = islice(step_plates(explanation), _MOST_STEPS + 1)
+    heading = Entry(explanation.puzzle).heading._replace(fault=fault_of(explanation.verdict))
+    cell = start.least_cell(_FRAME_TYPE)
+    width = start.board.width * cell + _FRAME_GAP + _WORDS_WIDTH
+    more = len(explanation.steps) - len(plates)
+    ending = f"{counted(more, 'more step')} would follow. " * bool(more) + explanation.summary
+    texts = [f"{number}. {step.text}" for number, step in enumerate(explanation.steps, 1)]
+    rows = [
+        in_a_row(
+            [scaled(plate.board, cell), paragraph(text, "serif", 11, _WORDS_WIDTH)], _FRAME_GAP
+        )
+        for plate, text in zip([start, *plates], [explanation.idea, *texts], strict=False)
+    ]
+    key = legend(guide_to(explanation.puzzle).step_key, width)
+    head = Card(heading, start, size=11.0, traced=True).head(width)
+    return _with_margins([head, *rows, paragraph(ending, "serif-bold", 11, width), key])
+
+
+def _with_margins(parts: Sequence[Drawing]) -> Drawing:
     whole = stacked(parts, _GAP * 0.6)
     placed = Placed(whole, (_MARGIN, _MARGIN))
     return Drawing(whole.width + 2 * _MARGIN, whole.height + 2 * _MARGIN, [placed])
@@ -87,6 +120,8 @@ def _in_rows(drawings: Sequence[Drawing], gap: float) -> Drawing:
 
 
 def bare(plate: Plate) -> Drawing:
-    """A board alone, for a page that sets its own words round it."""
+    """A board with no words but any unusual rule, for a page that sets its own round it."""
     board = scaled(plate.board, _cell(plate))
+    notes = [paragraph(note, "serif-italic", 11, board.width) for note in plate.notes]
+    board = stacked([board, *notes], 2.0)
     return Drawing(board.width + 4, board.height + 4, [Placed(board, (2, 2))])

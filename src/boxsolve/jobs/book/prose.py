@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from boxsolve.core.game import Game
 from boxsolve.drawing.cards import legend
 from boxsolve.drawing.fonts import paragraph, printable, width_of
 from boxsolve.drawing.pages import Block, Page, flowed, lines_of
-from boxsolve.drawing.paper import Press
-from boxsolve.drawing.picture import Entry, Plate
+from boxsolve.drawing.paper import Paper
+from boxsolve.drawing.plates import Guide, Plate
 from boxsolve.drawing.shapes import (
     GREY,
     INK,
     Drawing,
+    Face,
     Lines,
     Placed,
     Text,
@@ -25,6 +25,7 @@ from boxsolve.drawing.shapes import (
     scaled,
     square,
 )
+from boxsolve.jobs.book.entry import Entry
 
 _LONGEST_LINE = 38
 """In multiples of the type size. A longer line is tiring to read."""
@@ -34,8 +35,12 @@ _ITEM = re.compile(r"([-–*•]|\d{1,2}[.)]) (?![-*] )(.*)")
 _HINTS = {
     "First hints": "where to look",
     "Second hints": "what that shows",
-    "Third hints": "the move",
+    "Third hints": "what to do",
 }
+_CHANGES = (
+    "Some puzzles here change a rule, and say so under their headings. The examples and tips "
+    "follow the usual rules."
+)
 _CELL_NAMES = (
     "Rows are counted from the top, and columns from the left. So r1c4, shaded here, is the cell "
     "in row 1 and column 4."
@@ -43,20 +48,20 @@ _CELL_NAMES = (
 
 
 class Prose(NamedTuple):
-    """Text set for a press, on bodies of a given height."""
+    """Text set for a size of paper, on bodies of a given height."""
 
-    press: Press
+    paper: Paper
     height: float
 
     @property
     def size(self) -> float:
         """The size of the type."""
-        return self.press.type(10.5 if self.press.measure < 420 else 11.5)
+        return self.paper.type(10.5 if self.paper.measure < 420 else 11.5)
 
     @property
     def width(self) -> float:
         """The length of a line."""
-        return min(self.press.measure, _LONGEST_LINE * self.size)
+        return min(self.paper.measure, _LONGEST_LINE * self.size)
 
     def front_matter(self, text: str) -> list[Page]:
         """A publisher's own pages. `# ` opens a heading, and a line of `---` a new page."""
@@ -83,21 +88,22 @@ class Prose(NamedTuple):
             blocks.append(Block(line, size * 0.7))
         return self._pages(blocks)
 
-    def how_to_play(self, game: Game, with_cell_names: bool) -> list[Page]:
-        """A game's rules, an example, its symbols and tips."""
-        picture, size = game.picture, self.size
-        small = self.press.type(9.5)
-        example = picture.example()
-        symbols = legend(picture.key(True), self.width, small, example.least_cell(small))
+    def how_to_play(self, guide: Guide, with_cell_names: bool, with_changes: bool) -> list[Page]:
+        """A game's rules and symbols, a small puzzle worked through, and tips."""
+        size, small = self.size, self.paper.type(9.5)
+        symbols = legend(guide.answer_key, self.width, small, guide.example.least_cell(small))
+        rules = [*guide.rules, *[_CHANGES] * with_changes]
         blocks = [
-            *self._heading(f"How to play {game.title}"),
-            *[line for text in picture.RULES for line in self._text(text)],
-            *self._figure(example),
+            *self._heading(f"How to play {guide.title}"),
+            *[line for text in rules for line in self._text(text)],
+            *self._figure(guide.example),
             Block(symbols, size * 0.7),
             *(self._figure(_cell_names()) if with_cell_names else []),
+            *self._heading("A puzzle worked through", 12),
+            *[block for step in guide.worked for block in self._figure(step, "serif")],
         ]
         tips = self._heading("Tips", 12)
-        for tip in picture.TIPS:
+        for tip in guide.tips:
             tips += lines_of(tip, "serif", size, self.width, size * 0.4, "•", size * 1.1)
         # The tips stay together, unless that would leave most of a page empty.
         last = flowed(blocks, self.width, self.height)[-1].drawing.shapes[-1]
@@ -108,7 +114,7 @@ class Prose(NamedTuple):
 
     def hints(self, entries: Sequence[Entry], apart: bool) -> list[Page]:
         """A list for each strength of hint, so that the eye does not fall on a stronger one."""
-        size = self.press.type(10)
+        size = self.paper.type(10)
         indent = width_of(str(len(entries)), "serif-bold", size) + size * 0.6
         lists = {}
         for strength, (title, gist) in enumerate(_HINTS.items()):
@@ -124,7 +130,7 @@ class Prose(NamedTuple):
 
     def _pages(self, blocks: Sequence[Block]) -> list[Page]:
         return [
-            page._replace(drawing=centred(page.drawing, self.press.measure))
+            page._replace(drawing=centred(page.drawing, self.paper.measure))
             for page in flowed(blocks, self.width, self.height)
         ]
 
@@ -139,24 +145,24 @@ class Prose(NamedTuple):
         return lines_of(item[2], "serif", size, self.width, size * 0.4, mark, size * 2)
 
     def _heading(self, text: str, usual_size: float = 15) -> list[Block]:
-        size = self.press.type(usual_size)
+        size = self.paper.type(usual_size)
         words = paragraph(text, "serif-bold", size, self.width)
         rule = Lines([[(0, words.height + 1), (self.width, words.height + 1)]], INK, 0.6)
         drawing = Drawing(self.width, words.height + 3, [*words.shapes, rule])
         return [Block(drawing, size * 1.2, keep=True)]
 
-    def _figure(self, plate: Plate) -> list[Block]:
+    def _figure(self, plate: Plate, face: Face = "serif-italic") -> list[Block]:
         """A board with its caption: beside it where there is room, and otherwise below."""
-        size, board = self.press.type(9.5), plate.board
+        size, board = self.paper.type(9.5), plate.board
         cell = min(plate.least_cell(size), self.width / board.width, self.height / board.height)
         picture = scaled(board, cell)
         room = self.width - picture.width - size * 1.5
         if room >= 11 * size:
-            words = paragraph(plate.facts, "serif-italic", size, room)
+            words = paragraph(plate.facts, face, size, room)
             drop = max(0, picture.height - words.height) / 2
             level = Drawing(room, drop + words.height, [Placed(words, (0, drop))])
             return [Block(in_a_row([picture, level], size * 1.5), size)]
-        caption = lines_of(plate.facts, "serif-italic", size, self.width, size / 2)
+        caption = lines_of(plate.facts, face, size, self.width, size / 2)
         return [Block(centred(picture, self.width), size, keep=True), *caption]
 
 

@@ -10,9 +10,7 @@ from boxsolve.core.terminal import counted
 from boxsolve.drawing.cards import Card, dots
 from boxsolve.drawing.fonts import paragraph, printable, width_of, wrapped
 from boxsolve.drawing.pages import Grid, Page
-from boxsolve.drawing.paper import GRIDS, Press
-from boxsolve.drawing.picture import Entry
-from boxsolve.drawing.prose import Prose
+from boxsolve.drawing.paper import EDGE, GRIDS, Paper
 from boxsolve.drawing.shapes import (
     INK,
     SLATE,
@@ -24,25 +22,22 @@ from boxsolve.drawing.shapes import (
     centred,
     stacked,
 )
-from boxsolve.games import game_named
+from boxsolve.jobs.book.entry import Entry, guide_to, guides_to
+from boxsolve.jobs.book.prose import Prose
 
-_EDGE = 32.0
-"""From the paper's edge to the running head, and to the page number."""
 _USUAL_PER_PAGE = 6
 _ROOM_TO_WRITE = 1.3
 _ANSWERS_PER_PAGE = {1: 2, 2: 6}
 """Where puzzles are set large, so are their answers."""
 _LONGEST_LEAFLET = 6
 """A book of so few puzzles has no contents, openers or blank pages."""
-_HINTS = (
-    "Each puzzle has three hints for its first step, in three lists. Read only as far as you need."
-)
+_HINTS = "Each puzzle has three hints, in three lists. Read only as far as you need."
 
 
 class Book(NamedTuple):
     """What a book is to have, apart from its puzzles."""
 
-    press: Press
+    paper: Paper
     title: str
     author: str = ""
     front_matter: str = ""
@@ -58,22 +53,23 @@ class _Section(NamedTuple):
 
 def pages_of(book: Book, entries: Sequence[Entry]) -> list[Page]:
     """Every page, in order."""
-    press = book.press
-    height = press.height - 2 * (_EDGE + press.type(9) + 12)
-    prose = Prose(press, height)
+    paper = book.paper
+    height = paper.height - 2 * (EDGE + paper.type(9) + 12)
+    prose = Prose(paper, height)
     whole = len(entries) > _LONGEST_LEAFLET
-    games = [game_named(game) for game in dict.fromkeys(each.puzzle.game for each in entries)]
-    sections = [
-        _Section(f"How to play {game.title}", prose.how_to_play(game, game is games[0]))
-        for game in games
-    ]
+    sections = []
+    for guide in guides_to(entries):
+        own = [entry for entry in entries if guide_to(entry.puzzle) is guide]
+        changed = any(entry.question().notes for entry in own)
+        pages = prose.how_to_play(guide, with_cell_names=not sections, with_changes=changed)
+        sections.append(_Section(f"How to play {guide.title}", pages))
     sections += _puzzles_and_answers(book, entries, prose)
     front = [Page(_title_page(book, entries, height)), *prose.front_matter(book.front_matter)]
-    blank = Page(Drawing(press.measure, height, []))
+    blank = Page(Drawing(paper.measure, height, []))
 
     def turned(count: int) -> list[Page]:
         """The blank page, if any, that brings a bound book to a right-hand one."""
-        return [blank] * (count % 2 if whole and press.gutter else 0)
+        return [blank] * (count % 2 if whole and paper.gutter else 0)
 
     front += turned(len(front))
     listed = len(prose.contents([(each.title, 0) for each in sections])) if whole else 0
@@ -97,32 +93,28 @@ def pages_of(book: Book, entries: Sequence[Entry]) -> list[Page]:
 
 def title_of(entries: Sequence[Entry], title: str | None) -> str:
     """The title given, or else the names of the games."""
-    games = dict.fromkeys(game_named(entry.puzzle.game).title for entry in entries)
+    games = [guide.title for guide in guides_to(entries)]
     return printable(title) if title else " and ".join(games)
 
 
 def _puzzles_and_answers(book: Book, entries: Sequence[Entry], prose: Prose) -> Iterator[_Section]:
-    press, height = book.press, prose.height
+    paper, height = book.paper, prose.height
     numbered = list(enumerate(entries, 1))
 
     def questions(count: int) -> list[Card]:
         # On a crowded page, the names of rows and columns would take their room from the cells.
         ruled = count <= _USUAL_PER_PAGE and (book.answers or any(e.nudges for e in entries))
-        plates = [
-            game_named(entry.puzzle.game).picture.question(entry.puzzle, entry.result, ruled)
-            for entry in entries
-        ]
         return [
-            Card(entry, plate, number, _type(press, count), press.least_type)
-            for (number, entry), plate in zip(numbered, plates, strict=True)
+            Card(entry.heading, entry.question(ruled), n, _type(paper, count), paper.least_type)
+            for n, entry in numbered
         ]
 
     if book.per_page:
         # A number that was asked for is kept to for as long as the boards can be read at all.
-        grid, cards = Grid(press.measure, height, book.per_page, 1.0), questions(book.per_page)
+        grid, cards = Grid(paper.measure, height, book.per_page, 1.0), questions(book.per_page)
     else:
         most = min(n for n in GRIDS if n >= min(len(entries), _USUAL_PER_PAGE))
-        grid, cards = _fullest(Grid(press.measure, height, most, _ROOM_TO_WRITE), questions)
+        grid, cards = _fullest(Grid(paper.measure, height, most, _ROOM_TO_WRITE), questions)
     for grade, run in _by_grade(cards):
         title = grade.capitalize() if grade else "Puzzles" if run is cards else "Ungraded"
         first, last = run[0].number, run[-1].number
@@ -131,25 +123,26 @@ def _puzzles_and_answers(book: Book, entries: Sequence[Entry], prose: Prose) -> 
             for page in grid.pages(run)
         ]
         note = f"Puzzles {first} to {last}" if run[1:] else f"Puzzle {first}"
-        yield _Section(title, pages, _opener(press, height, title, note, grade))
+        yield _Section(title, pages, _opener(paper, height, title, note, grade))
     if any(entry.nudges for entry in entries):
         pages = prose.hints(entries, apart=len(entries) > _LONGEST_LEAFLET)
-        yield _Section("Hints", pages, _opener(press, height, "Hints", _HINTS))
+        yield _Section("Hints", pages, _opener(paper, height, "Hints", _HINTS))
     if book.answers:
         solved = [
-            Card(entry._replace(grade=None), plate._replace(blanks=(0, 0)), n, 0, press.least_type)
+            Card(heading, plate._replace(blanks=(0, 0)), n, 0, paper.least_type)
             for n, entry in numbered
+            for heading in [entry.heading._replace(author="", grade=None)]
             for plate in entry.plates(solution=True, brief=True)
         ]
         grid, cards = _fullest(
             grid._replace(per_page=_ANSWERS_PER_PAGE.get(grid.per_page, max(GRIDS)), comfort=1.0),
-            lambda count: [card._replace(size=_type(press, count)) for card in solved],
+            lambda count: [card._replace(size=_type(paper, count)) for card in solved],
         )
-        yield _Section("Answers", grid.pages(cards), _opener(press, height, "Answers"))
+        yield _Section("Answers", grid.pages(cards), _opener(paper, height, "Answers"))
 
 
-def _type(press: Press, per_page: int) -> float:
-    return press.type(12 if per_page <= 2 else 10 if per_page <= _USUAL_PER_PAGE else 8.5)
+def _type(paper: Paper, per_page: int) -> float:
+    return paper.type(12 if per_page <= 2 else 10 if per_page <= _USUAL_PER_PAGE else 8.5)
 
 
 def _fullest(grid: Grid, cards_for: Callable[[int], list[Card]]) -> tuple[Grid, list[Card]]:
@@ -163,7 +156,7 @@ def _fullest(grid: Grid, cards_for: Callable[[int], list[Card]]) -> tuple[Grid, 
 
 def _by_grade(cards: list[Card]) -> list[tuple[str | None, list[Card]]]:
     """A run for each grade, where the grades of a whole book rise, or else all the cards."""
-    runs = [(grade, list(run)) for grade, run in groupby(cards, lambda card: card.entry.grade)]
+    runs = [(grade, list(run)) for grade, run in groupby(cards, lambda card: card.heading.grade)]
     places = [(*GRADES, None).index(grade) for grade, _ in runs]
     rising = len(runs) > 1 and places == sorted(places) and len(cards) > _LONGEST_LEAFLET
     return runs if rising else [(None, cards)]
@@ -175,29 +168,29 @@ def _bookmark(number: int, entry: Entry) -> tuple[int, str]:
 
 
 def _title_page(book: Book, entries: Sequence[Entry], height: float) -> Drawing:
-    press, width = book.press, book.press.measure
+    paper, width = book.paper, book.paper.measure
     grades = Counter(entry.grade for entry in entries)
     shares = ", ".join(f"{grades[grade]:,}\xa0{grade}" for grade in GRADES if grades[grade])
     census = counted(len(entries), "puzzle") + (f": {shares}" if shares else "")
     parts = [
-        _display(book.title, width, (40, 32, 26, 20), press.type(14)),
+        _display(book.title, width, (40, 32, 26, 20), paper.type(14)),
         _ornament(width),
-        paragraph(census, "serif-italic", press.type(12), width, centred=True),
+        paragraph(census, "serif-italic", paper.type(12), width, centred=True),
     ]
     if book.author:
-        size = press.type(17 if len(book.author) < 60 else 10)
+        size = paper.type(17 if len(book.author) < 60 else 10)
         parts += [Drawing(0, 0, []), paragraph(book.author, "serif", size, width, centred=True)]
     return _sunk(stacked(parts, height / 28), height)
 
 
 def _opener(
-    press: Press, height: float, title: str, note: str = "", grade: str | None = None
+    paper: Paper, height: float, title: str, note: str = "", grade: str | None = None
 ) -> Drawing:
-    width = press.measure
+    width = paper.measure
     parts = [_display(title, width, (34,), 24)]
     parts.append(centred(dots(grade, 18), width) if grade else _ornament(width))
     if note:
-        size = press.type(12)
+        size = paper.type(12)
         words = paragraph(note, "serif-italic", size, min(width, 20 * size), centred=True)
         parts.append(centred(words, width))
     return _sunk(stacked(parts, 16), height)
@@ -226,24 +219,24 @@ def _sunk(drawing: Drawing, height: float) -> Drawing:
 
 def _on_paper(book: Book, page: Page, number: int, section: str | None) -> Page:
     """A body between its margins. In a section, it has a running head and a page number."""
-    press = book.press
-    size, left = press.type(9), press.left(number)
-    right = left + press.measure
-    shapes: list[Element] = [Placed(page.drawing, (left, _EDGE + size + 12))]
+    paper = book.paper
+    size, left = paper.type(9), paper.left(number)
+    right = left + paper.measure
+    shapes: list[Element] = [Placed(page.drawing, (left, EDGE + size + 12))]
     if section:
         if section == "Answers" and len(set(page.numbers)) > 1:
             section += f" {page.numbers[0]}–{page.numbers[-1]}"
-        y = _EDGE + size * 0.7
-        room = press.measure - width_of(section, "serif", size) - 3 * size
+        y = EDGE + size * 0.85
+        room = paper.measure - width_of(section, "serif", size) - 3 * size
         first, *cut = wrapped(book.title, "serif-italic", size, max(room, size))
         title = first + "…" * bool(cut) if room > 4 * size else ""
         # A reader who thumbs a bound book sees its outer edges.
-        verso = bool(press.gutter) and number % 2 == 0
+        verso = bool(paper.gutter) and number % 2 == 0
         inner = Text((left, y), title, size, "serif-italic", SLATE)
         outer = Text((right, y), section, size, "serif", SLATE, "end")
         if verso:
             inner = inner._replace(at=(right, y), anchor="end")
             outer = outer._replace(at=(left, y), anchor="start")
-        folio = outer._replace(at=(outer.at[0], press.height - _EDGE), text=str(number), fill=INK)
+        folio = outer._replace(at=(outer.at[0], paper.height - EDGE), text=str(number), fill=INK)
         shapes += [inner, outer, folio] if title else [outer, folio]
-    return page._replace(drawing=Drawing(press.width, press.height, shapes))
+    return page._replace(drawing=Drawing(paper.width, paper.height, shapes))

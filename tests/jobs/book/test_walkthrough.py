@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from boxsolve import explain
-from boxsolve.drawing.walkthrough import walkthrough
+from boxsolve.jobs.book.walkthrough import walkthrough
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 NAME = r"Café <b> $5 & $6 \alpha {{x}}"

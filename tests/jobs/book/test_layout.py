@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 
 from boxsolve import Box, Chamber, ChamberResult, Particle, Rules, Verdict, solve
-from boxsolve.drawing.book import Book, pages_of
 from boxsolve.drawing.fonts import width_of, wrapped
-from boxsolve.drawing.montage import sheet
-from boxsolve.drawing.paper import GRIDS, press_for
-from boxsolve.drawing.picture import Entry
+from boxsolve.drawing.paper import GRIDS, paper_for
 from boxsolve.drawing.shapes import Disc, Lines, Text, flattened
+from boxsolve.jobs.book.entry import Entry
+from boxsolve.jobs.book.layout import Book, pages_of
+from boxsolve.jobs.book.sheet import sheet
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 
@@ -21,7 +21,7 @@ def entry(puzzle, grade="medium"):
 
 def book(entries, paper="a4", gutter=None, large=False, title="Mine", **options):
     """The pages as they go to the press."""
-    press = press_for(paper, gutter, False, large)
+    press = paper_for(paper, gutter, False, large)
     pages = pages_of(Book(press, title, **options), entries)
     return [page.drawing._replace(shapes=list(press.printed(page.drawing))) for page in pages]
 
@@ -80,7 +80,7 @@ def awkward():
 @pytest.mark.parametrize("paper, per_page", [("a4", None), ("letter", 12), ("a5", 1), ("6x9in", 4)])
 def test_awkward_puzzles_stay_on_the_page_and_apart(awkward, paper, per_page):
     for page in book(awkward, paper, title="A title that runs on " * 12, per_page=per_page):
-        assert_tidy(page, margin=28)
+        assert_tidy(page, margin=36)
 
 
 @pytest.mark.parametrize("paper", ["a5", "11x8.5in"])
@@ -88,7 +88,7 @@ def test_large_print_stays_on_the_page_and_apart(paper):
     entries = [entry(BOX), entry(CHAMBER), entry(random_box(random.Random(1), 8, 8, 5))]
     options = {"title": "Words " * 50, "author": "Name " * 20, "front_matter": "word " * 900}
     for page in book(entries * 3, paper, large=True, **options):
-        assert_tidy(page, margin=28)
+        assert_tidy(page, margin=36)
 
 
 @pytest.mark.parametrize("solution", [False, True])
@@ -178,7 +178,7 @@ def test_front_matter_keeps_the_items_of_a_list_apart():
     assert words(page) == [
         "Advice", f"{long}:", "•", f"{long} here.", "•", long, "1.", long, "2)", "Last"
     ]  # fmt: skip
-    assert_tidy(page, margin=28)
+    assert_tidy(page, margin=36)
 
 
 def test_front_matter_with_a_paragraph_on_each_line_keeps_them_apart():
@@ -195,7 +195,7 @@ def test_a_long_plan_is_printed_whole(pulses):
     lines = [word for page in pages for word in words(page) if set(word) <= set("ABCD ")]
     assert plan in "".join(lines).replace(" ", "")
     for page in pages:
-        assert_tidy(page, margin=28)
+        assert_tidy(page, margin=36)
 
 
 @pytest.mark.parametrize("text", ["one two three " * 9, "x" * 200, "Cafe\u0301" * 40])

@@ -3,10 +3,9 @@
 from boxsolve.core.explaining import Explanation
 from boxsolve.core.templates import render
 from boxsolve.drawing.fonts import printable
-from boxsolve.drawing.picture import fault_of
 from boxsolve.drawing.shapes import Drawing, scaled
 from boxsolve.drawing.svg import as_svg
-from boxsolve.games import game_named
+from boxsolve.jobs.book.entry import fault_of, guide_to, step_plates
 
 _BOARD_POINTS = 270.0
 _SYMBOL_POINTS = 21.0
@@ -16,9 +15,8 @@ _WIDEST_BESIDE_TEXT = 380.0
 def walkthrough(explanation: Explanation) -> str:
     """The page: the puzzle, a picture and a sentence for each step, and where they end."""
     puzzle = explanation.puzzle
-    game = game_named(puzzle.game)
-    picture = game.picture
-    start, *plates = picture.steps(puzzle, explanation.steps)
+    guide = guide_to(puzzle)
+    start, *plates = step_plates(explanation)
     longest = max(start.board.width, start.board.height)
     cell = min(44.0, max(_BOARD_POINTS / longest, start.least_cell() * 1.7))
 
@@ -26,17 +24,17 @@ def walkthrough(explanation: Explanation) -> str:
         return as_svg(scaled(board, scale), title)
 
     return render(
-        "drawing",
+        "jobs/book",
         "walkthrough.html",
-        name=printable(puzzle.name or game.title),
-        subject=game.title if puzzle.name else puzzle.id,
-        rules=picture.RULES,
+        name=printable(puzzle.name or guide.title),
+        subject=guide.title if puzzle.name else puzzle.id,
+        rules=guide.rules,
         fault=fault_of(explanation.verdict),
         start=start,
         start_picture=drawn(start.board, "The puzzle"),
         wide=start.board.width * cell > _WIDEST_BESIDE_TEXT,
-        key=[(drawn(symbol, text, _SYMBOL_POINTS), text) for symbol, text in picture.step_key()],
-        tags={plate.facts: picture.TAGS[plate.facts] for plate in plates if plate.facts},
+        key=[(drawn(symbol, text, _SYMBOL_POINTS), text) for symbol, text in guide.step_key],
+        tags={plate.facts: guide.tags[plate.facts] for plate in plates if plate.facts},
         idea=explanation.idea,
         steps=[
             (step.text, plate.facts, drawn(plate.board, f"After step {number}"))

@@ -1,0 +1,1 @@
+"""`draw`: puzzles as pictures and books, and as walkthroughs and in notebooks."""
