@@ -173,6 +173,8 @@ class Grid(NamedTuple):
         if cell < card.least_cell / _MOST_GROWTH or card.plate.moves:
             room = height - head.height - GAP if head.height < height / 3 else height
             cell = min(width / board.width, room / board.height, card.least_cell * 1.2)
+        if cell < card.least_cell:  # the labels will be enlarged, and stand out from the board
+            cell = min(cell, (width - card.least_type) / board.width)
         blocks = [
             Block(head, keep=True),
             Block(centred(scaled(board, cell), width), GAP),
