@@ -9,7 +9,7 @@ from pypdf import PdfReader
 
 import boxsolve
 from boxsolve import BoxAnswer, Disagreement, InputWarning, InvalidInput, LimitReached
-from boxsolve.core import engines
+from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.core.grading import GRADES
 from boxsolve.jobs.book.draw import Design, publish
 from boxsolve.jobs.book.entry import Entry
@@ -90,16 +90,14 @@ def test_an_unfit_puzzle_is_stamped(puzzle, fault, solution):
 
 
 def test_an_unproved_puzzle_is_stamped_and_its_key_is_not_drawn(monkeypatch):
-    monkeypatch.setitem(
-        engines._loaded, ("blackbox", "auto"), lambda *_: BoxAnswer(stopped="tired")
-    )
+    monkeypatch.setitem(ENGINES.loaded, "auto", lambda *_: BoxAnswer(stopped="tired"))
     with pytest.warns(InputWarning, match="Not proved fit"):
         assert boxsolve.draw(BOX, solution=True).count("<circle") == 1  # the legend's atom
 
 
 def test_an_answer_that_fails_its_replay_leaves_the_old_file(tmp_path, monkeypatch):
     lie = BoxAnswer((((1, 1), (2, 2), (3, 3)),), complete=True)
-    monkeypatch.setitem(engines._loaded, ("blackbox", "auto"), lambda *_: lie)
+    monkeypatch.setitem(ENGINES.loaded, "auto", lambda *_: lie)
     (tmp_path / "a.svg").write_text("old")
     with pytest.raises(Disagreement):
         boxsolve.draw(BOX, tmp_path / "a.svg", solution=True)
