@@ -36,12 +36,6 @@ class BlackBox(game.Game):
         return tatham
 
     @cached_property
-    def exports(self) -> game.Exports:
-        from boxsolve.blackbox.formats import exports
-
-        return exports
-
-    @cached_property
     def solving_loop(self) -> game.SolvingLoop:
         from boxsolve.blackbox.engines import constraints
 
@@ -58,12 +52,6 @@ class BlackBox(game.Game):
         from boxsolve.blackbox.explain import walkthrough
 
         return walkthrough
-
-    @cached_property
-    def picture(self) -> game.Picture:
-        from boxsolve.blackbox.display import picture
-
-        return picture
 
     @cached_property
     def trials(self) -> game.Trials:

@@ -17,12 +17,10 @@ if TYPE_CHECKING:
     from boxsolve.core.shapes import Shapes as Shapes
     from boxsolve.core.trials import Trials as Trials
     from boxsolve.core.trials import Variations as Variations
-    from boxsolve.drawing.picture import Picture as Picture
     from boxsolve.reading.forms import IdForm as IdForm
     from boxsolve.reading.forms import JsonForm as JsonForm
     from boxsolve.reading.forms import TextForm as TextForm
     from boxsolve.solvers.encodings import SolvingLoop as SolvingLoop
-    from boxsolve.workflows.exporting import Exports as Exports
 
 
 class Game(ABC):
@@ -56,11 +54,6 @@ class Game(ABC):
 
     @property
     @abstractmethod
-    def exports(self) -> Exports:
-        """The formats that `export` writes."""
-
-    @property
-    @abstractmethod
     def solving_loop(self) -> SolvingLoop:
         """Answering a puzzle with any encoding and any solver."""
 
@@ -73,11 +66,6 @@ class Game(ABC):
     @abstractmethod
     def explainer(self) -> Explainer:
         """Walkthroughs and hints."""
-
-    @property
-    @abstractmethod
-    def picture(self) -> Picture:
-        """Puzzles, answers and steps in pictures."""
 
     @property
     @abstractmethod

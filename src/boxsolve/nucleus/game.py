@@ -30,12 +30,6 @@ class Nucleus(game.Game):
         return text
 
     @cached_property
-    def exports(self) -> game.Exports:
-        from boxsolve.nucleus.formats import exports
-
-        return exports
-
-    @cached_property
     def solving_loop(self) -> game.SolvingLoop:
         from boxsolve.nucleus.engines import constraints
 
@@ -52,12 +46,6 @@ class Nucleus(game.Game):
         from boxsolve.nucleus.explain import walkthrough
 
         return walkthrough
-
-    @cached_property
-    def picture(self) -> game.Picture:
-        from boxsolve.nucleus.display import picture
-
-        return picture
 
     @cached_property
     def trials(self) -> game.Trials:
