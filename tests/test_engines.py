@@ -10,7 +10,18 @@ from itertools import combinations
 
 import pytest
 
-from boxsolve import Box, Chamber, Particle, Settings, engine_names, register_encoding
+from boxsolve import (
+    Box,
+    BoxRules,
+    Chamber,
+    Particle,
+    Rules,
+    Settings,
+    engine_names,
+    register_encoding,
+    register_variant,
+)
+from boxsolve.blackbox.engines import search
 from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.core.cells import all_cells
 from boxsolve.games import all_games, game_named
@@ -30,6 +41,20 @@ ENGINES = [
 ]
 MOST_SOLUTIONS = 12
 MOST_PULSES = 7
+
+
+def leap(chamber, cell, charge, emitter):
+    """A variant with no symmetry, whose step may be far, off the grid, or no step at all."""
+    rng = random.Random(f"{cell} {charge} {emitter}")
+    return rng.randint(0, chamber.rows + 1), rng.randint(1, chamber.cols)
+
+
+register_variant("nucleus", "leap", leap)
+RULES = dict(zip(["default", "held", "blocking", "both"], ALL_RULES, strict=True)) | {
+    "rings_hold": Rules(variant="rings-hold"),
+    "ties": Rules(variant="ties-by-column", vacated_cells_free=False),
+    "leap": Rules(variant="leap", emitters_block=True),
+}
 
 
 def tiny_box(rng):
@@ -67,7 +92,24 @@ def damaged_box(rng):
     return Box.from_table(box.rows, box.cols, box.atom_count, table | {one: outcome})
 
 
-BOXES = [tiny_box, empty_or_full_box, plain_box, ranged_box, partial_box, damaged_box]
+def reflecting_first_box(rng):
+    """A table made under either rule, with some ports unfired, and played reflection-first."""
+    box, rules = rng.choice([plain_box, ranged_box])(rng), BoxRules(reflection_first=True)
+    if rng.random() < 0.8:
+        box = Box.from_atoms(box.rows, box.cols, box.atoms, atom_count=box.atom_count, rules=rules)
+    share = rng.choice([0.3, 0.7, 1])
+    return replace(box.with_ports([p for p in box.table if rng.random() < share]), rules=rules)
+
+
+BOXES = [
+    tiny_box,
+    empty_or_full_box,
+    plain_box,
+    ranged_box,
+    partial_box,
+    damaged_box,
+    reflecting_first_box,
+]
 
 
 @cache
@@ -91,6 +133,12 @@ def compare_boxes(engine, encoding, boxes):
 def test_boxes_have_the_references_solutions(engine, encoding, kind):
     count = 12 if engine == "cpsat" and encoding != "lean" else 40
     compare_boxes(engine, encoding, solved_boxes(kind, 40)[:count])
+
+
+@pytest.mark.parametrize("kind", BOXES)
+def test_the_search_counts_the_references_solutions(kind):
+    for box, truth in solved_boxes(kind, 40):
+        assert search.count(box, Settings())[0] == len(truth), box
 
 
 @pytest.mark.slow
@@ -165,15 +213,15 @@ def compare_chambers(engine, encoding, chambers):
             assert not counting or answer.shortest_plans == truth.shortest_plans, chamber
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=["default", "held", "blocking", "both"])
+@pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 @pytest.mark.parametrize(("engine", "encoding"), ENGINES)
 def test_chambers_have_the_references_par_and_plan_count(engine, encoding, rules):
-    count = 12 if engine == "cpsat" and encoding != "lean" else 100
+    count = 12 if engine == "cpsat" and encoding != "lean" else 40 if rules.variant else 100
     compare_chambers(engine, encoding, solved_chambers(rules, 100)[:count])
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", ALL_RULES, ids=["default", "held", "blocking", "both"])
+@pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 @pytest.mark.parametrize("engine", ["sat", "search"])
 def test_many_more_chambers(engine, rules):
     compare_chambers(engine, "lean", solved_chambers(rules, 1500))
@@ -186,7 +234,7 @@ def test_more_boxes_in_integers(kind):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", ALL_RULES, ids=["default", "held", "blocking", "both"])
+@pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 def test_more_chambers_in_integers(rules):
     compare_chambers("cpsat", "integer", solved_chambers(rules, 100)[12:50])
 
@@ -208,7 +256,7 @@ def test_boxes_keep_their_solutions_without_any_of_leans_ideas(without, monkeypa
 def test_chambers_keep_their_plans_without_any_of_leans_ideas(without, monkeypatch):
     monkeypatch.setattr(game_named("nucleus").encodings, "registered", {})
     register_encoding("nucleus", "less", without=without)
-    for rules in ALL_RULES:
+    for rules in RULES.values():
         compare_chambers("sat", "less", solved_chambers(rules, 100)[:15])
 
 
@@ -220,7 +268,7 @@ def test_the_random_puzzles_cover_every_kind_of_outcome():
     assert any(len(chamber.particles) > 4 and truth.plan for chamber, truth in chambers)
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=["default", "held", "blocking", "both"])
+@pytest.mark.parametrize("rules", [*ALL_RULES, RULES["rings_hold"]])
 def test_search_agrees_where_states_are_too_many_to_number(rules):
     rng = random.Random(2)
     cells = all_cells(9, 9)

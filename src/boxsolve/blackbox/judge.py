@@ -1,35 +1,48 @@
 """The verdict on a box, and on a player's answer to it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import permutations
+from math import inf
+from time import monotonic
 
 from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.blackbox.fix.retyping import suspicion
 from boxsolve.blackbox.formats.json_form import read_answer
-from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.ports import BoxRules, Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer, BoxCheck, BoxResult, WrongRay
 from boxsolve.blackbox.rules import fire, table_of
 from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.engine import Settings
-from boxsolve.core.engines import Attempt
+from boxsolve.core.engines import Attempt, recorded
 from boxsolve.core.errors import Disagreement, InvalidInput
 from boxsolve.core.judging import disputed, note_whose_word, undecided, undisputed
+from boxsolve.core.limits import Allowance
 from boxsolve.core.validation import grid_cells, listed
 from boxsolve.core.verdict import Verdict
 
 _LARGEST_SMALL_BOX = 144
+# A long list must be found, replayed and printed within the one time limit. Each stage gets this
+# share of the time that the last one left.
+_SHARE_FOR_LISTING, _SHARE_FOR_REPLAYING = 0.8, 0.7
+HINT_SECONDS = 3.0
+"""A mere hint at what went wrong is not worth a longer wait."""
 
 
 def solve_batch(
     boxes: Sequence[Box], settings: Settings, engine: str, alone: bool = False
 ) -> list[BoxResult]:
     """One engine's answer to each box, replayed on the simulator."""
-    small = boxes[0].rows * boxes[0].cols <= _LARGEST_SMALL_BOX and settings.limit == 2
-    if alone and engine == "auto" and small:
+    seconds = settings.time_limit or inf
+    if settings.limit is None or settings.limit > 2:
+        settings = replace(settings, time_limit=seconds * _SHARE_FOR_LISTING)
+    elif alone and engine == "auto" and boxes[0].rows * boxes[0].cols <= _LARGEST_SMALL_BOX:
         engine = "sat"  # which is done long before the compiled search could be loaded
-    attempts = ENGINES.attempts(boxes, engine, settings)
-    return [conclude(box, [attempt]) for box, attempt in zip(boxes, attempts, strict=True)]
+    return [
+        conclude(box, [attempt], seconds=(seconds - attempt.run.seconds) * _SHARE_FOR_REPLAYING)
+        for box, attempt in zip(boxes, ENGINES.attempts(boxes, engine, settings), strict=True)
+    ]
 
 
 def solve(box: Box, settings: Settings, engine: str = "auto") -> BoxResult:
@@ -40,6 +53,44 @@ def solve(box: Box, settings: Settings, engine: str = "auto") -> BoxResult:
 def solve_or_raise(box: Box, settings: Settings) -> BoxResult:
     """`auto`'s result, for work that builds on it. An answer that fails its replay raises."""
     return undisputed(solve(box, settings))
+
+
+def count_solutions(result: BoxResult, settings: Settings) -> None:
+    """Give an ambiguous box its `count`, in the time that solving it left."""
+    if result.complete or len(result.solutions) < 2:
+        return
+    from boxsolve.blackbox.engines.search import count
+
+    began = monotonic()
+    left = max((settings.time_limit or inf) - result.seconds, 1e-9)
+    total, answer = count(result.puzzle.without_key(), replace(settings, time_limit=left))
+    run = recorded("search", answer, monotonic() - began).run
+    if answer.stopped:
+        least = max(total, len(result.solutions))
+        result.unfinished += (run,)
+        result.notes += (f"the count was not finished, and is at least {least:,}: {run.stopped}",)
+    elif total < len(result.solutions):
+        disputed(result, Disagreement(f"search counts {total}, but more solutions replay"))
+    else:
+        run.proved = f"that there are {total:,} solutions, by counting and with no replay"
+        result.count, result.engines = total, (*result.engines, run)
+
+
+def note_the_other_rule(result: BoxResult, allowance: Allowance) -> None:
+    """Say so if an impossible box has a solution under the other rule for reflections."""
+    first = not result.puzzle.rules.reflection_first
+    other = replace(result.puzzle, rules=BoxRules(reflection_first=first), atoms=None)
+    searched = any(run.name == "search" for run in result.engines)
+    seconds = min(allowance.seconds_left, HINT_SECONDS)
+    if seconds > 0:
+        settings = Settings(limit=1, time_limit=seconds)
+        if solve(other, settings, "search" if searched else "sat").answered:
+            rule = (
+                "a reflection at a port outranks a hit, as in some programs: --reflection-first"
+                if first
+                else "a hit outranks a reflection, which is the usual rule"
+            )
+            result.notes += (f"the whole table fits if {rule}",)
 
 
 def fits(box: Box, atoms: Layout) -> bool:
@@ -66,12 +117,20 @@ def check(box: Box, answer: str | Iterable[Cell]) -> BoxCheck:
     )
 
 
-def conclude(box: Box, attempts: Sequence[Attempt[BoxAnswer]], needed: int = 1) -> BoxResult:
-    """Replay every solution, compare the engines with each other and the key, and decide."""
+def conclude(
+    box: Box, attempts: Sequence[Attempt[BoxAnswer]], needed: int = 1, seconds: float = inf
+) -> BoxResult:
+    """Replay every solution, compare the engines with each other and the key, and decide.
+
+    A verdict takes `needed` engines that finished. A list is cut where the `seconds` run out.
+    """
+    deadline = monotonic() + seconds
     result = undecided(BoxResult, box, attempts)
     key_fits = box.atoms is not None and fits(box, box.atoms)
     try:
-        claims = [(run.name, _replayed(box, run.name, answer)) for run, answer in attempts]
+        claims = [
+            (run.name, _replayed(box, run.name, answer, deadline)) for run, answer in attempts
+        ]
         _compare(claims, box.atoms if key_fits else None)
     except Disagreement as bug:
         return disputed(result, bug)
@@ -95,6 +154,8 @@ def conclude(box: Box, attempts: Sequence[Attempt[BoxAnswer]], needed: int = 1) 
         result.notes = (f"{result.engines[0].name} found {found}, but no second engine finished",)
     else:
         result.notes = tuple(dict.fromkeys(f"{r.name}: {r.stopped}" for r in result.unfinished))
+    if result.complete:
+        result.count = len(result.solutions)
     if box.atoms is not None and not key_fits:
         result.notes += (suspicion(box, bool(best.solutions)) or _key_fault(box, box.atoms),)
         if result.verdict is Verdict.AMBIGUOUS:
@@ -105,10 +166,14 @@ def conclude(box: Box, attempts: Sequence[Attempt[BoxAnswer]], needed: int = 1) 
     return result
 
 
-def _replayed(box: Box, engine: str, answer: BoxAnswer) -> BoxAnswer:
+def _replayed(box: Box, engine: str, answer: BoxAnswer, deadline: float) -> BoxAnswer:
     """An engine's claim with its layouts in order, once the simulator has accepted each."""
-    layouts = []
+    layouts: list[Layout] = []
+    complete, stopped = answer.complete, answer.stopped
     for solution in listed(answer.solutions, "an engine's solutions"):
+        if len(layouts) >= 2 and monotonic() > deadline:
+            complete, stopped = False, "the time limit was reached"
+            break
         try:
             layout = tuple(sorted(grid_cells(solution, "its answer", box.rows, box.cols)))
         except InvalidInput as error:
@@ -118,7 +183,7 @@ def _replayed(box: Box, engine: str, answer: BoxAnswer) -> BoxAnswer:
         layouts.append(layout)
     if len(set(layouts)) < len(layouts):
         raise Disagreement(f"{engine} gave the same solution twice")
-    return BoxAnswer(tuple(sorted(layouts)), answer.complete, stopped=answer.stopped)
+    return BoxAnswer(tuple(sorted(layouts)), complete, stopped=stopped)
 
 
 def _compare(claims: list[tuple[str, BoxAnswer]], key: Layout | None) -> None:

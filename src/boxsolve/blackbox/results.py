@@ -32,6 +32,8 @@ class BoxResult(Result):
     solutions: tuple[Layout, ...] = ()
     complete: bool = False
     """Whether `solutions` is proved to hold every solution."""
+    count: int | None = None
+    """The number of solutions, where they were all listed or were counted."""
     conflict: tuple[Port, ...] | None = None
     """From `verify`, for an impossible box: ports that no layout of the stated atom count fits."""
 
@@ -44,6 +46,7 @@ class BoxResult(Result):
         return {
             "solutions": [[list(cell) for cell in layout] for layout in self.solutions],
             "complete": self.complete,
+            "count": self.count,
             "conflict": None if self.conflict is None else [list(port) for port in self.conflict],
         }
 

@@ -9,7 +9,7 @@ from math import inf
 
 from boxsolve.blackbox.engines.rivals import near_rivals, require_accepted
 from boxsolve.blackbox.engines.table import ENGINES
-from boxsolve.blackbox.judge import conclude, fits
+from boxsolve.blackbox.judge import HINT_SECONDS, conclude, fits, note_the_other_rule
 from boxsolve.blackbox.models.table import ENCODINGS
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
@@ -30,7 +30,6 @@ _LONG_SEARCH = Turn("search", share=1.0)
 _LEAN = Turn("sat", share=1.0, encoding="lean")
 _TEXTBOOK = Turn("sat", share=2 / 3, encoding="textbook")
 _REPLAY = Turn(SIMULATOR, share=1 / 2)
-_HINT_SECONDS = 3.0
 
 
 def verify(box: Box, settings: Settings, engines: Sequence[str] = ()) -> BoxResult:
@@ -49,7 +48,9 @@ def verify(box: Box, settings: Settings, engines: Sequence[str] = ()) -> BoxResu
         return disputed(undecided(BoxResult, box, attempts.made), bug)
     result = conclude(box, attempts.made, needed=1 if engines else 2)
     if result.verdict is Verdict.IMPOSSIBLE:
-        _find_the_slip(result, attempts.allowance())
+        allowance = attempts.allowance()
+        note_the_other_rule(result, allowance)
+        _find_the_slip(result, allowance)
     attempts.describe_backing(result, engines)
     return result
 
@@ -134,8 +135,8 @@ def _find_the_slip(result: BoxResult, allowance: Allowance) -> None:
         result.verdict = Verdict.DISAGREEMENT
         result.notes += (str(bug),)
     else:
-        with suppress(LimitReached):  # a mere hint is not worth a long wait
-            short = Allowance(min(allowance.seconds_left, _HINT_SECONDS))
+        with suppress(LimitReached):
+            short = Allowance(min(allowance.seconds_left, HINT_SECONDS))
             if (count := fitting_count(result.puzzle, short)) is not None:
                 atoms = counted(count, "atom")
                 result.notes += (f"the whole table fits {atoms}, so the count may be the slip",)

@@ -43,7 +43,7 @@ class Attempts(Generic[A]):
     """The engines that have run on one puzzle so far, within its one time limit."""
 
     def __init__(self, engines: Engines[A], puzzle: Puzzle, settings: Settings) -> None:
-        self._engines, self._puzzle, self.settings = engines, puzzle, settings
+        self._engines, self._puzzle, self.settings = engines, puzzle.without_key(), settings
         self.made: list[Attempt[A]] = []
         self._chosen_encoding_finished = False
 
@@ -94,7 +94,7 @@ class Attempts(Generic[A]):
         if settings := self._settings_for(turn):
             began = perf_counter()
             try:
-                claim = work(self._puzzle.without_key(), settings)
+                claim = work(self._puzzle, settings)
             except (LimitReached, MemoryError) as limit:
                 claim = Claim(self._engines.answer(stopped=why_stopped(limit)))
             if claim:

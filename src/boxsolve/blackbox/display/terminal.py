@@ -14,8 +14,8 @@ _MOST_DRAWN = 2
 
 
 def draw(box: Box) -> str:
-    """The box as the player sees it."""
-    return grid(box, {})
+    """The box as the player sees it, with the rule if that is not the usual one."""
+    return grid(box, {}) + _rule(box)
 
 
 def headline(result: BoxResult) -> str:
@@ -23,13 +23,17 @@ def headline(result: BoxResult) -> str:
     solutions = result.solutions
     if result.complete and len(solutions) == 1:
         return cell_names(solutions[0]) or "no atoms"
-    if result.complete:
-        return counted(len(solutions), "solution") if solutions else "no solution"
+    if result.count is not None:
+        return counted(result.count, "solution") if result.count else "no solution"
     return f"at least {counted(len(solutions), 'solution')}" if solutions else ""
 
 
 def details(result: BoxResult) -> str:
     """The solution; two that differ; or the ports that contradict each other."""
+    return (_evidence(result) + _rule(result.puzzle)).lstrip("\n")
+
+
+def _evidence(result: BoxResult) -> str:
     box, solutions = result.puzzle, result.solutions
     if result.conflict is not None:
         table = box.table
@@ -56,7 +60,7 @@ def details(result: BoxResult) -> str:
 def judgement(check: BoxCheck) -> str:
     """The player's atoms, and each port that they get wrong with the path that they imply."""
     box = check.puzzle
-    lines = [grid(box, dict.fromkeys(check.atoms, _ATOM), flagged=check.wrong_ports)]
+    lines = [grid(box, dict.fromkeys(check.atoms, _ATOM), flagged=check.wrong_ports) + _rule(box)]
     if not check.count_ok:
         lines.append(f"The answer has {counted(len(check.atoms), 'atom')}, not {_count(box)}.")
     for port, expected, found, path in check.wrong_rays:
@@ -88,6 +92,10 @@ def grid(box: Box, contents: Mapping[Cell, str], flagged: Collection[Port] = ())
         text = box.detour_letters.get(mark, str(mark)) if isinstance(mark, int) else mark or "?"
         rows[row][col] = paint(f"!{text}", "red") if port in flagged else paint(text, style)
     return aligned(rows)
+
+
+def _rule(box: Box) -> str:
+    return "\nreflection_first: yes" if box.rules.reflection_first else ""
 
 
 def _described(outcome: Outcome) -> str:

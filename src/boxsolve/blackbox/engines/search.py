@@ -1,6 +1,7 @@
 """The `search` engine: compiled backtracking."""
 
 from functools import partial
+from math import comb
 
 import numpy as np
 
@@ -18,9 +19,9 @@ _WANTS: dict[Mark, int] = {
 }
 _QUICK_NODES = 20_000
 
-# The kernel finds solutions far faster than Python can replay and hold them, so the limits are
-# applied to their number beforehand.
-_CELLS_REPLAYED_A_SECOND = 600_000
+# The kernel finds solutions far faster than Python can replay and hold them, so it stops at more
+# than a fast machine could replay within the limits.
+_CELLS_REPLAYED_A_SECOND = 2_000_000
 _BYTES_A_SOLUTION, _BYTES_AN_ATOM = 400, 400
 
 
@@ -28,16 +29,7 @@ def solve(box: Box, settings: Settings, most_nodes: int = UNLIMITED) -> BoxAnswe
     """The box's solutions, within `most_nodes` guesses."""
     wanted = settings.limit or UNLIMITED
     limit = wanted if wanted <= 2 else min(wanted, _affordable(box, settings))
-    search = partial(
-        search_kernel.search,
-        box.rows,
-        box.cols,
-        _wants(box),
-        box.least_atoms,
-        box.most_atoms,
-        limit,
-    )
-    (ending, nodes, found), stopped = fuelled(search, _QUICK_NODES, most_nodes, settings)
+    (ending, nodes, found), stopped = _search(box, limit, most_nodes, settings)
     if ending == search_kernel.ENOUGH and limit < wanted:
         stopped = f"replaying more than {limit:,} solutions needs a higher time or memory limit"
     return BoxAnswer(
@@ -46,6 +38,25 @@ def solve(box: Box, settings: Settings, most_nodes: int = UNLIMITED) -> BoxAnswe
         stopped=stopped,
         statistics={"nodes": nodes},
     )
+
+
+def count(box: Box, settings: Settings) -> tuple[int, BoxAnswer]:
+    """The number of solutions, which is only a lower bound if the answer says that it stopped."""
+    (_, nodes, found), stopped = _search(box, search_kernel.COUNT, UNLIMITED, settings)
+    total = 0
+    for place in np.flatnonzero(found).tolist():
+        unknown, placed = divmod(place, box.most_atoms + 1)
+        more = range(max(box.least_atoms - placed, 0), box.most_atoms - placed + 1)
+        total += int(found[place]) * sum(comb(unknown, atoms) for atoms in more)
+    return total, BoxAnswer(complete=not stopped, stopped=stopped, statistics={"nodes": nodes})
+
+
+def _search(
+    box: Box, limit: int, most_nodes: int, settings: Settings
+) -> tuple[tuple[int, int, search_kernel.Ints], str | None]:
+    table = box.rows, box.cols, _wants(box), box.rules.reflection_first
+    search = partial(search_kernel.search, *table, box.least_atoms, box.most_atoms, limit)
+    return fuelled(search, _QUICK_NODES, most_nodes, settings)
 
 
 def _wants(box: Box) -> search_kernel.Ints:

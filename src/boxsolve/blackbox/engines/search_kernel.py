@@ -16,6 +16,8 @@ Ints = NDArray[np.int64]
 
 WANTS_HIT, WANTS_REFLECTION, UNFIRED = -1, -2, -3  # a detour wants the number of its far port
 STOPPED, EXHAUSTED, ENOUGH = range(3)
+COUNT = 0
+"""As the limit, this asks for the solutions to be counted and not listed."""
 
 _EMPTY, _ATOM, _UNKNOWN = range(3)
 _AT, _STEP, _LENGTH, _WANT = range(4)  # the columns of `rays`
@@ -34,6 +36,7 @@ def _settle(
     count: int,
     width: int,
     most: int,
+    reflection_first: bool,
 ) -> int:
     """Move the first `count` rays on until none can, and gather those still waiting at the front.
 
@@ -53,6 +56,15 @@ def _settle(
                 ahead = grid[front] & seen
                 one, other = grid[front - side] & seen, grid[front + side] & seen
                 turned_back = ((one | other) if length == 0 else (one & other)) & _ATOM
+                if reflection_first and length == 0:
+                    if turned_back or (want == WANTS_REFLECTION and one | other):
+                        ahead = _EMPTY  # what lies ahead is of no account if the ray is reflected
+                    elif one | other:  # and any other ray needs both diagonals clear, even a hit
+                        for cell in (front - side, front + side):
+                            if grid[cell] == _UNKNOWN:
+                                grid[cell], trail[decided] = _EMPTY, cell
+                                decided += 1
+                        one = other = _EMPTY
                 if ahead == _UNKNOWN and (want != WANTS_HIT or turned_back):
                     ahead = grid[front] = _ATOM if want == WANTS_HIT else _EMPTY
                     trail[decided] = front
@@ -138,27 +150,44 @@ def _lay_out(rows: int, cols: int, wants: Ints, rays: Ints) -> tuple[Ints, Ints,
     return grid, port_at, count
 
 
-@kernel("Tuple((i8, i8, i8[::1]))(i8, i8, i8[::1], i8, i8, i8, i8[::1])")
+@kernel("Tuple((i8, i8, i8[::1]))(i8, i8, i8[::1], b1, i8, i8, i8, i8[::1])")
 def search(
-    rows: int, cols: int, wants: Ints, least: int, most: int, limit: int, fuel: Ints
+    rows: int,
+    cols: int,
+    wants: Ints,
+    reflection_first: bool,
+    least: int,
+    most: int,
+    limit: int,
+    fuel: Ints,
 ) -> tuple[int, int, Ints]:
     """Find up to `limit` layouts within `fuel[0]` guesses. Another thread may empty `fuel`.
 
     Returns how the search ended, the guesses made, and the layouts one after another: each is its
     number of atoms, and then the row and the column of every atom.
+
+    For a `COUNT` it guesses only until every ray is right, as any filling of the cells left is then
+    a solution. In place of the layouts, `[unknown * (most + 1) + atoms]` says how often that left
+    so many cells unknown and so many atoms placed.
     """
     width, cells = cols + 4, rows * cols
     rays = np.empty((cells + 1, len(wants), 4), np.int64)  # those still waiting, at each depth
     grid, port_at, count = _lay_out(rows, cols, wants, rays[0])
     votes, trail = np.zeros(len(grid), np.int64), np.zeros(cells, np.int64)
     tally, guesses = np.zeros(2, np.int64), np.empty((cells + 1, 3), np.int64)
-    found = np.zeros(4 * most + 2, np.int64)
-    depth = nodes = solutions = used = 0
+    found = np.zeros((cells + 1) * (most + 1) if limit == COUNT else 4 * most + 2, np.int64)
+    depth = nodes = solutions = 0
+    used = len(found) if limit == COUNT else 0
     while nodes < fuel[0]:
         nodes += 1
-        count = _settle(grid, port_at, trail, tally, rays[depth], count, width, most)
+        count = _settle(
+            grid, port_at, trail, tally, rays[depth], count, width, most, reflection_first
+        )
         unknown = cells - tally[_DECIDED]
         alive = count != _WRONG and tally[_ATOMS] + unknown >= least
+        if alive and count == 0 and limit == COUNT:
+            found[unknown * (most + 1) + tally[_ATOMS]] += 1
+            alive = False
         if alive and count == 0 and (tally[_ATOMS] == most or unknown == 0):
             if used + 2 * most + 1 > len(found):
                 found = np.concatenate((found, found))

@@ -85,4 +85,5 @@ def grid(chamber: Chamber, state: State, flagged: Collection[Cell] = ()) -> str:
 
 def _options(chamber: Chamber) -> str:
     rules = chamber.rules
-    return "".join(f"\n{name}: {'yes' if vars(rules)[name] else 'no'}" for name in unusual(rules))
+    lines = [f"\n{name}: {'yes' if vars(rules)[name] else 'no'}" for name in unusual(rules)]
+    return "".join(lines) + (f"\nvariant: {rules.variant}" if rules.variant else "")

@@ -1,11 +1,12 @@
 """The `search` engine: compiled breadth-first search."""
 
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from operator import itemgetter
 
 import numpy as np
 
+from boxsolve.core.cells import all_cells
 from boxsolve.core.engine import Settings
 from boxsolve.core.limits import GIGABYTE
 from boxsolve.nucleus.engines import search_kernel
@@ -17,14 +18,16 @@ _QUICK_STATES = 100_000
 _MOST_STATES = 2**30  # the kernel's table holds 32-bit numbers
 _CHARGE = itemgetter(1)
 _BYTE = np.dtype(np.uint8)
+_STANDARD = np.empty((0, 0, 0), np.int16)
 
 
 def solve(chamber: Chamber, settings: Settings, most_expanded: int = UNLIMITED) -> ChamberAnswer:
     """A shortest plan and their number, firing the emitters in at most `most_expanded` states."""
     memory = (settings.memory_limit or UNLIMITED) * GIGABYTE
     most_states = int(min(memory / search_kernel.BYTES_A_STATE, _MOST_STATES))
+    aims = _STANDARD if chamber.rules.variant is None else _aims(chamber)
     search = partial(
-        search_kernel.search, _board(chamber), chamber.rules.vacated_cells_free, most_states
+        search_kernel.search, _board(chamber), aims, chamber.rules.vacated_cells_free, most_states
     )
     outcome, stopped = fuelled(search, _QUICK_STATES, most_expanded, settings)
     ending, depth, states, plans, emitters = outcome
@@ -45,3 +48,11 @@ def _board(chamber: Chamber) -> search_kernel.Bytes:
     sizes = chamber.rows, chamber.cols, len(emitters), len(start), len(rings)
     charges = map(ord, map(_CHARGE, chamber.particles))
     return np.frombuffer(bytearray(chain(sizes, charges, *emitters, *start, *rings, *solid)), _BYTE)
+
+
+def _aims(chamber: Chamber) -> search_kernel.Moves:
+    cells, aims = all_cells(chamber.rows, chamber.cols), chamber.variant_aims or {}
+    number = {cell: n for n, cell in enumerate(cells)}
+    tried = map(aims.__getitem__, product(cells, "-+", chamber.emitters))
+    numbers = [number.get(cell, search_kernel.OFF_GRID) for cell in tried]
+    return np.array(numbers, np.int16).reshape(len(cells), 2, -1)

@@ -16,6 +16,7 @@ Moves = NDArray[np.int16]
 STOPPED, WON, NO_PLAN, OUT_OF_MEMORY = range(4)
 TOO_MANY = 2**61
 """Counts of plans stop growing here."""
+OFF_GRID = -1
 BYTES_A_STATE = 96
 """A row of `states`, with room for the copy made in growing and for the table."""
 
@@ -42,7 +43,7 @@ _MOST_DIRECT = 2**22
 
 
 @kernel()
-def _lay_out(board: Bytes) -> tuple[Moves, Ints, Ints]:
+def _lay_out(board: Bytes, aims: Moves) -> tuple[Moves, Ints, Ints]:
     """Where each emitter sends each lone particle from each cell; the start; the rings."""
     rows, cols, rings = np.int64(board[_ROWS]), np.int64(board[_COLS]), np.int64(board[_RINGS])
     emitters, particles = np.int64(board[_EMITTERS]), np.int64(board[_PARTICLES])
@@ -74,6 +75,11 @@ def _lay_out(board: Bytes) -> tuple[Moves, Ints, Ints]:
                 pulled[at] = cell + step * (1 - solid[np.uint64(cell + step)])
                 step *= (row >= down) & (row - down < rows) & (col >= right) & (col - right < cols)
                 pushed[at] = cell - step * (1 - solid[np.uint64(cell - step)])
+    for cell in range(len(aims)):  # a variant replaces the step, and not what blocks it
+        for emitter in range(emitters):
+            for side, table in enumerate((pulled, pushed)):
+                to = aims[cell, side, emitter]
+                table[cell, emitter] = cell if to == OFF_GRID or solid[to] else to
     for particle in range(particles):
         its = (pulled if board[_HEADER + particle] == _NEGATIVE else pushed).ravel()
         copy = moves[particle].ravel()
@@ -248,16 +254,19 @@ def _hashed(states: Ints, count: int, fuel: Ints) -> NDArray[np.int32]:
     return table
 
 
-@kernel("Tuple((i8, i8, i8, i8, optional(i8[::1])))(u1[::1], b1, i8, i8[::1])")
+@kernel("Tuple((i8, i8, i8, i8, optional(i8[::1])))(u1[::1], i2[:, :, ::1], b1, i8, i8[::1])")
 def search(
-    board: Bytes, vacated_free: bool, most_states: int, fuel: Ints
+    board: Bytes, aims: Moves, vacated_free: bool, most_states: int, fuel: Ints
 ) -> tuple[int, int, int, int, Ints | None]:
     """Search for a shortest plan, expanding `fuel[0]` states. Another thread may empty `fuel`.
+
+    Under a variant, `aims[cell, 0, emitter]` is the cell that a negative particle tries, and
+    `aims[cell, 1, emitter]` a positive one. Under the standard rules it is empty.
 
     Returns how the search ended, the depth searched in full, the states seen, the number of
     shortest plans, and the emitters of the one that comes first in the alphabet, if it has any.
     """
-    moves, start, ring = _lay_out(board)
+    moves, start, ring = _lay_out(board, aims)
     tags, numbers = _number_live_cells(moves, start, ring)
     if numbers == 0:
         return NO_PLAN, 0, 1, 0, None
