@@ -5,11 +5,29 @@ back on the way. A cell is the complex number row + column·i, so a heading is a
 """
 
 from itertools import product
+from random import Random
+from statistics import fmean
+
+import boxsolve
 
 INWARD = {"top": 1, "right": -1j, "bottom": -1, "left": 1j}
 HIT = "H"
 MOST_TROUBLE = 50
 MOST_NEW_ATOMS = 3
+GAMES = 2
+
+
+def players(trial):
+    """The grade and score, and each player's mean trouble."""
+    box, rng = trial.puzzle, Random(trial.seed)
+    grading = boxsolve.grade(box, time_limit=trial.settings.time_limit)
+    if grading.grade is None:
+        raise boxsolve.LimitReached(grading.reasons[0])
+    found = {"verdict": grading.verdict, "grade": grading.grade, "score": grading.score}
+    found["unfired"] = int(len(box.table) < 2 * (box.rows + box.cols))
+    for player in (router, counter):
+        found[player.__name__] = fmean(player(box.without_key(), rng) for _ in range(GAMES))
+    return found
 
 
 class Table:
@@ -168,3 +186,6 @@ def _fire(table, atoms, ray, looked_at):
         else:
             heading *= -1j if left in atoms else 1j
     return end == ahead
+
+
+boxsolve.register_task("box_players", players)

@@ -1,87 +1,148 @@
 """reports/difficulty.md."""
 
-import numpy as np
+from itertools import pairwise
 
-from boxsolve.plots import heat_map, panels
-from boxsolve.stats import correlations, rank_interval
-from experiments.studies.page import MISSING, between, share
+import numpy as np
+from scipy.stats import ttest_ind
+
+from boxsolve.plots import COLOURS, panels
+from boxsolve.stats import correlations, rank_interval, summary
+from experiments.studies.page import MISSING, between, mean, share
 
 GRADES = ["easy", "medium", "hard", "expert"]
-SCORED = ["rung", "finding_work", "rounds", "narrowest", "decoys", "failed_suppositions"]
-MEASURES = {
-    "blackbox": ["score", *SCORED, "proof_work", "player_backups", "false_tips"],
-    "nucleus": [
-        "score",
-        "par",
-        "leaning_win_chance",
-        "random_win_chance",
-        "away_pulses",
-        "unseating_pulses",
-        "bottlenecks",
-        "losing_first_moves",
-        "shortest_plans",
-        "states",
-        "dead_share",
-    ],
-}
-TINKERER_MOVES, BACKTRACKER_PULSES = 500, 100
+STEPS = list(pairwise(GRADES))
+PLAYERS = ["router", "counter"]
+SHAPES = {(7, 0): "7 atoms", (5, 1): "5 atoms, 14 rays", (5, 0): "5 atoms"}
+FEWEST = 10
+"""A grade with fewer boxes than this gets no mean, as its interval would say nothing."""
+BACKTRACKER_PULSES = 100
+TENTHS, HUNDREDTHS = "{:.1f}".format, "{:.2f}".format
 
 
-def write(page, trials):
+def write(page, boxes, chambers):
     """Fill the page, and return its finding."""
-    boxes, chambers = (trials[trials["game"] == game] for game in MEASURES)
-    boxes = boxes.assign(glance_fails=1 - boxes["glance"], strict_fails=1 - boxes["strict_glance"])
-    chambers = chambers.assign(look_fails=1 - chambers["looks_ahead"])
-    box_wins = {
-        "The glance solves it": boxes["glance"] == 1,
-        "The strict glance solves it": boxes["strict_glance"] == 1,
-        "The guesser never backs up": boxes["player_backups"] == 0,
-        f"The tinkerer solves it in {TINKERER_MOVES} moves": (
-            boxes["tinkerer_moves"] <= TINKERER_MOVES
-        ),
+    return f"{write_boxes(page, boxes)} {write_chambers(page, chambers)}"
+
+
+def write_boxes(page, boxes):
+    """Each player's trouble at each grade, one shape at a time so that only the grade differs."""
+    shapes = {
+        name: boxes[(boxes["atoms"] == atoms) & (boxes["unfired"] == unfired)]
+        for (atoms, unfired), name in SHAPES.items()
     }
-    chamber_wins = {
+    counts = {name: sample["grade"].value_counts() for name, sample in shapes.items()}
+    for name, sample in shapes.items():
+        shapes[name] = sample[sample["grade"].map(counts[name]).astype(int) >= FEWEST]
+    rises = {
+        (name, player, step): rise(sample, player, *step)
+        for name, sample in shapes.items()
+        for player in PLAYERS
+        for step in STEPS
+    }
+    unshown = {}
+    for (name, player, step), (_, low, _) in rises.items():
+        if not low > 0:
+            unshown.setdefault((name, step), []).append(f"the {player}")
+    shown = sum(low > 0 for _, low, _ in rises.values())
+    gaps = [
+        f"With {name}, the step from {step[0]} to {step[1]} does not show for {' or '.join(who)}"
+        + (f", as only {higher} boxes are {step[1]}." if higher < FEWEST else ".")
+        for (name, step), who in unshown.items()
+        for higher in [counts[name].get(step[1], 0)]
+    ]
+    finding = (
+        f"For boxes, two players written apart from the grades have clearly more trouble at "
+        f"{shown} of {len(rises)} steps up in grade."
+    )
+    falls = sum(high < 0 for _, _, high in rises.values())
+    page.say(
+        "blackbox-answer",
+        f"""**{finding}** That is three steps for each player on each of three shapes, and
+        "clearly" means that the 95% interval of the rise is above zero.
+        {" ".join(gaps)}
+        Trouble clearly falls at {falls or "none"} of the steps.""",
+    )
+    rows = []
+    for name, sample in shapes.items():
+        grades = [sample[sample["grade"] == grade] for grade in GRADES]
+        rows.append([name, "Boxes", *(f"{counts[name].get(each, 0):,}" for each in GRADES)])
+        rows += [
+            ["", f"The {player}", *(mean(each[player], TENTHS) for each in grades)]
+            for player in PLAYERS
+        ]
+    page.table("blackbox", ["8×8 with", "", *GRADES], rows, 2)
+    rows = [
+        [name, f"The {player}", *(between(*rises[name, player, step], TENTHS) for step in STEPS)]
+        for name in shapes
+        for player in PLAYERS
+    ]
+    page.table("blackbox-steps", ["8×8 with", "", *map(" to ".join, STEPS)], rows, 2)
+    rows = [
+        [f"The {player}", *(ranked_within(boxes, grade, player) for grade in GRADES)]
+        for player in PLAYERS
+    ]
+    page.table("blackbox-scores", ["", *GRADES], rows)
+    page.figure("difficulty-blackbox", figure(shapes))
+    return finding
+
+
+def rise(boxes, player, lower, higher):
+    """How much a player's mean trouble rises from one grade to another, with Welch's interval."""
+    before, after = (boxes.loc[boxes["grade"] == g, player].astype(float) for g in (lower, higher))
+    if min(before.nunique(), after.nunique()) < 2:
+        return np.nan, np.nan, np.nan
+    interval = ttest_ind(after, before, equal_var=False).confidence_interval()
+    return after.mean() - before.mean(), *interval
+
+
+def ranked_within(boxes, grade, player):
+    """The correlation of score and trouble, of ranks taken within one shape and grade."""
+    some = boxes[boxes["grade"] == grade]
+    if len(some) < 4:
+        return MISSING
+    rho = pooled(some, ["score", player], ["atoms", "unfired"]).loc["score", player]
+    return between(rho, *rank_interval(rho, len(some)), HUNDREDTHS)
+
+
+def figure(shapes):
+    """A panel for each shape."""
+    whole, axes = panels(len(shapes), height=3.0)
+    for panel, (name, sample) in zip(axes, shapes.items(), strict=True):
+        for shift, player, colour in zip((-0.06, 0.06), PLAYERS, COLOURS, strict=False):
+            means = summary(sample, "grade", player).set_index("grade").reindex(GRADES)
+            middle, low, high = (means[key].astype(float) for key in ("mean", "low", "high"))
+            label = f"the {player}" if panel is axes[0] else None
+            places, spread = np.arange(len(GRADES)) + shift, [middle - low, high - middle]
+            panel.errorbar(places, middle, spread, color=colour, marker="o", label=label)
+        panel.set_xticks(range(len(GRADES)), GRADES)
+        panel.set_xlim(-0.4, len(GRADES) - 0.6)
+        panel.set_title(f"8×8 with {name}")
+    axes[0].set(ylabel="guesses taken back", ylim=(0, None))
+    whole.legend(loc="outside upper center", ncols=len(PLAYERS))
+    return whole
+
+
+def write_chambers(page, chambers):
+    """Each player's wins at each grade, and what the score adds to par."""
+    chambers = chambers.assign(look_fails=1 - chambers["looks_ahead"])
+    wins = {
         "Looking ahead wins": chambers["looks_ahead"] == 1,
         f"The backtracker wins in {BACKTRACKER_PULSES} pulses": (
             chambers["backtracker_pulses"] <= BACKTRACKER_PULSES
         ),
     }
-    glance, strict, guesser, tinkerer = (fall(boxes, wins) for wins in box_wins.values())
-    ahead, backtracker = (fall(chambers, wins) for wins in chamber_wins.values())
-    page.say(
-        "answer",
-        f"""From easy boxes to expert ones, the share that a glance at the ring solves goes from
-        {glance} if a corner counts as an `R` beside an `H`, and from {strict} if it does not. The
-        share on which a guesser never backs up goes from {guesser}. For a tinkerer, who does not
-        read the rays at all, the share solved goes from {tinkerer}. The glance resembles the
-        score's first rung, so the other two are the independent test.""",
-        f"""From easy chambers to expert ones, the share won by looking three pulses ahead goes from
-        {ahead}, and the share that a backtracker wins quickly from {backtracker}.""",
+    ahead, backtracker = (fall(chambers, won) for won in wins.values())
+    finding = (
+        f"From easy chambers to expert ones, the share won by looking three pulses ahead goes from "
+        f"{ahead}."
     )
     page.say(
-        "sample",
-        f"""The samples are {len(boxes):,} random unique 8×8 boxes with 5 atoms, and
-        {len(chambers):,} random fair Medium chambers.""",
+        "nucleus-answer",
+        f"**{finding}** The share that a backtracker wins quickly goes from {backtracker}.",
     )
-    for game, puzzles, wins in (("blackbox", boxes, box_wins), ("nucleus", chambers, chamber_wins)):
-        grades = [puzzles["grade"] == grade for grade in GRADES]
-        rows = [[name, *(share(won[each]) for each in grades)] for name, won in wins.items()]
-        page.table(game, ["", *GRADES], [*rows, ["Puzzles", *(each.sum() for each in grades)]])
-        page.figure(f"difficulty-{game}", figure(correlations(puzzles, MEASURES[game])))
-    troubles = {
-        "The glance fails": "glance_fails",
-        "The strict glance fails": "strict_fails",
-        "The guesser's back-ups": "player_backups",
-        "The tinkerer's moves": "tinkerer_moves",
-    }
-    page.table(
-        "blackbox-ranks",
-        ["", "With the score", "With `proof_work`"],
-        [
-            [name, ranked(boxes, column, "score"), ranked(boxes, column, "proof_work")]
-            for name, column in troubles.items()
-        ],
-    )
+    grades = [chambers["grade"] == grade for grade in GRADES]
+    rows = [[name, *(share(won[each]) for each in grades)] for name, won in wins.items()]
+    page.table("nucleus", ["", *GRADES], [["Chambers", *(each.sum() for each in grades)], *rows])
     troubles = {
         "Looking ahead fails": "look_fails",
         "The backtracker's pulses": "backtracker_pulses",
@@ -94,16 +155,12 @@ def write(page, trials):
             [
                 name,
                 *(ranked(chambers, column, other) for other in ("score", "par")),
-                f"{at_par[column]:.2f}" if column in at_par else MISSING,
+                HUNDREDTHS(at_par[column]) if column in at_par else MISSING,
             ]
             for name, column in troubles.items()
         ],
     )
-    return (
-        f"From easy to expert, the share of boxes solved at a glance goes from {glance} "
-        f"({strict} for a stricter glance), and that of chambers won by looking three pulses "
-        f"ahead from {ahead}."
-    )
+    return finding
 
 
 def fall(puzzles, wins):
@@ -114,7 +171,12 @@ def fall(puzzles, wins):
 
 def within_par(chambers, measures):
     """Correlations of ranks that are taken among the chambers of one par, and pooled."""
-    groups = chambers[measures].astype(float).groupby(chambers["par"])
+    return pooled(chambers, measures, ["par"])
+
+
+def pooled(puzzles, measures, alike):
+    """Correlations of ranks that are taken among the puzzles alike in some columns."""
+    groups = puzzles[measures].astype(float).groupby([puzzles[column] for column in alike])
     sizes = groups["score"].transform("size")
     return (groups.rank() - 0.5).div(sizes, axis=0).corr()
 
@@ -122,12 +184,4 @@ def within_par(chambers, measures):
 def ranked(puzzles, one, other):
     """Spearman's correlation, with its interval."""
     rho = correlations(puzzles, [one, other]).loc[one, other]
-    return between(rho, *rank_interval(rho, len(puzzles)), "{:.2f}".format)
-
-
-def figure(rho):
-    """Each pair once."""
-    lower = rho.where(np.tri(len(rho), k=-1, dtype=bool)).iloc[1:, :-1]
-    whole, (axes,) = panels(height=5.4)
-    heat_map(axes, lower, lambda value: f"{round(value, 2) + 0:.2f}", colours="RdBu", span=(-1, 1))
-    return whole
+    return between(rho, *rank_interval(rho, len(puzzles)), HUNDREDTHS)

@@ -39,7 +39,8 @@ _SPECS = [
     Spec("par", "budgets", "--count 20"),
     Spec("rules", "spec", "--count 20"),
     Spec("rules", "supply", "--count 100"),
-    Spec("difficulty", "spec", "--count 12"),
+    Spec("difficulty", "boxes", "--count 12"),
+    Spec("difficulty", "chambers", "--count 12"),
 ]
 
 STUDIES = {
