@@ -39,11 +39,8 @@ def hint(puzzle: Puzzle, so_far: str = "", **options: Unpack[Options]) -> Hint:
     """
     if not isinstance(so_far, str):
         raise InvalidInput(f'the play so far is text, such as "r1c1" or "DD", not {quoted(so_far)}')
-    return _hint(require_puzzle(puzzle), so_far, settings_from(options))
-
-
-def _hint(puzzle: Puzzle, so_far: str, settings: Settings) -> Hint:
-    if isinstance(puzzle, Box):
+    settings = settings_from(options)
+    if isinstance(puzzle := require_puzzle(puzzle), Box):
         from boxsolve.blackbox.explain.hints import hint as box_hint
 
         return box_hint(puzzle, so_far, settings)
@@ -54,6 +51,16 @@ def _hint(puzzle: Puzzle, so_far: str, settings: Settings) -> Hint:
 
 
 def printed_hints(puzzle: Puzzle, settings: Settings) -> tuple[str, ...]:
-    """Three hints of rising strength for a fit puzzle, whose reader's progress is not known."""
-    first = _hint(puzzle.without_key(), "", settings)
-    return first.nudges if first.kind == "step" else ()
+    """Three hints of rising strength: toward a box's hardest step, or a chamber's idea.
+
+    A book cannot know how far its reader has come, so they aim at where one is likely to be stuck.
+    A puzzle with no answer, or nothing to find, gets none.
+    """
+    if isinstance(puzzle, Box):
+        from boxsolve.blackbox.explain.hints import printed_hints as box_hints
+
+        return box_hints(puzzle, settings)
+    from boxsolve.nucleus.explain.walkthrough import printed_hints as chamber_hints
+
+    assert isinstance(puzzle, Chamber)
+    return chamber_hints(puzzle, settings)

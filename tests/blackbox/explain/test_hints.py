@@ -1,16 +1,18 @@
 import random
 import re
+from collections import Counter
 from dataclasses import replace
 
 import pytest
 
 import boxsolve
-from boxsolve import Box, InvalidInput
+from boxsolve import Box, InvalidInput, Settings
 from boxsolve.blackbox.explain.player_marks import read_progress
 from boxsolve.blackbox.models.lean import encode_switched
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import all_cells, cell_name, cell_names
 from boxsolve.core.limits import Allowance
+from boxsolve.jobs.explain import printed_hints
 from boxsolve.solvers.sat import Sat
 from tests.samples import BOX, SHIELDED, random_box
 
@@ -59,6 +61,67 @@ def test_every_hint_is_sound_finds_an_atom_and_cites_a_ray_that_is_not_yet_expla
             marks |= dict.fromkeys(step.atoms, True) | dict.fromkeys(step.empty, False)
         assert hint.kind == "solved"
     assert hints > 60
+
+
+def is_affected(box, atoms, nudge):
+    """Whether each port that a nudge names would show something else without these atoms."""
+    without = table_of(box.rows, box.cols, set(box.atoms) - set(atoms))
+    named = [
+        (side, number)
+        for side, first, last in re.findall(r"(top|bottom|left|right) [rc](\d+)-?[rc]?(\d*)", nudge)
+        for number in range(int(first), int(last or first) + 1)
+    ]
+    return all(without[port] != box.table[port] for port in named)
+
+
+@pytest.fixture(scope="module")
+def sparse():
+    rng = random.Random(6)
+    boxes = (random_box(rng, 7, 7, 5) for _ in range(200))
+    boxes = (box.with_ports(port for port in box.table if rng.random() < 0.55) for box in boxes)
+    return [box for box in boxes if boxsolve.solve(box).verdict == "unique"]
+
+
+def test_a_nudge_names_only_rays_that_its_atom_affects_and_owns_up_to_the_answer(sparse):
+    owned = Counter()
+    for box in sparse[:40]:
+        atoms = []
+        while (hint := boxsolve.hint(box, cell_names(atoms))).kind == "step":
+            assert is_affected(box, hint.step.atoms, hint.nudges[0]), hint.nudges
+            unargued = "too long to print" in hint.text
+            assert ("taken from the answer" in hint.nudges[1]) == unargued
+            owned[unargued] += 1
+            atoms += hint.step.atoms
+    assert owned[True] and owned[False] > 100
+
+
+def test_printed_hints_lead_to_an_atom_by_the_reasoning_of_the_grade(sparse):
+    grades = Counter()
+    for box in sparse:
+        look, shows, move = printed_hints(box.without_key(), Settings())
+        (atom,) = [atom for atom in box.atoms if cell_name(atom) in move]
+        assert cell_name(atom) not in look + shows
+        assert f"row {atom[0]}" in shows or f"column {atom[1]}" in shows
+        assert is_affected(box, [atom], look)
+        for false in re.findall(r"points at (.*?), but no atom", shows):
+            assert not any(cell_name(each) in false for each in box.atoms)
+        grades[grade := boxsolve.grade(box).grade] += 1
+        assert ("taken from the answer" in shows) == (grade == "expert")
+        assert "show every atom" in look or grade != "easy"
+    assert len(grades) == 4
+
+
+def test_printed_hints_skip_the_atoms_that_patterns_show():
+    box = Box.from_atoms(8, 8, [(1, 5), (5, 5), (7, 3), (8, 6), (8, 8)])
+    assert printed_hints(box, Settings()) == (
+        "Once you have the 4 atoms that patterns on the ring show, look at the detour from right "
+        "r2 to right r4.",
+        "The ray from right r2 must come out at right r4, but turned only by r1c5, it would hit "
+        "r8c6. One atom in column 5 puts that right.",
+        "Put an atom at r5c5.",
+    )
+    for nothing_to_find in (SHIELDED, Box.from_atoms(3, 3, [])):
+        assert printed_hints(nothing_to_find, Settings()) == ()
 
 
 def test_the_last_atom_is_one_hint_away():

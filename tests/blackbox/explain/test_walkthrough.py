@@ -23,7 +23,7 @@ from boxsolve.blackbox.explain.step_sentences import Writer
 from boxsolve.blackbox.explain.steps import TAGS, TECHNIQUES, Pattern
 from boxsolve.blackbox.formats.json_form import from_json
 from boxsolve.blackbox.models.lean import encode_switched
-from boxsolve.blackbox.ports import port_cells
+from boxsolve.blackbox.ports import BoxRules, port_cells
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import SYMMETRIES, all_cells
 from boxsolve.core.errors import LimitReached
@@ -84,11 +84,16 @@ def audit_words(box, explanation):
             known += claims
 
 
-def odd_box(rng, longest=7):
+def laid(rng, rows, cols, atoms, reflection_first):
+    layout = random_box(rng, rows, cols, atoms).atoms
+    return Box.from_atoms(rows, cols, layout, rules=BoxRules(reflection_first=reflection_first))
+
+
+def odd_box(rng, longest=7, reflection_first=False):
     """Any shape, perhaps with a range, unfired ports, a wrong count or a wrong result."""
     rows, cols = rng.randint(1, longest), rng.randint(1, longest)
     atoms = rng.randint(0, min(rows * cols, 7))
-    box = random_box(rng, rows, cols, atoms).without_key()
+    box = laid(rng, rows, cols, atoms, reflection_first).without_key()
     if rng.random() < 0.3:
         least, most = atoms - rng.randint(0, 2), atoms + rng.randint(0, 2)
         box = replace(box, atom_count=(max(least, 0), min(most, rows * cols)))
@@ -100,8 +105,14 @@ def odd_box(rng, longest=7):
     if plain and rng.random() < 0.2:
         port = rng.choice(plain)
         table = box.table | {port: "H" if box.table[port] == "R" else "R"}
-        box = Box.from_table(rows, cols, box.atom_count, table)
+        box = Box.from_table(rows, cols, box.atom_count, table, rules=box.rules)
     return box
+
+
+SAYS_WHAT_A_RAY_DOES = re.compile(
+    r"(would|could only) (come out at|hit|be reflected|stop it)"
+    r"|can be done in|could serve|needs it at|comes out right only"
+)
 
 
 def survey(boxes):
@@ -116,13 +127,17 @@ def survey(boxes):
         for step in explanation.steps:
             assert re.fullmatch(r"[A-Z0-9r][^{}]*\.", step.text)
             assert not re.search(r"None|  | [.,]|\.\.", step.text), step.text
+            assert not re.search(r"wrong port|go(es)? wrong|wrongly|case by case", step.text)
+            if step.technique not in ("entry", "count"):
+                assert SAYS_WHAT_A_RAY_DOES.search(step.text), step.text
             assert all(port.side in step.text.lower() for port in step.ports)
     return met
 
 
-def test_every_step_is_sound_and_minimal_on_boxes_of_every_kind():
+@pytest.mark.parametrize("reflection_first", [False, True])
+def test_every_step_is_sound_and_minimal_on_boxes_of_every_kind(reflection_first):
     rng = random.Random(1)
-    met = survey(odd_box(rng) for _ in range(150))
+    met = survey(odd_box(rng, 7, reflection_first) for _ in range(150))
     assert met.keys() == {"unique", "ambiguous", "impossible", *TECHNIQUES}
 
 
@@ -142,13 +157,14 @@ def test_steps_are_sound_where_the_sat_solver_answers_every_question(monkeypatch
     assert min(met["pair"], met["refute"], met["contradiction"]) >= 1
 
 
-def test_steps_hold_for_every_layout_on_the_simulator():
-    rng = random.Random(4)
+@pytest.mark.parametrize("reflection_first", [False, True])
+def test_steps_hold_for_every_layout_on_the_simulator(reflection_first):
+    rng, rules = random.Random(4), BoxRules(reflection_first=reflection_first)
     cells, steps = all_cells(3, 4), 0
     layouts = [set(atoms) for count in range(5) for atoms in combinations(cells, count)]
-    tables = [(atoms, table_of(3, 4, atoms)) for atoms in layouts]
+    tables = [(atoms, table_of(3, 4, atoms, rules)) for atoms in layouts]
     for _ in range(40):
-        box = replace(random_box(rng, 3, 4, rng.randint(2, 3)), atom_count=(2, 3))
+        box = replace(laid(rng, 3, 4, rng.randint(2, 3), reflection_first), atom_count=(2, 3))
         left = [(atoms, table) for atoms, table in tables if 2 <= len(atoms) <= 3]
         for step in boxsolve.explain(box).steps:
             agree = [set(step.atoms) <= atoms and atoms.isdisjoint(step.empty) for atoms, _ in left]
@@ -262,6 +278,17 @@ def test_a_step_names_each_atom_that_turns_its_ray():
         "an atom at r4c9 it could only come out at right r4, right r5 or bottom c10. So r4c9 holds "
         "an atom, and r2c9 and r3c9 are empty."
     )
+
+
+def test_where_a_reflection_comes_first_the_steps_say_so():
+    box = Box.from_atoms(5, 5, [(1, 1), (1, 2), (2, 2)], rules=BoxRules(reflection_first=True))
+    sheet, clear = MarkedGrid(box), [(5, 1), (5, 3)]
+    found = Deduction("entry", (sheet.number["bottom", 2],), tuple(map(sheet.place, clear)), 1)
+    assert Writer(sheet, sheet.grid()).step(found, sheet.grid(box.atoms, EMPTY)).text == (
+        "Bottom c2 is a hit. An atom beside r5c2 would have reflected it, as a reflection comes "
+        "first. So r5c1 and r5c3 are empty."
+    )
+    assert boxsolve.explain(box).summary == "The one solution is r1c1 r1c2 r2c2."
 
 
 def test_twins_get_the_same_proof_turned():

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+import boxsolve
 from boxsolve import Chamber, InvalidInput, LimitReached, Rules, check, explain, graph, hint
 from boxsolve.core.cells import cell_name
+from boxsolve.jobs.explain import printed_hints
 from boxsolve.nucleus.explain import idea
 from boxsolve.nucleus.explain.step_sentences import narrate
 from boxsolve.nucleus.puzzle import Particle
-from boxsolve.nucleus.rules import replay
+from boxsolve.nucleus.rules import aim, replay
 from tests.nucleus.chambers import CORRIDOR, HUGE, fair_chambers
 from tests.samples import CHAMBER
 
@@ -162,6 +164,64 @@ def test_only_the_last_nudge_names_the_pulse():
         assert given.nudges[2] == f"Fire {given.step.letter}."
         assert not re.search(r"Fire|par is", given.nudges[0] + given.nudges[1])
         assert len(set(given.nudges)) == 3
+
+
+def test_printed_hints_give_the_idea_and_then_begin_the_plan():
+    for chamber in fair_chambers():
+        told = explain(chamber)
+        gist, how, opening = printed_hints(chamber, boxsolve.Settings())
+        plan, begun = told.findings["plan"], opening.removeprefix("Begin with ").rstrip(".")
+        assert plan.startswith(begun) and len(plan) / 2 <= len(begun) < len(plan)
+        assert not re.search(r"r\d+c\d+|pulse", gist)
+        *parts, ending = how.split(". ")
+        assert all(part in told.idea for part in parts)
+        assert all(cell_name(cell) in ending for cell in told.steps[-1].after)
+        assert ("gives up ground" in gist) == ("looks wrong" in told.idea)
+    assert printed_hints(replace(CORRIDOR, walls=[(1, 4)]), boxsolve.Settings()) == ()
+
+
+def leaping(chamber, cell, charge, emitter):
+    """Two rows and one column toward the emitter, or away from it."""
+    down, across = ((to > at) - (to < at) for at, to in zip(cell, emitter, strict=True))
+    toward = 1 if charge == "-" else -1
+    return cell[0] + 2 * toward * down, cell[1] + toward * across
+
+
+@pytest.mark.parametrize("variant", ["rings-hold", "ties-by-column", "leaping"])
+def test_every_sentence_is_true_under_a_variant(variant):
+    boxsolve.register_variant("nucleus", "leaping", leaping)
+    rng, unusual = random.Random(1), 0
+    for plain in fair_chambers():
+        chamber = replace(plain.without_key(), rules=replace(plain.rules, variant=variant))
+        told = explain(chamber)
+        assert told.findings["par"] == graph(chamber).graph.get("par")
+        assert len(hint(chamber, "".join(rng.choices(chamber.letters, k=2))).nudges) == 3
+        played = "".join(rng.choices(chamber.letters, k=8))
+        walk = zip(replay(chamber, played), played, strict=False)
+        for step in [*told.steps, *(narrate(chamber, *each) for each in walk)]:
+            emitter = chamber.emitters[chamber.letters.index(step.letter)]
+            for move, text in zip(step.moves, step.text.split(". ")[1:], strict=False):
+                charge = chamber.particles[move.particle - 1].charge
+                usual = move.aim == aim(move.before, charge, emitter)
+                assert (f"by the rule {variant}" in text) != usual
+                assert "stands on" not in text or move.before == emitter
+                assert "tie," not in text
+                row, col = move.before
+                for cells, way in re.findall(r"(\d )?(up|down|left|right)\b", text.split("but")[0]):
+                    row += int(cells or 1) * {"up": -1, "down": 1}.get(way, 0)
+                    col += int(cells or 1) * {"left": -1, "right": 1}.get(way, 0)
+                assert (row, col) == move.aim, text
+                unusual += not usual
+    assert unusual > 5
+
+
+def test_a_variant_that_depends_on_the_start_is_refused_by_name():
+    def homing(chamber, cell, charge, emitter):
+        return aim(cell, charge, emitter) if cell[1] >= chamber.start[0][1] else cell
+
+    boxsolve.register_variant("nucleus", "homing", homing)
+    with pytest.raises(InvalidInput, match="cannot honour variant 'homing'"):
+        hint(replace(CORRIDOR, rules=Rules(variant="homing")), "A")
 
 
 def test_a_losing_pulse_gets_its_reason():

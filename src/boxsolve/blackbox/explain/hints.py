@@ -1,4 +1,4 @@
-"""A hint: the player's first wrong mark and its reason, or else the way to their next atom."""
+"""Hints: a player's first wrong mark or the way to their next atom, and a box's hardest step."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,9 +7,9 @@ from functools import reduce
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, with_mark
 from boxsolve.blackbox.explain.names import (
     are_empty,
+    atoms_at,
     cell_list,
     left_open,
-    port_list,
 )
 from boxsolve.blackbox.explain.player_marks import read_progress
 from boxsolve.blackbox.explain.proof import PLAIN_STRETCHES, Prover
@@ -17,19 +17,23 @@ from boxsolve.blackbox.explain.ray_sentences import RayWords
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, Grid
 from boxsolve.blackbox.explain.sat_queries import Oracle
 from boxsolve.blackbox.explain.solutions import IMPOSSIBLE, solved
-from boxsolve.blackbox.explain.step_sentences import Writer
+from boxsolve.blackbox.explain.step_sentences import BY_SEARCH, Writer
 from boxsolve.blackbox.explain.steps import BoxStep
 from boxsolve.blackbox.explain.twin_proof import TwinProof
+from boxsolve.blackbox.grade.difficulty import climbed
+from boxsolve.blackbox.grade.ladder import Climb, Rung
+from boxsolve.blackbox.grade.tips import turning_atoms
 from boxsolve.blackbox.judge import fits
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.engine import Settings
-from boxsolve.core.explaining import Hint, sentence
+from boxsolve.core.explaining import Hint, joined, sentence
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
 _MOST_NAMED = 3
+_FROM_THE_ANSWER = "No simple reasoning forces this atom, so it is taken from the answer."
 
 
 def hint(box: Box, progress: str, settings: Settings) -> Hint:
@@ -52,7 +56,7 @@ def hint(box: Box, progress: str, settings: Settings) -> Hint:
         return Hint(puzzle=box, kind="solved", text=text, findings=findings)
     grid = sheet.marked(marks)
     if steps := TwinProof(sheet, layout, marks, allowance).next_stage():
-        step, nudges = _way_on(sheet, grid, steps)
+        step, nudges = _way_on(sheet, grid, steps, layout)
         return Hint(
             puzzle=box, kind="step", text=step.text, nudges=nudges, step=step, findings=findings
         )
@@ -62,50 +66,133 @@ def hint(box: Box, progress: str, settings: Settings) -> Hint:
     return Hint(puzzle=box, kind="stuck", text=text, findings=findings)
 
 
-def _way_on(
-    sheet: MarkedGrid, grid: Grid, steps: Sequence[BoxStep]
-) -> tuple[BoxStep, tuple[str, ...]]:
-    """A stage as one step, which starts from a ray that the player's atoms leave unexplained."""
-    voice, last = RayWords(sheet), steps[-1]
-    rays = [sheet.number[port] for step in steps for port in step.ports]
-    rays = list({min(ray, sheet.partner[ray]): ray for ray in rays}.values())
-    deciding = [sheet.number[port] for port in last.ports]
-    faults = ((ray, voice.unexplained(grid, ray)) for ray in (*deciding, *rays, *sheet.distinct))
-    focus, fault = next((each for each in faults if each[1]), (0, None))
-    step = reduce(BoxStep.then, steps)
-    if fault:
-        shows = sentence(fault)
-        if focus not in rays and sheet.partner[focus] not in rays:
-            rays, step = [focus, *rays], replace(step, text=f"{shows} {step.text}")
-        others = [ray for ray in rays if ray not in (focus, sheet.partner[focus])]
-        look = f"Look at {voice.name(focus)}{_also(voice, others)}."
+def printed_hints(box: Box, settings: Settings) -> tuple[str, ...]:
+    """Three hints toward the atom that is hardest to find, for a reader who has the easier ones."""
+    result, sheet = solved(box, settings), MarkedGrid(box)
+    if result.verdict is not Verdict.UNIQUE or not (layout := result.solutions[0]):
+        return ()
+    climb = climbed(sheet, settings.allowance(), layout)
+    rung, place, easier = _hardest(climb)
+    atom, known = sheet.cell(place), [sheet.cell(each) for each in easier]
+    voice, grid = RayWords(sheet), sheet.grid(known)
+    rays = _affected(sheet, grid, layout, [atom], sheet.distinct)
+    with_it = sheet.grid([*known, atom])
+    mended = [
+        ray for ray in rays if voice.unexplained(grid, ray) and not voice.unexplained(with_it, ray)
+    ]
+    # A detour says most about where an atom is, and a hit least.
+    rays = (
+        sorted(mended, key=lambda ray: (sheet.partner[ray] == ray, sheet.rays[ray, 2] < 0)) or rays
+    )
+    named = rays[: _MOST_NAMED if mended and rung is Rung.COMBINE else 1]
+    look = f"look at {voice.names(named)}" if rays else "count the cells that no ray rules out"
+    if rung is Rung.RING:
+        look = f"patterns on the ring show every atom. For the faintest, {look}"
+    elif known:
+        atoms = counted(len(known), "atom")
+        if easier == set(climb.shown):
+            atoms = f"the {atoms if known[1:] else 'atom'} that patterns on the ring show"
+        look = f"once you have {atoms}, {look}"
+    shows = []
+    if climb.decoys and climb.rung > Rung.RING:
+        false = cell_list(map(sheet.cell, climb.decoys)).removeprefix("all of ")
+        shows.append(f"the ring points at {false}, but no atom is there")
+    if rays:
+        shows.append(_astray(voice, grid, rays[0]))
+    line = _line_of(sheet, atom, rays)
+    if mended:
+        them = "that" if len(named) == 1 else "both rays" if len(named) == 2 else "all three rays"
+        shows.append(f"one atom in {line} puts {them} right")
     else:
-        look = "Count your atoms."
-        shows = "Every ray comes out right, so what is missing lies where it changes none of them."
+        shows.append(f"{'one of the atoms that it meets' if rays else 'an atom'} lies in {line}")
+    return _nudges(sentence(look), " ".join(map(sentence, shows)), [atom], rung is not Rung.SUPPOSE)
+
+
+def _nudges(look: str, shows: str, atoms: Sequence[Cell], reasoned: bool) -> tuple[str, ...]:
+    if reasoned:
+        return look, shows, f"Put {atoms_at(atoms)}."
+    return look, f"{shows} {_FROM_THE_ANSWER}", f"The answer has {atoms_at(atoms)}."
+
+
+def _hardest(climb: Climb) -> tuple[Rung, int, set[int]]:
+    """The rung and place of the hardest atom, and those of the atoms that it is found from."""
+    found = [
+        (each.rung, each.failed, -support, -turn, place)
+        for turn, each in enumerate(climb.rounds)
+        for place, support in each.supports.items()
+    ]
+    rung, _, _, when, place = max(found)
+    easier = {other for *_, turn, other in found if turn > when}.union(climb.shown)
+    return rung, place, set() if rung is Rung.RING else easier - {place}
+
+
+def _astray(voice: RayWords, grid: Grid, ray: int) -> str:
+    """What a ray does among the easier atoms. It names those that it meets, and no others."""
+    sheet = voice.sheet
+    if not (fate := voice.as_it_stands(ray, grid)):
+        return f"{voice.name(ray)} looks right already, but it takes another route"
+    turns = turning_atoms(sheet.fire(sheet.cells(grid == ATOM), ray))
+    if turns:
+        way = f"turned only by {joined([cell_name(cell) for cell in dict.fromkeys(turns)])}"
+        return f"{voice.duty(ray)}, but {way}, it {fate}"
+    return f"{voice.duty(ray)}, but with nothing to turn it, it {fate}"
+
+
+def _way_on(
+    sheet: MarkedGrid, grid: Grid, steps: Sequence[BoxStep], layout: Layout
+) -> tuple[BoxStep, tuple[str, ...]]:
+    """A stage as one step, and nudges that name only rays which its atoms affect."""
+    voice, last, step = RayWords(sheet), steps[-1], reduce(BoxStep.then, steps)
+    rays = _each_once(sheet, [sheet.number[port] for port in step.ports])
+    deciding = [sheet.number[port] for port in last.ports]
+    in_order = _each_once(sheet, [*deciding, *rays, *sheet.distinct])
+    pointers = _affected(sheet, grid, layout, step.atoms, in_order) if step.atoms else rays
+    if pointers:
+        focus, cited = pointers[0], {*rays, *(sheet.partner[ray] for ray in rays)}
+        fault = voice.unexplained(grid, focus)
+        if fault and focus not in cited:
+            rays, step = [focus, *rays], replace(step, text=f"{sentence(fault)} {step.text}")
+        others = [ray for ray in pointers[1:] if ray in cited][:_MOST_NAMED]
+        look = f"Look at {voice.name(focus)}{f', with {voice.names(others)}' if others else ''}."
+        shows = sentence(fault or f"{voice.duty(focus)}, which limits where the next atom can be")
+    else:
+        look, shows = "Count your atoms.", "What is missing lies where it changes no ray's result."
     step, atoms = replace(step, ports=tuple(sheet.ports[ray] for ray in rays)), step.atoms
     if not atoms:
         return step, (look, shows, sentence(are_empty(step.empty)))
-    move = f"Put {'atoms' if atoms[1:] else 'an atom'} at {cell_list(atoms)}."
-    return step, (look, f"{shows} {_whereabouts(sheet, last)}", move)
+    if last.pattern == "single bend" and pointers[:1] == deciding:
+        where = "One bend does it: find the atom that turns it."
+    elif last.pattern == "R-H-R":
+        where = "A hit between reflections points to an atom on the edge."
+    else:
+        which = "The last" if last.pattern == "last atom" else "A missing"
+        where = f"{which} atom lies in {_line_of(sheet, atoms[0], pointers)}."
+    return step, _nudges(look, f"{shows} {where}", atoms, BY_SEARCH not in step.text.lower())
 
 
-def _also(voice: RayWords, rays: Sequence[int]) -> str:
-    if len(rays) > _MOST_NAMED:
-        return f", with the rays from {port_list(voice.sheet.ports[ray] for ray in rays)}"
-    return f", with {voice.names(rays)}" if rays else ""
+def _each_once(sheet: MarkedGrid, rays: Sequence[int]) -> list[int]:
+    """Rays, with each detour taken from the end that comes first."""
+    once: dict[int, int] = {}
+    for ray in rays:
+        once.setdefault(min(ray, sheet.partner[ray]), ray)
+    return list(once.values())
 
 
-def _whereabouts(sheet: MarkedGrid, step: BoxStep) -> str:
-    """The kind of atom to look for, short of its cell."""
-    if step.pattern == "single bend":
-        return "One bend does it: find the atom that turns it."
-    if step.pattern == "R-H-R":
-        return "A hit between reflections points to an atom on the edge."
-    (row, col), rays = step.atoms[0], [sheet.number[port] for port in step.ports]
-    # The line across the ray's way in tells the player more than the line along it.
+def _affected(
+    sheet: MarkedGrid, grid: Grid, layout: Layout, atoms: Sequence[Cell], rays: Sequence[int]
+) -> list[int]:
+    """The rays whose result depends on some atoms. Those that the marks get wrong come first."""
+    voice, without = RayWords(sheet), set(layout).difference(atoms)
+    changed = [
+        ray for ray in rays if sheet.fire(without, ray).outcome != sheet.table[sheet.ports[ray]]
+    ]
+    return sorted(changed, key=lambda ray: not voice.unexplained(grid, ray))
+
+
+def _line_of(sheet: MarkedGrid, atom: Cell, rays: Sequence[int]) -> str:
+    """The line across the first ray's way in, which tells a player more than the line along it."""
     along_row = bool(rays) and abs(sheet.rays[rays[0], 1]) == 1
-    line = f"column {col}" if along_row else f"row {row}"
-    return f"{'The last' if step.pattern == 'last atom' else 'A missing'} atom lies in {line}."
+    return f"column {atom[1]}" if along_row else f"row {atom[0]}"
 
 
 def _judged(

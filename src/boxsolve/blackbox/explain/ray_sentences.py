@@ -11,8 +11,8 @@ from boxsolve.blackbox.rules import Ray
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.explaining import joined
 
-Endings = set[Cell | Port]
-"""Atoms that a ray could hit, and ports by which it could leave."""
+Endings = list[Cell | Port]
+"""Atoms that a ray could hit, and ports by which it could leave. The first needs no new atom."""
 
 _MOST_FORKS = 600
 _LONGEST_EXITS = 48
@@ -93,10 +93,10 @@ class RayWords:
         """All the ways in which a ray could end, if they are few and none is right."""
         sheet, waiting = self.sheet, [grid]
         exits = ports_by_cell(sheet.box.rows, sheet.box.cols)
-        endings: Endings = set()
+        endings: Endings = []
         for _ in range(_MOST_FORKS):
             if not waiting:
-                return endings
+                return list(dict.fromkeys(endings))
             grid = waiting.pop()
             state, at, step = walk(grid, sheet.rays[ray], sheet.width)
             if state == RIGHT:
@@ -105,30 +105,43 @@ class RayWords:
                 place = sheet.facing(grid, ray)[0]
                 waiting += [with_mark(grid, place, mark) for mark in (ATOM, EMPTY)]
             elif grid[at + step] == ATOM and sheet.fire(sheet.cells(grid == ATOM), ray)[0] == HIT:
-                endings.add(sheet.cell(at + step))
+                endings.append(sheet.cell(at + step))
             else:
                 out = grid[at + step] == OUTSIDE
-                endings.add(exits[sheet.cell(at + step)] if out else sheet.ports[ray])
+                endings.append(exits[sheet.cell(at + step)] if out else sheet.ports[ray])
         return None
 
     def unexplained(self, grid: Grid, ray: int) -> str | None:
         """How a ray goes wrong with a grid's atoms and no others, if it does."""
-        atoms = self.sheet.cells(grid == ATOM)
-        if not (endings := self.endings(self.sheet.grid(atoms, EMPTY), ray)):
+        if not (fate := self.as_it_stands(ray, grid)):
             return None
-        alone = "with only the atoms so far" if atoms else "in an empty box"
-        return f"{self.duty(ray)}, but {alone} it {self.fate(ray, endings)}"
+        alone = "with only the atoms so far" if (grid == ATOM).any() else "in an empty box"
+        return f"{self.duty(ray)}, but {alone} it {fate}"
+
+    def as_it_stands(self, ray: int, *grids: Grid) -> str | None:
+        """What a ray would do with each grid's atoms and no others, if that is always wrong."""
+        bare = (self.sheet.grid(self.sheet.cells(grid == ATOM), EMPTY) for grid in grids)
+        cases = [self.endings(grid, ray) for grid in bare]
+        return self.fate(ray, *filter(None, cases)) if all(cases) else None
+
+    def doom(self, ray: int, *grids: Grid) -> str:
+        """What a ray would do on grids on which no number of new atoms could put it right."""
+        cases = [self.endings(grid, ray) for grid in grids]
+        if all(cases):
+            return self.fate(ray, *filter(None, cases))
+        return f"{self.as_it_stands(ray, *grids)}, and no further atoms could put that right"
 
     def fate(self, ray: int, *cases: Endings) -> str:
         """Wrong endings as a verb, such as "would come out at left r2"."""
-        endings: Endings = set().union(*cases)
+        endings = list(dict.fromkeys(end for case in cases for end in case))
         own = self.sheet.ports[ray]
         exits = [end for end in endings if isinstance(end, Port) and end != own]
         hits = [end for end in endings if not isinstance(end, Port)]
         verbs = []
         if exits:
-            where = port_list(exits, "one")
-            verbs.append(f"come out at {where if len(where) <= _LONGEST_EXITS else 'a wrong port'}")
+            if len(where := port_list(exits, "one")) > _LONGEST_EXITS:
+                where = f"{port_name(exits[0])} (or {len(exits) - 1} other ports, all wrong)"
+            verbs.append(f"come out at {where}")
         if own in endings:
             verbs.append("be reflected")
         if hits:

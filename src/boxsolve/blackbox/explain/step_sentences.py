@@ -4,7 +4,7 @@ Each reason given is found again here, by tracing the ray, so the words hold for
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
 import numpy as np
 
@@ -19,13 +19,16 @@ from boxsolve.blackbox.explain.names import (
 )
 from boxsolve.blackbox.explain.patterns import rays_of_edge_pattern
 from boxsolve.blackbox.explain.proof import CHAIN_BUDGETS, Deduction
-from boxsolve.blackbox.explain.ray_sentences import Endings, RayWords, turned
+from boxsolve.blackbox.explain.ray_sentences import RayWords, turned
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, UNPROVED, Grid, Numbers
 from boxsolve.blackbox.explain.steps import MOST_WORK, BoxStep
 from boxsolve.blackbox.ports import REFLECTION, Layout, Port
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.explaining import sentence
 from boxsolve.core.terminal import counted
+
+BY_SEARCH = "a search too long to print finds that"
+"""How a step says that it is proved, but gives no argument that a reader could follow."""
 
 _MOST_ROUTES = 200
 _MOST_LISTED = 3
@@ -78,7 +81,9 @@ class Writer:
     def failure(self, rays: Sequence[int]) -> str:
         """Why rays do not fit the marks, as a clause."""
         if len(rays) > 1:
-            return f"no way to place {self._left()} satisfies {self.voice.names(rays)} together"
+            faults = (self.voice.unexplained(self.grid, ray) for ray in rays)
+            clash = f"no way to place {self._left()} satisfies {self.voice.names(rays)} together"
+            return "; ".join([*islice(filter(None, faults), 1), f"{BY_SEARCH} {clash}"])
         ray = rays[0]
         if endings := self.voice.endings(self.grid, ray):
             return f"{self.voice.duty(ray)}, but it {self.voice.fate(ray, endings)}"
@@ -130,7 +135,10 @@ class Writer:
             if count == 1 and fault:
                 parts.append(f"to put that right, the last atom must be at {where}")
             elif count == 1:
-                parts.append(f"{name} would go wrong with it at {cell_list(gone, 'any')}")
+                spoilt = (with_mark(self.grid, sheet.place(cell), ATOM) for cell in gone)
+                fate = self.voice.as_it_stands(ray, *spoilt)
+                where = f"with that atom at {cell_list(gone, 'any')}"
+                parts.append(f"{self.voice.duty(ray)}, but {where} it {fate}")
             else:
                 or_none = ", or no more atoms" * (0 in left)
                 parts.append(f"of the places that remain, {name} allows only {where}{or_none}")
@@ -163,13 +171,12 @@ class Writer:
         """Walk with the ray, and say what the other mark would do at each cell that it meets."""
         grid, parts = self.grid.copy(), [self.voice.duty(ray), *self.voice.way_in(self.grid, ray)]
         ahead: list[Cell] = []
-        beside: dict[Cell, Endings | None] = {}
+        beside: dict[Cell, Grid] = {}
 
         def sum_up() -> None:
             clauses = [f"an atom at {cell_list(ahead, 'any')} would stop it"] if ahead else []
             if beside:
-                known = [endings for endings in beside.values() if endings]
-                fate = self.voice.fate(ray, *known) if len(known) == len(beside) else "goes wrong"
+                fate = self.voice.doom(ray, *beside.values())
                 clauses.append(
                     f"with {'one' if ahead else 'an atom'} at {cell_list(beside, 'any')} it {fate}"
                 )
@@ -185,15 +192,15 @@ class Writer:
                 parts.append(f"then {turned(turns[told:], heading)}")
                 told = len(turns)
             cell = self.sheet.cell(place)
-            endings = self.voice.endings(with_mark(grid, place, opposite(marks[place])), ray)
+            denied = with_mark(grid, place, opposite(marks[place]))
             if marks[place] == ATOM:
                 sum_up()
-                fate = self.voice.fate(ray, endings) if endings else "goes wrong"
+                fate = self.voice.doom(ray, denied)
                 parts.append(f"without an atom at {cell_name(cell)} it {fate}")
-            elif endings == {cell}:
+            elif self.voice.endings(denied, ray) == [cell]:
                 ahead.append(cell)
             else:
-                beside[cell] = endings
+                beside[cell] = denied
             grid[place] = marks[place]
         sum_up()
         return parts
@@ -206,7 +213,7 @@ class Writer:
             if all(endings):
                 faults.append(f"{lead} it {self.voice.fate(ray, *filter(None, endings))}")
             else:
-                faults.append(f"{lead}, {self._no_route(denied, ray)}")
+                faults.append(f"{lead} {self._no_route(denied, ray)}")
                 traced = False
         listing = None if traced else self._listing([ray], marks)
         return parts + (listing or [*faults, self._conclusion(marks)])
@@ -216,8 +223,9 @@ class Writer:
         listing = self._listing(rays, marks)
         if len(marks) > 1:
             faults = ", or ".join(lead for lead, _ in self._denials(marks))
-            clash = f"{faults}, either can be met, but no way to place {self._left()} meets both"
-            return [opening, *(listing or [clash, self._conclusion(marks)])]
+            clash = f"{faults}, either can be met, but {BY_SEARCH} {self._left()} cannot meet both"
+            fault = filter(None, (self.voice.unexplained(self.grid, ray) for ray in rays))
+            return [opening, *(listing or [*islice(fault, 1), clash, self._conclusion(marks)])]
         ((place, mark),) = marks.items()
         grid = with_mark(self.grid, place, opposite(mark))
         chain = self._chain(grid, rays)
@@ -280,7 +288,7 @@ class Writer:
                     for ray, cells in zip(rays, places, strict=True)
                 ]
                 return ["that leaves one atom to place", ", but ".join(needs)]
-        return [f"then, case by case, {self.failure(rays)}"]
+        return [f"then {self.failure(rays)}"]
 
     def _placings(self, rays: Sequence[int], rules: Numbers | None = None) -> list[Layout]:
         """The new atoms of every route, fewest first. There are none if there are too many."""
@@ -327,12 +335,15 @@ class Writer:
             return all(sheet.is_refuted(grid, [ray], MOST_WORK, rules) for grid in grids)
 
         if fails(sheet.uncounted):
-            return "every route that it could take ends wrongly"
+            return f"it {self.voice.doom(ray, *grids)}"
+        if not (fate := self.voice.as_it_stands(ray, *grids)):
+            return "it comes out right only by routes that the atom count rules out"
         if not fails(np.array([sheet.width, sheet.box.most_atoms, UNPROVED])):
-            return "each of its routes takes too many atoms or leaves too few cells for them"
+            cost = "takes too many atoms, or leaves too few cells for them"
+            return f"it {fate}, and each route that puts that right {cost}"
         if all(sheet.spare(grid)[0] == 0 for grid in grids):
-            return "no atom is left to make it do so"
-        return "that would take more atoms than are left"
+            return f"it {fate}, and no atom is left to change that"
+        return f"it {fate}, and to put that right would take more atoms than are left"
 
     def _left(self) -> str:
         """The atoms not yet placed."""

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from boxsolve.core.cells import cell_name
-from boxsolve.core.errors import LimitReached
+from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.explaining import joined, sentence
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
@@ -20,21 +21,61 @@ _MOST_STATES = 200_000
 """A limit in states, not seconds, so that a chamber gets the same words on every machine."""
 _MOST_TOLD = 2
 _MOST_NUMBERED = 5
+_NOTHING_HELD = "nothing has to be parked or blocked"
+_KINDS = {"wall": "a wall", "edge": "the edge", "emitter": "an emitter"}
+
+
+class _Hold(NamedTuple):
+    """A particle that is kept still."""
+
+    pulses: list[int]
+    gist: str
+    """Which particle, and by what kind of thing."""
+    text: str
 
 
 def idea(chamber: Chamber, steps: Sequence[PulseStep], budget: int, allowance: Allowance) -> str:
     """A paragraph on a shortest plan. What other pulses would do is said only where it is known."""
-    parts = [*_holds(chamber, steps)] or ["nothing has to be parked or blocked"]
+    parts = [hold.text for hold in _holds(chamber, steps)] or [_NOTHING_HELD]
     with suppress(LimitReached):
         space = explore(chamber, allowance, _within_reason)
-        parts += [*_against_instinct(space, steps), _temptation(space, budget)]
+        parts += [text for _, text in _against_instinct(space, steps)]
+        parts.append(_temptation(space, budget))
     return " ".join(map(sentence, parts))
+
+
+def by_degrees(
+    chamber: Chamber, steps: Sequence[PulseStep], allowance: Allowance
+) -> tuple[str, ...]:
+    """The idea as three hints: what to look for, how it works, and the pulses that begin it."""
+    hold = max(_holds(chamber, steps), key=lambda each: len(each.pulses), default=None)
+    turn, odd = 0, ""
+    with suppress(LimitReached):
+        space = explore(chamber, allowance, _within_reason)
+        turn, odd = next(_against_instinct(space, steps), (0, ""))
+    gists = [hold.gist] if hold else []
+    gists += ["gives up ground on the way"] if odd else []
+    arrival = max(steps[-1].moves, key=lambda move: move.before not in chamber.rings)
+    ends = [f"particle {move.particle} at {cell_name(move.after)}" for move in steps[-1].moves]
+    shows = [hold.text if hold else "", odd, f"end with {joined(ends)}"]
+    opening = steps[: min(max(turn, (len(steps) + 1) // 2), max(len(steps) - 1, 1))]
+    return (
+        f"A shortest plan {', and '.join(gists) or f'seats particle {arrival.particle} last'}.",
+        " ".join(map(sentence, filter(None, shows))),
+        f"Begin with {''.join(step.letter for step in opening)}.",
+    )
 
 
 def resumed(chamber: Chamber, state: State) -> Chamber:
     """The chamber, starting from another state."""
     charges = [particle.charge for particle in chamber.particles]
-    return replace(chamber, particles=tuple(map(Particle, state, charges)), par=None)
+    later = replace(chamber.without_key(), particles=tuple(map(Particle, state, charges)))
+    if later.variant_aims != chamber.variant_aims:
+        raise InvalidInput(
+            f"explain cannot honour variant {chamber.rules.variant!r}, "
+            "whose steps depend on where the particles start"
+        )
+    return later
 
 
 def _within_reason(states: int, total: int | None) -> None:
@@ -42,17 +83,20 @@ def _within_reason(states: int, total: int | None) -> None:
         raise LimitReached("the chamber has too many states")
 
 
-def _holds(chamber: Chamber, steps: Sequence[PulseStep]) -> Iterator[str]:
+def _holds(chamber: Chamber, steps: Sequence[PulseStep]) -> Iterator[_Hold]:
     """The longest parkings and then the longest blockings, each in the order of play."""
     parked: dict[str, list[int]] = defaultdict(list)
     blocked: dict[str, list[int]] = defaultdict(list)
+    gists = {}
     for number, step in enumerate(steps, 1):
         for move in step.moves:
             held = f"particle {move.particle} at {cell_name(move.before)}"
             if move.blocker:
-                blocked[f"particle {move.blocker} blocks {held}"].append(number)
+                blocked[hold := f"particle {move.blocker} blocks {held}"].append(number)
+                gists[hold] = f"uses particle {move.blocker} to block particle {move.particle}"
             elif move.blocked_by:
-                parked[f"park {held} against {obstacle_name(chamber, move)}"].append(number)
+                parked[hold := f"park {held} against {obstacle_name(chamber, move)}"].append(number)
+                gists[hold] = f"parks particle {move.particle} against {_KINDS[move.blocked_by]}"
     for holds in (parked, blocked):
         longest = sorted(holds, key=lambda hold: -len(holds[hold]))[:_MOST_TOLD]
         for hold in sorted(longest, key=holds.__getitem__):
@@ -61,7 +105,8 @@ def _holds(chamber: Chamber, steps: Sequence[PulseStep]) -> Iterator[str]:
             movers = {move.particle for move in moves if move.after != move.before}
             free = sorted(movers - {move.blocker for move in moves})
             meanwhile = f", while {particle_list(free)} {'move' if free[1:] else 'moves'}"
-            yield f"{hold} in {_pulses(numbers)}{meanwhile if free else ''}"
+            text = f"{hold} in {_pulses(numbers)}{meanwhile if free else ''}"
+            yield _Hold(numbers, gists[hold], text)
 
 
 def _pulses(numbers: Sequence[int]) -> str:
@@ -70,7 +115,7 @@ def _pulses(numbers: Sequence[int]) -> str:
     return f"{'pulses' if numbers[1:] else 'pulse'} {joined([str(each) for each in numbers])}"
 
 
-def _against_instinct(space: StateSpace, steps: Sequence[PulseStep]) -> Iterator[str]:
+def _against_instinct(space: StateSpace, steps: Sequence[PulseStep]) -> Iterator[tuple[int, str]]:
     """The pulse that looks worst, of those for which no shortest plan has a better-looking one."""
     looks, rings, state, found = space.looks, space.chamber.rings, 0, []
     for number, step in enumerate(steps, 1):
@@ -86,8 +131,11 @@ def _against_instinct(space: StateSpace, steps: Sequence[PulseStep]) -> Iterator
         if off:
             harm = f"takes {particle_list(off)} off {'their rings' if off[1:] else 'its ring'}"
         yield (
-            f"pulse {-number} ({steps[-number - 1].letter}) looks wrong, as it {harm}, "
-            "but there is no way to par from there without giving up ground"
+            -number,
+            (
+                f"pulse {-number} ({steps[-number - 1].letter}) looks wrong, as it {harm}, "
+                "but there is no way to par from there without giving up ground"
+            ),
         )
 
 

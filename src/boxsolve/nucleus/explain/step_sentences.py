@@ -6,9 +6,7 @@ from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.explaining import joined
 from boxsolve.nucleus.explain.steps import Obstacle, ParticleMove, PulseStep
 from boxsolve.nucleus.puzzle import Chamber, State
-from boxsolve.nucleus.rules import aim_in, is_won, pulse
-
-_WAYS = {(-1, 0): "up", (1, 0): "down", (0, -1): "left", (0, 1): "right"}
+from boxsolve.nucleus.rules import aim, aim_in, is_won, pulse
 
 
 def narrate(chamber: Chamber, before: State, letter: str) -> PulseStep:
@@ -47,23 +45,37 @@ def _move(chamber: Chamber, emitter: Cell, before: State, after: State, place: i
         after=after[place],
         blocked_by=obstacle,
         blocker=blocker,
-        tie=abs(emitter[0] - at[0]) == abs(emitter[1] - at[1]) != 0,
+        tie=not chamber.rules.variant and abs(emitter[0] - at[0]) == abs(emitter[1] - at[1]) != 0,
     )
 
 
 def _sentence(chamber: Chamber, move: ParticleMove, letter: str, after: State) -> str:
     subject = f"Particle {move.particle}"
+    emitter = chamber.emitters[chamber.letters.index(letter)]
+    charge = chamber.particles[move.particle - 1].charge
+    usual = move.aim == aim(move.before, charge, emitter)
+    rule = f"by the rule {chamber.rules.variant}"
     if move.aim == move.before:
-        return f"{subject} stands on {letter}, so it stays."
-    way = _WAYS[move.aim[0] - move.before[0], move.aim[1] - move.before[1]]
-    force = "pulled" if chamber.particles[move.particle - 1].charge == "-" else "pushed"
-    lead = f"{subject} is {force} {way}{' (a tie, so along its row)' if move.tie else ''}"
+        return f"{subject} {f'stands on {letter}, so it stays' if usual else f'stays, {rule}'}."
+    if usual:
+        tie = " (a tie, so along its row)" if move.tie else ""
+        lead = f"{subject} is {'pulled' if charge == '-' else 'pushed'} {_way(move)}{tie}"
+    else:
+        lead = f"{subject} is sent {_way(move)} ({rule})"
     if move.blocked_by:
         stays = "on its ring" if move.before in chamber.rings else "in place"
         return f"{lead}, but {_in_the_way(chamber, move, after)} keeps it {stays}."
     leaves = " off its ring" if move.before in chamber.rings else ""
     lands = "onto the ring at" if move.after in chamber.rings else "to"
     return f"{lead}{leaves} {lands} {cell_name(move.after)}."
+
+
+def _way(move: ParticleMove) -> str:
+    """Such as "left". A variant may send a particle anywhere, such as "2 up and 1 left"."""
+    down, across = move.aim[0] - move.before[0], move.aim[1] - move.before[1]
+    ways = {"down" if down > 0 else "up": abs(down), "right" if across > 0 else "left": abs(across)}
+    counts = abs(down) + abs(across) > 1
+    return " and ".join(f"{cells} {way}" if counts else way for way, cells in ways.items() if cells)
 
 
 def _in_the_way(chamber: Chamber, move: ParticleMove, after: State) -> str:
@@ -81,8 +93,7 @@ def nudges(chamber: Chamber, step: PulseStep) -> tuple[str, str, str]:
         return bool(move.blocked_by), moves and was_seated, moves and move.after in rings, moves
 
     move = max(step.moves, key=interest)
-    way = _WAYS[move.aim[0] - move.before[0], move.aim[1] - move.before[1]]
-    watched = f"particle {move.particle}"
+    way, watched = _way(move), f"particle {move.particle}"
     if move.blocked_by:
         movers = particle_list([each.particle for each in step.moves if each.after != each.before])
         goal = (

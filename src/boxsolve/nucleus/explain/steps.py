@@ -19,13 +19,13 @@ class ParticleMove:
     """Its place in the list, from 1."""
     before: Cell
     aim: Cell
-    """The cell that it tried, which may be off the grid. On the fired emitter, its own."""
+    """The cell that it tried, which may be off the grid. It is its own if it tried no other."""
     after: Cell
     blocked_by: Obstacle | None = None
     blocker: int | None = None
     """The particle that holds the cell, or has just left it."""
     tie: bool = False
-    """Whether it was as far from the emitter on both axes, so that the tie rule chose its row."""
+    """Whether the standard rules' tie chose its row. Under a variant it is always false."""
 
     def to_json(self) -> dict[str, object]:
         """The move as `--json` prints it."""

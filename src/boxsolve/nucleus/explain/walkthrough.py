@@ -12,8 +12,9 @@ from boxsolve.core.explaining import Explanation, Hint
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
-from boxsolve.nucleus.explain.idea import idea, resumed
+from boxsolve.nucleus.explain.idea import by_degrees, idea, resumed
 from boxsolve.nucleus.explain.step_sentences import narrate, nudges
+from boxsolve.nucleus.explain.steps import PulseStep
 from boxsolve.nucleus.fix.obstacles import why_no_plan
 from boxsolve.nucleus.formats.json_form import read_answer
 from boxsolve.nucleus.judge import solve
@@ -28,9 +29,7 @@ def explain(chamber: Chamber, settings: Settings) -> Explanation:
     """One shortest plan, with what each pulse does to each particle."""
     allowance = settings.allowance()
     result = _solve(chamber, settings)
-    plan = result.plan or ""
-    pulses = zip(replay(chamber, plan), plan, strict=False)
-    steps = tuple(narrate(chamber, state, letter) for state, letter in pulses)
+    steps = _narrated(chamber, result.plan or "")
     return Explanation(
         puzzle=chamber,
         verdict=result.verdict,
@@ -42,6 +41,13 @@ def explain(chamber: Chamber, settings: Settings) -> Explanation:
     )
 
 
+def printed_hints(chamber: Chamber, settings: Settings) -> tuple[str, ...]:
+    """Three hints toward the idea of a shortest plan, if there is one."""
+    allowance = settings.allowance()
+    steps = _narrated(chamber, _settled(chamber, settings).plan or "")
+    return by_degrees(chamber, steps, allowance) if steps else ()
+
+
 def hint(chamber: Chamber, progress: str, settings: Settings) -> Hint:
     """The best next pulse after those played, or the one at which the board was lost."""
     try:
@@ -49,9 +55,7 @@ def hint(chamber: Chamber, progress: str, settings: Settings) -> Hint:
     except InvalidInput as error:
         raise InvalidInput(error.cause, "the pulses") from None
     allowance = settings.allowance()
-    result = _solve(chamber, settings)
-    if result.verdict is Verdict.UNKNOWN:
-        raise LimitReached(f"par is not known ({'; '.join(result.notes)})")
+    result = _settled(chamber, settings)
     states = replay(chamber, played)
     used, best, budget = len(states) - 1, result.plan, result.budget
     findings: dict[str, object] = {
@@ -111,6 +115,18 @@ def _solve(chamber: Chamber, settings: Settings) -> ChamberResult:
     if result.verdict is Verdict.DISAGREEMENT:
         raise Disagreement(result.notes[0])
     return result
+
+
+def _settled(chamber: Chamber, settings: Settings) -> ChamberResult:
+    result = _solve(chamber, settings)
+    if result.verdict is Verdict.UNKNOWN:
+        raise LimitReached(f"par is not known ({'; '.join(result.notes)})")
+    return result
+
+
+def _narrated(chamber: Chamber, plan: str) -> tuple[PulseStep, ...]:
+    pulses = zip(replay(chamber, plan), plan, strict=False)
+    return tuple(narrate(chamber, state, letter) for state, letter in pulses)
 
 
 def _way_on(
