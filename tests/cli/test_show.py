@@ -82,7 +82,7 @@ def test_a_bad_line_is_reported_and_the_rest_are_printed(cli, pack, tmp_path):
     ran = cli("show", path, "-o", tmp_path / "a.pdf", *flags)
     assert ran.status == 2 and "line 2" in ran.err and "wrote 2 puzzles" in ran.err
     book = PdfReader(tmp_path / "a.pdf")
-    assert (len(book.pages), book.metadata.title) == (5, "Mine")
+    assert (len(book.pages), book.metadata.title) == (7, "Mine")
 
 
 def test_the_command_and_the_function_make_the_same_book(cli, pack, tmp_path):

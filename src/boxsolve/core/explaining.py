@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from boxsolve.core.engine import Settings
+from boxsolve.core.errors import quoted
+from boxsolve.core.notebook import Drawn
 from boxsolve.core.puzzle import Puzzle, identity
+from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
 
@@ -21,7 +24,7 @@ class Step:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Explanation:
+class Explanation(Drawn):
     """A way through a puzzle that a person can follow."""
 
     puzzle: Puzzle
@@ -37,6 +40,9 @@ class Explanation:
     findings: dict[str, object] = field(default_factory=dict)
     """The game's own JSON fields."""
 
+    def _gist(self) -> str:
+        return f"{self.verdict}, {counted(len(self.steps), 'step')}, {self.puzzle._gist()}"
+
     def to_json(self) -> dict[str, object]:
         """The explanation as `--json` prints it."""
         return {
@@ -51,7 +57,7 @@ class Explanation:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Hint:
+class Hint(Drawn):
     """The answer to "what now?" from a player who is part of the way through."""
 
     puzzle: Puzzle
@@ -70,6 +76,9 @@ class Hint:
         # Where there is nothing to give away by degrees, each nudge says it all.
         if not self.nudges:
             object.__setattr__(self, "nudges", (self.text,) * 3)
+
+    def _gist(self) -> str:
+        return f"{self.kind}, {quoted(self.text, 100)}"
 
     def to_json(self) -> dict[str, object]:
         """The hint as `--json` prints it."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import not_one_of
+from boxsolve.core.notebook import Drawn
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 
@@ -28,7 +29,7 @@ class Rating(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Grading:
+class Grading(Drawn):
     """How hard a puzzle is for a model of a player. The model is not validated on people."""
 
     puzzle: Puzzle
@@ -46,6 +47,10 @@ class Grading:
     """A solver's effort, which plays no part in the score."""
     reasons: tuple[str, ...] = ()
     """A sentence or two on why it has this grade, or none."""
+
+    def _gist(self) -> str:
+        found = f"{self.grade}, score {self.score}" if self.grade else self.verdict
+        return f"{found}, {self.puzzle._gist()}"
 
     def to_json(self) -> dict[str, object]:
         """The grading as `--json` prints it."""

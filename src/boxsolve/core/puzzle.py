@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Self
 
 from boxsolve.core.cells import Symmetry
 from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.notebook import Drawn
 
 
-class Puzzle(ABC):
+class Puzzle(Drawn, ABC):
     """An immutable puzzle of any game, checked when made."""
 
     game: ClassVar[str]
@@ -50,6 +51,9 @@ class Puzzle(ABC):
     def label(self) -> str:
         """What to call the puzzle: its name, or else its id."""
         return self.name or self.id
+
+    def _gist(self) -> str:
+        return f"{quoted(self.name, 60) if self.name else self.id} ({self.summary})"
 
 
 def digest(prefix: str, description: str) -> str:

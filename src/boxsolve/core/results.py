@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from boxsolve.core.engine import DEFAULT_ENCODING
+from boxsolve.core.notebook import Drawn
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 
@@ -54,7 +55,7 @@ class EngineRun:
 
 
 @dataclass(kw_only=True, slots=True)
-class Result(ABC):
+class Result(Drawn, ABC):
     """A verdict with its evidence. Every answer in it has been replayed on the simulator."""
 
     puzzle: Puzzle
@@ -80,6 +81,10 @@ class Result(ABC):
     @abstractmethod
     def _findings(self) -> dict[str, object]:
         """The game's own JSON keys."""
+
+    def _gist(self) -> str:
+        par = getattr(self, "par", None)
+        return f"{self.verdict}{f', par {par}' * (par is not None)}, {self.puzzle._gist()}"
 
     def to_json(self) -> dict[str, object]:
         """The result as `--json` prints it."""

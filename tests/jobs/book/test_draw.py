@@ -13,6 +13,7 @@ from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.core.grading import GRADES
 from boxsolve.jobs.book.draw import Design, publish
 from boxsolve.jobs.book.entry import Entry
+from boxsolve.jobs.explain import printed_hints
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 NAME = r"Café <b> $5 & $6 \alpha {{x}}"
@@ -32,7 +33,7 @@ def test_a_name_is_printed_as_typed(tmp_path):
     named = replace(CHAMBER, name=NAME)
     assert NAME in svg_text(boxsolve.draw(named))
     boxsolve.draw(named, tmp_path / "book.pdf", title=NAME)
-    assert [page.count(NAME) for page in pdf_text(tmp_path / "book.pdf")] == [1, 1, 2, 1, 2]
+    assert [page.count(NAME) for page in pdf_text(tmp_path / "book.pdf")] == [1, 1, 1, 2, 1, 2]
 
 
 def test_dollars_in_a_png_are_not_mathematics(tmp_path):
@@ -56,10 +57,12 @@ def test_a_name_that_cannot_be_printed_is_warned_of(tmp_path):
 
 def test_a_book_has_rules_puzzles_hints_and_then_answers(tmp_path):
     boxsolve.draw([BOX, CHAMBER], tmp_path / "book.pdf", paper="Letter")
-    title, boxes, chambers, puzzles, hints, answers = pdf_text(tmp_path / "book.pdf")
+    title, boxes, more, chambers, last, puzzles, hints, answers = pdf_text(tmp_path / "book.pdf")
+    assert "so it is at r4c1" in more and "the answer is AAB" in last
     assert "Black Box and Nucleus" in title and "r1c4, shaded here" in boxes
     assert "How to play Black Box" in boxes and "How to play Nucleus" in chambers
-    assert all(nudge in hints for each in (BOX, CHAMBER) for nudge in boxsolve.hint(each).nudges)
+    printed = [hint for each in (BOX, CHAMBER) for hint in printed_hints(each, boxsolve.Settings())]
+    assert len(printed) == 6 and all(hint in hints for hint in printed)
     assert "3 atoms" in puzzles and "par 5, budget 8" in puzzles
     assert boxsolve.grade(CHAMBER).grade in puzzles
     for answer in ("r1c1 r2c4 r4c2", "DDDCB"):

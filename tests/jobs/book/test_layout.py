@@ -108,7 +108,7 @@ def test_a_page_holds_the_number_asked_for(per_page):
 def test_a_large_box_takes_a_page_of_its_own():
     small, large = Entry(BOX), Entry(Box.from_atoms(50, 50, []))
     pages = book([small, large, small], per_page=12, answers=False)
-    assert having("50 × 50, 0 atoms", pages) == [4] and having("5 × 5, 3 atoms", pages) == [3, 5]
+    assert having("50 × 50, 0 atoms", pages) == [5] and having("5 × 5, 3 atoms", pages) == [4, 6]
 
 
 def test_the_contents_lead_to_openers_on_right_hand_pages():
@@ -156,7 +156,7 @@ def test_a_puzzle_has_one_number():
 
 
 def test_a_chamber_has_a_box_for_each_pulse_of_its_budget():
-    _, _, page, _, answers = book([entry(CHAMBER)])
+    *_, page, _, answers = book([entry(CHAMBER)])
     for each, expected in ((page, [False] * 5 + [True] * 3), (answers, [])):
         white = [s for s in each.shapes if isinstance(s, Lines) and s.fill == "#ffffff"]
         square = [s for s in white if s.runs[0][2][0] - s.runs[0][0][0] == pytest.approx(20.4)]

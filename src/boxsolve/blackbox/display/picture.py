@@ -76,8 +76,8 @@ _WORKED = Box.from_atoms(4, 4, [(2, 3), (4, 1)])
 _WORKED_STEPS = (
     BoxStep(
         text="Two atoms are hidden here. Every numbered ray got in, so the cells in front of its "
-        "ends are empty, and so are the edge cells next to those. Cross them out. The shaded cells "
-        "are not yet known.",
+        "ends are empty, and so are the edge cells next to those. They are crossed out, and "
+        "the rest are shaded while they are unknown.",
         technique="entry",
         ports=(Port("top", 2), Port("top", 4), Port("right", 3)),
         atoms=(),

@@ -129,8 +129,6 @@ def draw(
     for each in puzzles if several and isinstance(puzzles, Iterable) else [puzzles]:
         chosen.append(each if isinstance(each, Result) else require_puzzle(each))
         design.require_room(len(chosen))
-    if options.get("solution") is None and chosen and all(isinstance(c, Result) for c in chosen):
-        design.shows_answers = design.checks
 
     def prepared() -> Iterator["Entry"]:
         with closing(parallel_map(design.prepare, chosen, jobs)) as entries:
@@ -178,6 +176,7 @@ class Design:
                 "answers, hints, grades and order of difficulty need the puzzles checked"
             )
         in_full = self.is_book and self.checks
+        self._reveals_results = solution is None
         self.shows_answers = in_full if solution is None else solution
         self.shows_hints = self.is_book and self.shows_answers if hints is None else hints
         self.shows_grades = in_full or self.by_difficulty if grades is None else grades
@@ -213,7 +212,7 @@ class Design:
         """Work out as much of one puzzle as will be drawn, and no more."""
         from boxsolve.jobs.book.entry import prepare
 
-        return prepare(
+        entry = prepare(
             given,
             place,
             settings=self.settings,
@@ -221,6 +220,7 @@ class Design:
             graded=self.shows_grades or self.by_difficulty,
             hinted=self.shows_hints,
         )
+        return entry._replace(revealed=self._reveals_results and isinstance(given, Result))
 
 
 def publish(

@@ -44,6 +44,8 @@ class Entry(NamedTuple):
     """The printed hints, in rising strength."""
     called: str = ""
     """How a warning refers to the puzzle."""
+    revealed: bool = False
+    """Whether a picture shows its answer, whatever it shows of the others."""
 
     @property
     def fault(self) -> str | None:

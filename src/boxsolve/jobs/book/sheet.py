@@ -20,6 +20,7 @@ _FRAME_TYPE = 9.0
 _FRAME_GAP = 12.0
 _WORDS_WIDTH = 300.0
 _MOST_STEPS = 30
+_MOST_ABREAST = 4
 
 
 def sheet(
@@ -35,10 +36,10 @@ def sheet(
             traced=True,
         )
         for number, entry in enumerate(entries, 1)
-        for plate in entry.plates(solution)
+        for plate in entry.plates(solution or entry.revealed)
     ]
     parts = [_in_rows(_drawn(cards), _GAP)]
-    result = entries[0].result
+    result, solution = entries[0].result, solution or any(entry.revealed for entry in entries)
     if solution and len(entries) == 1 and result is not None and result.answered:
         lead, *frames = entries[0].storyboard()
         if frames:
@@ -109,8 +110,10 @@ def _in_rows(drawings: Sequence[Drawing], gap: float) -> Drawing:
     """Drawings in reading order, in a block that is roughly square."""
     widths = sorted(drawing.width + gap for drawing in drawings)
     count = len(drawings)
-    across = count if count <= 3 else ceil(count / int(sqrt(count)))
-    room = max(widths[-1], across * widths[count // 2], sum(widths) if count <= 3 else 0)
+    across = count if count <= _MOST_ABREAST else ceil(count / int(sqrt(count)))
+    room = max(
+        widths[-1], across * widths[count // 2], sum(widths) if count <= _MOST_ABREAST else 0
+    )
     rows: list[list[Drawing]] = [[]]
     for drawing in drawings:
         if sum(each.width + gap for each in [*rows[-1], drawing]) > room + 0.01:

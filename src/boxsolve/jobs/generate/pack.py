@@ -10,6 +10,7 @@ from datetime import date
 from typing import Annotated, Any, NamedTuple, overload
 
 from boxsolve.core.errors import LimitReached
+from boxsolve.core.notebook import Drawn
 from boxsolve.core.options import Flag
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted
@@ -38,7 +39,7 @@ _REASONS = {
 
 
 @dataclass(kw_only=True)
-class Pack(Sequence[Puzzle]):
+class Pack(Drawn, Sequence[Puzzle]):
     """A sequence of puzzles, with how they were come by."""
 
     seed: int
@@ -67,6 +68,10 @@ class Pack(Sequence[Puzzle]):
 
     def __len__(self) -> int:
         return len(self.puzzles)
+
+    def _gist(self) -> str:
+        # The seed is left out, since whoever sees it can make the pack again.
+        return counted(len(self), "puzzle")
 
     def rejections(self) -> str:
         """Such as "tried 9 boards and rejected 8 that no plan wins"."""

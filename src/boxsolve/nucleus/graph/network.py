@@ -45,6 +45,8 @@ def as_networkx(space: StateSpace, progress: Progress = no_progress) -> "nx.Mult
     space.allowance.require(space.edge_count * _EDGE_BYTES)
     graph: nx.MultiDiGraph[Any] = nx.MultiDiGraph()
     graph.graph.update(_graph_facts(space))
+    # For `draw`. In `graph.graph` it would stop networkx from writing the graph to a file.
+    vars(graph)["chamber"] = space.chamber
     nodes = []
     for state, facts in _nodes(space):
         nodes.append(state)
