@@ -9,6 +9,7 @@ from boxsolve.core.cells import Cell
 from boxsolve.core.engine import Answer
 from boxsolve.core.results import Check, Result
 from boxsolve.core.validation import listed
+from boxsolve.core.verdict import Verdict
 
 
 @dataclass(slots=True)
@@ -41,6 +42,11 @@ class BoxResult(Result):
     def answered(self) -> bool:
         """Whether a solution was found."""
         return bool(self.solutions)
+
+    @property
+    def needs_refutation(self) -> bool:
+        """Whether the box is said to have no solution, or no second one."""
+        return self.count in (0, 1) and self.verdict is not Verdict.DISAGREEMENT
 
     def _findings(self) -> dict[str, object]:
         return {

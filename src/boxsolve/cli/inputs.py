@@ -17,7 +17,7 @@ from boxsolve.reading.sources import is_puzzle_file
 
 _SOURCES = ("inputs", "source")
 # A run's folder is read for its store alone, and holds the tables of any earlier report.
-_OUTPUTS = ("output", "out", "folder")
+_OUTPUTS = ("output", "out", "folder", "certificate")
 _REMEMBERED = 1 << 20
 """How many bytes of standard input are kept, to tell which file they came from."""
 

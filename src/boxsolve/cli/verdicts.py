@@ -50,6 +50,8 @@ def written(
     verdict = paint(result.verdict, _STATUS_STYLES.get(result.verdict.exit_status, "red"))
     answer = ", ".join(filter(None, [verdict, headline(result)]))
     notes = [f"Note: {harmless(note)}." for note in result.notes]
+    if result.certificate:
+        notes.append(f"Certificate: {harmless(result.certificate)}")
     runs = result.engines + result.unfinished if stats else ()
     notes += [_statistics(run) for run in runs]
     if in_full:

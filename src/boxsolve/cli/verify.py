@@ -11,10 +11,12 @@ from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.engines import Parameters, Stats, checked, tunes_engines
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.core.engine import Settings
+from boxsolve.core.exporting import File
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted
-from boxsolve.jobs.verify import verify_all, verify_with
+from boxsolve.core.verdict import Verdict
+from boxsolve.jobs.verify import Verifier, verify_all
 from boxsolve.reading.assumed import Assumed
 from boxsolve.reading.json_text import json_line
 from boxsolve.reading.sources import passed_over
@@ -53,9 +55,13 @@ def verify(
     settings = checked(settings, engines, parameters)
     batch = Batch(inputs, assumed, as_json)
     seen: dict[str, _Seen] = {}
-    work = partial(_verified, engines, settings, not batch.single)
-    for result, twin_id, place in batch.map_with_place(work, "verifying", chosen["jobs"]):
-        batch.count(result.verdict.value, result.verdict.exit_status)
+    verifier = Verifier(engines, settings, chosen["certificate"], in_pack=not batch.single)
+    work = partial(_verified, verifier)
+    for done, twin_id, place in batch.map_with_place(work, "verifying", chosen["jobs"]):
+        result = verifier.finish(done)
+        uncertified = verifier.certificate and result.needs_refutation and not result.certificate
+        status = (Verdict.UNKNOWN if uncertified else result.verdict).exit_status
+        batch.count(result.verdict.value, status)
         this = _Seen(batch.tally.total(), result.puzzle.name, result.puzzle.id)
         first = seen.setdefault(twin_id, this)
         if as_json:
@@ -81,13 +87,9 @@ def verify(
 
 
 def _verified(
-    engines: list[str],
-    settings: Settings,
-    in_pack: bool,
-    puzzle: Puzzle,
-    place: str,
-) -> tuple[Result, str, str]:
-    return verify_with(puzzle, engines, settings, in_pack), puzzle.twin_id, place
+    verifier: Verifier, puzzle: Puzzle, place: str
+) -> tuple[tuple[Result, list[File]], str, str]:
+    return verifier.work(puzzle), puzzle.twin_id, place
 
 
 def _called(puzzle: _Seen) -> str:

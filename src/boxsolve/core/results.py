@@ -67,6 +67,8 @@ class Result(Drawn, ABC):
     notes: tuple[str, ...] = ()
     independent: bool = False
     """Whether two implementations of the rules, which share no code for them, back the verdict."""
+    certificate: str | None = None
+    """Where `verify` was asked for a certificate and wrote one: the path of its formula."""
 
     @property
     def seconds(self) -> float:
@@ -77,6 +79,11 @@ class Result(Drawn, ABC):
     @abstractmethod
     def answered(self) -> bool:
         """Whether a solution or a plan was found."""
+
+    @property
+    @abstractmethod
+    def needs_refutation(self) -> bool:
+        """Whether the verdict says that some answer does not exist. A replay proves any other."""
 
     @abstractmethod
     def _findings(self) -> dict[str, object]:
@@ -96,6 +103,8 @@ class Result(Drawn, ABC):
         data["engines"] = list(map(EngineRun.to_json, self.engines))
         data["unfinished"] = list(map(EngineRun.to_json, self.unfinished))
         data["notes"] = list(self.notes)
+        if self.certificate:
+            data["certificate"] = self.certificate
         return data
 
 

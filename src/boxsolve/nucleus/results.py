@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from boxsolve.core.engine import Answer
 from boxsolve.core.results import Check, Result
+from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.puzzle import Chamber, State
 
 
@@ -49,6 +50,11 @@ class ChamberResult(Result):
     def answered(self) -> bool:
         """Whether a shortest plan was found."""
         return self.plan is not None
+
+    @property
+    def needs_refutation(self) -> bool:
+        """Whether the chamber is said to have no plan, or no shorter one."""
+        return self.verdict not in (Verdict.UNKNOWN, Verdict.DISAGREEMENT) and self.plan != ""
 
     def _findings(self) -> dict[str, object]:
         return {

@@ -10,6 +10,7 @@ import pysat.card  # noqa: F401  (`Formula.as_cnf` needs it, and loading stays o
 import pysolvers
 from pysat.solvers import Cadical195
 
+from boxsolve.core.errors import Disagreement
 from boxsolve.core.limits import Allowance
 from boxsolve.solvers.formula import Formula, count_by_excluding
 
@@ -21,8 +22,10 @@ _CLAUSE_CONFLICTS_A_SLICE = 6 * 10**7
 class Sat:
     """An incremental SAT solver."""
 
-    def __init__(self, formula: Formula | None = None, seed: int | None = None) -> None:
-        self._seed = seed
+    def __init__(
+        self, formula: Formula | None = None, seed: int | None = None, proving: bool = False
+    ) -> None:
+        self._seed, self._proving = seed, proving
         self.statistics: dict[str, float] = defaultdict(int)
         self.log = ""
         self.load(formula or Formula(), Allowance(None, None))
@@ -35,7 +38,7 @@ class Sat:
 
     def load(self, formula: Formula, allowance: Allowance) -> None:
         """Start again on another formula. Statistics add up."""
-        self._solver = Cadical195()
+        self._solver = Cadical195(with_proof=self._proving)
         self._values: list[int] = []
         self._counted = {"conflicts": 0, "decisions": 0}
         clauses = formula.as_cnf(allowance)[1]
@@ -81,6 +84,13 @@ class Sat:
     def core(self) -> list[int]:
         """After a failed `solve`: those of its assumptions that sufficed for the failure."""
         return pysolvers.cadical195_core(self._solver.cadical, self._assumptions) or []
+
+    def proof(self) -> str:
+        """After a failed `solve` by a solver that is `proving`: its refutation, as DRAT text."""
+        steps: list[str] = self._solver.get_proof()
+        if "0" not in steps:
+            raise Disagreement("CaDiCaL's proof stops short of the empty clause")
+        return "\n".join(steps[: steps.index("0") + 1]) + "\n"
 
     def count(self, deciding: Sequence[int], allowance: Allowance) -> int:
         """The number of solutions that differ in the `deciding` variables."""

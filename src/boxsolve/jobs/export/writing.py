@@ -47,7 +47,7 @@ def write(puzzles: Iterable[Converted], to: str, path: Destination, assumed: Ass
         return _write_pack(_as_list(texts) if as_list else texts, path, assumed)
     if not names_a_folder(path):
         if not several and (target.suffix or target.exists() or not kind.alone_in_folder):
-            _write_files(first[0].files, target, named=True)
+            write_files(first[0].files, target, named=True)
             return 1
         if target.exists() or target.suffix.lower() in kind.suffixes:
             raise InvalidInput(
@@ -55,7 +55,7 @@ def write(puzzles: Iterable[Converted], to: str, path: Destination, assumed: Ass
             )
     for count, puzzle in enumerate(puzzles, 1):
         stem = (not several and kind.alone_in_folder) or f"{count:04}-{puzzle.id}"
-        _write_files(puzzle.files, in_its_folder(target / f"{stem}{kind.suffixes[0]}"), named=False)
+        write_files(puzzle.files, in_its_folder(target / f"{stem}{kind.suffixes[0]}"), named=False)
     return count
 
 
@@ -89,7 +89,7 @@ def _as_list(lines: Iterator[str]) -> Iterator[str]:
     yield held + "]\n"
 
 
-def _write_files(files: list[File], path: Path, named: bool) -> None:
+def write_files(files: list[File], path: Path, named: bool) -> None:
     """Write all of a puzzle's files or none. `named` says whether the user chose `path`."""
     if len(files) > 1 and path.exists() and not path.is_file():
         files = [File(_streamed(files))]  # a pipe has nothing beside it

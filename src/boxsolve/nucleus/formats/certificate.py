@@ -4,6 +4,7 @@ from pathlib import Path
 
 from boxsolve.core.cells import cell_name, cell_names
 from boxsolve.core.engine import DEFAULT_ENCODING
+from boxsolve.core.errors import LimitReached
 from boxsolve.core.exporting import Conversion, File
 from boxsolve.nucleus.engines.labels import depth_labels
 from boxsolve.nucleus.models.one_pulse import NEVER, OnePulse
@@ -11,12 +12,15 @@ from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.formula_files import Question, made_with
 
 
-def certificate(chamber: Chamber, plan: str | None, job: Conversion) -> Question:
+def certificate(
+    chamber: Chamber, plan: str | None, job: Conversion, most_labels: int = NEVER
+) -> Question:
     """The formula that is unsatisfiable only if no plan is shorter, or with None, if none wins."""
     if (encoding := job.settings.encoding) != DEFAULT_ENCODING:
         job.warn(f"this proof needs the model of one pulse, so {encoding} was not used")
     model, par = OnePulse(chamber), NEVER if plan is None else len(plan)
-    labels = depth_labels(model, par, job.allowance) or {}
+    if (labels := depth_labels(model, par, job.allowance, most_labels)) is None:
+        raise LimitReached("there are too many states to label")
     check = model.encode_labels(labels, par, job.allowance)
     claim = "no plan wins" if plan is None else f"no plan is shorter than {plan}"
     comments = [

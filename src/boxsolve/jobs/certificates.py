@@ -1,0 +1,99 @@
+"""`verify`'s certificates: a formula, and a checkable proof that it has no solution."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from typing import cast
+
+from boxsolve.blackbox.formats import exports as boxes
+from boxsolve.blackbox.results import BoxResult
+from boxsolve.core.cells import cell_names
+from boxsolve.core.engine import Settings
+from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.exporting import Conversion, File
+from boxsolve.core.files import Destination, in_its_folder
+from boxsolve.core.judging import disputed
+from boxsolve.core.results import Result
+from boxsolve.jobs.export.writing import write_files
+from boxsolve.nucleus.formats import exports as chambers
+from boxsolve.nucleus.formats.certificate import certificate
+from boxsolve.nucleus.results import ChamberResult
+from boxsolve.solvers.formula_files import Question, dimacs
+from boxsolve.solvers.sat import Sat
+
+# Up to here the solver refutes a shorter plan from the bare rules, with nothing worked out for it.
+_LONGEST_SHORT_PAR = 8
+_MOST_LABELS = 50_000
+_LONGEST_NAME = 60
+
+
+def certify(result: Result, settings: Settings) -> list[File]:
+    """The files of a result's certificate, made in the time that its verdict left.
+
+    There are none if it needs none, or if time runs out, which a note then says.
+    """
+    if not result.needs_refutation:
+        return []
+    seconds = max((settings.time_limit or inf) - result.seconds, 1e-9)
+    job = Conversion(Settings(time_limit=seconds, memory_limit=settings.memory_limit))
+    allowance = job.allowance
+    try:
+        question, answer = _question(result, job)
+        with Sat(proving=True) as solver:
+            solver.load(question.formula, allowance)
+            if solver.solve(allowance):
+                raise Disagreement("the certificate's formula has a solution that was ruled out")
+            proof = solver.proof()
+        formula, *beside = dimacs(result.puzzle, question, allowance)
+    except LimitReached as limit:
+        result.notes += (f"no certificate was written: {limit}",)
+        return []
+    except Disagreement as bug:
+        disputed(result, bug).independent = False
+        return []
+    files = [formula, File(proof, _proof_beside, ours=r"[-d\d ]*0\n"), *beside]
+    if answer is not None:
+        files.append(File(answer + "\n", _answer_beside, ours=r"[A-Lrc\d ]*\n\Z"))
+    return files
+
+
+def _question(result: Result, job: Conversion) -> tuple[Question, str | None]:
+    """The formula that has no solution if the verdict is right, and the answer left out of it."""
+    if isinstance(result, BoxResult):
+        layout = result.solutions[0] if result.solutions else None
+        job.rival = layout is not None
+        question = boxes.question(replace(result.puzzle, atoms=layout), job)
+        return question, None if layout is None else cell_names(layout)
+    chamber, plan = cast(ChamberResult, result).puzzle, cast(ChamberResult, result).plan
+    if plan is None:
+        return certificate(chamber, None, job), None
+    if len(plan) <= _LONGEST_SHORT_PAR:
+        job.settings = replace(job.settings, encoding="textbook")
+    else:
+        with suppress(LimitReached):
+            return certificate(chamber, plan, job, most_labels=_MOST_LABELS), plan
+    job.horizon = len(plan) - 1
+    return chambers.question(chamber, job), plan
+
+
+def write_certificate(result: Result, files: list[File], folder: Destination) -> None:
+    """Write the files under the puzzle's name. Another puzzle's are never replaced."""
+    puzzle = result.puzzle
+    name = re.sub(r"[^\w-]+", "-", puzzle.name or "")[:_LONGEST_NAME].strip("-") or puzzle.id
+    path = in_its_folder(Path(folder, f"{name}.cnf"))
+    if path.is_file():
+        with path.open("rb") as file:
+            if puzzle.id.encode() not in file.readline(1000):
+                path = path.with_stem(f"{name}-{puzzle.id}")
+    write_files(files, path, named=False)
+    result.certificate = str(path)
+
+
+def _proof_beside(formula: Path) -> Path:
+    return formula.with_suffix(".drat")
+
+
+def _answer_beside(formula: Path) -> Path:
+    return formula.with_suffix(".answer")
