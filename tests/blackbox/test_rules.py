@@ -1,10 +1,12 @@
 import random
+from itertools import combinations
 
 import pytest
 
-from boxsolve import Port
+from boxsolve import BoxRules, Port
 from boxsolve.blackbox.ports import port_cells
 from boxsolve.blackbox.rules import fire, table_of
+from boxsolve.core.cells import all_cells
 from tests.samples import random_box
 
 
@@ -38,3 +40,17 @@ def test_a_table_is_what_firing_every_port_gives():
         shape = box.rows, box.cols
         fired = {port: fire(*shape, box.atoms, port).outcome for port in port_cells(*shape)}
         assert list(table_of(*shape, box.atoms).items()) == list(fired.items())
+
+
+def test_a_reflection_first_changes_only_hits_at_the_port_with_an_atom_beside():
+    rules, changed = BoxRules(reflection_first=True), 0
+    for atoms in combinations(all_cells(4, 5), 3):
+        usual, first = table_of(4, 5, atoms), table_of(4, 5, atoms, rules)
+        for port in usual:
+            entry = fire(4, 5, [], port).path[1]
+            along = (0, 1) if port.side in ("top", "bottom") else (1, 0)
+            beside = {(entry[0] + way * along[0], entry[1] + way * along[1]) for way in (-1, 1)}
+            outranked = entry in atoms and not beside.isdisjoint(atoms)
+            assert first[port] == ("R" if outranked else usual[port])
+            changed += first[port] != usual[port]
+    assert changed

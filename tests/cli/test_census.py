@@ -178,3 +178,16 @@ def test_ctrl_c_stops_it_and_writes_nothing(cli, tmp_path, arguments):
     assert (process.returncode, out) == (130, b"")
     assert b"Traceback" not in err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("blackbox --size 3x3 --reflection-first", "reflection_first"),
+        ("nucleus --variant rings-hold", "rings-hold"),
+    ],
+)
+def test_a_changed_rule_is_refused_by_name(cli, line, named):
+    ran = cli("census", *line.split())
+    assert (ran.status, ran.out) == (2, "")
+    assert named in ran.err

@@ -1,5 +1,5 @@
 import boxsolve
-from boxsolve import Box, LimitReached
+from boxsolve import Box, BoxRules, LimitReached
 from tests.samples import CHAMBER
 
 SMALL = Box.from_atoms(5, 5, [(1, 1), (2, 4), (4, 2)], name="<b>Small</b>")
@@ -48,3 +48,9 @@ def test_flags_that_do_not_go_together(cli, pack):
     assert "no INPUT" in cli("probe", pack(SMALL), "--size", 5).err
     assert "draws one box" in cli("probe", pack(SMALL, SMALL), "-o", "both.svg").err
     assert cli("probe").status == 2
+
+
+def test_a_reflection_first_is_refused_by_name(cli, pack):
+    ran = cli("probe", pack(Box.from_atoms(3, 3, [(1, 1)], rules=BoxRules(reflection_first=True))))
+    assert (ran.status, ran.out) == (2, "")
+    assert "reflection_first" in ran.err

@@ -9,10 +9,11 @@ from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.edits import Candidate, Edit, cells_away, placing, widening
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached
+from boxsolve.core.explaining import joined
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.display.terminal import grid
 from boxsolve.nucleus.fix.obstacles import states_by_depth
-from boxsolve.nucleus.judge import solve_or_raise
+from boxsolve.nucleus.judge import solve_or_raise, wins
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberResult
 
@@ -36,6 +37,7 @@ class ChamberMender:
 
     def __init__(self, draft: ChamberResult) -> None:
         self._claimed, self._par = draft.puzzle.par, draft.par
+        self._correction = _correction(draft)
         self._chamber = chamber = draft.puzzle.without_key()
         self._things: dict[str, Sequence[Cell]] = {
             "ring": chamber.rings,
@@ -47,10 +49,9 @@ class ChamberMender:
     def of_size(self, size: int, allowance: Allowance) -> Iterator[Candidate]:
         """Where the draft states a par, the edits that make it true come before other changes."""
         candidates = self._candidates(size, allowance)
+        if size == 1 and self._correction:
+            yield Candidate((self._correction,), self._chamber)
         if size == 1 and self._claimed not in (None, self._par):
-            if self._par is not None:
-                text = f"change par from {self._claimed} to {self._par}"
-                yield Candidate((Edit("change", "par", None, self._par, text),), self._chamber)
             half = Allowance(allowance.seconds_left / 2, None)
             with suppress(LimitReached):
                 for candidate in self._candidates(size, half):
@@ -129,6 +130,29 @@ class ChamberMender:
         )
         fixed = replace(chamber, walls=walls, emitters=emitters, rings=rings, particles=particles)
         return Candidate(tuple(edits), fixed)
+
+
+def _correction(draft: ChamberResult) -> Edit | None:
+    """The one edit that makes true whatever a solvable chamber's file claims falsely."""
+    chamber, plan = draft.puzzle, draft.plan
+    if plan is None:
+        return None
+    # Any shortest plan is a true claim, and need not be the one that was found.
+    if chamber.plan is not None and len(chamber.plan) == len(plan) and wins(chamber, chamber.plan):
+        plan = chamber.plan
+    claims = {
+        "par": (chamber.par, draft.par),
+        "plan": (chamber.plan, plan),
+        "budget": (chamber.stated_budget, draft.budget),
+    }
+    false = [
+        (what, said, true) for what, (said, true) in claims.items() if said not in (None, true)
+    ]
+    if not false:
+        return None
+    text = joined([f"{what} from {said} to {true}" for what, said, true in false])
+    thing, _, to = false[0]
+    return Edit("change", thing, None, to, f"change {text}")
 
 
 def marked_chamber(chamber: Chamber, edits: tuple[Edit, ...]) -> str:

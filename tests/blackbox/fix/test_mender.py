@@ -197,3 +197,24 @@ def test_without_time_for_the_search_a_greedy_fix_is_offered(draft, monkeypatch)
     assert_sound(found)
     assert (found.edits_at_least, found.stopped) == (1, "the time limit was reached")
     assert found.proved_smallest == (len(found.fixes[0].edits) == 1)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_fixes_keep_to_a_reflection_first(seed):
+    rules, rng = boxsolve.BoxRules(reflection_first=True), Random(seed)
+    layouts = combinations(all_cells(4, 4), 4)
+    boxes = [Box.from_atoms(4, 4, atoms, rules=rules) for atoms in layouts]
+    # Two neighbours on an edge are what the rule is about.
+    changed = [box for box in boxes if {(1, 1), (1, 2)} <= set(box.atoms)]
+    tables = Counter(box.id for box in boxes)
+    box = rng.choice([box for box in changed if (tables[box.id] > 1) == (seed % 3 == 0)])
+    draft = [box, typed(box, {Port("top", 2): "H"}, box.atoms), box.with_ports([("top", 1)])][
+        seed % 3
+    ]
+    found = fix(draft, count=2)
+    assert found.fixes
+    assert found.proved_smallest
+    for each in found.fixes:
+        assert each.puzzle.rules == rules
+        assert boxsolve.solve(each.puzzle, engine="reference").solutions == (each.puzzle.atoms,)
+    assert seed % 3 == 2 or len(found.fixes[0].edits) == 1

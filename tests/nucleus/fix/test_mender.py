@@ -86,3 +86,26 @@ def test_without_time_for_the_search_the_rings_move(monkeypatch):
     [best] = fix(replace(CHAMBER, rings=CHAMBER.start), count=1).fixes
     assert {edit.thing for edit in best.edits} == {"ring"}
     assert boxsolve.solve(best.puzzle, engine="reference").verdict == "fair"
+
+
+@pytest.mark.parametrize(
+    ("claims", "edit"),
+    [
+        ({"plan": "AAA"}, "change plan from AAA to DDDCB"),
+        ({"stated_budget": 7, "plan": "DDDCB"}, "change budget from 7 to 8"),
+        ({"par": 6, "stated_budget": 9}, "change par from 6 to 5 and budget from 9 to 8"),
+    ],
+)
+def test_false_claims_are_corrected_before_the_board_is_touched(claims, edit):
+    best = fix(replace(CHAMBER, **claims), count=1).fixes[0]
+    assert (list(map(str, best.edits)), best.puzzle.id) == ([edit], CHAMBER.id)
+    assert boxsolve.verify(best.puzzle).verdict == "fair"
+
+
+def test_a_fix_is_fair_under_the_drafts_variant():
+    draft = replace(CHAMBER, rules=boxsolve.Rules(variant="rings-hold"), rings=[(1, 1), (1, 5)])
+    found = fix(draft, count=3)
+    assert found.fixes
+    for each in found.fixes:
+        assert each.puzzle.rules == draft.rules
+        assert boxsolve.solve(each.puzzle, engine="reference").par == each.puzzle.par >= 3

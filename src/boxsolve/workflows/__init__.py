@@ -1,1 +1,0 @@
-"""Internal: judging, generating, grading and the other jobs, each written once for any game."""
