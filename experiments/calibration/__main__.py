@@ -1,22 +1,23 @@
-"""Where a game's grade boundaries come from, and each grade's share of several shapes.
+"""Each grade's share of several shapes, and where the boundaries of chambers' grades come from.
 
-The first shape's sample is its first fit puzzles among uniformly random ones, from seed 1. The
-boundaries are its 30th, 60th and 85th percentiles, to the nearest half point.
+A shape's sample is its first fit puzzles among uniformly random ones, from seed 1. The boundaries
+are the 30th, 60th and 85th percentiles of the Medium chambers' scores, to the nearest half point.
 """
 
 import argparse
-from importlib import import_module
 from itertools import count, islice
 from random import Random
 
 import boxsolve
 from boxsolve.games import game_named
+from boxsolve.nucleus.grade.difficulty import BOUNDARIES
 from experiments import pages
 
 PERCENTILES = (0.3, 0.6, 0.85)
-BOXES = ((8, 5), (5, 3), (8, 3), (8, 4), (8, 6), (10, 5), (10, 8), (12, 6))
+BOXES = ((8, 5), (5, 3), (8, 4), (8, 6), (8, 8), (10, 6))
 SHAPES = {
-    "blackbox": {f"{n}×{n}, {atoms} atoms": {"size": n, "atoms": atoms} for n, atoms in BOXES},
+    "blackbox": {f"{n}×{n}, {atoms} atoms": {"size": n, "atoms": atoms} for n, atoms in BOXES}
+    | {"8×8, 6 atoms, 16 rays": {"size": 8, "atoms": 6, "rays": 16}},
     "nucleus": {preset: {"preset": preset} for preset in ("medium", "small", "large")},
 }
 FEWER = {"blackbox": 10, "nucleus": 4}
@@ -54,9 +55,10 @@ def main():
         for place, (name, options) in enumerate(SHAPES[given.game].items())
     }
     first = next(iter(samples.values()))
-    found = tuple(round(2 * cut) / 2 for cut in first["score"].quantile(PERCENTILES))
-    in_use = import_module(f"boxsolve.{given.game}.grade.difficulty").BOUNDARIES
-    print(f"Boundaries from the sample: {found}. In use: {in_use}.\n\n{measures(first)}\n")
+    if given.game == "nucleus":
+        found = tuple(round(2 * cut) / 2 for cut in first["score"].quantile(PERCENTILES))
+        print(f"Boundaries from the sample: {found}. In use: {BOUNDARIES}.\n")
+    print(f"{measures(first)}\n")
     rows = [
         [name, f"{len(sample):,}", f"{sample['score'].median():.1f}"]
         + [f"{share:.0%}" for share in sample["grade"].value_counts(True, sort=False)]

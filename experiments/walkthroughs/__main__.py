@@ -1,7 +1,4 @@
-"""How soon walkthroughs and hints reach an atom, and what they and grades cost, on classic boxes.
-
-It uses only what boxsolve 0.1.0 has, so any release can be measured on the same boxes.
-"""
+"""How long the walkthroughs of classic boxes are, and what they and grades cost."""
 
 import argparse
 from itertools import count, islice, product
@@ -21,20 +18,6 @@ def classics(size):
     drawn = (boxsolve.Box.from_atoms(SIDE, SIDE, rng.sample(cells, ATOMS)) for _ in count())
     unique = (box for box in drawn if boxsolve.solve(box, engine="search").verdict == "unique")
     return list(islice(unique, size))
-
-
-def hint(box, atoms, empty=()):
-    marks = [f"r{row}c{col}" for row, col in atoms] + [f"xr{row}c{col}" for row, col in empty]
-    return boxsolve.hint(box, " ".join(marks))
-
-
-def hints_to_an_atom(box, placed):
-    """The hints that a player takes, marking what each says, until one gives an atom."""
-    empty, taken = [], 1
-    while not (step := hint(box, placed, empty).step).atoms:
-        empty += step.empty
-        taken += 1
-    return taken
 
 
 def milliseconds(work, boxes):
@@ -57,15 +40,6 @@ def main():
             [bool(step.atoms) for step in steps].index(True) + 1 for steps in proofs
         ],
         "Steps in all": [len(steps) for steps in proofs],
-        "Cells cleared before the last step": [
-            sum(len(step.empty) for step in steps[:-1]) for steps in proofs
-        ],
-        "Hints to the first atom, from a blank board": [hints_to_an_atom(box, ()) for box in boxes],
-        "Hints to the last atom, with the other four placed": [
-            hints_to_an_atom(box, sorted(set(box.atoms) - {last}))
-            for box in boxes
-            for last in box.atoms
-        ],
         "`explain`, CPU ms": list(milliseconds(boxsolve.explain, boxes)),
         "`grade`, CPU ms": list(milliseconds(boxsolve.grade, boxes)),
     }

@@ -7,7 +7,7 @@ import pytest
 
 import boxsolve
 from boxsolve import Box, InvalidInput, Settings
-from boxsolve.blackbox.explain.player_marks import read_progress
+from boxsolve.blackbox.explain.hints import read_marks
 from boxsolve.blackbox.models.lean import encode_switched
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import all_cells, cell_name, cell_names
@@ -202,12 +202,12 @@ def test_a_player_is_told_when_the_puzzle_is_at_fault():
     ],
 )
 def test_marks_as_people_type_them(text):
-    assert read_progress(BOX, text) == {(1, 1): True, (2, 2): False, (2, 3): False}
+    assert read_marks(BOX, text) == {(1, 1): True, (2, 2): False, (2, 3): False}
 
 
 def test_atoms_may_be_written_as_an_answer_is():
-    assert read_progress(BOX, "(1, 1), (2, 4)") == {(1, 1): True, (2, 4): True}
-    assert read_progress(BOX, " ") == {}
+    assert read_marks(BOX, "(1, 1), (2, 4)") == {(1, 1): True, (2, 4): True}
+    assert read_marks(BOX, " ") == {}
 
 
 @pytest.mark.parametrize(

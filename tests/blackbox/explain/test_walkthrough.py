@@ -13,7 +13,7 @@ import pytest
 
 import boxsolve
 from boxsolve import Box, Port
-from boxsolve.blackbox.explain import sat_queries as oracle
+from boxsolve.blackbox.explain import solutions as oracle
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
 from boxsolve.blackbox.explain.patterns import pattern_of
 from boxsolve.blackbox.explain.proof import Deduction, Prover

@@ -11,10 +11,10 @@ from boxsolve import Box, LimitReached, Settings
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
 from boxsolve.blackbox.explain.proof import Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
-from boxsolve.blackbox.explain.sat_queries import Oracle
+from boxsolve.blackbox.explain.solutions import Oracle
 from boxsolve.blackbox.grade.difficulty import grade, rate
 from boxsolve.blackbox.grade.ladder import Ladder, Rung
-from boxsolve.blackbox.grade.player import PATIENCE, play
+from boxsolve.blackbox.grade.player import MOST_BACKUPS, play
 from boxsolve.blackbox.grade.tips import TIPS, tip_records
 from boxsolve.blackbox.ports import BoxRules, port_cells
 from boxsolve.blackbox.rules import INWARD
@@ -223,7 +223,7 @@ def test_the_player_never_backs_up_where_every_tip_holds():
 def test_a_bent_ray_that_comes_out_opposite_misleads_the_player():
     games = played(Box.from_atoms(8, 8, [(2, 2), (4, 5), (6, 2)]))
     assert games.misleading_ports >= 1
-    assert games.misleading_ports <= games.backups <= PATIENCE * games.misleading_ports
+    assert games.misleading_ports <= games.backups <= MOST_BACKUPS * games.misleading_ports
 
 
 def test_one_atom_in_the_open_misleads_no_tip():

@@ -1,8 +1,11 @@
 """Hints: a player's first wrong mark or the way to their next atom, and a box's hardest step."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from itertools import product
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, with_mark
 from boxsolve.blackbox.explain.names import (
@@ -11,15 +14,14 @@ from boxsolve.blackbox.explain.names import (
     cell_list,
     left_open,
 )
-from boxsolve.blackbox.explain.player_marks import read_progress
 from boxsolve.blackbox.explain.proof import PLAIN_STRETCHES, Prover
 from boxsolve.blackbox.explain.ray_sentences import RayWords
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, Grid
-from boxsolve.blackbox.explain.sat_queries import Oracle
-from boxsolve.blackbox.explain.solutions import IMPOSSIBLE, solved
+from boxsolve.blackbox.explain.solutions import IMPOSSIBLE, Oracle, solved
 from boxsolve.blackbox.explain.step_sentences import BY_SEARCH, Writer
 from boxsolve.blackbox.explain.steps import BoxStep
-from boxsolve.blackbox.explain.twin_proof import TwinProof
+from boxsolve.blackbox.explain.walkthrough import TwinProof
+from boxsolve.blackbox.formats.json_form import read_answer
 from boxsolve.blackbox.grade.difficulty import climbed
 from boxsolve.blackbox.grade.ladder import Climb, Rung
 from boxsolve.blackbox.grade.tips import turning_atoms
@@ -28,17 +30,27 @@ from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.engine import Settings
+from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.explaining import Hint, joined, sentence
 from boxsolve.core.terminal import counted
+from boxsolve.core.validation import grid_cells
 from boxsolve.core.verdict import Verdict
+from boxsolve.reading.decoding import plain
 
+_PLACE = "the marks"
+_CELL = r"r(\d{1,6})c(\d{1,6})"
+_TOKEN = re.compile(
+    rf"(?P<word>atoms?|empty)\b ?[:=]?|(?P<sign>[-x!+o]?){_CELL}(?:-{_CELL})?(?![^\s,;])"
+    r"|(?P<stray>[^\s,;]+)",
+    re.ASCII,
+)
 _MOST_NAMED = 3
 _FROM_THE_ANSWER = "No simple reasoning forces this atom, so it is taken from the answer."
 
 
-def hint(box: Box, progress: str, settings: Settings) -> Hint:
+def hint(box: Box, so_far: str, settings: Settings) -> Hint:
     """The first wrong mark, or else the way from the marks to one more atom."""
-    marks = read_progress(box, progress)
+    marks = read_marks(box, so_far)
     allowance, sheet = settings.allowance(), MarkedGrid(box)
     result = solved(box, settings)
     findings: dict[str, object] = {"wrong": [], "open": []}
@@ -252,3 +264,34 @@ def _reason(oracle: Oracle, right: Grid, place: int, answer: Grid) -> tuple[Sequ
                     return (ray,), f"Suppose {mark}: {Writer(sheet, grid).failure([ray])}."
     found = Prover(oracle, answer, right, sheet.distinct).refutation(place)
     return found.rays, Writer(sheet, right).step(found, answer).text
+
+
+def read_marks(box: Box, text: str) -> dict[Cell, bool]:
+    """Each cell marked, in the order typed, with whether it is marked as an atom.
+
+    >>> box = Box.from_atoms(5, 5, [])
+    >>> read_marks(box, "r1c1 xr2c2-r2c3"), read_marks(box, "empty: r2c2 atoms: r1c1")
+    ({(1, 1): True, (2, 2): False, (2, 3): False}, {(2, 2): False, (1, 1): True})
+    """
+    # Atoms alone may be written in any way that `check` takes, such as "1,1 2,4".
+    if not re.search(r"[-x×!+]|empty", plain(text).lower()):
+        with suppress(InvalidInput):
+            return dict.fromkeys(
+                grid_cells(read_answer(box, text), _PLACE, box.rows, box.cols), True
+            )
+    marks: dict[Cell, bool] = {}
+    unsigned_is_atom = True
+    for token in _TOKEN.finditer(plain(text).lower().replace("×", "x")):
+        if token["stray"]:
+            advice = "write r2c4 for an atom, xr2c4 for an empty cell, and xr1c1-r1c8 for several"
+            raise InvalidInput(f"{quoted(token['stray'])} is not a mark; {advice}", _PLACE)
+        if token["word"]:
+            unsigned_is_atom = token["word"] != "empty"
+            continue
+        is_atom = token["sign"] in "+o" if token["sign"] else unsigned_is_atom
+        corners = {(int(row), int(col)) for row, col in re.findall(_CELL, token[0])}
+        rows, cols = zip(*grid_cells(sorted(corners), _PLACE, box.rows, box.cols), strict=True)
+        for cell in product(range(min(rows), max(rows) + 1), range(min(cols), max(cols) + 1)):
+            if marks.setdefault(cell, is_atom) != is_atom:
+                raise InvalidInput(f"{cell_name(cell)} is marked both atom and empty", _PLACE)
+    return marks

@@ -71,11 +71,13 @@ def last_atom_rays(sheet: MarkedGrid, grid: Grid) -> tuple[int, ...]:
     suits = after[sheet.last_places(grid, ())]
     if suits.all(axis=1).sum() != 1 or len(suits) == 1:
         return ()
+    # The rays that the atom puts right say where it is. The others only say where it is not.
+    usable = ~explained if suits[:, ~explained].all(axis=1).sum() == 1 else explained | True
     choices = []
     for first in np.flatnonzero(~explained).tolist() or range(len(explained)):
         chosen, left = [first], suits[suits[:, first]]
         while len(left) > 1:
-            chosen.append(int(left.sum(axis=0).argmin()))
+            chosen.append(int(np.where(usable, left.sum(axis=0), len(suits)).argmin()))
             left = left[left[:, chosen[-1]]]
         for ray in chosen[::-1]:
             if suits[:, [other for other in chosen if other != ray]].all(axis=1).sum() == 1:

@@ -17,7 +17,7 @@ from boxsolve.blackbox.explain.route_kernel import (
     survey,
     walk,
 )
-from boxsolve.blackbox.explain.sat_queries import Oracle
+from boxsolve.blackbox.explain.solutions import Oracle
 from boxsolve.blackbox.explain.steps import MOST_WORK, Pattern, Technique
 
 GLANCE = 1

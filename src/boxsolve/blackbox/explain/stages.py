@@ -30,7 +30,7 @@ from boxsolve.blackbox.explain.route_kernel import (
     Numbers,
     survey,
 )
-from boxsolve.blackbox.explain.sat_queries import Oracle
+from boxsolve.blackbox.explain.solutions import Oracle
 from boxsolve.blackbox.explain.steps import MOST_WORK
 
 _REACH = 8
@@ -38,7 +38,7 @@ _REACH = 8
 _A_STEP = 2
 """The work of reading one more step, however plain."""
 _MOST_GOALS = 4
-_PATIENCE = 2
+_EXTRA_WAVES = 2
 """The waves spent on a shorter way, once there is a way."""
 
 
@@ -66,7 +66,7 @@ class Planner:
 
     def stage(self, start: Grid) -> list[Deduction]:
         """The steps to one more atom, or none if no atom can be proved. They are not trimmed."""
-        grid, best, patience = start.copy(), None, _PATIENCE
+        grid, best, waves_left = start.copy(), None, _EXTRA_WAVES
         waves: list[_Wave] = []
         if not (self.answer[grid == UNKNOWN] == ATOM).any():
             return []
@@ -75,9 +75,9 @@ class Planner:
                 plan = self._plan(goal, waves, grid)
                 best = plan if best is None or _cost(plan) < _cost(best) else best
             # No plan that takes another wave could have fewer steps than this.
-            if best and (not patience or _cost(best) <= (len(waves) + 2) * (_A_STEP + 2)):
+            if best and (not waves_left or _cost(best) <= (len(waves) + 2) * (_A_STEP + 2)):
                 break
-            patience -= best is not None
+            waves_left -= best is not None
             if not (offers := self._cheap(grid)):
                 if best or (step := self._prover.step_from(grid)) is None:
                     break

@@ -129,19 +129,17 @@ class Writer:
         parts += [fault] if fault else []
         before = set(sheet.last_places(self.grid, ()))
         for count, ray in enumerate(rays, 1):
-            left, name = set(sheet.last_places(self.grid, rays[:count])), self.voice.name(ray)
-            gone = [sheet.cell(place) for place in before - left if place]
-            where = cell_list((sheet.cell(place) for place in left if place), "one")
+            left = set(sheet.last_places(self.grid, rays[:count]))
             if count == 1 and fault:
+                where = cell_list(map(sheet.cell, left), "one")
                 parts.append(f"to put that right, the last atom must be at {where}")
-            elif count == 1:
-                spoilt = (with_mark(self.grid, sheet.place(cell), ATOM) for cell in gone)
-                fate = self.voice.as_it_stands(ray, *spoilt)
-                where = f"with that atom at {cell_list(gone, 'any')}"
-                parts.append(f"{self.voice.duty(ray)}, but {where} it {fate}")
             else:
-                or_none = ", or no more atoms" * (0 in left)
-                parts.append(f"of the places that remain, {name} allows only {where}{or_none}")
+                gone = sorted(before - left)
+                spoilt = (with_mark(self.grid, at, ATOM) if at else self.grid for at in gone)
+                where = cell_list((sheet.cell(at) for at in gone if at), "any")
+                cases = [f"with that atom at {where}"] * bool(where) + ["without it"] * (0 in gone)
+                fate = self.voice.as_it_stands(ray, *spoilt)
+                parts.append(f"{self.voice.duty(ray)}, but {' or '.join(cases)} it {fate}")
             before = left
         return [*parts, self._conclusion(marks)]
 

@@ -8,8 +8,7 @@ from statistics import fmean
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical
 from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
-from boxsolve.blackbox.explain.sat_queries import Oracle
-from boxsolve.blackbox.explain.solutions import WRONG_KEY, against_key, solved
+from boxsolve.blackbox.explain.solutions import WRONG_KEY, Oracle, against_key, solved
 from boxsolve.blackbox.grade.ladder import Climb, Ladder, Rung
 from boxsolve.blackbox.grade.player import play
 from boxsolve.blackbox.grade.tips import tip_records

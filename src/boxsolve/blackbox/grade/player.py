@@ -21,7 +21,7 @@ from boxsolve.core.limits import Allowance
 
 GAMES = 8
 """The tips leave the order loose, and one order may be lucky, so the player has several goes."""
-PATIENCE = 50
+MOST_BACKUPS = 50
 """The wrong guesses that one port may cost, after which the player is shown its route."""
 MOST_NEW_ATOMS = 3
 """The most atoms that the player supposes at once, for one ray."""
@@ -63,7 +63,7 @@ class _Game:
         """Keep to the right marks, and at each ray count the cost of the wrong guesses.
 
         On a box with one solution every wrong guess fails in the end, so this is the game that a
-        player with no answer would play. The answer only lets one out of patience carry on.
+        player with no answer would play. The answer only lets one who gives up on a ray carry on.
         """
         right = misled = 0
         while (ray := self._next_ray(grid)) is not None:
@@ -71,11 +71,11 @@ class _Game:
             route = self.sheet.true_route(grid, ray, answer)
             wanted, before = route.tobytes(), self.backups
             for guess in self._guesses(grid, ray):
-                if guess.tobytes() == wanted or self.backups == before + PATIENCE:
+                if guess.tobytes() == wanted or self.backups == before + MOST_BACKUPS:
                     break
-                self._pursue(guess, before + PATIENCE)
+                self._pursue(guess, before + MOST_BACKUPS)
             else:
-                self.backups = before + PATIENCE
+                self.backups = before + MOST_BACKUPS
             right, misled, grid = right + 1, misled + (self.backups > before), route
         return Play(right + self.backups, self.backups, misled)
 
@@ -96,7 +96,7 @@ class _Game:
     def _guesses(self, grid: Grid, ray: int) -> Iterator[Grid]:
         sheet = self.sheet
         for atoms in range(min(sheet.spare(grid)[0], MOST_NEW_ATOMS) + 1):
-            routes, _ = sheet.routes(grid, [ray], 2 * PATIENCE, _STRETCHES, exactly=atoms)
+            routes, _ = sheet.routes(grid, [ray], 2 * MOST_BACKUPS, _STRETCHES, exactly=atoms)
             if len(routes) > 1:
                 yield from sorted(routes, key=self._length)
             elif len(routes):

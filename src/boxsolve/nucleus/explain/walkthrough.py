@@ -48,10 +48,10 @@ def printed_hints(chamber: Chamber, settings: Settings) -> tuple[str, ...]:
     return by_degrees(chamber, steps, allowance) if steps else ()
 
 
-def hint(chamber: Chamber, progress: str, settings: Settings) -> Hint:
+def hint(chamber: Chamber, so_far: str, settings: Settings) -> Hint:
     """The best next pulse after those played, or the one at which the board was lost."""
     try:
-        played = read_answer(chamber, progress)
+        played = read_answer(chamber, so_far)
     except InvalidInput as error:
         raise InvalidInput(error.cause, "the pulses") from None
     allowance = settings.allowance()
