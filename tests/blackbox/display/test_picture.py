@@ -1,7 +1,7 @@
 import random
 from itertools import combinations, pairwise
 
-from boxsolve import Box, Port, explain, solve
+from boxsolve import Box, BoxRules, Port, explain, solve
 from boxsolve.blackbox.display import picture, rays
 from boxsolve.blackbox.explain.steps import BoxStep
 from boxsolve.blackbox.ports import SIDES, port_cells
@@ -159,3 +159,24 @@ def test_the_drawn_part_of_a_ray_holds_whatever_the_unknown_cells_do():
                 true = fire(5, 6, known | {cell for cell in unknown if rng.random() < 0.5}, port)
                 assert true == ray if whole else true.path[: len(path)] == path
     assert partial > 100
+
+
+def test_each_step_of_the_worked_puzzle_follows_from_the_rays_that_it_cites():
+    box = picture._WORKED
+    left = [set(layout) for layout in combinations(all_cells(4, 4), 2)]
+    for step in picture._WORKED_STEPS:
+        cited = {port: box.table[port] for port in step.ports}
+        left = [layout for layout in left if cited.items() <= table_of(4, 4, layout).items()]
+        assert all(
+            layout.issuperset(step.atoms) and layout.isdisjoint(step.empty) for layout in left
+        )
+    assert left == [set(box.atoms)]
+    assert [box.marks[Port(*port)] for port in [("top", 2), ("top", 4), ("right", 3)]] == [1, 2, 3]
+
+
+def test_under_reflection_first_a_hit_at_the_edge_is_certain_only_with_its_neighbours():
+    rules, port = BoxRules(reflection_first=True), Port("top", 2)
+    hit, reflected = (fire(3, 3, {atom}, port, rules) for atom in [(1, 2), (1, 1)])
+    assert rays.certain_part(hit, port, [(1, 1)])[1]
+    assert not rays.certain_part(hit, port, [(1, 1)], rules)[1]
+    assert rays.certain_part(reflected, port, [(1, 2)], rules)[1]

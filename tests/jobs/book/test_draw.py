@@ -1,10 +1,11 @@
 import random
+import subprocess
 from dataclasses import replace
 from xml.etree import ElementTree
 
 import matplotlib
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from pypdf import PdfReader
 
 import boxsolve
@@ -13,7 +14,9 @@ from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.core.grading import GRADES
 from boxsolve.jobs.book.draw import Design, publish
 from boxsolve.jobs.book.entry import Entry
+from boxsolve.jobs.book.numbers import printed_ids
 from boxsolve.jobs.explain import printed_hints
+from tests.extras import program
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 NAME = r"Café <b> $5 & $6 \alpha {{x}}"
@@ -201,3 +204,53 @@ def test_a_bad_request_is_refused_and_writes_nothing(tmp_path, puzzles, file, op
     with pytest.raises(InvalidInput, match=cause):
         boxsolve.draw(puzzles, tmp_path / file, **options)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_book_records_the_order_of_its_puzzles(tmp_path):
+    puzzles = [CHAMBER, replace(BOX, name="second")]
+    for order, expected in (("given", puzzles), ("difficulty", puzzles[::-1])):
+        boxsolve.draw(puzzles, tmp_path / "a.pdf", order=order, solution=False)
+        assert printed_ids(tmp_path / "a.pdf") == [puzzle.id for puzzle in expected]
+    assert "1 second" in pdf_text(tmp_path / "a.pdf")[-1]
+    Image.new("1", (1, 1)).save(tmp_path / "other.pdf")
+    (tmp_path / "text.pdf").write_text("1,2")
+    for name, cause in (("other", "does not record"), ("text", "not a PDF"), ("no", "cannot read")):
+        with pytest.raises(InvalidInput, match=cause):
+            printed_ids(tmp_path / f"{name}.pdf")
+
+
+def test_a_book_prints_each_author_and_no_other_field(tmp_path):
+    own = replace(BOX, extra={"author": "Zoë", "email": "z@example.org"})
+    boxsolve.draw(own, tmp_path / "a.pdf", check=False)
+    pages = pdf_text(tmp_path / "a.pdf")
+    assert "By Zoë" in pages[-1] and "example.org" not in " ".join(pages)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "rule"),
+    [
+        (replace(BOX, rules=boxsolve.BoxRules(reflection_first=True)), "Reflection first: a ray"),
+        (replace(CHAMBER, rules=boxsolve.Rules(variant="rings-hold")), "on a ring stays there"),
+    ],
+)
+def test_a_changed_rule_is_stated(tmp_path, puzzle, rule):
+    assert rule in " ".join(svg_text(boxsolve.draw(puzzle, check=False)))
+    boxsolve.draw(puzzle, tmp_path / "a.pdf", check=False)
+    pages = pdf_text(tmp_path / "a.pdf")
+    assert "change a rule" in pages[1] and rule in pages[-1]
+
+
+@pytest.mark.parametrize(
+    "options", [{"paper": "6x9in"}, {"paper": "4x6in"}, {"paper": "a5", "large_print": True}]
+)
+def test_no_ink_is_within_half_an_inch_of_the_edge(tmp_path, options):
+    wide = boxsolve.Box.from_atoms(3, 12, [(2, 2)], name="ÅÉ fj " * 9)
+    boxsolve.draw([BOX, CHAMBER, wide], tmp_path / "a.pdf", title="jÅÉ Ǻf", **options)
+    subprocess.run(
+        [program("pdftoppm"), "-r", "100", "-gray", "a.pdf", "p"], cwd=tmp_path, check=True
+    )
+    pages = [Image.open(path) for path in tmp_path.glob("p-*")]
+    assert len(pages) > 6
+    for page in pages:
+        left, top, right, bottom = ImageOps.invert(page).getbbox()
+        assert min(left, top, page.width - right, page.height - bottom) >= 50, page.filename

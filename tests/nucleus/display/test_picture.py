@@ -110,3 +110,11 @@ def test_the_example_shows_what_its_caption_says():
     assert (before["A"], before["1"], after["1"]) == ((1, 1), (3, 3), (3, 2))
     assert (before["2"], after["2"]) == ((3, 1), (4, 1))
     assert after["3"] == before["1"]
+
+
+def test_the_worked_puzzle_goes_as_its_words_say():
+    result = solve(picture._WORKED)
+    assert (result.plan, result.shortest_plans) == ("AAB", 1)
+    assert list(replay(picture._WORKED, "AAB")) == [
+        ((1, 1), (3, 3)), ((1, 2), (3, 2)), ((1, 2), (3, 1)), ((2, 2), (2, 1))
+    ]  # fmt: skip
