@@ -5,7 +5,9 @@ from dataclasses import replace
 import boxsolve
 from experiments.pages import ROOT
 
-BOX = boxsolve.Box.from_atoms(5, 5, [(2, 4), (4, 2)])
+BOX = boxsolve.Box.from_atoms(5, 5, [(4, 1), (5, 3), (5, 5)]).with_ports(
+    [("top", 2), ("top", 3), ("top", 5), ("right", 2), ("bottom", 2), ("left", 3), ("left", 5)]
+)
 CHAMBER = boxsolve.Chamber(
     rows=5,
     cols=5,
@@ -17,8 +19,10 @@ CHAMBER = boxsolve.Chamber(
 
 if __name__ == "__main__":
     shown = [
-        replace(BOX, name="Rays go in from the edge. Where are the hidden atoms?"),
-        boxsolve.solve(replace(BOX, name="Atoms stop a ray (H), send it back (R) or bend it")),
+        replace(BOX, name="Each mark tells what became of a ray. Where are the atoms?"),
+        boxsolve.solve(
+            replace(BOX, name="An atom stops a ray (H), sends it back (R) or turns it (1 to 1)")
+        ),
         replace(CHAMBER, name="Fire A or B until both particles stand on rings"),
         boxsolve.solve(
             replace(CHAMBER, name="Each shot pulls a minus and pushes a plus, one step")

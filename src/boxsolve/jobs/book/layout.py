@@ -57,7 +57,7 @@ def pages_of(book: Book, entries: Sequence[Entry]) -> list[Page]:
     height = paper.height - 2 * (EDGE + paper.type(9) + 12)
     prose = Prose(paper, height)
     whole = len(entries) > _LONGEST_LEAFLET
-    sections = []
+    sections: list[_Section] = []
     for guide in guides_to(entries):
         own = [entry for entry in entries if guide_to(entry.puzzle) is guide]
         changed = any(entry.question().notes for entry in own)

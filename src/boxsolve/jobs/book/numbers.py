@@ -20,7 +20,8 @@ def printed_ids(book: Destination) -> list[str]:
     from pypdf.errors import PyPdfError
 
     try:
-        keywords = (PdfReader(str(book)).metadata or {}).get("/Keywords", "")
+        metadata = PdfReader(str(book)).metadata
+        keywords = metadata and metadata.get("/Keywords")
     except OSError as error:
         raise InvalidInput(f"cannot read the book: {error.strerror}", str(book)) from None
     except (PyPdfError, ValueError) as error:

@@ -140,10 +140,10 @@ def write(
     for row in before:
         waiting[row["id"], _day_of(row)].append(row)
     places = [
-        rows.pop(0) if (rows := waiting[each.row["id"], _day_of(each.row)]) else None
+        same.pop(0) if (same := waiting[each.row["id"], _day_of(each.row)]) else None
         for each in listings
     ]
-    others = [] if prune else [row for rows in waiting.values() for row in rows]
+    others = [] if prune else [row for left in waiting.values() for row in left]
     _check_calendar([each.row for each in listings], others)
     early = [row for row, each in zip(places, listings, strict=True) if row and not each.texts]
     kept = others + ([] if prune else early)
