@@ -141,7 +141,7 @@ class Ladder:
     def _likeliest(self, atoms: Flags, free: Flags, rung: Rung) -> tuple[Rung, Support, Flags]:
         """The lowest skill that points at a place, all that it points at, and the best of those."""
         if rung is Rung.COMBINE and free.sum() == self.sheet.box.least_atoms - atoms.sum():
-            return rung, free * 1.0, free
+            return rung, free.astype(float), free
         after = self._look(atoms)
         for skill, support in self._supports(after, free, int(atoms.sum()), rung):
             if support.any():
@@ -159,7 +159,7 @@ class Ladder:
         box, likely = self.sheet.box, self._likely(after, free)
         mends = after[:, ~after[0]] & likely[:, None]
         if rung is Rung.COMBINE and placed == box.most_atoms - 1:
-            yield Rung.COMBINE, (free & after.all(axis=1)) * float(max(mends.shape[1], 1))
+            yield Rung.COMBINE, np.where(free & after.all(axis=1), max(mends.shape[1], 1.0), 0.0)
         yield Rung.RING, self._ring * mends.any(axis=1)
         yield Rung.FOLLOW, _pointed_at(mends).astype(float)
         if rung is Rung.COMBINE:
