@@ -32,6 +32,40 @@ def test_a_ramp_alternates_the_games_and_rises():
     assert (pack[1].rows, pack.tried) == (6, 16 + pack.rejected.total())
 
 
+def looks(puzzle):
+    if puzzle.game == "nucleus":
+        return puzzle.rows
+    return puzzle.rows, puzzle.atom_count, None in puzzle.marks.values()
+
+
+@pytest.mark.parametrize("order", [{"ramp": "easy-expert"}, {"week": WEEK, "start": "2027-01-04"}])
+def test_shapes_vary_and_every_grade_fills_without_search(order):
+    pack = generate("blackbox,nucleus", count=28, seed=1, **order)
+    assert [boxsolve.grade(puzzle).grade for puzzle in pack] == [f["grade"] for f in pack.facts]
+    assert {looks(chamber) for chamber in pack[1::2]} == {5, 6, 7}
+    sizes, counts, unfired = map(set, zip(*map(looks, pack[::2]), strict=True))
+    assert (len(sizes) > 3, len(counts) > 3, unfired, pack.searched) == (
+        True,
+        True,
+        {False, True},
+        0,
+    )
+    assert pack.tried == 28 + pack.rejected.total()
+    scores = [facts["score"] for facts in pack.facts]
+    assert all(a <= b for a, b in zip(scores, scores[2:], strict=False)) == ("ramp" in order)
+
+
+def test_a_shape_that_is_given_is_kept_and_the_other_game_still_varies():
+    pack = generate("blackbox,nucleus", ramp="easy-medium", atoms=4, count=8, seed=1)
+    assert {looks(box) for box in pack[::2]} == {(8, 4, False)}
+    assert {looks(chamber) for chamber in pack[1::2]} == {5, 6}
+
+
+def test_sizes_still_vary_where_the_rays_are_to_be_minimal():
+    pack = generate("blackbox", ramp="hard", minimal=True, count=2, seed=1)
+    assert {looks(box) for box in pack} == {(8, 6, True), (7, 5, True)}
+
+
 def test_a_ramp_takes_even_steps_through_scores_that_are_bunched():
     finds = [
         Candidate(None, n, {"grade": "hard", "score": (n / 100) ** 3 * 50}) for n in range(101)

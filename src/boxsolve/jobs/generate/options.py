@@ -54,6 +54,7 @@ class Options(_PackOptions, DrawOptions, boxes.Options, chambers.Options):
     """The keywords of `generate`."""
 
 
+_SWITCHES = ("minimal", "fewest", "unique_plan", "no_idle")
 _OWN_OPTIONS = {
     "blackbox": tuple(boxes.Options.__annotations__),
     "nucleus": tuple(chambers.Options.__annotations__),
@@ -69,8 +70,7 @@ def options_by_game(names: Names, options: Mapping[str, Any]) -> dict[str, dict[
     for option, value in options.items():
         if option not in Options.__annotations__:
             raise not_one_of("option", option, Options.__annotations__)
-        is_off = value is False and option not in DrawOptions.__annotations__
-        if value is None or is_off:
+        if value is None or (value is False and option in _SWITCHES):
             continue
         takers = [game for game in games if option in _keywords(game)]
         if not takers:
