@@ -156,7 +156,7 @@ def test_no_other_plan_is_as_short_as_the_one_asked_for(rules, search, monkeypat
     if search:
         monkeypatch.setattr("boxsolve.nucleus.generate.maker._DRAWING_EFFORT", -1.0)
         monkeypatch.setattr("boxsolve.nucleus.generate.maker.draw", lambda *arguments: None)
-    pack = generate("nucleus", plan="d a,cab", no_idle=search, count=3, seed=1, **rules)
+    pack = generate("nucleus", preset="medium", plan="d a,cab", count=3, seed=1, **rules)
     assert [winning_plans(chamber, 5) for chamber in pack] == [["DACAB"]] * 3
     assert pack.searched == 3 * search
 

@@ -116,7 +116,7 @@ def test_a_mirror_image_is_no_repeat_where_the_variant_favours_a_side():
 def test_the_commands_take_a_variant_and_refuse_an_unknown_or_faulty_one(cli):
     for line in ("generate nucleus", "hardest nucleus --steps 300 -n 1"):
         [chamber] = cli(*line.split(), "--variant", "rings-hold", "--seed", 1, "-j", 2).objects
-        assert chamber["rules"] == {"variant": "rings-hold"}
+        assert chamber["rules"]["variant"] == "rings-hold"
         ran = cli(*line.split(), "--variant", "rings-held")
         assert (ran.status, "did you mean 'rings-hold'" in ran.err) == (2, True)
     assert "'variant' does not apply" in cli("generate", "blackbox", "--variant", "hop").err

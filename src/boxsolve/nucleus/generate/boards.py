@@ -185,9 +185,9 @@ class Boards:
                 boards[kept], tally[kept] = board, par
 
     def _worth(self, board: Board, deepest: int, one_plan: bool) -> int:
-        """Par, or 0 for a board that will not do."""
+        """Par, or 0 for none. A board that has one plan too many counts as a pulse shorter."""
         par, alone = self.par(board, deepest)
-        return max(par, 0) if alone or not one_plan else 0
+        return max(par - (one_plan and not alone), 0)
 
     def chamber(self, board: Board, par: int) -> Chamber:
         """The puzzle, with `par` as a claim. Without a plan, its letters are in reading order."""

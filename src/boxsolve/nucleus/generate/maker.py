@@ -21,7 +21,7 @@ from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.shapes import PRESETS
 
 _DRAWING_EFFORT = 2.0
-_HEAT, _HEAT_FOR_A_PLAN = 0.06, 0.06
+_HEAT = 0.06
 _EFFORT_A_CLIMB = 2.0
 _EFFORT_A_REPAIR = 1.5
 _SPREAD_OF_PARS = 12
@@ -148,12 +148,13 @@ class _Work:
 
     def searched(self) -> Candidate | str:
         requirements, boards = self.requirements, self.boards
+        # A longer par is worth a longer climb. One toward a plan sticks early, and starts again.
+        length = self.least / 18 if requirements.plan else max(1, self.least / 30)
         climb = boards.climb(
             boards.deal(),
             self.allowance,
-            heat=_HEAT_FOR_A_PLAN if requirements.plan else _HEAT,
-            # The longer the par, the longer a climb is worth going on with.
-            effort=min(_EFFORT_A_CLIMB * max(1, self.least / 30) ** 2, requirements.effort_limit),
+            heat=_HEAT,
+            effort=min(_EFFORT_A_CLIMB * length**2, requirements.effort_limit),
             enough=self.least,
             deepest=self.rng.randint(self.least, min(self.most, self.least + _SPREAD_OF_PARS)),
             one_plan=self.unique_plan,
