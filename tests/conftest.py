@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 
 import boxsolve
 from boxsolve.cli.app import run
+from boxsolve.core import plugins
 
 settings.register_profile(
     "seeded",
@@ -22,6 +23,12 @@ settings.load_profile("seeded")
 
 # A test run in the background would hand down an ignored Ctrl-C to the programs that it starts.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(autouse=True)
+def own_registrations(monkeypatch):
+    """A spawned worker need not repeat what earlier tests registered."""
+    monkeypatch.setattr(plugins, "_registrations", list(plugins._registrations))
 
 
 class Ran(NamedTuple):

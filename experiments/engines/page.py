@@ -56,7 +56,7 @@ def write_check(page, crosscheck, damaged, encodings):
     )
     tried, solver, encoder, bounded, disputed = counts(boards)
     decided = boards[boards["kind"] == "solver"]
-    distinct = len(decided.drop_duplicates(["puzzle_id", "damage"]))
+    distinct = len(decided.drop_duplicates(["id", "damage"]))
     page.say(
         "distinct",
         f"""Boards are drawn with replacement, and {distinct:,} of those that CP-SAT decided are

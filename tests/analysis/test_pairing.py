@@ -134,7 +134,7 @@ def test_a_quick_wrong_answer_wins_nothing(cli, tmp_path):
     assert (row.disputed > 0, row.high < 1) == (True, True)
     assert "left out: answers disagree" in ran.err
     assert list(pd.read_csv(tmp_path / "tables/comparison.csv")["finding"]) == ["answers disagree"]
-    assert list(pd.read_csv(tmp_path / "tables/times.csv")["solved"]) == [len(right) // 2] * 2
+    assert list(pd.read_csv(tmp_path / "tables/times.csv")["solved"]) == [16, len(right) // 2]
     assert "<td><strong>" not in (tmp_path / "report.html").read_text()
 
 

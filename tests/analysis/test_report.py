@@ -28,7 +28,7 @@ def test_the_three_files_agree_and_nothing_is_solved(cli, tmp_path, monkeypatch)
     monkeypatch.delattr("boxsolve.core.engines.Engines.attempts")
     assert cli("report", tmp_path).status == 0
     table = boxsolve.read_results(tmp_path)
-    fixed = ["puzzle_id", "engine", "verdict", "seconds"]
+    fixed = ["id", "engine", "verdict", "seconds"]
     for saved in (
         pd.read_csv(tmp_path / "results.csv"),
         pd.read_parquet(tmp_path / "results.parquet"),
@@ -38,8 +38,8 @@ def test_the_three_files_agree_and_nothing_is_solved(cli, tmp_path, monkeypatch)
     page = (tmp_path / "report.html").read_text()
     unique = (table["verdict"] == "unique").mean()
     assert f"Of 20 puzzles: {unique:.1%} unique" in page  # each once, though two engines had it
-    assert f"settled {table['puzzle_id'].nunique()} distinct puzzles, and there were 0" in page
-    for part in ("Cactus plot", "Median time by size", "by size and atoms", "PAR2 by group"):
+    assert f"settled {table['id'].nunique()} distinct puzzles, and there were 0" in page
+    for part in ("Cactus plot", "Median wall time by size", "by size and atoms", "PAR2 by group"):
         assert part in page
     assert "unfinished" not in page
     assert all(link.startswith(("data:", "#")) for link in re.findall('(?:src|href)="(.*?)"', page))
@@ -68,7 +68,7 @@ def test_an_unfinished_run_is_reported_as_one(cli, tmp_path, kept):
     assert (ran.status, f"unfinished: {2 * kept} of 10" in ran.err) == (0, True)
     assert "This run is unfinished" in (tmp_path / "report.html").read_text()
     saved = pd.read_csv(tmp_path / "results.csv")
-    assert len(saved[["puzzle_id", "engine", "verdict", "seconds"]]) == 2 * kept
+    assert len(saved[["id", "engine", "verdict", "seconds"]]) == 2 * kept
 
 
 @pytest.mark.parametrize("names", [["raises"], ["raises", "gives up", "exits", "a", "bb"]])
@@ -140,12 +140,6 @@ def test_trials_that_stop_where_they_were_asked_to_are_no_time_outs(pack, tmp_pa
     vary = {"engine": "sat", "limit": 1, "max_pulses": 2}
     spec = {"instances": {"files": pack(BOX, CHAMBER)}, "vary": vary}
     assert boxsolve.run(spec, tmp_path, jobs=1).statuses["ok"] == 2
-    query(tmp_path, "UPDATE trials SET status = 'timeout'")  # as release 0.1.0 stored them
-    assert list(boxsolve.read_results(tmp_path)["status"]) == ["ok", "ok"]
-    assert boxsolve.run(spec, tmp_path, jobs=1).statuses["ok"] == 2
-    query(tmp_path, "UPDATE trials SET message = 'sat: the time limit was reached'")
-    assert list(boxsolve.read_results(tmp_path)["status"]) == ["timeout", "timeout"]
-
     boxsolve.register_task("relays", lambda trial: {"verdict": trial.solve().verdict})
     assert boxsolve.run(spec | {"task": "relays"}, tmp_path / "own").statuses["ok"] == 2
 
@@ -176,7 +170,7 @@ def test_a_row_holds_the_puzzle_that_its_verdict_is_about(tmp_path):
     for row in table.itertuples():
         puzzle = boxsolve.loads(row.puzzle)
         assert (puzzle.id, boxsolve.solve(puzzle, engine="reference").verdict) == (
-            row.puzzle_id,
+            row.id,
             row.verdict,
         )
     assert "Of 6 puzzles made from 3 boards:" in page

@@ -118,23 +118,24 @@ def test_a_crash_costs_one_trial_and_a_stopped_run_resumes(cluster, cli, tmp_pat
 
 
 def test_a_plugin_that_a_worker_lacks_is_copied_there(tmp_path):
+    from boxsolve.core.plugins import Plugin
     from boxsolve.lab.cluster import _release, _Work
     from boxsolve.lab.configurations import defaults
-    from boxsolve.lab.tasks import task_named
-    from boxsolve.lab.trial_runner import Brief
+    from boxsolve.lab.trial_runner import Experiment
 
     code = b"import boxsolve; boxsolve.register_task('far', lambda trial: {'far': True})"
-    brief = Brief(
+    experiment = Experiment(
         task="far",
         seed=0,
         time_limit=None,
+        cpu_limit=None,
         memory_limit=None,
-        plugins=((os.fspath(tmp_path / "elsewhere.py"), code),),
+        plugins=(Plugin(os.fspath(tmp_path / "elsewhere.py"), code),),
         sources={1: {"game": "blackbox", "shape": {"size": "3x3"}, "fit_only": False}},
-        configurations={1: defaults(task_named("solve")) | {"engine": "reference"}},
+        configurations={1: defaults({}) | {"engine": "reference"}},
     )
     try:
-        done, _ = _Work("token", brief, [((1, 1, 1, 1), None, None)])()
+        done, _ = _Work("token", experiment, [((1, 1, 1, 1), None, None)])()
     finally:
         _release("token")
     assert done.row.findings_json == '{"far":true}'

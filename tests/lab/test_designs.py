@@ -133,4 +133,4 @@ def test_tuning_is_judged_on_boxes_that_it_never_saw(tmp_path):
     [row] = tune([str(tmp_path), "--size", "6", "--count", "3", "--candidates", "2"]).itertuples()
     assert (row.pairs, row.baseline, row.metric) == (3, "cpsat", "cpu_seconds")
     training, test = (boxsolve.read_results(tmp_path / name) for name in ("training-1", "test"))
-    assert not set(training["puzzle_id"]) & set(test["puzzle_id"])
+    assert not set(training["id"]) & set(test["id"])

@@ -7,7 +7,6 @@ import signal
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
-from multiprocessing.connection import Connection
 from subprocess import PIPE
 
 import psutil
@@ -25,6 +24,8 @@ from tests.experiments import (
     started,
     written,
 )
+
+pytestmark = pytest.mark.workers
 
 QUICK = [f"quick {number}" for number in range(300)]
 
@@ -65,12 +66,17 @@ def test_a_trial_that_hangs_is_killed(tmp_path):
     assert attempts(tmp_path) == names
 
 
-def test_a_board_that_crashes_its_worker_is_a_row(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "boxsolve.lab.trial_runner.random_boards", lambda *_: signal.raise_signal(signal.SIGKILL)
-    )
-    summary = boxsolve.run({"instances": {"game": "nucleus", "count": 2}}, tmp_path)
+def test_a_board_that_crashes_its_worker_is_a_row(tmp_path):
+    parent = os.getpid()
+
+    def fatal(chamber, cell, charge, emitter):
+        return cell if os.getpid() == parent else signal.raise_signal(signal.SIGKILL)
+
+    boxsolve.register_variant("nucleus", "fatal", fatal)
+    instances = {"game": "nucleus", "variant": "fatal", "fit_only": True, "count": 2}
+    summary = boxsolve.run({"instances": instances}, tmp_path, jobs=1)
     assert summary.statuses["crashed"] == 2
+    assert query(tmp_path, "SELECT * FROM boards") == []
 
 
 @pytest.mark.parametrize(
@@ -137,17 +143,23 @@ def test_what_a_task_prints_is_kept_and_stays_out_of_the_json(tmp_path):
 
 @pytest.mark.parametrize("then", [signal.SIGKILL, signal.SIGSTOP])
 def test_a_worker_lost_halfway_through_a_message_costs_one_trial(tmp_path, monkeypatch, then):
-    whole = Connection.send_bytes
+    halving = f"""
+from multiprocessing.connection import Connection
+whole = Connection.send_bytes
 
-    def halved(line, data):
-        if b"cut off" in data and b"letters" in data:
-            os.write(line.fileno(), len(data).to_bytes(4) + data[:10])
-            signal.raise_signal(then)
-        whole(line, data)
+def halved(line, data):
+    if b"cut off" in data and b"letters" in data:
+        os.write(line.fileno(), len(data).to_bytes(4) + data[:10])
+        signal.raise_signal({then:d})
+    whole(line, data)
 
-    monkeypatch.setattr(Connection, "send_bytes", halved)
-    monkeypatch.setattr("boxsolve.lab.worker._STALL_SECONDS", 1)
-    boxsolve.run(scripted(tmp_path, ["before", "cut off", "after"]), tmp_path / "out", jobs=1)
+prepare = lambda game: setattr(Connection, "send_bytes", halved)
+boxsolve.register_task("scripted", scripted, prepare=prepare)
+"""
+    spec = scripted(tmp_path, ["before", "cut off", "after"])
+    written(tmp_path, SCRIPTED + halving, "scripted.py")
+    monkeypatch.setattr("boxsolve.core.workers._STALL_SECONDS", 1)
+    boxsolve.run(spec, tmp_path / "out", jobs=1)
     statuses = {name: status for name, (status, _) in outcomes(tmp_path / "out").items()}
     assert statuses == {"before": "ok", "cut off": "crashed", "after": "ok"}
 

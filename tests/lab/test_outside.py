@@ -73,7 +73,7 @@ def test_cadical_agrees_with_our_engines_in_both_games(cadical):
     ]
     vary = {"engine": ["cadical", "reference"], "limit": 3, "count_plans": True}
     table = rows_of({"solvers": cadical, "instances": instances, "vary": vary})
-    answers = ["puzzle_id", "status", "verdict", "solutions", "par", "shortest_plans"]
+    answers = ["id", "status", "verdict", "solutions", "par", "shortest_plans"]
     outside, ours = (table[table["engine"] == name] for name in vary["engine"])
     assert outside[answers].reset_index(drop=True).equals(ours[answers].reset_index(drop=True))
     assert set(outside["verdict"]) == {"unique", "ambiguous", "fair"}

@@ -1,6 +1,7 @@
 """Running, resuming and widening."""
 
 import json
+import time
 from contextlib import nullcontext
 from dataclasses import replace
 
@@ -36,16 +37,17 @@ def on_pack(path, engine="reference", **top):
 def test_a_row_holds_its_puzzle_and_the_right_answer(run, out):
     assert run(BOXES).status == 0
     table = boxsolve.read_results(out)
-    assert table["puzzle_id"].nunique() > 5
+    assert table["id"].nunique() > 5
     for row in table.itertuples():
         puzzle = boxsolve.loads(row.puzzle)
-        assert (puzzle.id, puzzle.atom_count, puzzle.rows) == (row.puzzle_id, 2, row.rows)
+        assert (puzzle.id, puzzle.atom_count, puzzle.rows) == (row.id, 2, row.rows)
         assert row.verdict == boxsolve.solve(puzzle, engine="reference").verdict
         assert row.seconds > 0 < row.stat_layouts
     assert table.attrs["versions"]["boxsolve"] == boxsolve.__version__
     assert table.attrs["hardware"][0]["cores"] >= 1
 
 
+@pytest.mark.workers
 def test_answers_depend_on_the_seed_and_not_on_the_jobs(tmp_path):
     def found(name, jobs, seed):
         instances = {"game": "nucleus", "walls": [0, 2], "count": 100}
@@ -131,7 +133,7 @@ def test_variations_try_the_same_fit_boards_under_other_rules(out):
     for _, rows in table.groupby("number"):
         first = stored_puzzle(rows["puzzle"].iloc[0])
         assert rows["verdict"].iloc[0] == "fair"
-        assert rows["puzzle_id"].nunique() == 4
+        assert rows["id"].nunique() == 4
         for row in rows.itertuples():
             order = first.particles[:: -1 if row.particle_order == "reversed" else 1]
             rules = boxsolve.Rules(emitters_block=row.emitters_block)
@@ -148,6 +150,7 @@ def test_shapes_that_differ_in_their_rules_alone_get_the_same_boards(out):
     assert [replace(board, rules=rules) for board in boards[:3]] == boards[3:]
 
 
+@pytest.mark.workers
 def test_a_task_gets_its_options_and_a_repeatable_seed(pack, tmp_path):
     import numpy as np
 
@@ -180,17 +183,17 @@ def test_what_a_task_cannot_return_is_an_error_row(pack, out, returned, cause):
     assert cause in message
 
 
-def test_preparation_stays_out_of_the_timings(pack, out, monkeypatch):
-    clock = [0.0]
-    monkeypatch.setattr("boxsolve.lab.trial_runner.perf_counter", lambda: clock[0])
+@pytest.mark.workers
+def test_preparation_stays_out_of_the_timings(pack, out):
+    def prepare(game):
+        began = time.process_time()
+        while time.process_time() < began + 0.3:
+            pass
 
-    def spend(seconds):
-        clock[0] += seconds
-        return {}
-
-    boxsolve.register_task("timed", lambda trial: spend(1), prepare=lambda game: spend(100))
+    boxsolve.register_task("timed", lambda trial: {}, prepare=prepare)
     boxsolve.run(on_pack(pack(BOX), task="timed"), out)
-    assert query(out, "SELECT seconds FROM trials") == [(1,)]
+    [(seconds, cpu_seconds)] = query(out, "SELECT seconds, cpu_seconds FROM trials")
+    assert max(seconds, cpu_seconds) < 0.3
 
 
 @pytest.mark.parametrize(
@@ -214,9 +217,12 @@ def test_engines_that_disagree_fail_the_run_and_the_puzzle_is_saved(run, pack, o
         "reference",
         "wrong",
     ]
-    assert "The answers disagree on 1 puzzle" in boxsolve.report(out).read_text()
+    table = boxsolve.read_results(out)
+    assert list(table["status"]) == ["ok", "disagreement"]
+    assert list(table["unsound"]) == [False, True]
 
 
+@pytest.mark.workers
 def test_two_different_only_solutions_disagree(pack, out):
     layouts = boxsolve.solve(SHIELDED, engine="search").solutions
     for name, layout in zip("ab", layouts, strict=True):
@@ -254,7 +260,7 @@ def test_a_whole_list_must_hold_what_an_unfinished_engine_found(pack, out, whole
 
 
 def test_a_list_too_long_to_store_disagrees_with_no_part_of_it(pack, out, monkeypatch):
-    monkeypatch.setattr("boxsolve.blackbox.trials._MOST_LISTED", 1)
+    monkeypatch.setattr("boxsolve.lab.tasks._MOST_LISTED", 1)
     last = boxsolve.solve(SHIELDED, engine="search").solutions[1:]
     engines = engines_answering("blackbox", part=BoxAnswer(last, stopped="tired"))
     spec = on_pack(pack(SHIELDED), ["search", *engines])
@@ -285,6 +291,7 @@ def test_one_puzzle_in_two_files_is_held_against_itself(pack, out):
         boxsolve.run({"instances": instances}, out)
 
 
+@pytest.mark.workers
 def test_a_run_uses_the_plugin_that_it_records(pack, tmp_path):
     """As in a notebook, where a plugin is edited, or another has a task of the same name."""
     for place, (file, value) in enumerate([("a", 1), ("a", 22), ("b", 333), ("a", 22)]):
@@ -317,6 +324,7 @@ def test_a_setting_that_no_engine_reads_is_pointed_out(run, vary, warning):
     assert warning in ran.err
 
 
+@pytest.mark.workers
 def test_an_engine_that_gives_up_disagrees_with_none(pack, out):
     answer = ChamberAnswer(no_plan_within=4, stopped="tired")
     boxsolve.register_engine("nucleus", "tired", lambda chamber, settings: answer)

@@ -1,16 +1,40 @@
-"""What a report is made of."""
+"""What a report is made of, and writing its figures and tables as files of their own."""
 
+import re
 from base64 import b64encode
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from boxsolve.analysis.figures import rendered
+from boxsolve.analysis.figures import rendered, save_figure
+from boxsolve.core.files import replacing
 from boxsolve.core.numbers import MISSING, percent
+from boxsolve.core.spreadsheet import write_csv
+from boxsolve.core.terminal import harmless
+
+FIGURES, TABLES = "figures", "tables"
+
+_LONGEST_NAME = 80
+_IN_LATEX = str.maketrans(
+    {
+        **{mark: f"\\{mark}" for mark in "&%$#_{}"},
+        **{mark: f"${mark}$" for mark in "<>|"},
+        # At the start of a row, these would be read as part of the line break before it.
+        **{mark: f"{{{mark}}}" for mark in "[*"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "µ": r"$\mu$",
+        "∞": r"$\infty$",
+        "–": "--",
+    }
+)
 
 
 class Cell(NamedTuple):
@@ -74,3 +98,82 @@ class Section:
     def heading(self) -> str:
         """The title, with the part."""
         return f"{self.title} ({self.part})" if self.part else self.title
+
+
+def named_blocks(sections: list[Section]) -> Iterator[tuple[str, Table | Chart]]:
+    """Each block with a name that is safe for a file, and its own among those of its kind."""
+    seen: Counter[tuple[type, str]] = Counter()
+    for section in sections:
+        for block in section.blocks:
+            words = re.findall(r"[a-z0-9_]+", f"{block.name} {section.part}".lower())
+            name = "-".join(words)[:_LONGEST_NAME] or "unnamed"
+            seen[type(block), name] += 1
+            count = seen[type(block), name]
+            yield name if count == 1 else f"{name}.{count}", block
+
+
+def write_block(folder: Path, name: str, block: Table | Chart, *, pdf: bool, latex: bool) -> None:
+    """Write a figure as SVG and perhaps PDF, or a table as CSV and perhaps LaTeX.
+
+    A PDF or LaTeX file that is there already is renewed, as a paper may include it.
+    """
+    folder /= _home(block)
+    folder.mkdir(exist_ok=True)
+    if isinstance(block, Chart):
+        with replacing(folder / f"{name}.svg") as scratch:
+            scratch.write_bytes(block.svg)
+        if pdf or (folder / f"{name}.pdf").exists():
+            save_figure(block.figure, folder / f"{name}.pdf")
+        return
+    with replacing(folder / f"{name}.csv") as scratch:
+        cells = [list(map(_plain, row)) for row in block.rows]
+        write_csv(pd.DataFrame(cells, columns=_distinct(block)), scratch)
+    if latex or (folder / f"{name}.tex").exists():
+        with replacing(folder / f"{name}.tex") as scratch:
+            scratch.write_text(_latex(block), "utf-8")
+
+
+def other_files(folder: Path, blocks: list[tuple[str, Table | Chart]]) -> list[Path]:
+    """The figures and tables in a run's folder that are none of these blocks."""
+    current = {folder / _home(block) / name for name, block in blocks}
+    return sorted(
+        path
+        for home in (FIGURES, TABLES)
+        for path in (folder / home).glob("*")
+        if path.suffix in (".svg", ".pdf", ".csv", ".tex") and path.with_suffix("") not in current
+    )
+
+
+def _home(block: Table | Chart) -> str:
+    return FIGURES if isinstance(block, Chart) else TABLES
+
+
+def _plain(cell: Cell | str) -> str:
+    if isinstance(cell, str):
+        return cell
+    return f"{cell.text} ({cell.aside})" if cell.aside else cell.text
+
+
+def _distinct(table: Table) -> list[str]:
+    """The header, in which a task's label may repeat one of our words."""
+    names: list[str] = []
+    for name in map(str, table.header):
+        while name in names:
+            name += "'"
+        names.append(name)
+    return names
+
+
+def _latex(table: Table) -> str:
+    """A tabular for the booktabs package, to be placed with `\\input`."""
+
+    def written(cell: Cell | str) -> str:
+        text = harmless(_plain(cell)).translate(_IN_LATEX)
+        return rf"\textbf{{{text}}}" if isinstance(cell, Cell) and cell.best else text
+
+    head, *rows = (
+        " & ".join(map(written, row)) + r" \\" for row in (_distinct(table), *table.rows)
+    )
+    columns = ("l" * table.text_columns).ljust(len(table.header), "r")
+    lines = [f"% {harmless(table.caption)}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule", head]
+    return "\n".join([*lines, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}", ""])

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,8 @@ from boxsolve.core.verdict import Verdict
 
 WIDTH = 8.6
 """Inches."""
+_NARROW, _NARROW_FONT = 5.0, 7.0
+_widest = ContextVar("widest", default=WIDTH)
 
 # Okabe and Ito's colours, which the colour-blind can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#444444", "#b8a800")
@@ -50,7 +53,7 @@ _STYLE: Any = {
     "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
-    "axes.titlesize": 10,
+    "axes.titlesize": "medium",
     "figure.facecolor": "white",
     "font.family": "sans-serif",
     "font.size": 9.5,
@@ -68,12 +71,30 @@ _STYLE: Any = {
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    """Our style, for a block or as a decorator. The caller's own plays no part, and is kept."""
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        # An SVG keeps its text as text, which the reader's own fonts draw.
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield
+def styled(width: float | None = None) -> Iterator[None]:
+    """Our style, for a block or as a decorator. The caller's own plays no part, and is kept.
+
+    With a `width` in inches, `panels` are no wider, and in a paper's column their text is 7 points.
+    """
+    token = _widest.set(width or _widest.get())
+    style = _STYLE if is_wide() else _STYLE | {"font.size": _NARROW_FONT}
+    try:
+        with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+            # An SVG keeps its text as text, which the reader's own fonts draw.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            yield
+    finally:
+        _widest.reset(token)
+
+
+def is_wide() -> bool:
+    """Whether figures have a page's width, and not a column's."""
+    return _widest.get() >= _NARROW
+
+
+def characters_across() -> int:
+    """About how many characters fit across a figure."""
+    return int(_widest.get() * 122 / matplotlib.rcParams["font.size"])
 
 
 @styled()
@@ -81,6 +102,9 @@ def panels(
     count: int = 1, *, height: float = 3.6, across: int = 3, width: float = WIDTH, same: bool = True
 ) -> tuple[Figure, list[Axes]]:
     """A figure of `count` panels, each `height` inches tall, on the same scales if `same`."""
+    width = min(width, _widest.get())
+    if not is_wide():
+        across, height = 1, height * _NARROW_FONT / _STYLE["font.size"]
     across = ceil(count / ceil(count / across))
     down = ceil(count / across)
     figure = Figure(figsize=(width, height * down + 0.3), layout="constrained")

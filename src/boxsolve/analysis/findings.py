@@ -11,7 +11,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table, share_cell
 from boxsolve.analysis.figures import COLOUR_OF, COLOURS, panels
-from boxsolve.analysis.statistics import correlations, shares, summary
+from boxsolve.analysis.statistics import clock_of, correlations, shares, summary
 from boxsolve.analysis.sweep import GROUP, USUAL_RULES, Sweep, label, tally
 from boxsolve.core.numbers import number, percent
 from boxsolve.core.terminal import counted
@@ -210,7 +210,11 @@ def _relations(sweep: Sweep, measures: Sequence[str]) -> Iterator[Section]:
     boards = sweep.boards[sweep.boards["status"] == "ok"]
     if sweep.task == "grade":
         boards = boards[boards["score"].notna()] if "score" in boards else boards[:0]
-    effort = [name for name in boards if str(name).startswith("stat_")]
+    effort = [
+        name
+        for name in map(str, boards)
+        if name.startswith("stat_") and clock_of(name) in (None, sweep.clock)
+    ]
     names = [str(name) for name in (*measures, *effort) if is_numeric_dtype(boards[name])]
     names = [name for name in dict.fromkeys(names) if boards[name].nunique() > 1]
     if len(names) < 2 or len(boards) < 3:

@@ -1,5 +1,6 @@
 """`compare`: configurations against a baseline, board by board."""
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +12,13 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from scipy import stats
 
-from boxsolve.analysis.results import assignment, read_results
-from boxsolve.analysis.statistics import CONFIDENCE, By, in_dispute
+from boxsolve.analysis.results import read_results
+from boxsolve.analysis.statistics import CLOCKS, CONFIDENCE, By
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
-
-CLOCKS = ("seconds", "cpu_seconds")
+from boxsolve.lab.boards import VARIATIONS, VARIATIONS_OF
+from boxsolve.lab.configurations import ENGINE_KEYS, SEED_PARAMETER, assignment
 
 _NAME = "configuration"
 # Under these names no column of a user's can clash with them.
@@ -30,7 +31,7 @@ def compare(
     results: pd.DataFrame | str | os.PathLike[str],
     baseline: str,
     *,
-    metric: str = "seconds",
+    metric: str | None = None,
     by: By = (),
 ) -> pd.DataFrame:
     """Compare each configuration of a run with the baseline, on the boards that both had.
@@ -39,9 +40,10 @@ def compare(
     `pairs`, the `ratio` of the geometric means of `metric`, its 95% interval from `low` to `high`,
     and `p`. `by` gives a row for each value of some columns, such as "verdict" or "size". Intervals
     and `p` allow for the number of rows, and `attrs["method"]` says how time-outs were treated.
+    The `metric` is by default `seconds`, or `cpu_seconds` where the trials had a `cpu_limit`.
     """
     trials = results if isinstance(results, pd.DataFrame) else read_results(results)
-    return pair(trials, baseline, metric, by).ratios()
+    return pair(trials, baseline, metric or default_clock(trials), by).ratios()
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,17 @@ class Pairs:
     boards: pd.DataFrame
     """Logarithms, which are missing where the board is left out."""
     baseline: str
+    asked: str
+    """The words by which the baseline was chosen."""
     others: list[str]
     metric: str
     by: list[str]
     shift: float
     """What was added to every value, so that a zero has a logarithm."""
-    limit: float | None
-    """What an unsolved trial is charged, or None where it leaves its board out."""
+    limits: list[float]
+    """What unsolved trials are charged. With none, they leave their boards out."""
+    unsound: set[str]
+    """The configurations that were proved wrong on some board."""
 
     def values(self, configuration: str) -> pd.DataFrame:
         """One configuration's pairs: `value`, `baseline` and the columns of `by`."""
@@ -81,6 +87,7 @@ class Pairs:
                 "timeouts": int(rows[_UNSOLVED].sum()),
                 "left_out": len(rows) - len(each),
                 "disputed": int(rows[_DISPUTED].sum()),
+                "unsound": key[0] in self.unsound,
                 "baseline": self.baseline,
                 "metric": self.metric,
             }
@@ -91,17 +98,19 @@ class Pairs:
 
     def _method(self, tests: int) -> str:
         sentences = [
-            f"A ratio is the geometric mean of {self.metric} over that of {self.baseline}, on the "
-            "same boards. A board is one pair: its seeds and repeats are averaged first.",
+            f"A ratio is the geometric mean of {CLOCKS.get(self.metric, self.metric)} over that "
+            f"of {self.baseline}, on the same boards. "
+            "A board is one pair: its seeds and repeats are averaged first.",
             "The 95% interval and p come from a paired t test on the logarithms.",
         ]
         if tests > 1:
             sentences.append(
                 f"Both allow for {counted(tests, 'comparison')}, by Bonferroni's rule."
             )
-        if self.limit:
+        if self.limits:
             sentences.append(
-                f"A time-out or crash counts as the time limit of {self.limit:g} s, which hides "
+                "A time-out or crash counts as the time limit of "
+                f"{' or '.join(f'{limit:g}' for limit in self.limits)} s, which hides "
                 "how much longer it would have taken. A board with an error is left out, which "
                 "favours the side that fails."
             )
@@ -111,7 +120,7 @@ class Pairs:
                 "out, which favours the side that fails."
             )
         if self.boards[_DISPUTED].any():
-            sentences.append("A board whose answers disagree is left out: some engine has a bug.")
+            sentences.append("A board is left out where either side's answer is in dispute.")
         if self.shift:
             sentences.append(f"Some values are 0, so {self.shift:.3g} is added to all.")
         return " ".join(sentences)
@@ -126,16 +135,17 @@ def pair(trials: pd.DataFrame, baseline: str, metric: str, by: By = ()) -> Pairs
             raise not_one_of("column", name, map(str, trials.columns))
     trials = trials.reset_index(drop=True)
     trials[_BOARD] = _board_names(trials)
+    for game, usual in VARIATIONS_OF.items() if "game" in trials else ():
+        for key in usual.keys() & set(trials):  # a run that did not vary a rule has no such column
+            gaps = trials[key].isna() & (trials["game"] == game)
+            if gaps.any():
+                trials[key] = trials[key].astype(object).mask(gaps, usual[key])
     names, chosen, options = _configurations(trials, baseline)
     others = [name for name in names.unique() if name != chosen]
     if not others:
         raise InvalidInput(f"there is no other configuration to compare with {chosen}")
-    limit = trials.attrs.get("time_limit") if metric in CLOCKS else None
-    unsolved = trials["status"].isin(["timeout", "crashed"])
-    if limit:
-        unsolved |= (trials["status"] == "ok") & (trials["seconds"] > limit)
-    disputed = in_dispute(trials)
-    values = _values(trials, metric, unsolved, limit).mask(disputed)
+    values, unsolved, limits = _values(trials, metric)
+    disputed = trials["status"] == "disagreement"
     shift = 0.0
     if (values == 0).any():
         shift = 1.0 if (values.dropna() % 1 == 0).all() else values[values > 0].min()
@@ -153,12 +163,17 @@ def pair(trials: pd.DataFrame, baseline: str, metric: str, by: By = ()) -> Pairs
         both[flag] |= both[f"{flag} too"]
     # Trials on one board are not independent, however its rules or a task's options vary.
     boards = _pooled(both, [_NAME, *groups, _BOARD], [_OURS, _BASE])
-    return Pairs(boards, chosen, others, metric, groups, shift, limit)
+    flagged = trials["unsound"].eq(True) if "unsound" in trials else disputed
+    return Pairs(
+        boards, chosen, baseline, others, metric, groups, shift, limits, set(names[flagged])
+    )
 
 
 def settled_verdicts(trials: pd.DataFrame, puzzle: Sequence[str]) -> "pd.Series[Any]":
     """For each trial, the verdict that any trial of its puzzle reached, or else unknown."""
-    known = trials["verdict"].where(trials["verdict"] != Verdict.UNKNOWN)
+    known = trials["verdict"].mask(trials["verdict"].isin([Verdict.UNKNOWN, Verdict.DISAGREEMENT]))
+    if "unsound" in trials:
+        known = known.mask(trials["unsound"].eq(True))
     groups = known.groupby([trials[key] for key in puzzle], observed=True, dropna=False)
     return groups.transform("first").fillna(Verdict.UNKNOWN.value)
 
@@ -184,17 +199,59 @@ def _board_names(trials: pd.DataFrame) -> "pd.Series[str]":
     return trials["board_id"].astype(object).fillna(places) if "board_id" in trials else places
 
 
+def default_clock(trials: pd.DataFrame) -> str:
+    """CPU time for trials that had a limit on it, and otherwise wall time."""
+    return "cpu_seconds" if (_limit(trials, "cpu_limit") < inf).any() else "seconds"
+
+
+def _limit(trials: pd.DataFrame, name: str) -> "pd.Series[float]":
+    given = trials[name] if name in trials else trials.attrs.get(name)
+    return pd.Series(given, trials.index, dtype=float).fillna(inf)
+
+
 def _values(
-    trials: pd.DataFrame, metric: str, unsolved: "pd.Series[bool]", limit: float | None
-) -> "pd.Series[float]":
+    trials: pd.DataFrame, metric: str
+) -> tuple["pd.Series[float]", "pd.Series[bool]", list[float]]:
+    """Each trial's value, whether it is unsolved, and the limits that unsolved ones are charged."""
     require_metric(trials, metric)
-    measured = trials[metric].astype(float)
-    values = measured.where((trials["status"] == "ok") & (measured < inf))
-    if not limit:
-        return values
-    # Several threads can spend more processor time than the limit.
-    charged = measured.clip(lower=limit).fillna(limit) if metric == "cpu_seconds" else limit
-    return values.mask(unsolved, charged)
+    measured, finished = trials[metric].astype(float), trials["status"] == "ok"
+    values = measured.where(finished & (measured < inf))
+    unsolved = trials["status"].isin(["timeout", "crashed"])
+    if metric not in CLOCKS:
+        return values, unsolved, []
+    # Where joined runs gave a board different limits, the longer would pass for a slower engine.
+    wall, cpu = (
+        _limit(trials, name).groupby(trials[_BOARD]).transform("min")
+        for name in ("time_limit", "cpu_limit")
+    )
+    for clock, most in (("seconds", wall), ("cpu_seconds", cpu)):
+        unsolved |= finished & (trials.get(clock, 0) > most)
+    limit = wall.clip(upper=cpu)
+    # Several threads can spend more CPU time than a limit on wall time, and a busy machine more
+    # wall time than a limit on CPU time.
+    own = wall if metric == "seconds" else cpu
+    charged = measured.fillna(0).clip(lower=limit).clip(upper=own).where(limit < inf)
+    return values.mask(unsolved, charged), unsolved, sorted(limit[limit < inf].unique())
+
+
+def _options(trials: pd.DataFrame) -> list[str]:
+    """The columns that vary the rules or the task, and so must match within a pair."""
+    lists = trials["task_options"].dropna().unique() if "task_options" in trials else ()
+    own = [name for text in lists for name in json.loads(text)]
+    return [name for name in dict.fromkeys([*VARIATIONS, *own]) if name in trials]
+
+
+def _distinct_names(trials: pd.DataFrame) -> "pd.Series[str]":
+    """Each run names a configuration by what it varied, so joined runs may give two one name."""
+    names = trials[_NAME].astype(str)
+    parameters = [key for key in trials if str(key).startswith("param_")]
+    for key in (*ENGINE_KEYS, *parameters):
+        if key in trials and key not in ("parameters", f"param_{SEED_PARAMETER}"):
+            mixed = trials[key].groupby(names).transform("nunique", dropna=False) > 1
+            if (mixed := mixed & trials[key].notna()).any():
+                word = key.removeprefix("param_")
+                names[mixed] += [f" {assignment(word, v)}" for v in trials[key][mixed].tolist()]
+    return names
 
 
 def _configurations(trials: pd.DataFrame, baseline: str) -> tuple["pd.Series[Any]", str, list[str]]:
@@ -204,8 +261,7 @@ def _configurations(trials: pd.DataFrame, baseline: str) -> tuple["pd.Series[Any
     """
     if not isinstance(baseline, str):
         raise InvalidInput(f"a baseline is the name of a configuration, not {quoted(baseline)}")
-    options = [name for name in trials.attrs.get("options", ()) if name in trials]
-    names, words = trials[_NAME].astype(str), baseline.split()
+    options, names, words = _options(trials), _distinct_names(trials), baseline.split()
     for option in [name for name in options if any(w.startswith(f"{name}=") for w in words)]:
         options.remove(option)
         names = names + [f" {assignment(option, value)}" for value in trials[option].tolist()]
@@ -214,7 +270,7 @@ def _configurations(trials: pd.DataFrame, baseline: str) -> tuple["pd.Series[Any
         return names, baseline, options
     firsts = trials.assign(**{_NAME: names}).drop_duplicates(_NAME)
     spelt = (
-        firsts.reindex(columns=[_NAME, "encoding", "parameters"], fill_value="")
+        firsts.reindex(columns=[_NAME, "engine", "encoding", "parameters"], fill_value="")
         .fillna("")
         .astype(str)
     )

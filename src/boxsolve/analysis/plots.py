@@ -1,8 +1,9 @@
 """Charts. Each draws on the axes given, so that it can be one panel of several."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import cycle
 from math import inf
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from boxsolve.analysis.figures import COLOUR_OF, COLOURS, GREY, styled
+from boxsolve.analysis.figures import COLOUR_OF, COLOURS, GREY, characters_across, is_wide, styled
 from boxsolve.core.numbers import duration, number
 
 _MARKERS = "osD^vPX"
@@ -25,17 +26,22 @@ _SHORTEST_SECONDS = 1e-6
 @styled()
 def share_bars(axes: Axes, shares: pd.DataFrame, colours: Mapping[str, str] | None = None) -> None:
     """One stacked bar for each row of a table whose columns are shares that add up to 1."""
-    left, labels = np.zeros(len(shares)), list(map(str, shares.index))
+    left, labels = np.zeros(len(shares)), _wrapped(shares.index)
     for part, usual in zip(shares.columns, cycle(COLOURS)):
         widths, colour = shares[part].to_numpy(float), (colours or {}).get(part, usual)
         bars = axes.barh(labels, widths, 0.72, left, color=colour, label=part)
-        texts = [f"{width:.0%}" if width >= 0.06 else "" for width in widths]
-        axes.bar_label(bars, texts, label_type="center", color=_ink(to_rgb(colour)), size=8.5)
+        texts = [
+            f"{width:.0%}" if width >= (0.06 if is_wide() else 0.14) else "" for width in widths
+        ]
+        axes.bar_label(bars, texts, label_type="center", color=_ink(to_rgb(colour)), size="small")
         left += widths
     axes.set(xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(visible=False)
-    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=5, borderaxespad=0.2)
+    if is_wide():
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=5, borderaxespad=0.2)
+    else:
+        legend_above([axes])
 
 
 @styled()
@@ -44,7 +50,7 @@ def interval_dots(axes: Axes, table: pd.DataFrame, label: str, value: str = "sha
     places = np.arange(len(table))
     axes.hlines(places, table["low"], table["high"], color=COLOURS[0], alpha=0.45, linewidth=3)
     axes.plot(table[value], places, "o", color=COLOURS[0], clip_on=False)
-    axes.set_yticks(places, list(map(str, table[label])))
+    axes.set_yticks(places, _wrapped(table[label]))
     axes.set_ylim(len(table) - 0.5, -0.5)
     if value == "share":
         axes.set_xlim(left=0, right=min(axes.get_xlim()[1], 1))
@@ -84,7 +90,7 @@ def histograms(panels: Sequence[Axes], samples: Mapping[str, "pd.Series[float]"]
     for axes, (name, sample) in zip(panels, samples.items(), strict=True):
         heights = np.histogram(sample, bins)[0] / max(len(sample), 1)
         axes.bar(bins[:-1], heights, np.diff(bins), align="edge", edgecolor="white", linewidth=0.4)
-        axes.set_title(name)
+        axes.set_title(name, wrap=True)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.grid(visible=False, axis="x")
         if long_tailed:
@@ -102,7 +108,7 @@ def boxes(axes: Axes, samples: Mapping[str, "pd.Series[float]"]) -> None:
     axes.hlines(places, ends[:, 0], ends[:, 4], color=GREY, linewidth=1)
     axes.hlines(places, ends[:, 1], ends[:, 3], color=COLOURS[5], linewidth=8)
     axes.plot(ends[:, 2], places, "o", color=COLOURS[0], ms=5)
-    axes.set_yticks(places, list(samples))
+    axes.set_yticks(places, _wrapped(samples))
     axes.set_ylim(len(samples) - 0.5, -0.5)
 
 
@@ -119,15 +125,15 @@ def heat_map(
     values = grid.to_numpy(float, na_value=np.nan)
     least, most = span or (None, None)
     mesh = axes.pcolormesh(values, cmap=colours, vmin=least, vmax=most, edgecolor="white", lw=1)
-    size = min(9.5, 150 / max(grid.shape))
+    size = min(9.5, 150 / max(grid.shape)) if is_wide() else min(7, 40 / grid.shape[1])
     for (row, col), value in np.ndenumerate(values):
         if not np.isnan(value):
             ink = "black" if np.isinf(value) else _ink(mesh.cmap(mesh.norm(value)))
             axes.text(col + 0.5, row + 0.5, text(value), ha="center", va="center", c=ink, size=size)
     names = list(map(str, grid.columns))
     slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"}
-    axes.set_xticks(np.arange(len(names)) + 0.5, names, **slant if _crowded(names, 70) else {})
-    axes.set_yticks(np.arange(len(grid)) + 0.5, list(map(str, grid.index)))
+    axes.set_xticks(np.arange(len(names)) + 0.5, names, **slant if _crowded(names, 0.64) else {})
+    axes.set_yticks(np.arange(len(grid)) + 0.5, _wrapped(grid.index))
     axes.set(ylim=(len(grid), 0), xlabel=grid.columns.name, ylabel=grid.index.name)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
@@ -168,7 +174,7 @@ def scaling(
         axes.plot(at[past], median[past], marker, ms=7, color=style["color"], mfc="white")
         axes.fill_between(at, low, high, color=style["color"], alpha=0.13, linewidth=0)
     labels = list(map(str, steps.categories))
-    room = 90 // axes.get_gridspec().ncols  # type: ignore[union-attr]
+    room = 0.82 / axes.get_gridspec().ncols  # type: ignore[union-attr]
     axes.set_xticks(range(len(labels)), labels, rotation=45 if _crowded(labels, room) else 0)
     _time_axis(axes, time_limit if (timings["high"] == inf).any() else None)
 
@@ -205,10 +211,10 @@ def ratio_dots(axes: Axes, ratios: pd.DataFrame) -> None:
         ratios[key].clip(ratios["ratio"] / 1e3, ratios["ratio"] * 1e3) for key in ("low", "high")
     )
     axes.hlines(places, low, high, color=COLOURS[0], alpha=0.45, linewidth=3)
-    for chosen, fill in ((clear, COLOURS[0]), (~clear, "white")):
-        axes.plot(ratios["ratio"][chosen], places[chosen], "o", color=COLOURS[0], mfc=fill)
+    for chosen, face in ((clear, COLOURS[0]), (~clear, "white")):
+        axes.plot(ratios["ratio"][chosen], places[chosen], "o", color=COLOURS[0], mfc=face)
     axes.axvline(1, color="black", linewidth=0.8)
-    axes.set_yticks(places, list(ratios["configuration"]))
+    axes.set_yticks(places, _wrapped(ratios["configuration"]))
     axes.set(xscale="log", ylim=(len(ratios) - 0.5, -0.5))
     _label(axes.xaxis, number)
 
@@ -252,7 +258,8 @@ def legend_above(panels: Sequence[Axes]) -> None:
     """One legend for panels that show the same series."""
     handles, labels = panels[0].get_legend_handles_labels()
     widths = [len(label) + 8 for label in labels]
-    across = max(1, len(labels) if sum(widths) <= 110 else 110 // max(widths))
+    room = characters_across()
+    across = max(1, len(labels) if sum(widths) <= room else room // max(widths))
     panels[0].figure.legend(handles, labels, loc="outside upper center", ncols=across)
 
 
@@ -280,8 +287,15 @@ def _line_style(place: int) -> dict[str, Any]:
     return {"color": COLOURS[colour], "linestyle": _DASHES[turn % len(_DASHES)], "linewidth": 1.7}
 
 
-def _crowded(labels: Sequence[str], room: int) -> bool:
-    return (max(map(len, labels), default=0) + 1) * len(labels) > room
+def _crowded(labels: Sequence[str], share: float) -> bool:
+    return (max(map(len, labels), default=0) + 1) * len(labels) > share * characters_across()
+
+
+def _wrapped(labels: Iterable[object]) -> list[str]:
+    """Labels for the left of a chart, which in a column's width would leave it no room."""
+    return [
+        str(each) if is_wide() else fill(str(each), characters_across() // 3) for each in labels
+    ]
 
 
 def _ink(colour: Any) -> str:

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import Any, Literal
 
 import pandas as pd
@@ -14,27 +15,31 @@ from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InputWarning, InvalidInput, quoted
 from boxsolve.core.grading import Grading
 from boxsolve.core.results import Result
-from boxsolve.core.terminal import harmless
-from boxsolve.core.trials import variations
-from boxsolve.games import GAMES, game_named
+from boxsolve.core.verdict import Verdict
 from boxsolve.jobs.save import dumps
-from boxsolve.lab.disputes import disputed
-from boxsolve.lab.findings import grading_model, stopped_as_asked
-from boxsolve.lab.rows import OK, TIMEOUT
+from boxsolve.lab.boards import VARIATIONS, VARIATIONS_OF, traits
+from boxsolve.lab.configurations import ENGINE_KEYS, SEED_PARAMETER, assignment, defaults, names
+from boxsolve.lab.disputes import find_disputes
+from boxsolve.lab.rows import DISAGREEMENT
 from boxsolve.lab.store import Store, reading
-from boxsolve.lab.tasks import ENGINE_KEYS, from_grading, from_result
+from boxsolve.lab.tasks import from_grading, from_result, is_grading
 
 _TRIALS = """
-    SELECT puzzle_id, boards.name, source, number, board_id, draws, traits_json, configuration,
-        repeat, status, verdict, seconds, cpu_seconds, findings_json, statistics_json, message,
-        host, session, coalesce(trials.puzzle_json, boards.puzzle_json) AS puzzle
+    SELECT puzzle_id AS id, boards.name, source, number, board_id, draws, traits_json,
+        configuration, repeat, status, verdict, seconds, cpu_seconds, findings_json,
+        statistics_json, message, host, session,
+        coalesce(trials.puzzle_json, boards.puzzle_json) AS puzzle
     FROM trials LEFT JOIN boards USING (source, number)
     ORDER BY source, number, configuration, repeat
 """
-_LAST = ("disputed", "message", "host", "session", "puzzle")
+_MEANING = ("task", "seed", "time_limit", "cpu_limit", "memory_limit")
+_MEASURED = ("repeat", "status", "verdict", "seconds", "cpu_seconds")
+_LAST = (
+    *("disputed", "unsound", "message", "time_limit", "cpu_limit", "task_options"),
+    *("host", "session", "puzzle_id", "puzzle"),
+)
 _ASKED_COLUMNS = {"par": "asked_par"}
 """Shape options whose own names are those of findings."""
-_SEED_PARAMETER = "random_seed"
 _LARGEST_INTEGER = 2**63 - 1
 
 
@@ -44,7 +49,7 @@ class Run:
 
     trials: pd.DataFrame
     meaning: dict[str, Any]
-    """The task, seed, time_limit and memory_limit."""
+    """The task, the seed and the limits."""
     sessions: list[dict[str, Any]]
     done: int
     """How many of the latest spec's trials are stored."""
@@ -69,28 +74,25 @@ class Run:
             return None
         return f"the run is unfinished: {self.done:,} of {self.planned:,} trials are stored"
 
+    @property
+    def table(self) -> pd.DataFrame:
+        """The trials, with the facts of the run as their `attrs`."""
+        table, latest = self.trials.copy(deep=False), self.sessions[-1]
+        facts = {key: latest[key] for key in ("name", "planned", "versions", "hardware")}
+        table.attrs.update(facts | self.meaning | {"finished": self.shortfall is None})
+        return table
+
 
 def read_results(folder: str | os.PathLike[str]) -> pd.DataFrame:
     """The trials of a run, one a row. An unfinished run gives those so far, and a warning.
 
-    The table's `attrs` hold `name`, `task`, `seed`, `time_limit`, `memory_limit`, `planned`,
-    `finished`, `versions`, `hardware`, and `options`, the columns that vary the task or the rules.
+    The table's `attrs` hold `name`, `task`, `seed`, `time_limit`, `cpu_limit`, `memory_limit`,
+    `planned`, `finished`, `versions` and `hardware`.
     """
     run = read_run(folder)
     if run.shortfall:
         warnings.warn(run.shortfall, InputWarning, stacklevel=2)
-    return described(run)
-
-
-def described(run: Run) -> pd.DataFrame:
-    """A run's table, with the facts of the run as its `attrs`."""
-    table, latest = run.trials.copy(deep=False), run.sessions[-1]
-    facts = {key: latest[key] for key in ("name", "planned", "versions", "hardware")}
-    options = [*(key for key in variations() if key in run.traits), *run.options]
-    table.attrs.update(
-        facts | run.meaning | {"finished": run.shortfall is None, "options": options}
-    )
-    return table
+    return run.table
 
 
 def results_table(results: Iterable[Result | Grading]) -> pd.DataFrame:
@@ -108,127 +110,103 @@ def results_table(results: Iterable[Result | Grading]) -> pd.DataFrame:
         found = from_result(each, Settings()) if isinstance(each, Result) else from_grading(each)
         puzzle = each.puzzle
         rows.append(
-            {"puzzle_id": puzzle.id, "name": puzzle.name, "game": puzzle.game}
-            | {
-                "rows": puzzle.rows,
-                "cols": puzzle.cols,
-                **game_named(puzzle.game).trials.traits(puzzle),
-            }
+            {"id": puzzle.id, "name": puzzle.name, "game": puzzle.game}
+            | {"rows": puzzle.rows, "cols": puzzle.cols, **traits(puzzle)}
             | {"verdict": found.verdict, "seconds": found.seconds, **found.findings}
-            | {"stat": dict(found.statistics), "message": found.message, "puzzle": dumps(puzzle)}
+            | {"stat": dict(found.statistics), "message": found.message}
+            | {"puzzle_id": puzzle.id, "puzzle": dumps(puzzle)}
         )
-    columns = _spread(rows) or {key: [] for key in ("puzzle_id", "name", "verdict", "seconds")}
-    names = sorted(columns, key=lambda name: name in _LAST)
-    return pd.DataFrame({name: _series(columns[name]) for name in names})
+    columns = _spread(rows) or {key: [] for key in ("id", "name", "verdict", "seconds")}
+    order = sorted(columns, key=lambda name: name in _LAST)
+    return pd.DataFrame({name: _series(columns[name]) for name in order})
 
 
 def read_run(folder: str | os.PathLike[str]) -> Run:
     """All that a folder's store holds."""
     with reading(folder) as store:
         found = store.rows(_TRIALS)
-        names = [column[0] for column in found.description]
-        rows = found.fetchall()
-        stored = {name: [row[place] for row in rows] for place, name in enumerate(names)}
-        boards, traits = _board_columns(store, stored)
-        configurations = store.definitions("configurations")
-        disputes, meaning, sessions = disputed(store), store.meaning(), store.sessions()
-    columns = {"puzzle_id": stored["puzzle_id"], "name": stored["name"], **boards}
-    stored["disputed"] = [puzzle in disputes for puzzle in stored["puzzle_id"]]
+        header, rows = [column[0] for column in found.description], found.fetchall()
+        stored = {name: [row[place] for row in rows] for place, name in enumerate(header)}
+        boards, board_traits = _board_columns(store, stored)
+        configurations, facts, sessions = store.tried(), store.facts(), store.sessions()
+        _apply_disputes(store, stored)
+    meaning = {key: facts[key] for key in _MEANING}
+    columns = {"id": stored["id"], "name": stored["name"], **boards}
     chosen = [configurations[number] for number in stored["configuration"]]
-    keys = list(dict.fromkeys(key for each in configurations.values() for key in each))
-    traits += _apply_variations(columns, chosen)
-    for key in ENGINE_KEYS:
-        columns[key] = [each.get(key) for each in chosen]
-    columns |= _configuration_columns(configurations, stored["configuration"])
-    own = [key for key in keys if key not in (*ENGINE_KEYS, "solver_seed", *variations())]
+    board_traits += _apply_variations(columns, chosen)
+    columns |= {key: [each[key] for each in chosen] for key in ENGINE_KEYS}
+    columns |= _configuration_columns(configurations, facts["labels"], stored["configuration"])
+    keys = dict.fromkeys(key for each in configurations.values() for key in each)
+    own = {key: [each.get(key) for each in chosen] for key in keys if key not in defaults({})}
+    options = _add(columns, own, _MEASURED)
+    columns |= {key: stored[key] for key in _MEASURED}
     found_in = list(map(json.loads, stored["findings_json"]))
-    returned = _reinterpret(meaning["task"], stored, found_in, columns["game"], chosen)
-    measured = ("repeat", "status", "verdict", "seconds", "cpu_seconds")
-    options = _add(columns, {key: [each.get(key) for each in chosen] for key in own}, measured)
-    columns |= {key: stored[key] for key in measured}
     findings = _add(columns, _spread(found_in))
     _add(columns, _spread(list(map(json.loads, stored["statistics_json"])), "stat_"))
+    # A table's `attrs` are lost when it is joined to another, so what `compare` needs is a column.
+    stored |= {key: [facts[key] or inf] * len(rows) for key in ("time_limit", "cpu_limit")}
+    stored |= {"task_options": [json.dumps(options)] * len(rows), "puzzle_id": stored["id"]}
     columns |= {key: stored[key] for key in _LAST}
     trials = pd.DataFrame({name: _series(values) for name, values in columns.items()})
-    trials = trials.astype({"seconds": float, "cpu_seconds": float, "disputed": bool})
+    trials = trials.astype(
+        dict.fromkeys(("seconds", "cpu_seconds", "time_limit", "cpu_limit"), float)
+        | {"disputed": bool, "unsound": bool}
+    )
     return Run(
         trials=trials,
         meaning=meaning,
         sessions=sessions,
         done=sessions[-1]["kept"] + stored["session"].count(sessions[-1]["id"]),
-        traits=traits,
+        traits=board_traits,
         options=options,
         findings=findings,
-        returned=returned,
+        returned=_returned(meaning["task"], found_in, stored["statistics_json"]),
     )
 
 
-def assignment(name: str, value: object) -> str:
-    """A setting as it stands in a configuration's name."""
-    return f"{name}={_text(value)}"
+def _apply_disputes(store: Store, stored: dict[str, list[Any]]) -> None:
+    """A trial that another proves wrong loses its findings, as if it had failed its replay."""
+    disputes = find_disputes(store)
+    stored["disputed"] = [puzzle in disputes.claims for puzzle in stored["id"]]
+    stored["unsound"] = [number in disputes.unsound for number in stored["configuration"]]
+    keys = zip(*(stored[k] for k in ("source", "number", "configuration", "repeat")), strict=True)
+    for place, key in enumerate(keys):
+        if fault := disputes.faults.get(key):
+            stored["status"][place], stored["message"][place] = DISAGREEMENT, fault
+            stored["verdict"][place] = Verdict.DISAGREEMENT.value
+            findings = json.loads(stored["findings_json"][place])
+            stored["findings_json"][place] = json.dumps(dict.fromkeys(findings))
 
 
-def _reinterpret(
-    task: str,
-    stored: Mapping[str, list[Any]],
-    findings: list[dict[str, Any]],
-    games: Sequence[str | None],
-    chosen: Sequence[Mapping[str, Any]],
+def _returned(
+    task: str, findings: Sequence[Mapping[str, Any]], statistics: Sequence[str]
 ) -> Literal["results", "gradings", "dicts"]:
-    """Give the rows of release 0.1.0 today's statuses and `model`. Returns what the task gave."""
-    kinds = set()
-    for place, (found, game) in enumerate(zip(findings, games, strict=True)):
-        message, is_late = stored["message"][place], stored["status"][place] == TIMEOUT
-        if is_late and game and stopped_as_asked(game, found, message, chosen[place]):
-            stored["status"][place] = OK
-        if model := grading_model(task, found, stored["statistics_json"][place] != "{}"):
-            found["model"] = model
-        if found:
-            kinds.add("gradings" if model else "results" if "finished_by" in found else "dicts")
-    return "results" if kinds == {"results"} else "gradings" if kinds == {"gradings"} else "dicts"
+    given = [
+        (found, text != "{}") for found, text in zip(findings, statistics, strict=True) if found
+    ]
+    if given and all(is_grading(task, *each) for each in given):
+        return "gradings"
+    return "results" if given and all("finished_by" in found for found, _ in given) else "dicts"
 
 
 def _configuration_columns(
-    configurations: Mapping[int, Mapping[str, Any]], used: Sequence[int]
+    configurations: Mapping[int, Mapping[str, Any]], labels: Mapping[str, str], used: Sequence[int]
 ) -> dict[str, list[Any]]:
     """The parameters, together and one by one; the seed; and each configuration's name."""
-    tried = {number: configurations[number] for number in dict.fromkeys(used)}
-    names = _names(tried)
+    named = names(configurations, labels)
     rows = {
         number: {
             "parameters": " ".join(assignment(*item) for item in each["parameters"].items()),
             **{f"param_{name}": value for name, value in each["parameters"].items()},
-            "solver_seed": each["parameters"].get(_SEED_PARAMETER, each.get("solver_seed")),
-            "configuration": names[number],
+            "solver_seed": each["parameters"].get(SEED_PARAMETER, each["solver_seed"]),
+            "configuration": named[number],
         }
-        for number, each in tried.items()
+        for number, each in configurations.items()
     }
     swept = sorted({key for row in rows.values() for key in row if key.startswith("param_")})
     seeded = any(row["solver_seed"] is not None for row in rows.values())
     keys = ["parameters", *swept, *["solver_seed"] * seeded, "configuration"]
     return {key: [rows[number].get(key) for number in used] for key in keys}
-
-
-def _names(configurations: Mapping[int, Mapping[str, Any]]) -> dict[int, str]:
-    """Each one's engine, and the unusual settings that set it apart. A seed never does."""
-    usual, every = vars(Settings()), configurations.values()
-    varied = [key for key in ENGINE_KEYS[1:] if len({_text(each[key]) for each in every}) > 1]
-    shared: dict[str, dict[str, Any]] = {}  # the parameters that an engine always has
-    for each in every:
-        before = shared.get(each["engine"], each["parameters"])
-        shared[each["engine"]] = {k: v for k, v in before.items() if each["parameters"].get(k) == v}
-    names = {}
-    for number, each in configurations.items():
-        words = [each["engine"]]
-        for key in varied:
-            if key == "parameters":
-                same = (*shared[each["engine"]], _SEED_PARAMETER)
-                words += [assignment(*item) for item in each[key].items() if item[0] not in same]
-            elif each[key] != usual[key]:
-                value = "all" if each[key] is None else each[key]
-                words.append(value if key == "encoding" else assignment(key, value))
-        names[number] = harmless(" ".join(words)).lstrip("_")
-    return names
 
 
 def _board_columns(
@@ -265,14 +243,14 @@ def _board_columns(
 def _apply_variations(columns: dict[str, list[Any]], chosen: Sequence[Any]) -> list[str]:
     """Make the columns tell of each puzzle as it was tried, and return those that are new."""
     new = []
-    for key, values in variations().items():
-        if any(each.get(key) is not None for each in chosen):
-            if key not in columns:
-                new.append(key)
-                games = [game for game in GAMES if key in variations(game)]
-                columns[key] = [values[0] if game in games else None for game in columns["game"]]
-            given = zip(chosen, columns[key], strict=True)
-            columns[key] = [old if each.get(key) is None else each[key] for each, old in given]
+    for key in VARIATIONS:
+        if key not in columns and any(each[key] is not None for each in chosen):
+            new.append(key)
+            columns[key] = [None] * len(chosen)
+        for place, drawn in enumerate(columns.get(key, ())):
+            usual = VARIATIONS_OF.get(columns["game"][place], {}).get(key)
+            choices = (chosen[place][key], drawn, usual)
+            columns[key][place] = next((each for each in choices if each is not None), None)
     return new
 
 
@@ -280,13 +258,13 @@ def _add(
     columns: dict[str, list[Any]], more: Mapping[str, list[Any]], taken: Iterable[str] = ()
 ) -> list[str]:
     """Add a task's columns, and return their names. One of our names gets "task_" before it."""
-    names = []
+    added = []
     for name, values in more.items():
         while name in columns or name in (*taken, *_LAST):
             name = f"task_{name}"
         columns[name] = values
-        names.append(name)
-    return names
+        added.append(name)
+    return added
 
 
 def _spread(rows: Sequence[Mapping[str, Any]], prefix: str = "") -> dict[str, list[Any]]:
@@ -308,10 +286,6 @@ def _flat(data: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
             yield prefix + key, value
 
 
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-
-
 def _series(values: list[Any]) -> "pd.Series[Any]":
     """A column of one type, as Parquet needs. Whole numbers stay whole beside missing ones."""
     kinds = set(map(type, values))
@@ -326,5 +300,8 @@ def _series(values: list[Any]) -> "pd.Series[Any]":
         if largest < 10**308 or float in kinds:
             return pd.Series(values, dtype=float)
     if kinds - {str}:
-        values = [None if value is None else _text(value) for value in values]
+        values = [
+            value if isinstance(value, str | None) else json.dumps(value, ensure_ascii=False)
+            for value in values
+        ]
     return pd.Series(values, dtype=None if kinds else object)

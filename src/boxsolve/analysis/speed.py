@@ -9,8 +9,8 @@ from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table
 from boxsolve.analysis.figures import panels
 from boxsolve.analysis.pairing import pair, settled_verdicts
-from boxsolve.analysis.statistics import solving_times, timings
-from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label
+from boxsolve.analysis.statistics import CLOCKS, solving_times, timings
+from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label, parts_of
 from boxsolve.analysis.transition import swept_axis
 from boxsolve.core.numbers import MISSING, duration
 from boxsolve.core.terminal import counted
@@ -25,11 +25,11 @@ def speed_section(sweep: Sweep) -> Section:
     instance = [*sweep.instance, "repeat"]
     tried_by = trials.groupby(instance, observed=True, dropna=False)[SETUP].transform("nunique")
     common = trials[tried_by >= setups]
-    text = (
-        f"PAR2 is the mean time, where a trial that was not solved within {duration(limit)} "
+    text = f"Every time is {CLOCKS[sweep.clock]}. " + (
+        f"PAR2 is the mean, where a trial that was not solved within {duration(limit)} "
         "is charged twice that."
         if limit
-        else "There was no time limit, so PAR2 is the mean time, and a failure leaves it undefined."
+        else "There was no time limit, so PAR2 is the mean, and a failure leaves it undefined."
     )
     if common.empty:
         common = trials
@@ -39,20 +39,21 @@ def speed_section(sweep: Sweep) -> Section:
         text += f" The first table and plot cover the {shared} that every engine had."
     if "solver_seed" in trials and (seeds := trials["solver_seed"].nunique()) > 1:
         text += f" The trials of {seeds:,} solver seeds are pooled."
-    if trials["disputed"].any():
-        text += " Every trial of a puzzle whose answers disagree counts as an error."
+    if (trials["status"] == "disagreement").any():
+        text += " An answer that is wrong or in dispute counts as an error."
     if setups > 1:
         text += " The lowest PAR2 is bold only where paired comparisons put it ahead of all others."
     section = Section("Engines" if setups > 1 else "Time", text + _agreement(sweep))
-    section.blocks.append(_overall(sweep, common))
+    section.blocks += [_overall(sweep, common), *_building_and_solving(sweep, common)]
     verdicts = settled_verdicts(trials, sweep.instance)
     if verdicts.nunique() > 1:
         section.blocks.append(_by_group(sweep, "verdict", trials.assign(**{GROUP: verdicts})))
-    times = solving_times(common, limit)
+    times = solving_times(common, limit, sweep.clock)
     if (times < inf).any() and (setups > 1 or sweep.task in ("solve", "verify")):
         figure, grid = panels()
         by_setup = times.groupby(common[SETUP], observed=True)
         plots.cactus(grid[0], {str(name): each for name, each in by_setup}, limit)
+        grid[0].set_ylabel(CLOCKS[sweep.clock])
         plots.legend_above(grid)
         caption = "Cactus plot: the trials solved within each time. Lower and longer is better."
         section.blocks += [Chart("cactus", caption, figure), *_scaling(sweep)]
@@ -66,9 +67,9 @@ def _agreement(sweep: Sweep) -> str:
     if sweep.task not in ("solve", "verify") or "finished_by" not in sweep.findings:
         return ""
     trials = sweep.trials[sweep.trials["status"] == "ok"]
-    engines = trials[["puzzle_id"]].assign(engine=trials["finished_by"].str.split("+"))
-    checked = engines.explode("engine").groupby("puzzle_id")["engine"].nunique() > 1
-    disputed = sweep.trials["puzzle_id"][sweep.trials["disputed"]].nunique()
+    engines = trials[["id"]].assign(engine=trials["finished_by"].str.split("+"))
+    checked = engines.explode("engine").groupby("id")["engine"].nunique() > 1
+    disputed = sweep.trials["id"][sweep.trials["disputed"]].nunique()
     if not checked.any():
         return ""
     return (
@@ -79,14 +80,14 @@ def _agreement(sweep: Sweep) -> str:
 
 def _winners(sweep: Sweep, trials: pd.DataFrame, found: pd.DataFrame) -> set[tuple[Any, str]]:
     """Each group with the setup of lowest PAR2, if its interval against every other excludes 1."""
-    if trials[SETUP].nunique() < 2 or sweep.trials["disputed"].any():
+    trials = trials[~trials["unsound"]]
+    if trials[SETUP].nunique() < 2 or (trials["status"] == "disagreement").any():
         return set()
-    trials = trials.copy(deep=False)
-    trials.attrs = {"time_limit": sweep.time_limit, "options": sweep.instance[2:]}
+    found = found[found[SETUP].isin(trials[SETUP])]
     leaders = found.sort_values("par2", kind="stable").drop_duplicates(GROUP)
     winners = set()
     for leader, led in leaders.groupby(SETUP, observed=True):
-        ratios = pair(trials, str(leader), "seconds", GROUP).ratios()
+        ratios = pair(trials, str(leader), sweep.clock, GROUP).ratios()
         for group in led[GROUP] if GROUP in ratios else ():
             behind = ratios["low"][ratios[GROUP] == group] > 1
             if 0 < behind.sum() == (found[GROUP] == group).sum() - 1:
@@ -96,9 +97,9 @@ def _winners(sweep: Sweep, trials: pd.DataFrame, found: pd.DataFrame) -> set[tup
 
 def _overall(sweep: Sweep, trials: pd.DataFrame) -> Table:
     trials, limit = trials.assign(**{GROUP: ""}), sweep.time_limit
-    found = timings(trials, [GROUP, SETUP], limit).sort_values("par2", kind="stable")
+    found = timings(trials, [GROUP, SETUP], limit, sweep.clock).sort_values("par2", kind="stable")
     winners = _winners(sweep, trials, found)
-    broken = trials["status"].isin(["error", "crashed"]) | trials["disputed"]
+    broken = trials["status"].isin(["error", "crashed", "disagreement"])
     errors = broken.groupby(trials[SETUP], observed=True).sum()
     rows = [
         [
@@ -113,7 +114,23 @@ def _overall(sweep: Sweep, trials: pd.DataFrame) -> Table:
         for _, row in found.iterrows()
     ]
     header = ["engine", "trials", "solved", "time-outs", "errors", "median", "PAR2"]
-    return Table("times", "All boards, lowest PAR2 first", header, rows)
+    return Table("times", f"All boards in {CLOCKS[sweep.clock]}, lowest PAR2 first", header, rows)
+
+
+def _building_and_solving(sweep: Sweep, trials: pd.DataFrame) -> list[Table]:
+    """How the constraint engines' time divides, as a slow model can hide a quick search."""
+    parts = parts_of(sweep.clock)
+    if not all(column in trials for column in parts.values()):
+        return []
+    columns = [*parts.values(), sweep.clock]
+    groups = trials.dropna(subset=columns).groupby(SETUP, observed=True)[columns]
+    rows = [
+        [str(setup), f"{len(some):,}", *map(duration, some.astype(float).mean())]
+        for setup, some in groups
+    ]
+    caption = f"Mean {CLOCKS[sweep.clock]} in building models and in solving them, with time-outs"
+    header = ["engine", "trials", *parts, "whole trial"]
+    return [Table("times-by-part", caption, header, rows)] if rows else []
 
 
 def _median(row: "pd.Series[Any]", limit: float | None) -> str:
@@ -122,7 +139,7 @@ def _median(row: "pd.Series[Any]", limit: float | None) -> str:
 
 def _by_group(sweep: Sweep, what: str, trials: pd.DataFrame) -> Table:
     setups = list(sweep.trials[SETUP].cat.categories)
-    found = timings(trials, [GROUP, SETUP], sweep.time_limit)
+    found = timings(trials, [GROUP, SETUP], sweep.time_limit, sweep.clock)
     winners = _winners(sweep, trials, found)
     rows: list[list[Cell | str]] = []
     for group, part in found.groupby(GROUP, observed=True):
@@ -135,9 +152,8 @@ def _by_group(sweep: Sweep, what: str, trials: pd.DataFrame) -> Table:
             for _, row in part.iterrows()
         }
         rows.append([str(group), *(cells.get(setup, Cell(MISSING)) for setup in setups)])
-    return Table(
-        f"times-by-{what}", f"PAR2 by {what}, with the trials solved", ["boards", *setups], rows
-    )
+    caption = f"PAR2 by {what} in {CLOCKS[sweep.clock]}, with the trials solved"
+    return Table(f"times-by-{what}", caption, ["boards", *setups], rows)
 
 
 def _scaling(sweep: Sweep) -> list[Chart]:
@@ -155,12 +171,13 @@ def _scaling(sweep: Sweep) -> list[Chart]:
     count = len(panel.categories)
     figure, grid = panels(count, height=3.4 if count <= 2 else 2.7)
     for each, name in zip(grid, panel.categories, strict=True):
-        found = timings(steps[panel == name], [x, SETUP], sweep.time_limit)
+        found = timings(steps[panel == name], [x, SETUP], sweep.time_limit, sweep.clock)
         plots.scaling(each, found, x, SETUP, sweep.time_limit)
         each.set_title(name if others else "")
     plots.legend_above(grid)
     figure.supxlabel(label(x), size="medium")
-    caption = f"Median time by {x}, in a band between the quartiles."
-    if (solving_times(trials, sweep.time_limit) == inf).any():
+    figure.supylabel(CLOCKS[sweep.clock], size="medium")
+    caption = f"Median {CLOCKS[sweep.clock]} by {x}, in a band between the quartiles."
+    if (solving_times(trials, sweep.time_limit, sweep.clock) == inf).any():
         caption += " A hollow mark on the dashed limit means that most trials were not solved."
     return [Chart("scaling", caption, figure)]

@@ -10,7 +10,15 @@ from scipy import stats
 
 CONFIDENCE = 0.95
 
+CLOCKS = {"seconds": "wall time", "cpu_seconds": "CPU time"}
+"""The columns that time a whole trial, and what a reader calls them."""
+
 By = str | Sequence[str]
+
+
+def clock_of(column: str) -> str | None:
+    """The one of `CLOCKS` by which a column is timed, if it is a time."""
+    return next((clock for clock in reversed(CLOCKS) if column.endswith(clock)), None)
 
 
 def wilson(hits: int, total: int) -> tuple[float, float]:
@@ -59,17 +67,9 @@ def summary(table: pd.DataFrame, by: By, measure: str) -> pd.DataFrame:
 def solving_times(
     trials: pd.DataFrame, time_limit: float | None, clock: str = "seconds"
 ) -> "pd.Series[float]":
-    """Each trial's time, which is infinite unless it ended well, undisputed, within the limit."""
+    """Each trial's time, which is infinite unless it ended well within the limit."""
     times = trials[clock].astype(float)
-    solved = (trials["status"] == "ok") & ~in_dispute(trials)
-    return times.where(solved & (times <= (time_limit or inf)), inf)
-
-
-def in_dispute(trials: pd.DataFrame) -> "pd.Series[bool]":
-    """The trials of puzzles whose answers conflict. A quick wrong answer must not win a race."""
-    return (
-        trials["disputed"].astype(bool) if "disputed" in trials else pd.Series(False, trials.index)
-    )
+    return times.where((trials["status"] == "ok") & (times <= (time_limit or inf)), inf)
 
 
 def timings(

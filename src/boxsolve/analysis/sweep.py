@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 
 from boxsolve.analysis.results import Run
+from boxsolve.analysis.statistics import CLOCKS
 from boxsolve.core.terminal import counted, harmless
-from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
+from boxsolve.lab.boards import VARIATIONS
 
 GROUP, SETUP = "\0group", "\0setup"
 """Columns of labels, under names that no task's column is likely to have."""
@@ -24,14 +25,17 @@ _LONGEST_LABEL = 48
 class Sweep:
     """The trials of one game. Each has a `GROUP` of like boards and the `SETUP` that tried it."""
 
-    def __init__(self, run: Run, trials: pd.DataFrame) -> None:
+    def __init__(self, run: Run, trials: pd.DataFrame, clock: str) -> None:
         self.task: str = run.meaning["task"]
         if self.task not in _BUILT_IN_TASKS:  # a user's task may hand on what a built-in one finds
             self.task = {"results": "solve", "gradings": "grade"}.get(run.returned, self.task)
-        self.time_limit: float | None = run.meaning["time_limit"]
+        self.clock = clock
+        """The column by which every table and figure is timed."""
+        own_limit = run.meaning["cpu_limit"] if clock == "cpu_seconds" else None
+        self.time_limit: float | None = own_limit or run.meaning["time_limit"]
         self.own_task = self.task not in _BUILT_IN_TASKS
         self.findings = [name for name in run.findings if trials[name].notna().any()]
-        self.trials = trials = trials.copy()
+        self.trials = trials = with_marked_names(trials)
         self.several_setups = trials["configuration"].nunique() > 1
         self.board_axes = _varying(trials, [*run.traits, *run.options])
         """The columns by which boards are grouped."""
@@ -42,7 +46,7 @@ class Sweep:
             self.board_axes = [key for key in self.board_axes if key not in implied]
         if "density" in trials and trials["density"].notna().all() and "atoms" in self.board_axes:
             self.board_axes.remove("atoms")
-        self.variations = [key for key in self.board_axes if key in variations()]
+        self.variations = [key for key in self.board_axes if key in VARIATIONS]
         for key in self.board_axes:
             trials[key] = _in_order(trials, key)
         trials[GROUP] = self.labels(trials, self.board_axes)
@@ -55,14 +59,22 @@ class Sweep:
         # Settings such as `limit` and `count_plans` let one trial say more than another.
         counts = [key for key in _COUNTS if key in self.findings and not self.own_task]
         ranks = trials[counts].assign(
+            sound=~trials["unsound"],
             ok=trials["status"] == "ok",
             settled=trials["verdict"] != Verdict.UNKNOWN,
             place=-trials.index,
         )
-        order = ranks.sort_values(["ok", "settled", *counts, "place"], ascending=False)
+        order = ranks.sort_values(["sound", "ok", "settled", *counts, "place"], ascending=False)
         best_first = trials.loc[order.index]
         self.boards = best_first.drop_duplicates(keys).sort_index()
         """One trial for each puzzle, the first that tells the most, so that none counts twice."""
+        if not self.own_task and self.boards["unsound"].any():
+            # Nothing that only an unsound configuration says is a finding.
+            doubted = self.boards["unsound"]
+            self.boards[self.findings] = (
+                self.boards[self.findings].convert_dtypes().mask(doubted, axis=0)
+            )
+            self.boards.loc[doubted, ["status", "verdict"]] = "disagreement", Verdict.UNKNOWN.value
         if apart:
             self.boards[GROUP] = self.labels(self.boards, [*self.board_axes, SETUP])
 
@@ -81,7 +93,7 @@ class Sweep:
         if not axes:
             return pd.Categorical(["all boards"] * len(table))
         groups = table.groupby(list(axes), observed=True, dropna=False).ngroup()
-        plain = USUAL_RULES if variations().keys() & axes else "any boards"
+        plain = USUAL_RULES if VARIATIONS.keys() & axes else "any boards"
         first = ~groups.duplicated()
         names = {
             group: ", ".join(filter(None, map(_words, axes, values))) or plain
@@ -94,11 +106,31 @@ class Sweep:
 def tally(rows: pd.DataFrame) -> str:
     """What some of a sweep's `boards` amount to, where a board may have several rows."""
     boards = len(rows[["source", "number"]].drop_duplicates())
-    puzzles = len(rows[["source", "number", "puzzle_id"]].drop_duplicates())
+    puzzles = len(rows[["source", "number", "id"]].drop_duplicates())
     words = counted(puzzles, "puzzle")
     if puzzles > boards:
         words += f" made from {counted(boards, 'board')}"
     return words if len(rows) == puzzles else f"{len(rows):,} results for {words}"
+
+
+def marked(configuration: str, unsound: bool) -> str:
+    """A configuration's name, wherever a report gives it."""
+    return f"{configuration} (unsound)" if unsound else configuration
+
+
+def with_marked_names(trials: pd.DataFrame) -> pd.DataFrame:
+    """A copy of some trials, in which each `configuration` is `marked`."""
+    return trials.assign(configuration=[*map(marked, trials["configuration"], trials["unsound"])])
+
+
+def measure_name(metric: str) -> str:
+    """A column, as an axis names it."""
+    return CLOCKS.get(metric) or label(metric)
+
+
+def parts_of(clock: str) -> dict[str, str]:
+    """The columns in which a constraint engine divides its time."""
+    return {"building": f"stat_build_{clock}", "solving": f"stat_solve_{clock}"}
 
 
 def label(text: object) -> str:
@@ -123,8 +155,8 @@ def _in_order(trials: pd.DataFrame, key: str) -> "pd.Categorical[Any]":
     column = trials[key]
     if key in ("size", "preset"):
         column = column.loc[(trials["rows"] * trials["cols"]).sort_values(kind="stable").index]
-    elif key in variations():
-        return pd.Categorical(column, categories=variations()[key])
+    elif key in VARIATIONS:
+        column = column.sort_values(key=lambda values: values != VARIATIONS[key], kind="stable")
     elif pd.api.types.is_numeric_dtype(column):
         column = column.sort_values()
     return pd.Categorical(trials[key], categories=column.dropna().unique())
@@ -132,11 +164,11 @@ def _in_order(trials: pd.DataFrame, key: str) -> "pd.Categorical[Any]":
 
 def _words(key: str, value: Any) -> str:
     """One axis's value in a group's name."""
-    if pd.isna(value) or value in variations().get(key, ())[:1]:
+    if pd.isna(value) or (key in VARIATIONS and value == VARIATIONS[key]):
         return ""
     if key == "fit_only":
         return "fit only" if value else ""
-    if key in ("file", "preset", "size", SETUP):
+    if key in ("file", "preset", "size", "variant", SETUP):
         return label(value)
     if key in ("atoms", "walls", "particles", "emitters", "rays"):
         return f"{value} {key.removesuffix('s') if str(value) == '1' else key}"

@@ -9,10 +9,9 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table, share_cell
-from boxsolve.analysis.figures import panels
-from boxsolve.analysis.pairing import CLOCKS
-from boxsolve.analysis.statistics import shares, timings
-from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label
+from boxsolve.analysis.figures import is_wide, panels
+from boxsolve.analysis.statistics import CLOCKS, shares, timings
+from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label, measure_name
 from boxsolve.core.numbers import MISSING, duration, number
 from boxsolve.core.verdict import Verdict
 
@@ -55,7 +54,7 @@ def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
     )
 
     names = list(trials[_PANEL].cat.categories)
-    drawn = names[:_MOST_COLUMNS]
+    drawn = names[: _MOST_COLUMNS if is_wide() else 1]
     figure, grid = panels(2 * len(drawn), height=2.5, across=len(drawn), same=False)
     for name, top, bottom in zip(drawn, grid, grid[len(drawn) :], strict=False):
         plots.interval_lines(top, _placed(share[share[_PANEL] == name], x), x, _PANEL)
@@ -67,7 +66,7 @@ def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
         top.set(title=name if others else "", xlabel="", ylim=(-0.03, 1.03))
         _share_scales(top, bottom, grid[len(drawn)], trials[x].cat.categories)
     grid[0].set_ylabel(fit)
-    grid[len(drawn)].set_ylabel(f"median {label(metric)}")
+    grid[len(drawn)].set_ylabel(f"median {measure_name(metric)}")
     plots.legend_above(grid[len(drawn) :])
     figure.supxlabel(label(x), size="medium")
 
@@ -86,8 +85,8 @@ def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
         for _, row in share.iterrows()
     ]
     caption = (
-        f"Above, the share that is {fit}, with its 95% interval. Below, the median of {metric}, in "
-        "a band between the quartiles."
+        f"Above, the share that is {fit}, with its 95% interval. Below, the median of "
+        f"{measure_name(metric)}, in a band between the quartiles."
     )
     if len(names) > len(drawn):
         caption += f" The table has all {len(names):,} groups."
@@ -99,7 +98,7 @@ def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
             Chart("transition", caption, figure),
             Table(
                 "transition",
-                f"The share, and the median of {metric}",
+                f"The share, and the median of {measure_name(metric)}",
                 ["boards", "n", fit, *setups],
                 rows,
             ),

@@ -94,6 +94,8 @@ class _Plugins(TypedDict):
 
 def with_plugins(command: Command) -> Command:
     """Give a command `--plugin`, whose files are run before it is."""
+    if "plugins" in signature(command).parameters:  # its job takes them, to record them
+        return command
 
     @flags_of(_Plugins)
     @wraps(command)

@@ -31,6 +31,15 @@ def announce(wait: str) -> None:
         listener(wait)
 
 
+_halted: str | None = None
+
+
+def halt(cause: str | None) -> None:
+    """Make every `Allowance` of this process fail its next check, or with None, no longer."""
+    global _halted
+    _halted = cause
+
+
 def positive_limit(value: object, what: str) -> float:
     """A limit as a float. None means that there is none."""
     if value is None:
@@ -65,6 +74,8 @@ class Allowance:
 
     def check(self) -> None:
         """Raise `LimitReached` if the time has passed or the process has grown too much."""
+        if cause := _halted:
+            raise LimitReached(cause)
         now = monotonic()
         if now - self._began >= self._seconds:
             raise LimitReached("the time limit was reached")

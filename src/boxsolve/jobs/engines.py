@@ -1,10 +1,12 @@
 """`register_engine` and `engine_names`."""
 
 from boxsolve.core.engine import Engine
+from boxsolve.core.plugins import carried
 from boxsolve.core.validation import as_truth
 from boxsolve.games import all_games, game_named
 
 
+@carried
 def register_engine(game: str, name: str, engine: Engine, *, independent: bool = False) -> None:
     """Make `engine(puzzle, settings)` available wherever an engine is chosen by name.
 

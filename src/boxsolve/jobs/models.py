@@ -9,6 +9,7 @@ from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.encodings import Encoding, Keeps
 from boxsolve.core.errors import BoxsolveError, InvalidInput, not_one_of, quoted
 from boxsolve.core.limits import Allowance
+from boxsolve.core.plugins import carried
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.validation import listed, whole_number
 from boxsolve.games import all_games, game_named
@@ -52,6 +53,7 @@ def build_model(
     return box_model(encode(blind, unlimited))
 
 
+@carried
 def register_encoding(
     game: str,
     name: str,

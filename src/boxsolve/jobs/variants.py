@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 from boxsolve.core.cells import Cell
 from boxsolve.core.errors import InvalidInput
+from boxsolve.core.plugins import carried
 from boxsolve.games import game_named
 from boxsolve.nucleus import variants
 from boxsolve.nucleus.puzzle import Chamber
 
 
+@carried
 def register_variant(game: str, name: str, aim: Callable[[Chamber, Cell, str, Cell], Cell]) -> None:
     """Make `aim(chamber, cell, charge, emitter)` the rule of chambers that name this variant.
 

@@ -6,13 +6,10 @@ trial and never a Dask worker, and no two trials share an interpreter, which wou
 
 import logging
 import queue
-import tempfile
 import threading
 import warnings
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
-from pathlib import Path
 from time import monotonic
 from typing import Any
 from uuid import uuid4
@@ -21,10 +18,9 @@ from boxsolve import __version__
 from boxsolve.core.errors import BoxsolveError, InvalidInput, LimitReached
 from boxsolve.lab.machine import hardware, versions
 from boxsolve.lab.outside import OutsideSolver
-from boxsolve.lab.pool import WAIT_SECONDS, wait_for
+from boxsolve.lab.pool import WAIT_SECONDS, TrialWorker
 from boxsolve.lab.rows import Assignment, Done, Ended, crashed
-from boxsolve.lab.trial_runner import Brief
-from boxsolve.lab.worker import Worker
+from boxsolve.lab.trial_runner import Experiment
 
 _CONNECT_SECONDS = 10
 _LOOK_SECONDS = 1.0
@@ -35,7 +31,7 @@ _IDLE_SECONDS = 120.0
 class ClusterPool:
     """The workers of a Dask scheduler. They may come and go while the run lasts."""
 
-    def __init__(self, brief: Brief, address: str, warn: Callable[[str], None]) -> None:
+    def __init__(self, experiment: Experiment, address: str, warn: Callable[[str], None]) -> None:
         try:
             from distributed import Client
             from distributed.versions import VersionMismatchWarning
@@ -50,7 +46,7 @@ class ClusterPool:
                 self._client: Any = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InvalidInput(f"cannot reach a Dask scheduler: {error}", address) from None
-        self._brief, self._address, self._warn = brief, address, warn
+        self._experiment, self._address, self._warn = experiment, address, warn
         self._token = uuid4().hex
         self._batches: dict[Any, list[Assignment]] = {}
         self._finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -77,7 +73,7 @@ class ClusterPool:
     def submit(self, batch: list[Assignment]) -> None:
         """Send a batch to the scheduler."""
         # Dask would search every tuple of a bare list for tasks of its own.
-        work = _Work(self._token, self._brief, batch)
+        work = _Work(self._token, self._experiment, batch)
         future = self._client.submit(work, key=f"boxsolve-{uuid4().hex}")
         self._batches[future] = batch
         future.add_done_callback(self._finished.put)
@@ -142,7 +138,7 @@ class ClusterPool:
             new = [address for address in self._threads if address not in self._machines]
             if new or self._looked_at is None:
                 self._compare_versions()
-            asking = (_describe, self._brief.solvers)
+            asking = (_describe, self._experiment.solvers)
             found = self._client.run(*asking, workers=new, on_error="return") if new else {}
         except (OSError, RuntimeError) as error:
             if self._mismatch and not isinstance(error, OSError):
@@ -195,32 +191,30 @@ def dask_mismatch(found: Mapping[str, Any]) -> str:
 
 # The rest runs inside Dask's workers.
 
-_idle: dict[Worker, tuple[str, float]] = {}
+_idle: dict[TrialWorker, tuple[str, float]] = {}
 """Processes that wait for their run's next batch, with its token and when they last worked."""
 _released: set[str] = set()
-_folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
 _guard = threading.Lock()
 
 
 class _Work:
     """One batch, as a Dask task."""
 
-    def __init__(self, token: str, brief: Brief, batch: list[Assignment]) -> None:
-        self.token, self.brief, self.batch = token, brief, batch
+    def __init__(self, token: str, experiment: Experiment, batch: list[Assignment]) -> None:
+        self.token, self.experiment, self.batch = token, experiment, batch
 
     def __call__(self) -> tuple[Done | Ended, ...]:
         with _guard:
             # A client that was killed never releases its processes.
             _stop_idle(lambda token, since: monotonic() - since > _IDLE_SECONDS)
             worker = next((each for each, (token, _) in _idle.items() if token == self.token), None)
-            worker = worker or Worker(self._with_plugins_here(), apart=True)
+            worker = worker or TrialWorker(self.experiment, fresh=True)
             _idle.pop(worker, None)
         news: list[Done | Ended] = []
         try:
             worker.give(self.batch)
             while worker.busy and self.token not in _released:
-                wait_for([worker])
-                news += worker.poll()
+                news += worker.news(WAIT_SECONDS)
         finally:
             with _guard:
                 if worker.busy or self.token in _released:
@@ -228,21 +222,6 @@ class _Work:
                 else:
                     _idle[worker] = self.token, monotonic()
         return tuple(news)
-
-    def _with_plugins_here(self) -> Brief:
-        """The brief, with a copy of any plugin that this machine lacks."""
-        plugins = []
-        for place, (name, code) in enumerate(self.brief.plugins):
-            path = Path(name)
-            if not (path.is_file() and path.read_bytes() == code):
-                if self.token not in _folders:
-                    _folders[self.token] = tempfile.TemporaryDirectory(prefix="boxsolve-")
-                path = Path(_folders[self.token].name, str(place), path.name)
-                if not path.exists():
-                    path.parent.mkdir()
-                    path.write_bytes(code)
-            plugins.append((str(path), code))
-        return replace(self.brief, plugins=tuple(plugins))
 
 
 def _describe(solvers: tuple[OutsideSolver, ...]) -> dict[str, Any]:
@@ -253,8 +232,6 @@ def _release(released: str) -> None:
     with _guard:
         _released.add(released)
         _stop_idle(lambda token, since: token == released)
-        if released in _folders:
-            _folders.pop(released).cleanup()
 
 
 def _stop_idle(is_due: Callable[[str, float], bool]) -> None:

@@ -3,7 +3,7 @@
 import os
 import platform
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
@@ -18,6 +18,7 @@ from boxsolve.lab.outside import OutsideSolver
 HOST = platform.node()
 
 _LIBRARIES = ("ortools", "python-sat", "numba", "numpy", "networkx", "distributed")
+_NO_PART_IN_A_TRIAL = ("sqlite", "distributed")
 
 
 def versions(solvers: Iterable[OutsideSolver] = ()) -> dict[str, str]:
@@ -41,6 +42,17 @@ def versions_in_use(machines: Iterable[Mapping[str, Any]]) -> dict[str, str]:
         for name, number in machine["versions"].items():
             found.setdefault(name, set()).add(number)
     return {name: ", ".join(sorted(numbers)) for name, numbers in found.items()}
+
+
+def mixed_versions(stored: Sequence[Mapping[str, str]], now: Mapping[str, str]) -> Iterator[str]:
+    """How the workers' versions differ from those of the stored trials, and from each other."""
+    for name, numbers in now.items():
+        if name in _NO_PART_IN_A_TRIAL:
+            continue
+        if earlier := {each.get(name, numbers) for each in stored} - {numbers}:
+            yield f"the stored trials were run by {name} {min(earlier)}, and this is {numbers}"
+        if ", " in numbers:
+            yield f"the workers have different versions of {name}: {numbers}"
 
 
 def hardware() -> dict[str, Any]:

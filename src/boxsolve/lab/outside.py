@@ -14,27 +14,39 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from boxsolve.core.engine import Answer, Settings
+from boxsolve.blackbox.puzzle import Box
+from boxsolve.core.engine import Answer, Engine, Settings
 from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached, quoted
 from boxsolve.core.limits import Allowance
-from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import harmless
-from boxsolve.games import game_named
-from boxsolve.lab.programs import descendants, kill_descendants
+from boxsolve.lab.programs import cpu_of_ended, descendants, kill_descendants
 from boxsolve.lab.rows import Crash
+from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.watch import watched
 
-OUR_FIELDS = ("cnf", "seed", "seconds")
+OUR_FIELDS = ("cnf", "result", "seed", "seconds")
 
 _FIELD = re.compile(r"\{\{|\}\}|\{([A-Za-z_][\w-]*)\}")
-_STATUS_LINE = re.compile(r"^s +(\w+)\s*$", re.MULTILINE)
-_VALUE_LINE = re.compile(r"^v\s(.*)$", re.MULTILINE)
-_COUNT_LINE = re.compile(r"^c +(conflicts|decisions) *: *(\d{1,18})\b", re.MULTILINE)
-_STATISTICS_HEADING = re.compile(r"^c +-+ *\[ statistics \]", re.MULTILINE)
+# MiniSat and its heirs write no `s`, `v` or `c` before a line, and shorter words in a result file.
+_STATUS_LINE = re.compile(r"^(?:s +(\w+)|((?:UN)?SAT(?:ISFIABLE)?|INDET(?:ERMINATE)?))\s*$", re.M)
+_VALUE_LINE = re.compile(r"^v\s(.*)$", re.M)
+_BARE_VALUE_LINE = re.compile(r"^-?\d.*$", re.M)
+# An indented count is one technique's part of the whole.
+_COUNT_LINE = re.compile(r"^(?:c )?(conflicts|decisions) *: *(\d{1,18})\b", re.M)
+_STATISTICS_HEADING = re.compile(r"^c +-+ *\[ statistics \]", re.M)
+_GAVE_UP = re.compile(r"^c +UNKNOWN\s*$", re.M)
+_SAME_AS = {
+    "SAT": "SATISFIABLE",
+    "UNSAT": "UNSATISFIABLE",
+    "INDET": "UNKNOWN",
+    "INDETERMINATE": "UNKNOWN",
+}
+_EXIT_STATUS = {"SATISFIABLE": 10, "UNSATISFIABLE": 20, "UNKNOWN": 15}
+"""Besides 0, which may go with any answer."""
 _SHELLS_SIGNAL_BASE = 128
-_EXIT_STATUS = {"SATISFIABLE": 10, "UNSATISFIABLE": 20, "UNKNOWN": 0}
 _LONGEST_SECONDS = 10**9
+_DEFAULT_SEED = 1  # Glucose refuses 0
 
 
 @dataclass(frozen=True)
@@ -44,7 +56,7 @@ class OutsideSolver:
     name: str
     command: tuple[str, ...]
     folder: str
-    """The spec's folder, in which the program runs on a machine that has it."""
+    """Where the program runs, on a machine that has this folder."""
 
     @property
     def fields(self) -> set[str]:
@@ -92,11 +104,22 @@ class OutsideSolver:
         words[place:place] = [f"--{n}={values[n]}" for n in parameters if n not in self.fields]
         return words
 
-    def solve(self, scratch: str, puzzle: Puzzle, settings: Settings) -> Answer:
-        """The engine. Its files go in the folder `scratch`."""
-        with TemporaryDirectory(dir=scratch) as folder:
-            solver = _Calls(self, settings, Path(folder))
-            return game_named(puzzle.game).solving_loop.solve_on(solver, puzzle, settings)
+    def load(self, scratch: str) -> Engine:
+        """The engine, with all that it imports loaded. Its files go in the folder `scratch`."""
+        import pysat.card  # noqa: F401  (`as_cnf` needs it, and loading stays out of timings)
+
+        from boxsolve.blackbox.engines.constraints import solve_on as solve_box
+        from boxsolve.nucleus.engines.constraints import solve_on as solve_chamber
+
+        def engine(puzzle: Box | Chamber, settings: Settings) -> Answer:
+            with TemporaryDirectory(dir=scratch) as folder:
+                solver = _Calls(self, settings, Path(folder))
+                if isinstance(puzzle, Box):
+                    return solve_box(solver, puzzle, settings)
+                return solve_chamber(solver, puzzle, settings)
+
+        self.program()
+        return engine
 
 
 class _Calls:
@@ -121,25 +144,24 @@ class _Calls:
         allowance.check()
         cnf = self._folder / "formula.cnf"
         cnf.write_text(f"p cnf {self._variables} {len(self._lines)}\n{''.join(self._lines)}")
-        status, output, complaints = self._call(cnf, allowance)
+        status, output, result, complaints = self._call(cnf, allowance)
         # CaDiCaL leaves a count of 0 out of its statistics.
         zeros = {"conflicts": 0, "decisions": 0} if _STATISTICS_HEADING.search(output) else {}
         for name, count in (zeros | dict(_COUNT_LINE.findall(output))).items():
             self.statistics[name.replace("decisions", "branches")] += int(count)
+        words = map("".join, _STATUS_LINE.findall(f"{output}\n{result}"))
+        said = list({_SAME_AS.get(word, word) for word in words})
+        if not said and _GAVE_UP.search(output):
+            said = ["UNKNOWN"]
         # "No" cannot be replayed, so it is taken only from a program that ended cleanly on it.
-        said = list(set(_STATUS_LINE.findall(output)))
-        if (
-            len(said) != 1
-            or said[0] not in _EXIT_STATUS
-            or status not in (0, _EXIT_STATUS[said[0]])
-        ):
-            if status == 0 and not said and re.search(r"^c +UNKNOWN\s*$", output, re.MULTILINE):
-                raise LimitReached(f"a limit of {self._solver.name}'s own was reached")
+        is_one_answer = len(said) == 1 and said[0] in _EXIT_STATUS
+        if not is_one_answer or status not in (0, _EXIT_STATUS[said[0]]):
             raise self._failure(status, said, complaints or output)
         if said == ["UNKNOWN"]:
             raise LimitReached(f"a limit of {self._solver.name}'s own was reached")
         if said == ["SATISFIABLE"]:
-            self._true = self._assignment(output)
+            lines = _VALUE_LINE.findall(output) or _VALUE_LINE.findall(result)
+            self._true = self._assignment(lines or _BARE_VALUE_LINE.findall(result))
         return said == ["SATISFIABLE"]
 
     def holds(self, literal: int) -> bool:
@@ -152,16 +174,20 @@ class _Calls:
             self.add([-variable if self.holds(variable) else variable for variable in deciding])
         return solutions
 
-    def _call(self, cnf: Path, allowance: Allowance) -> tuple[int, str, str]:
-        """The program's exit status, and what it wrote to each stream."""
+    def _call(self, cnf: Path, allowance: Allowance) -> tuple[int, str, str, str]:
+        """The program's exit status, its output, its result file and its complaints."""
         solver, seed = self._solver, self._settings.seed
+        streams, others = [self._folder / name for name in ("out", "result", "err")], descendants()
+        streams[1].write_bytes(b"")
         seconds = ceil(min(allowance.seconds_left, _LONGEST_SECONDS))
-        ours = {"cnf": cnf, "seed": seed or 0, "seconds": max(seconds, 1)}
-        command = [solver.program(), *solver.arguments(ours, self._settings.parameters)]
+        ours = {"cnf": cnf, "result": streams[1], "seconds": max(seconds, 1)}
+        ours["seed"] = _DEFAULT_SEED if seed is None else seed
+        words = solver.arguments(ours, self._settings.parameters)
+        # A program that opens its standard output as a file would write over what it prints.
+        command = [solver.program(), *(str(streams[1]) if w == "/dev/stdout" else w for w in words)]
         place = solver.folder if Path(solver.folder).is_dir() else self._folder
-        streams, others = [self._folder / "out", self._folder / "err"], descendants()
-        with cnf.open("rb") as formula, streams[0].open("wb") as out, streams[1].open("wb") as err:
-            began = perf_counter()
+        with cnf.open("rb") as formula, streams[0].open("wb") as out, streams[2].open("wb") as err:
+            began, cpu_before = perf_counter(), cpu_of_ended()
             try:
                 program = subprocess.Popen(
                     command, stdin=formula, stdout=out, stderr=err, cwd=place
@@ -171,16 +197,20 @@ class _Calls:
                 raise InvalidInput(f"{solver.name} cannot be started: {error}") from None
             finally:
                 self.statistics["solve_seconds"] += perf_counter() - began
+                self.statistics["solve_cpu_seconds"] += cpu_of_ended() - cpu_before
                 kill_descendants(spared=others)
         self.statistics["solves"] += 1
-        output, complaints = (stream.read_text("utf-8", "replace") for stream in streams)
-        return status, output, complaints
+        output, result, complaints = (stream.read_text("utf-8", "replace") for stream in streams)
+        return status, output, result, complaints
 
-    def _assignment(self, output: str) -> set[int]:
+    def _assignment(self, lines: list[str]) -> set[int]:
         """The literals that the program says are true. A variable that it leaves out is false."""
-        name, words = self._solver.name, " ".join(_VALUE_LINE.findall(output)).split()
+        name, words = self._solver.name, " ".join(lines).split()
         if not words or not all(re.fullmatch(r"-?[0-9]{1,18}", word) for word in set(words)):
-            raise InvalidInput(f"{name} said SATISFIABLE, with no `v` lines of literals")
+            raise InvalidInput(
+                f"{name} said SATISFIABLE, with no `v` lines of literals; "
+                "if it writes them to a file, name that in its command as {result}"
+            )
         given = set(map(int, words))
         true = {each if each in given else -each for each in range(1, self._variables + 1)}
         if any(map(true.isdisjoint, self._clauses)):

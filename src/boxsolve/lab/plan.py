@@ -2,6 +2,7 @@
 
 import ast
 import json
+from collections import Counter
 from collections.abc import Collection, Iterator
 from heapq import merge
 from itertools import chain, islice, repeat
@@ -10,19 +11,26 @@ from random import Random
 from typing import NamedTuple
 
 from boxsolve.core.errors import InvalidInput
+from boxsolve.core.terminal import counted
+from boxsolve.jobs.grade import model_of
+from boxsolve.jobs.load import RawPuzzle, records
 from boxsolve.lab.boards import stored_puzzle
 from boxsolve.lab.configurations import canonical, defaults
 from boxsolve.lab.rows import OK, TIMEOUT, Assignment
 from boxsolve.lab.spec import BoardSource, Spec
 from boxsolve.lab.store import Store
-from boxsolve.lab.tasks import task_named
-from boxsolve.reading.sources import RawPuzzle, records
+from boxsolve.lab.tasks import is_grading, task_named
+from boxsolve.lab.trial_runner import Experiment
 
 _LOOKED_UP_AT_ONCE = 256
 _NEW_FOLDER = "use a new folder"
+_GRADED = """
+    SELECT json_extract(traits_json, '$.game'), findings_json, statistics_json != '{}'
+    FROM trials JOIN boards USING (source, number) WHERE findings_json LIKE '{"grade":%'
+"""
 
 
-class Share(NamedTuple):
+class PlannedSource(NamedTuple):
     """One source's trials."""
 
     id: int
@@ -52,12 +60,12 @@ class Plan:
         if statuses[OK] + statuses[TIMEOUT] and not allow_plugin_changes:
             self._require_same_plugins()
             self._require_same_commands()
-        # A configuration stored before some key existed had that key's default.
-        usual = defaults(task_named(spec.task))
+        # A configuration stored before its task gained an option had that option's default.
+        usual = defaults(task_named(spec.meaning["task"]).options)
         stored = store.definitions("configurations").items()
         self.configurations = {canonical(usual | each): number for number, each in stored}
         sources = {canonical(each): number for number, each in store.definitions("sources").items()}
-        self.shares = []
+        self.sources = []
         for source in spec.sources:
             number = _id_of(canonical(source.definition), sources)
             length = max(source.counts.values())
@@ -67,50 +75,84 @@ class Plan:
                 _id_of(text, self.configurations): min(count, length)
                 for text, count in source.counts.items()
             }
-            self.shares.append(Share(number, source, counts))
-        self.planned = spec.repeats * sum(sum(share.counts.values()) for share in self.shares)
-        found = [pair for share in self.shares for pair in self._stored(share)]
+            self.sources.append(PlannedSource(number, source, counts))
+        self.planned = spec.repeats * sum(sum(planned.counts.values()) for planned in self.sources)
+        found = [pair for planned in self.sources for pair in self._stored(planned)]
         self.kept = sum(count for status, count in found if status not in retried)
         self.outside = statuses.total() - sum(count for _, count in found)
         """Stored trials that this spec does not ask for."""
+        used = {number for planned in self.sources for number in planned.counts}
+        chosen = {n: json.loads(text) for text, n in self.configurations.items() if n in used}
+        engines = {name for each in chosen.values() for name in each["engine"].split("+")}
+        self.experiment = Experiment(
+            **spec.meaning,
+            plugins=tuple(spec.plugins.values()),
+            sources={planned.id: planned.source.definition for planned in self.sources},
+            configurations=chosen,
+            solvers=tuple(solver for solver in spec.solvers if solver.name in engines),
+        )
 
-    def orders(self) -> Iterator[Assignment]:
+    def warnings(self) -> Iterator[str]:
+        """How the stored trials differ from those that the spec asks for."""
+        if self.outside:
+            trials = counted(self.outside, "trial")
+            yield f"the folder also keeps {trials} that this spec leaves out"
+        if self.kept == self.planned:
+            return
+        yield from self._store.facts().get("caveats", ())
+        graded = ((game, json.loads(text), has) for game, text, has in self._store.rows(_GRADED))
+        models = Counter(
+            (game, findings["model"])
+            for game, findings, has_statistics in graded
+            if is_grading(self.experiment.task, findings, has_statistics)
+        )
+        for (game, model), count in models.items():
+            if model != (now := model_of(game)):
+                yield (
+                    f"model {model} graded {counted(count, f'stored {game} trial')}, and model "
+                    f"{now} grades the rest; the column `model` and the report keep them apart"
+                )
+
+    def assignments(self) -> Iterator[Assignment]:
         """The trials still to run, as a stream.
 
         Shapes take turns, so that the time left can be judged early, and an unfinished run covers
         the whole sweep. Each board meets its configurations in a random order, as the first pays
         for cold caches, which a paired comparison would take for a real difference.
         """
-        shapes = [self._orders(share) for share in self.shares if not share.source.path]
-        files = [self._orders(share) for share in self.shares if share.source.path]
+        shapes = [self._assignments(planned) for planned in self.sources if not planned.source.path]
+        files = [self._assignments(planned) for planned in self.sources if planned.source.path]
         return map(itemgetter(1), chain(merge(*shapes, key=itemgetter(0)), *files))
 
-    def _orders(self, share: Share) -> Iterator[tuple[float, Assignment]]:
+    def _assignments(self, planned: PlannedSource) -> Iterator[tuple[float, Assignment]]:
         """A source's trials, each with how far through the source it is."""
-        path, total = share.source.path, share.boards
+        path, total = planned.source.path, planned.boards
         found: Iterator[RawPuzzle | None] = records([path]) if path else repeat(None)
         repeats = range(1, self.spec.repeats + 1)
-        counts, shuffle = list(share.counts.items()), Random(f"{self.spec.seed} {share.id}").shuffle
+        counts, shuffle = (
+            list(planned.counts.items()),
+            Random(f"{self.spec.meaning['seed']} {planned.id}").shuffle,
+        )
         for numbers in _stretches(total):
-            settled = self._store.settled(share.id, numbers, self._retried)
-            boards = self._store.boards(share.id, numbers)
+            settled = self._store.settled(planned.id, numbers, self._retried)
+            boards = self._store.boards(planned.id, numbers)
             for number, record in zip(numbers, found, strict=False):
                 board = boards.get(number, record)
                 for again in repeats:
                     shuffle(counts)
                     for configuration, count in counts:
-                        key = (share.id, number, configuration, again)
+                        key = (planned.id, number, configuration, again)
                         if number <= count and key not in settled:
                             yield number / total, (key, board, None)
 
-    def _stored(self, share: Share) -> Iterator[tuple[str, int]]:
+    def _stored(self, planned: PlannedSource) -> Iterator[tuple[str, int]]:
         """How many of a source's planned trials are stored with each status."""
-        for count in set(share.counts.values()):
-            ids = ", ".join(str(each) for each, boards in share.counts.items() if boards == count)
+        for count in set(planned.counts.values()):
+            ids = ", ".join(str(each) for each, boards in planned.counts.items() if boards == count)
             yield from self._store.rows(
                 "SELECT status, count(*) FROM trials WHERE source = ? AND number <= ?"
                 f" AND repeat <= ? AND configuration IN ({ids}) GROUP BY status",
-                *(share.id, count, self.spec.repeats),
+                *(planned.id, count, self.spec.repeats),
             )
 
     def _checked_length(self, number: int, source: BoardSource, most: int) -> int:
@@ -132,7 +174,7 @@ class Plan:
         return length
 
     def _require_same_meaning(self) -> None:
-        meaning = self._store.meaning()
+        meaning = self._store.facts()
         for key, given in self.spec.meaning.items():
             if given != (stored := meaning[key]):
                 old, new = (_shown(value) for value in (stored, given))
@@ -142,7 +184,7 @@ class Plan:
                 )
 
     def _require_same_commands(self) -> None:
-        stored = self._store.meaning().get("solvers", {})
+        stored = self._store.facts()["solvers"]
         for solver in self.spec.solvers:
             if tuple(stored.get(solver.name, solver.command)) != solver.command:
                 raise InvalidInput(

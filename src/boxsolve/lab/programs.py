@@ -17,12 +17,13 @@ from time import monotonic, process_time, sleep, thread_time
 import psutil
 
 from boxsolve.core.errors import LimitReached
-from boxsolve.core.limits import Allowance
+from boxsolve.core.limits import Allowance, halt
 
 _LOOK_SECONDS = 0.05
 _GRACE_SECONDS = 0.2
 """What a program that keeps to the time limit by itself is given to say so."""
 _DYING_SECONDS = 5.0
+_OUT_OF_CPU = "the limit on CPU time was reached"
 _PR_SET_CHILD_SUBREAPER = 36
 # It waits for its input to close, which happens however the worker ends.
 _SWEEPER = 'exec 3<&0; { read _ <&3; rm -rf -- "$2"; kill -s KILL -- "-$1"; } &'
@@ -66,14 +67,25 @@ def kill_descendants(pid: int | None = None, spared: Collection[psutil.Process] 
         sleep(0.001)
 
 
-class ProgramWatch:
-    """Holds the programs of each trial in turn to its limits.
+def end_programs(worker: int) -> None:
+    """Kill all that a worker has started, from outside it or from within."""
+    if worker != os.getpid():
+        with suppress(psutil.Error):
+            psutil.Process(worker).suspend()  # or it could start another meanwhile
+    kill_descendants(worker)
 
-    Those that were there before the trial, such as a server that `prepare` started, are counted
+
+class ProgramWatch:
+    """Holds each trial in turn, with the programs that it starts, to its limits.
+
+    Programs that were there before the trial, such as a server that `prepare` started, are counted
     but never killed.
     """
 
-    def __init__(self, time_limit: float | None, memory_limit: float | None) -> None:
+    def __init__(
+        self, time_limit: float | None, cpu_limit: float | None, memory_limit: float | None
+    ) -> None:
+        self._cpu_limit = cpu_limit or inf
         self._seconds = (time_limit or inf) + _GRACE_SECONDS
         self._memory = Allowance(None, memory_limit)
         self._guard = threading.Lock()
@@ -93,6 +105,7 @@ class ProgramWatch:
         """The trial's CPU seconds, and the limit for which its programs were killed, if any."""
         with self._guard:
             self._began = None
+            halt(None)
         found = descendants()
         spent = self._cpu_seconds(found) - self._cpu_before
         if left := found - self._earlier:
@@ -105,17 +118,22 @@ class ProgramWatch:
         return spent, self._reached
 
     def _cpu_seconds(self, programs: Collection[psutil.Process]) -> float:
-        return process_time() - self._watching_cost + _cpu_of_ended() + _cpu_of(programs)
+        return process_time() - self._watching_cost + cpu_of_ended() + _cpu_of(programs)
 
     def _watch(self) -> None:
         while True:
-            sleep(_LOOK_SECONDS)
+            sleep(min(_LOOK_SECONDS, max(self._cpu_limit / 20, 0.005)))
             with self._guard:
-                if self._began is not None and (living := _living(descendants())):
-                    self._enforce(living, monotonic() - self._began)
+                if self._began is not None:
+                    programs = descendants()
+                    spent = self._cpu_seconds(programs) - self._cpu_before
+                    if spent > self._cpu_limit:
+                        halt(_OUT_OF_CPU)
+                    if living := _living(programs):
+                        self._enforce(living, monotonic() - self._began, spent)
                 self._watching_cost = thread_time()
 
-    def _enforce(self, programs: set[psutil.Process], seconds: float) -> None:
+    def _enforce(self, programs: set[psutil.Process], seconds: float, spent: float) -> None:
         worker = psutil.Process()
         self._sizes.setdefault(worker, _resident(worker))
         grown = sum(_resident(each) - self._sizes.get(each, 0) for each in (worker, *programs))
@@ -124,6 +142,8 @@ class ProgramWatch:
                 self._memory.require(grown - sum(map(_shared, programs - self._earlier)))
             if seconds > self._seconds and programs - self._earlier:
                 raise LimitReached("the time limit was reached")
+            if spent > self._cpu_limit and programs - self._earlier:
+                raise LimitReached(_OUT_OF_CPU)
         except LimitReached as limit:
             self._reached = self._reached or str(limit)
             kill_descendants(spared=self._earlier)
@@ -159,7 +179,8 @@ def _cpu_of(processes: Collection[psutil.Process]) -> float:
     return seconds
 
 
-def _cpu_of_ended() -> float:
+def cpu_of_ended() -> float:
+    """The processor time of the programs that this process has waited for."""
     if sys.platform == "win32":
         return 0.0
     import resource

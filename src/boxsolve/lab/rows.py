@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.verdict import Verdict
-from boxsolve.reading.sources import RawPuzzle
+from boxsolve.jobs.load import RawPuzzle
 
 OK, TIMEOUT, ERROR, CRASHED, DISAGREEMENT = STATUSES = (
     "ok",
@@ -16,6 +16,9 @@ OK, TIMEOUT, ERROR, CRASHED, DISAGREEMENT = STATUSES = (
 
 BETWEEN_ANSWERS = "|"
 """What parts the summary in a `claim_detail` from each of the answers after it."""
+
+NO_PAR = 2**62
+"""The `claim_least` of a chamber that no plan wins."""
 
 TrialKey = tuple[int, int, int, int]
 """A trial's source, the board's number in it, its configuration and its repeat."""
@@ -54,7 +57,7 @@ Assignment = tuple[TrialKey, RawPuzzle | str | None, Row | None]
 """A trial to run, its board, and perhaps its crash.
 
 The board is a file's record, stored JSON, or None for one yet to be drawn. A trial that crashed is
-not run again: it is ordered once more only to add its puzzle to its row.
+not run again: it is assigned once more only to add its puzzle to its row.
 """
 
 
@@ -76,6 +79,11 @@ class Ended(NamedTuple):
     """What it hands back, because it crashed or its trials turned out slow."""
 
 
-def crashed(order: Assignment, cause: str, seconds: float | None = None, host: str = "") -> Row:
+def crashed(trial: Assignment, cause: str, seconds: float | None = None, host: str = "") -> Row:
     """The row of a trial that took its worker with it."""
-    return Row(*order[0], CRASHED, Verdict.UNKNOWN.value, cause, seconds, host=host)
+    return Row(*trial[0], CRASHED, Verdict.UNKNOWN.value, cause, seconds, host=host)
+
+
+def storable(text: str) -> str:
+    """A text with "?" for each lone surrogate, which neither SQLite nor Parquet takes."""
+    return text.encode(errors="replace").decode()

@@ -1,7 +1,8 @@
--- The database of one run, version 1. Columns that end in _json hold JSON.
+-- The database of one run, version 2. Columns that end in _json hold JSON.
 
--- What every trial shares: task, seed, time_limit and memory_limit. A run with outside solvers
--- also has solvers: the command of each, by name.
+-- What every trial shares: task, seed, time_limit, cpu_limit and memory_limit. Also solvers (the
+-- command of each, by name), labels, the folder and count of the latest start, and caveats (warnings
+-- for whoever resumes the run).
 CREATE TABLE experiment (
     key TEXT PRIMARY KEY,
     value_json TEXT NOT NULL
@@ -53,7 +54,8 @@ CREATE TABLE trials (
     number INTEGER NOT NULL,        -- there is no such board if it could not be drawn or read
     configuration INTEGER NOT NULL REFERENCES configurations,
     repeat INTEGER NOT NULL,        -- from 1
-    status TEXT NOT NULL,           -- ok, timeout, error, crashed or disagreement
+    status TEXT NOT NULL,           -- ok, timeout, error, crashed or disagreement, before the answers
+                                    -- of different trials are compared
     verdict TEXT,
     message TEXT,
     seconds REAL,

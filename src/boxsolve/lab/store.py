@@ -3,19 +3,22 @@
 import json
 import os
 import sqlite3
+import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-from boxsolve.core.errors import InvalidInput
+from boxsolve.core.errors import InputWarning, InvalidInput
+from boxsolve.lab.migration import from_version_1
 from boxsolve.lab.rows import Done, Row, TrialKey
 
 FILE_NAME = "run.sqlite"
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 _APPLICATION_ID = int.from_bytes(b"BoxS")
 _LOCK_NAME = "run.lock"
@@ -33,8 +36,8 @@ class Store:
         """The result of a query."""
         return self.connection.execute(query, values)
 
-    def meaning(self) -> dict[str, Any]:
-        """What every trial shares."""
+    def facts(self) -> dict[str, Any]:
+        """The table `experiment`, which is empty before the first session."""
         return {key: json.loads(value) for key, value in self.rows("SELECT * FROM experiment")}
 
     def sessions(self) -> list[dict[str, Any]]:
@@ -53,6 +56,16 @@ class Store:
         """The `sources` or the `configurations`, by id."""
         found = self.rows(f"SELECT id, definition_json FROM {table} ORDER BY id")
         return {number: json.loads(text) for number, text in found}
+
+    def tried(self) -> dict[int, dict[str, Any]]:
+        """The configurations that have trials, by id."""
+        used = {number for (number,) in self.rows("SELECT DISTINCT configuration FROM trials")}
+        return {n: each for n, each in self.definitions("configurations").items() if n in used}
+
+    def versions_of_trials(self) -> list[dict[str, str]]:
+        """The versions of each session that has trials."""
+        used = {number for (number,) in self.rows("SELECT DISTINCT session FROM trials")}
+        return [each["versions"] for each in self.sessions() if each["id"] in used]
 
     def statuses(self) -> Counter[str]:
         """How many trials ended in each way."""
@@ -74,7 +87,7 @@ class Store:
 
     def begin(
         self,
-        meaning: Mapping[str, Any],
+        facts: Mapping[str, Any],
         sources: Sequence[tuple[int, str, str, str | None]],
         configurations: Sequence[tuple[int, str]],
         session: Mapping[str, Any],
@@ -84,7 +97,7 @@ class Store:
             key: json.dumps(value) if key.endswith("_json") else value
             for key, value in session.items()
         }
-        shared = [(key, json.dumps(value)) for key, value in meaning.items()]
+        shared = [(key, json.dumps(value)) for key, value in facts.items()]
         with self.connection as database:
             database.executemany("INSERT OR REPLACE INTO experiment VALUES (?, ?)", shared)
             database.executemany("INSERT OR IGNORE INTO sources VALUES (?, ?, ?, ?)", sources)
@@ -134,8 +147,12 @@ def writing(folder: Path) -> Iterator[Store]:
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / FILE_NAME
     with _explained(path), _locked(folder), closing(sqlite3.connect(path, timeout=60)) as database:
-        if not _has_tables(database, path):
+        version = _version(database, path)
+        if version is None:
             _create(database)
+        elif version < SCHEMA_VERSION:
+            _keep_a_copy(database, folder)
+            _migrate(database)
         # With a write-ahead log, `report` can read while the run goes on.
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = NORMAL")  # each checkpoint syncs both files
@@ -150,13 +167,23 @@ def writing(folder: Path) -> Iterator[Store]:
 
 @contextmanager
 def reading(folder: str | os.PathLike[str] | None, *, or_empty: bool = False) -> Iterator[Store]:
-    """A folder's store as it stands at this moment, whether or not a run is writing to it."""
+    """A folder's store as it stands at this moment, whether or not a run is writing to it.
+
+    An older run is migrated in a temporary copy, so reading never changes it.
+    """
     if folder is not None and (path := Path(folder) / FILE_NAME).is_file():
         with _explained(path), closing(sqlite3.connect(path, timeout=60)) as database:
             database.execute("PRAGMA query_only = ON")
             database.execute("BEGIN")
-            if _has_tables(database, path) and Store(database).sessions():
+            version = _version(database, path)
+            if version == SCHEMA_VERSION and Store(database).sessions():
                 yield Store(database)
+                return
+            if version is not None and Store(database).sessions():
+                with closing(sqlite3.connect("")) as copy:
+                    database.backup(copy)
+                    _migrate(copy)
+                    yield Store(copy)
                 return
     if not or_empty:
         raise InvalidInput("there is no run here; give the folder that `run` wrote", str(folder))
@@ -171,20 +198,37 @@ def _create(database: sqlite3.Connection) -> None:
     database.executescript(f"BEGIN; {schema} {marks} COMMIT;")
 
 
-def _has_tables(database: sqlite3.Connection, path: Path) -> bool:
-    """Whether the database has been made. One that this version cannot read is refused."""
+def _migrate(database: sqlite3.Connection) -> None:
+    with database:  # all or nothing
+        database.execute("BEGIN")
+        from_version_1(database)
+        database.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+
+
+def _keep_a_copy(database: sqlite3.Connection, folder: Path) -> None:
+    """The version that wrote a run cannot read it once it is migrated."""
+    names = (folder / f"{FILE_NAME}.~{number}~" for number in count(1))
+    kept = next(path for path in names if not path.exists())
+    with closing(sqlite3.connect(kept)) as copy:
+        database.backup(copy)
+    cause = f"this run is being converted to today's format; {kept} keeps it as it was"
+    warnings.warn(cause, InputWarning, stacklevel=2)
+
+
+def _version(database: sqlite3.Connection, path: Path) -> int | None:
+    """The schema's version, or None before it is made. One that cannot be read is refused."""
     if not database.execute("SELECT 1 FROM sqlite_master").fetchall():
-        return False
+        return None
     if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise InvalidInput("this database was not written by boxsolve", str(path))
-    version = database.execute("PRAGMA user_version").fetchone()[0]
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version > SCHEMA_VERSION:
         cause = (
             f"this run has schema version {version}, and this boxsolve reads up to "
             f"{SCHEMA_VERSION}; upgrade boxsolve"
         )
         raise InvalidInput(cause, str(path))
-    return True
+    return version
 
 
 @contextmanager

@@ -9,22 +9,26 @@ from hashlib import sha256
 from random import Random
 from typing import Any, Literal, NamedTuple
 
+from boxsolve.blackbox.results import BoxResult
+from boxsolve.core.cells import cell_names
 from boxsolve.core.engine import Answer, Settings
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.grading import Grading
+from boxsolve.core.plugins import carried
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Result
-from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named, shape_of
 from boxsolve.jobs.engines import load_engine
+from boxsolve.jobs.grade import measure
 from boxsolve.jobs.solve import conclude, solve_with
 from boxsolve.jobs.verify import verify_with
-from boxsolve.lab.findings import stopped_as_asked
-from boxsolve.lab.rows import BETWEEN_ANSWERS
+from boxsolve.lab.configurations import defaults
+from boxsolve.lab.rows import BETWEEN_ANSWERS, NO_PAR
+from boxsolve.nucleus.results import ChamberAnswer, ChamberResult
 
-ENGINE_KEYS = ("engine", "encoding", "parameters", "limit", "count_plans", "max_pulses")
-"""The keys of `[vary]` that say how a puzzle is solved."""
+_MOST_LISTED = 1000
+_CUT_SHORT = ("was reached", "ran out of memory")
 
 
 @dataclass(slots=True)
@@ -83,6 +87,7 @@ class Task:
     options: Mapping[str, Any] = field(default_factory=dict)
 
 
+@carried
 def register_task(
     name: str,
     task: Callable[[Trial], Mapping[str, object] | Result | Grading],
@@ -101,12 +106,12 @@ def register_task(
     if not callable(task) or not (prepare is None or callable(prepare)):
         raise InvalidInput(f"the task {name!r} and its `prepare` must be functions")
     try:
-        defaults = json.loads(json.dumps(dict(options or {})))
+        usual = json.loads(json.dumps(dict(options or {})))
     except (TypeError, ValueError):
         raise InvalidInput(f"options are names with plain values, not {quoted(options)}") from None
-    for taken in defaults.keys() & {*ENGINE_KEYS, "solver_seed", *variations()}:
+    for taken in usual.keys() & {*defaults({}), "solver_seeds", "label"}:
         raise InvalidInput(f"the option {taken!r} is built in; choose another name")
-    _registered[name] = Task(partial(_own, task), partial(_prepare_own, prepare), options=defaults)
+    _registered[name] = Task(partial(_own, task), partial(_prepare_own, prepare), options=usual)
 
 
 def task_named(name: object) -> Task:
@@ -136,7 +141,7 @@ def _verify(trial: Trial) -> TaskResult:
 
 
 def _grade(trial: Trial) -> TaskResult:
-    return from_grading(game_named(trial.puzzle.game).grader.grade(trial.puzzle, trial.settings))
+    return from_grading(measure(trial.puzzle, trial.settings))
 
 
 def _own(task: Callable[[Trial], object], trial: Trial) -> TaskResult:
@@ -158,8 +163,15 @@ def _own(task: Callable[[Trial], object], trial: Trial) -> TaskResult:
 
 def from_result(result: Result, settings: Settings, answer: Answer | None = None) -> TaskResult:
     """A result of `solve` or `verify` as it is stored."""
-    game = game_named(result.puzzle.game).trials
-    findings = game.findings(result)
+    findings: dict[str, Any]
+    if isinstance(result, BoxResult):
+        findings = {"solutions": len(result.solutions), "complete": result.complete}
+        least, most, detail = _box_claim(result)
+    else:
+        assert isinstance(result, ChamberResult)
+        keys = ("par", "plan", "budget", "shortest_plans", "no_plan_within")
+        findings = {key: getattr(result, key) for key in keys}
+        least, most, detail = _chamber_claim(result, answer)
     findings["finished_by"] = "+".join([run.name for run in result.engines]) or None
     if result.independent or len(result.engines) > 1:
         findings["independent"] = result.independent
@@ -175,15 +187,57 @@ def from_result(result: Result, settings: Settings, answer: Answer | None = None
             )
         statistics = totals
     message = "; ".join(result.notes) or None
-    least, most, summary, answers = game.claim(result, answer)
-    claim = least, most, BETWEEN_ANSWERS.join([summary, *answers]) or None
+    claim = least, most, BETWEEN_ANSWERS.join(detail) or None
     as_asked = result.verdict is Verdict.UNKNOWN and stopped_as_asked(
-        result.puzzle.game, findings, message, vars(settings)
+        findings, message, vars(settings)
     )
     verdict, seconds = result.verdict.value, result.seconds
     return TaskResult(
         verdict, findings, statistics, message, seconds, claim, result.puzzle, as_asked
     )
+
+
+def _box_claim(result: BoxResult) -> tuple[int, int | None, list[str]]:
+    """Bounds on the number of solutions, a digest of them where the list is whole, and the list."""
+    found, whole = len(result.solutions), result.complete
+    digest = sha256(repr(result.solutions).encode()).hexdigest()[:16] if whole else ""
+    # Beside a digest, part of a list would pass for all of it.
+    listed = () if whole and found > _MOST_LISTED else result.solutions[:_MOST_LISTED]
+    return found, found if whole else None, [digest, *map(cell_names, listed)]
+
+
+def _chamber_claim(
+    result: ChamberResult, answer: Answer | None
+) -> tuple[int, int | None, list[str]]:
+    """Bounds on par, and the number of shortest plans where they were counted."""
+    if result.verdict is Verdict.IMPOSSIBLE:
+        return NO_PAR, None, []
+    if (par := result.par) is not None:
+        return par, par, [str(result.shortest_plans or "")]
+    least = 0 if result.no_plan_within is None else result.no_plan_within + 1
+    # A result has no plan that is not proved shortest, but one that wins still bounds par.
+    plan = answer.plan if isinstance(answer, ChamberAnswer) else None
+    if plan is not None and result.verdict is Verdict.UNKNOWN:
+        return least, len(plan), ["", plan]
+    return least, None, []
+
+
+def stopped_as_asked(
+    findings: Mapping[str, Any], message: str | None, asked: Mapping[str, Any]
+) -> bool:
+    """Whether a solve has no verdict only because it met the `limit` or `max_pulses` asked for."""
+    if findings.get("finished_by", True) or any(words in (message or "") for words in _CUT_SHORT):
+        return False
+    if "solutions" in findings:
+        return asked["limit"] is not None and findings["solutions"] >= asked["limit"]
+    ruled_out = findings.get("no_plan_within")
+    return ruled_out is not None and ruled_out >= asked["max_pulses"]
+
+
+def is_grading(task: str, findings: Mapping[str, Any], has_statistics: bool) -> bool:
+    """Whether a stored trial returned a `Grading`."""
+    # A task's own dict may have these keys too, but it never comes with statistics.
+    return findings.keys() >= {"grade", "score"} and (task == "grade" or has_statistics)
 
 
 def from_grading(grading: Grading) -> TaskResult:
@@ -203,7 +257,7 @@ def _prepare_grade(game: str, engine: str) -> None:
     shape, rng = shape_of(game, {"size": 5}), Random(0)
     while True:
         puzzle = game_named(game).shapes.random_puzzle(shape, rng)
-        if game_named(game).grader.grade(puzzle, Settings(time_limit=None)).grade:
+        if measure(puzzle, Settings(time_limit=None)).grade:
             return
 
 

@@ -1,12 +1,13 @@
 """Running one trial: finding its board, timing its task, and making a row of whatever happens."""
 
 import json
+import sys
 import traceback
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import inf
 from pathlib import Path
 from time import perf_counter
@@ -15,15 +16,14 @@ from typing import Any, NamedTuple
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached, quoted
 from boxsolve.core.limits import DEFAULT_SECONDS, Allowance
-from boxsolve.core.plugins import load_plugin
+from boxsolve.core.plugins import Plugin, run_plugin
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.core.shapes import not_for_game
-from boxsolve.core.trials import variations
 from boxsolve.core.verdict import Verdict
-from boxsolve.games import GAMES, game_named
+from boxsolve.games import GAMES
 from boxsolve.jobs.engines import load_engine, register_solver
+from boxsolve.jobs.load import RawPuzzle
 from boxsolve.jobs.save import dumps
-from boxsolve.lab.boards import first_fit, random_boards, stored_puzzle
+from boxsolve.lab.boards import VARIATIONS, first_fit, random_boards, stored_puzzle, traits, varied
 from boxsolve.lab.configurations import Configuration, settings_of
 from boxsolve.lab.machine import HOST
 from boxsolve.lab.outside import OutsideSolver
@@ -39,10 +39,9 @@ from boxsolve.lab.rows import (
     Crash,
     Done,
     Row,
+    storable,
 )
-from boxsolve.lab.spec_text import storable
 from boxsolve.lab.tasks import TaskResult, Trial, task_named
-from boxsolve.reading.sources import RawPuzzle
 
 LOADING_SECONDS = 900.0
 """How long importing and compiling may take before a worker is taken to have hung."""
@@ -57,27 +56,25 @@ _STATUS_OF: dict[str | None, str] = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Brief:
+class Experiment:
     """All that a worker needs to know of a run. It is plain data, so that it can travel."""
 
     task: str
     seed: int
     time_limit: float | None
+    cpu_limit: float | None
     memory_limit: float | None
-    plugins: tuple[tuple[str, bytes], ...]
-    """Each plugin's path and code."""
+    plugins: tuple[Plugin, ...]
     sources: Mapping[int, Mapping[str, Any]]
     configurations: Mapping[int, Configuration]
     solvers: tuple[OutsideSolver, ...] = ()
 
-    @property
-    def patience(self) -> float:
-        """The seconds after which a trial that ignores its time limit is taken to have hung."""
-        return patience_for(self.time_limit)
 
+def deadline_for(time_limit: float | None) -> float:
+    """The seconds after which a trial that ignores its time limit is taken to have hung.
 
-def patience_for(time_limit: float | None) -> float:
-    """Twice the limit, as `verify` may spend it again on naming a fault, and a little more."""
+    That is twice the limit, as `verify` may spend it again on naming a fault, and a little more.
+    """
     return inf if time_limit is None else 2 * time_limit + _GRACE_SECONDS
 
 
@@ -88,74 +85,78 @@ class _Setup(NamedTuple):
     changes: dict[str, Any]
 
 
-class _Found(NamedTuple):
+class _Board(NamedTuple):
     puzzle: Puzzle
     row: Board | None
     warnings: tuple[str, ...]
 
 
 class TrialRunner:
-    """Runs a brief's trials. `expect(seconds)` is told whenever the next step may take longer.
+    """Runs trials. `set_deadline(seconds)` is called whenever the next step may take longer.
 
     Outside solvers keep their files in the folder `scratch`.
     """
 
-    def __init__(self, brief: Brief, expect: Callable[[float], None], scratch: str) -> None:
-        for path, _ in brief.plugins:
-            load_plugin(path)
-        for solver in brief.solvers:
-            import pysat.card  # noqa: F401  (`as_cnf` needs it, and loading stays out of timings)
-
-            solver.program()
+    def __init__(
+        self, experiment: Experiment, set_deadline: Callable[[float], None], scratch: str
+    ) -> None:
+        for plugin in experiment.plugins:
+            if plugin.module_name not in sys.modules:  # as on a cluster
+                run_plugin(plugin)
+        for solver in experiment.solvers:
+            engine = solver.load(scratch)
             for game in GAMES:
-                _ = game_named(game).solving_loop
-                register_solver(game, solver.name, partial(solver.solve, scratch))
-        self._programs = ProgramWatch(brief.time_limit, brief.memory_limit)
-        self._brief, self._expect = brief, expect
-        self._task = task_named(brief.task)
-        limits = {"time_limit": brief.time_limit, "memory_limit": brief.memory_limit}
+                register_solver(game, solver.name, engine)
+        self._programs = ProgramWatch(
+            experiment.time_limit, experiment.cpu_limit, experiment.memory_limit
+        )
+        self._experiment, self._set_deadline = experiment, set_deadline
+        self._task = task_named(experiment.task)
+        limits = {"time_limit": experiment.time_limit, "memory_limit": experiment.memory_limit}
         self._setups = {
             number: _Setup(
                 each["engine"],
                 settings_of(each, **limits),
                 {key: each[key] for key in self._task.options},
-                {key: each[key] for key in variations() if each[key] is not None},
+                {key: each[key] for key in VARIATIONS if each[key] is not None},
             )
-            for number, each in brief.configurations.items()
+            for number, each in experiment.configurations.items()
         }
         self._prepared: set[tuple[str, str]] = set()
-        self._last: tuple[tuple[int, int], _Found] | None = None
-        self._read: dict[tuple[int, int], _Found] = {}
+        self._last: tuple[tuple[int, int], _Board] | None = None
+        self._read: dict[tuple[int, int], _Board] = {}
 
-    def read_ahead(self, orders: list[Assignment]) -> None:
+    def read_ahead(self, trials: list[Assignment]) -> None:
         """Parse the next trials' boards together, which is quicker than between their solves."""
         self._read = {}
-        records = {key[:2]: given for key, given, _ in orders if isinstance(given, RawPuzzle)}
+        records = {key[:2]: given for key, given, _ in trials if isinstance(given, RawPuzzle)}
         # Whatever goes wrong here will do so again in its own trial, which then gets the row.
         with suppress(Exception):
             readings = [record.read() for record in records.values()]
             self._read = {
-                place: _Found(puzzle, _board_row(place, puzzle, None), warnings)
+                place: _Board(puzzle, _board_row(place, puzzle, None), warnings)
                 for place, (puzzle, warnings) in zip(records, readings, strict=True)
             }
 
-    def run(self, order: Assignment) -> Done:
+    def run(self, assigned: Assignment) -> Done:
         """Run a trial. Whatever goes wrong is a row too."""
-        key, given, crash = order
+        key, given, crash = assigned
         board, warnings = None, tuple[str, ...]()
         puzzle_id = puzzle_json = seconds = cpu_seconds = None
         findings = statistics = "{}"
         try:
             drawn, board, warnings = self._board(key[:2], given)
             engine, settings, options, changes = self._setups[key[2]]
-            puzzle = _varied(drawn, changes) if changes else drawn
+            puzzle = varied(drawn, changes) if changes else drawn
             puzzle_id, puzzle_json = puzzle.id, None if puzzle is drawn else dumps(puzzle)
             if crash:
                 return Done(crash._replace(puzzle_id=puzzle_id, puzzle_json=puzzle_json), board)
             if (puzzle.game, engine) not in self._prepared:
                 self._prepare(puzzle.game, engine)
             options = deepcopy(options) if options else {}  # a task may change them
-            trial = Trial(puzzle, engine, settings, options, key[3], (self._brief.seed, drawn.id))
+            trial = Trial(
+                puzzle, engine, settings, options, key[3], (self._experiment.seed, drawn.id)
+            )
             status, outcome, seconds, cpu_seconds = self._timed(trial)
             if (tried := outcome.puzzle) is not None and tried is not puzzle and tried != puzzle:
                 puzzle_id, puzzle_json = tried.id, dumps(tried)
@@ -195,64 +196,59 @@ class TrialRunner:
         return status, outcome, seconds if outcome.seconds is None else outcome.seconds, cpu_seconds
 
     def _prepare(self, game: str, engine: str) -> None:
-        self._expect(LOADING_SECONDS)
+        self._set_deadline(LOADING_SECONDS)
         try:
             self._task.prepare(game, engine)
         finally:
-            self._expect(self._brief.patience)
+            self._set_deadline(deadline_for(self._experiment.time_limit))
         self._prepared.add((game, engine))
 
-    def _board(self, place: tuple[int, int], given: RawPuzzle | str | None) -> _Found:
+    def _board(self, place: tuple[int, int], given: RawPuzzle | str | None) -> _Board:
         """A trial's board. Its trials come one after another, so the last one is kept."""
         if self._last and self._last[0] == place:
             return self._last[1]._replace(warnings=())
         if place in self._read:
             found = self._read.pop(place)
         elif isinstance(given, str):
-            found = _Found(stored_puzzle(given), None, ())
+            found = _Board(stored_puzzle(given), None, ())
         elif given is None:
             puzzle, draws = self._drawn(*place)
-            found = _Found(puzzle, _board_row(place, puzzle, draws), ())
+            found = _Board(puzzle, _board_row(place, puzzle, draws), ())
         else:
             puzzle, warnings = given.read()
-            found = _Found(puzzle, _board_row(place, puzzle, None), warnings)
+            found = _Board(puzzle, _board_row(place, puzzle, None), warnings)
         self._last = place, found
         return found
 
     def _drawn(self, source: int, number: int) -> tuple[Puzzle, int | None]:
         """A random board, and the draws that it took where only a fit one will do."""
-        brief, definition = self._brief, self._brief.sources[source]
+        experiment, definition = self._experiment, self._experiment.sources[source]
         if not (definition["fit_only"] or "asked" in definition):
-            return next(random_boards(brief.seed, definition, number)), None
+            return next(random_boards(experiment.seed, definition, number)), None
         # A short limit is meant for the engines under test, and should not starve the drawing.
-        seconds = brief.time_limit and max(brief.time_limit, DEFAULT_SECONDS)
+        seconds = experiment.time_limit and max(experiment.time_limit, DEFAULT_SECONDS)
         try:
-            self._expect(LOADING_SECONDS + patience_for(seconds))
-            boards = random_boards(brief.seed, definition, number, Allowance(seconds, None))
+            self._set_deadline(LOADING_SECONDS + deadline_for(seconds))
+            boards = random_boards(experiment.seed, definition, number, Allowance(seconds, None))
             if not definition["fit_only"]:
                 return next(boards), None
             load_engine(definition["game"], "auto")
-            self._expect(patience_for(seconds))
-            return first_fit(boards, Settings(time_limit=seconds, memory_limit=brief.memory_limit))
+            self._set_deadline(deadline_for(seconds))
+            return first_fit(
+                boards, Settings(time_limit=seconds, memory_limit=experiment.memory_limit)
+            )
         finally:
-            self._expect(brief.patience)
-
-
-def _varied(puzzle: Puzzle, changes: Mapping[str, Any]) -> Puzzle:
-    for key in changes.keys() - variations(puzzle.game).keys():
-        raise not_for_game(key, puzzle.game)
-    part = game_named(puzzle.game).variations
-    return part.varied(puzzle, changes) if part else puzzle
+            self._set_deadline(deadline_for(experiment.time_limit))
 
 
 def _board_row(place: tuple[int, int], puzzle: Puzzle, draws: int | None) -> Board:
-    traits = _traits_json(puzzle.game, tuple(game_named(puzzle.game).trials.traits(puzzle).items()))
-    return *place, puzzle.id, puzzle.name, draws, traits, dumps(puzzle)
+    shape = _traits_json(puzzle.game, tuple(traits(puzzle).items()))
+    return *place, puzzle.id, puzzle.name, draws, shape, dumps(puzzle)
 
 
 @lru_cache(maxsize=1024)
-def _traits_json(game: str, traits: tuple[tuple[str, object], ...]) -> str:
-    return json.dumps({"game": game, **dict(traits)})
+def _traits_json(game: str, shape: tuple[tuple[str, object], ...]) -> str:
+    return json.dumps({"game": game, **dict(shape)})
 
 
 def _plain(value: Any) -> object:
