@@ -1,6 +1,7 @@
 """A researcher's encoding works wherever one is chosen by name."""
 
 import json
+import random
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,15 +10,27 @@ import pytest
 from ortools.sat.python import cp_model
 
 import boxsolve
-from boxsolve import InvalidInput, register_encoding, solve
+from boxsolve import InvalidInput, Settings, register_encoding, solve
+from boxsolve.blackbox.engines.constraints import solve_on
 from boxsolve.blackbox.models import table
 from boxsolve.games import all_games
+from boxsolve.solvers import cpsat, open_model
 from tests.cli.test_export import glucose
-from tests.samples import BOX, CHAMBER
+from tests.samples import BOX, CHAMBER, random_box
 from tests.samples import SHIELDED as KEYED
 
 SHIELDED = KEYED.without_key()
 PLAIN = boxsolve.Box.from_atoms(6, 6, [(2, 2), (3, 5), (5, 3), (6, 6)])
+ROOMY = random_box(random.Random(1), 12, 12, 14)
+DEEP = boxsolve.Chamber(
+    rows=4,
+    cols=4,
+    walls=[(2, 1)],
+    emitters=[(3, 4), (3, 3), (4, 2), (4, 1)],
+    rings=[(1, 1), (1, 4), (4, 1)],
+    particles=[((1, 4), "+"), ((2, 3), "+"), ((1, 1), "-")],
+)
+"""Par 9, by 456 plans."""
 
 LINE = boxsolve.Chamber(
     rows=1, cols=5, emitters=[(1, 1), (1, 5)], rings=[(1, 4)], particles=[((1, 1), "-")]
@@ -76,6 +89,130 @@ def test_an_encoding_can_be_the_base_of_another():
     for engine in ("cpsat", "sat"):
         [layout] = solve(SHIELDED, engine=engine, encoding="one").solutions
         assert (5, 5) in layout
+
+
+def random_layer(seed):
+    """Bounds on a few atoms, some through a variable of the layer's own."""
+
+    def extend(built, box):
+        rng, model = random.Random(seed), built.model
+        for _ in range(rng.randint(0, 3)):
+            some = sum(built.atom[cell] for cell in rng.sample(sorted(built.atom), 8))
+            bound = model.add_linear_constraint(some, rng.randint(0, 2), rng.randint(2, 3))
+            if rng.random() < 0.5:
+                bound.only_enforce_if(on := model.new_bool_var(""))
+                model.add_bool_or(on, built.atom[1, rng.randint(1, 4)])
+        if rng.random() < 0.3:
+            built.solver().solve(model)
+
+    return extend
+
+
+def test_random_stacks_of_layers_mean_the_same_to_both_solvers():
+    box, counts = boxsolve.Box.from_table(3, 4, 3, {("top", 2): "H", ("left", 3): "R"}), set()
+    for seed in range(12):
+        base = "lean"
+        for depth in range(1 + seed % 4):
+            register_encoding("blackbox", f"n{depth}", random_layer(f"{seed} {depth}"), base)
+            base = f"n{depth}"
+        by_cpsat, by_sat = (
+            set(solve_on(engine, box, Settings(encoding=base, limit=None)).solutions)
+            for engine in ("cpsat", "sat")
+        )
+        assert by_cpsat == by_sat
+        counts.add(len(by_sat))
+    assert len(counts) > 5
+
+
+def test_a_stack_of_implied_bounds_proves_no_ambiguous_box_unique():
+    register_encoding("blackbox", "a", lambda b, _: b.model.add(sum(b.atom.values()) <= 5))
+    register_encoding("blackbox", "b", lambda b, _: b.model.add(sum(b.atom.values()) >= 5), "a")
+    assert glucose(boxsolve.export(KEYED, to="dimacs", encoding="b", rival=True)) is not None
+    assert len(solve(SHIELDED, engine="sat", encoding="b", limit=None).solutions) == 4
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "sat"])
+@pytest.mark.parametrize("puzzle", [PLAIN, DEEP], ids=["box", "chamber"])
+def test_an_encoding_that_adds_nothing_does_no_more_work(puzzle, engine, monkeypatch):
+    written, texts = [], cpsat.constraint_texts
+
+    def counting(formula, allowance):
+        written.append(len(formula.clauses))
+        return texts(formula, allowance)
+
+    def work(encoding):
+        written.clear()
+        counted = {"count_plans": True} if puzzle is DEEP else {}
+        [run] = solve(puzzle, engine=engine, encoding=encoding, **counted).engines
+        return [*written], {key: n for key, n in run.statistics.items() if "seconds" not in key}
+
+    monkeypatch.setattr(cpsat, "constraint_texts", counting)
+    monkeypatch.setattr(open_model.OpenModel, "variable", lambda *_: written.append("a variable"))
+    register_encoding(puzzle.game, "same", lambda built, _: built.model)
+    register_encoding(puzzle.game, "again", lambda built, _: built.model, "same")
+    assert work("lean") == work("same") == work("again")
+    assert work("lean")[1]["solves"] >= 2 and bool(written) == (engine == "cpsat")
+
+
+def test_extend_can_solve_the_whole_model_and_use_the_old_method_names():
+    def probe(built, box):
+        solver = cp_model.CpSolver()
+        solver.solve(built.model)
+        built.model.AddBoolAnd([built.atom[cell] for cell in built.layout(solver)])
+
+    register_encoding("blackbox", "probe", probe)
+    for engine in ("cpsat", "sat"):
+        [layout] = solve(SHIELDED, engine=engine, encoding="probe").solutions
+        assert boxsolve.check(SHIELDED, layout).solved
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "sat"])
+def test_a_narrowed_domain_binds(engine):
+    def narrow(built, box):
+        built.atom[5, 4].with_domain(cp_model.Domain(1, 1))
+
+    register_encoding("blackbox", "narrow", narrow)
+    [layout] = solve(SHIELDED, engine=engine, encoding="narrow").solutions
+    assert (5, 4) in layout
+
+
+@pytest.mark.parametrize("first", [(4, 4), (4, 5), (5, 4), (5, 5)])
+def test_a_decision_strategy_steers_the_search(first):
+    def steer(built, box):
+        order = [built.atom[first]], cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE
+        built.model.add_decision_strategy(*order)
+
+    register_encoding("blackbox", "steered", steer)
+    assert first in solve(SHIELDED, engine="cpsat", encoding="steered", limit=1).solutions[0]
+    built = boxsolve.build_model(SHIELDED, encoding="steered")
+    (solver := built.solver()).solve(built.model)
+    assert first in built.layout(solver)
+
+
+def test_extend_is_told_whether_pulses_may_be_rests():
+    seen = []
+    register_encoding("nucleus", "spy", lambda built, _: seen.append((built.horizon, built.rests)))
+    solve(LINE, engine="sat", encoding="spy")
+    boxsolve.export(LINE, to="dimacs", encoding="spy", horizon=4)
+    assert boxsolve.build_model(LINE, horizon=5, encoding="spy").rests
+    assert seen == [(3, False), (4, True), (5, True)]
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "sat"])
+def test_an_encoding_that_keeps_one_answer_is_not_asked_for_more(engine):
+    def one_of_four(built, box):
+        built.model.add(built.atom[5, 5] == 1)
+
+    register_encoding("blackbox", "one", one_of_four, keeps="one")
+    register_encoding("blackbox", "above", lambda *_: None, "one")
+    for name in ("one", "above"):
+        result = solve(SHIELDED, engine=engine, encoding=name)
+        assert (result.verdict, len(result.solutions)) == ("unknown", 1)
+    register_encoding("nucleus", "one", lambda *_: None, keeps="one")
+    result = solve(LINE, engine=engine, encoding="one", count_plans=True)
+    assert (result.par, result.shortest_plans) == (3, None)
+    with pytest.raises(InvalidInput, match='"all" or "one"'):
+        register_encoding("nucleus", "x", low, keeps="some")
 
 
 def test_it_is_in_built_and_exported_models():
@@ -184,10 +321,11 @@ def test_refusals(arguments, without, cause):
     ("puzzle", "idea", "grows"),
     [
         (PLAIN, "sharing", None),
-        (SHIELDED, "labels", None),
+        (ROOMY, "labels", None),
         (SHIELDED, "clearing", True),
         (CHAMBER, "pruning", True),
-        (CHAMBER, "implied", False),
+        (DEEP, "pairs", None),
+        (DEEP, "implied", False),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -8,18 +8,21 @@ import pytest
 from ortools.sat.python import cp_model
 
 import boxsolve
+from boxsolve.solvers import cpsat
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 
 @pytest.fixture
 def parameters_used(monkeypatch):
-    used, solve = [], cp_model.CpSolver.solve
+    used = []
 
-    def watching(solver, *arguments):
-        used.append(solver.parameters)
-        return solve(solver, *arguments)
+    class Watching(cpsat.SolveWrapper):
+        def set_parameters(self, parameters):
+            used.append(parameters)
+            super().set_parameters(parameters)
 
-    monkeypatch.setattr(cp_model.CpSolver, "solve", watching)
+    monkeypatch.setattr(cpsat, "SolveWrapper", Watching)
+    monkeypatch.setattr(cp_model.cmh, "SolveWrapper", Watching)
     return used
 
 
@@ -67,11 +70,19 @@ def test_a_seed_varies_the_search_and_repeats_it():
     assert branches[0] == branches[1] and len(set(branches)) > 1
 
 
+def test_the_engine_does_not_wait_for_pandas():
+    script = (
+        "import sys, boxsolve; boxsolve.solve(boxsolve.Box.from_atoms(3, 3, []), engine='cpsat');"
+        "sys.exit('pandas' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
 HUNG = """
 import threading, boxsolve
-from ortools.sat.python import cp_model
+from boxsolve.solvers import cpsat
 
-cp_model.CpSolver.solve = lambda *_: (print("hung"), threading.Event().wait())
+cpsat.SolveWrapper.solve = lambda *_: (print("hung"), threading.Event().wait())
 box = boxsolve.Box.from_atoms(3, 3, [(1, 1)])
 boxsolve.build_model(box)
 print(boxsolve.solve(box, engine="cpsat", time_limit=2).verdict)

@@ -12,6 +12,7 @@ from typing import Any
 from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from ortools.sat import cp_model_pb2
 from ortools.sat.python.cp_model import CpModel
+from ortools.sat.python.cp_model_helper import CpModelProto
 
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import Allowance
@@ -26,7 +27,8 @@ def as_text(formula: Formula, names: Mapping[int, str], allowance: Allowance) ->
     """The pieces of a .pbtxt file."""
     declared = 0
     if isinstance(formula, ModelFormula):
-        proto = formula.model.clone().proto
+        proto = CpModelProto()
+        proto.copy_from(formula.proto)
         declared = len(proto.variables)
         for variable, name in names.items():
             proto.variables[index_of(variable)].name = name
@@ -66,7 +68,7 @@ def _gathered(texts: Iterator[str]) -> Iterator[str]:
 
 def _serialised(text: str, file: Path) -> bytes:
     model = CpModel()
-    merge_text(model, text)
+    merge_text(model.proto, text)
     with suppress(DecodeError):
         if model.export_to_file(str(file)):
             # That can be true of a file which was cut off as it was closed, so it is read back.

@@ -1,12 +1,15 @@
 """CP-SAT's parameters: our named sets, and a user's own on top of them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ortools.sat.python import cp_model
+from ortools.sat.python.cp_model_helper import CpModelProto, SatParameters
 
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.validation import TRUTHS
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpSolver
 
 PARAMETER_SETS: Mapping[str, Mapping[str, object]] = {
     # Our models are small and have no objective, so these cost more than they save.
@@ -21,8 +24,23 @@ PARAMETER_SETS: Mapping[str, Mapping[str, object]] = {
 }
 
 
-def configured_solver(parameters: Mapping[str, object]) -> cp_model.CpSolver:
-    """A solver with these parameters, over those of the set that "parameter_set" names.
+def configured_solver(parameters: Mapping[str, object]) -> "CpSolver":
+    """A solver with the `cpsat` engine's parameters, and these on top."""
+    from ortools.sat.python.cp_model import CpSolver
+
+    solver = CpSolver()
+    set_parameters(solver.parameters, parameters)
+    return solver
+
+
+def follow_strategy(known: SatParameters, model: CpModelProto, given: Mapping[str, object]) -> None:
+    """Left to itself, CP-SAT ignores a model's decision strategy on Booleans."""
+    if len(model.search_strategy) and "search_branching" not in given:
+        known.search_branching = SatParameters.SearchBranching.FIXED_SEARCH
+
+
+def set_parameters(known: Any, parameters: Mapping[str, object]) -> None:
+    """Put these in a `SatParameters`, over those of the set that "parameter_set" names.
 
     A wrong name or value is refused by name.
     """
@@ -30,8 +48,6 @@ def configured_solver(parameters: Mapping[str, object]) -> cp_model.CpSolver:
     chosen = given.pop("parameter_set", "tuned")
     if not isinstance(chosen, str) or chosen not in PARAMETER_SETS:
         raise not_one_of("parameter set", chosen, PARAMETER_SETS)
-    solver = cp_model.CpSolver()
-    known: Any = solver.parameters
     for name, value in {**PARAMETER_SETS[chosen], **given}.items():
         current = getattr(known, name, None) if str(name)[:1].islower() else None
         if current is None or callable(current):
@@ -52,7 +68,6 @@ def configured_solver(parameters: Mapping[str, object]) -> cp_model.CpSolver:
         raise InvalidInput("num_search_workers is CP-SAT's old name for num_workers; give only one")
     if not given.keys() & {"num_workers", "num_search_workers"}:
         known.num_workers = 1  # one worker is repeatable, and `--jobs` is what uses the cores
-    return solver
 
 
 def _parameter_value(current: Any, value: Any) -> object:

@@ -12,8 +12,12 @@ from boxsolve.core.limits import Allowance
 TRUE = 1
 FALSE = -TRUE
 
+Clause = tuple[int, ...]
+"""Not a list, which the garbage collector would visit again and again."""
+
 _MOST_PAIRWISE = 6
 _LARGEST_COUNTER = 100_000
+_is_not_false = FALSE.__ne__
 
 
 class Count(NamedTuple):
@@ -63,7 +67,7 @@ class Formula:
 
     def __init__(self) -> None:
         self.variable_count = TRUE
-        self.clauses: list[list[int]] = [[TRUE]]
+        self.clauses: list[Clause] = [(TRUE,)]
         self.counts: list[Count] = []
 
     @property
@@ -72,9 +76,9 @@ class Formula:
         return len(self.clauses)
 
     @property
-    def constraint_count(self) -> int:
-        """The constraints that it makes in a `CpModel`."""
-        return len(self.clauses) + len(self.counts)
+    def refuted(self) -> bool:
+        """Whether it has the empty clause, so that no solver need be asked."""
+        return () in self.clauses
 
     def variable(self) -> int:
         """A new variable."""
@@ -85,7 +89,7 @@ class Formula:
         """At least one of the literals is true."""
         if TRUE not in literals:
             self.clauses.append(
-                [each for each in literals if each != FALSE] if FALSE in literals else [*literals]
+                tuple(filter(_is_not_false, literals)) if FALSE in literals else literals
             )
 
     def equate(self, when: int, one: Sequence[int], other: Sequence[int]) -> None:
@@ -93,7 +97,7 @@ class Formula:
         unless, clauses = -when, self.clauses
         for left, right in zip(one, other, strict=True):
             if abs(when) > TRUE and left > TRUE and right > TRUE:  # nothing to fold, as is usual
-                clauses += ([unless, -left, right], [unless, left, -right])
+                clauses += ((unless, -left, right), (unless, left, -right))
             elif left != right:
                 self.add(unless, -left, right)
                 self.add(unless, left, -right)
@@ -106,11 +110,11 @@ class Formula:
         if least > most:
             self.add()
         elif most == 0 or least == len(free):
-            self.clauses += [[literal if most else -literal] for literal in free]
+            self.clauses += [(literal if most else -literal,) for literal in free]
         elif least > 0 or most < len(free):
             self.counts.append(Count(free, least, most))
 
-    def as_cnf(self, allowance: Allowance | None = None) -> tuple[int, list[list[int]]]:
+    def as_cnf(self, allowance: Allowance | None = None) -> tuple[int, list[Clause]]:
         """The number of variables and the clauses, with every count turned into clauses."""
         import pycard
         from pysat.card import EncType
@@ -122,14 +126,14 @@ class Formula:
             negated = [-literal for literal in literals]
             for side, bound in ((literals, most), (negated, len(literals) - least)):
                 if bound == len(side) - 1:
-                    clauses.append([-literal for literal in side])
+                    clauses.append(tuple([-literal for literal in side]))
                 elif bound == 1 and len(side) <= _MOST_PAIRWISE:
-                    clauses += [[-one, -other] for one, other in combinations(side, 2)]
+                    clauses += [(-one, -other) for one, other in combinations(side, 2)]
                 elif bound < len(side):
                     # A counter propagates best, but grows with the product of these two.
                     small = min(bound, len(side) - bound) * len(side) <= _LARGEST_COUNTER
                     kind = EncType.seqcounter if small else EncType.kmtotalizer
                     # This is `CardEnc.atmost` without the handler that turns Ctrl-C into an error.
                     counter, top = pycard.encode_atmost(side, bound, top, kind, 0)
-                    clauses += counter
+                    clauses += map(tuple, counter)
         return top, clauses

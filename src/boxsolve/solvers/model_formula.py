@@ -1,61 +1,61 @@
-"""A formula that is a `CpModel`, so that it may hold any of CP-SAT's constraints."""
+"""A formula with a CP-SAT model beside its clauses, so that it may hold any constraint."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import TYPE_CHECKING, Any
 
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import Allowance
-from boxsolve.solvers.formula import Formula
+from boxsolve.solvers.formula import Clause, Formula
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
 
 class ModelFormula(Formula):
-    """A model that was made of `base` and then added to. Its variable 0 is the literal 1.
+    """A model's constraints, and the clauses and counts of `base`, on the same variables.
 
-    More clauses can be added as to any formula. A SAT solver can take it for as long as the
-    additions to the model are clauses and counts.
+    The model's variable 0 is the literal 1. More clauses can be added as to any formula. A SAT
+    solver can take it for as long as the model's own constraints are clauses and counts.
     """
 
     def __init__(
-        self, encoding: str, model: "CpModel", base: Formula, *, determined: bool = False
+        self,
+        encoding: str,
+        model: "CpModel",
+        base: Formula | None = None,
+        *,
+        determined: bool = False,
+        booleans: Set[int] = frozenset(),
     ) -> None:
         super().__init__()
-        self.encoding, self.model, self.determined = encoding, model, determined
-        self.variable_count = len(model.proto.variables)
-        self.clauses = []
-        self._base = base
-
-    @property
-    def constraint_count(self) -> int:
-        """The model's constraints, and the clauses added since."""
-        return len(self.model.proto.constraints) + super().constraint_count
+        self.encoding, self._model, self.determined = encoding, model, determined
+        self.proto = model.model_proto
+        self.booleans = booleans
+        """The model's variables that are known to be free Booleans, and so need not be read."""
+        self.variable_count = len(self.proto.variables)
+        self.clauses, self.counts = (base.clauses, base.counts) if base else ([], [])
 
     @property
     def clause_count(self) -> int:
-        """The base's clauses, and whatever was added to them."""
-        return self._base.clause_count + self.constraint_count - self._base.constraint_count
+        """Each of the model's constraints counts as one."""
+        return len(self.clauses) + len(self.proto.constraints)
 
-    def as_cnf(self, allowance: Allowance | None = None) -> tuple[int, list[list[int]]]:
+    def as_cnf(self, allowance: Allowance | None = None) -> tuple[int, list[Clause]]:
         """The same as clauses, or a refusal that names the constraint which is none."""
-        return self._plain().as_cnf(allowance)
-
-    def _plain(self) -> Formula:
-        base = self._base._plain() if isinstance(self._base, ModelFormula) else self._base
-        plain, proto = Formula(), self.model.proto
-        plain.clauses, plain.counts = base.clauses + self.clauses, list(base.counts)
+        plain, proto = Formula(), self.proto
+        plain.clauses, plain.counts = list(self.clauses), self.counts
         plain.variable_count = self.variable_count
         constants: dict[int, int] = {}
-        for literal, variable in enumerate(proto.variables, 1):
-            if (domain := list(variable.domain)) in ([0, 0], [1, 1]):
-                constants[literal] = domain[0]
-                plain.add(literal if domain[0] else -literal)
+        for index in sorted(set(range(len(proto.variables))) - self.booleans):
+            if (domain := _items(proto.variables[index].domain)) in ([0, 0], [1, 1]):
+                constants[index + 1] = domain[0]
+                plain.clauses.append((index + 1 if domain[0] else -index - 1,))
             elif domain != [0, 1]:
                 raise self._refusal("an integer variable")
-        plain.clauses += [[literal] for literal in _literals(proto.assumptions)]
-        for index in range(self._base.constraint_count, len(proto.constraints)):
-            constraint = proto.constraints[index]
+        plain.clauses += [(literal,) for literal in _literals(proto.assumptions)]
+        for constraint in _items(proto.constraints):
+            if allowance:
+                allowance.check()
             unless = [-literal for literal in _literals(constraint.enforcement_literal)]
             # As a formula of its own, so that the condition can be put on each of its clauses.
             part = Formula()
@@ -68,7 +68,7 @@ class ModelFormula(Formula):
             plain.variable_count, clauses = part.as_cnf()
             for clause in clauses:
                 plain.add(*unless, *clause)
-        return plain
+        return plain.as_cnf(allowance)
 
     def _as_counts(
         self, constraint: Any, constants: dict[int, int]
@@ -83,7 +83,7 @@ class ModelFormula(Formula):
             yield _literals(constraint.exactly_one.literals), 1, 1
         elif constraint.has_linear():
             linear, literals, offset = constraint.linear, [], 0
-            for weight, variable in zip(linear.coeffs, _literals(linear.vars), strict=True):
+            for weight, variable in zip(_items(linear.coeffs), _literals(linear.vars), strict=True):
                 if variable in constants:  # all the places that are out of reach are one constant
                     offset += weight * constants[variable]
                 elif weight in (1, -1):
@@ -91,7 +91,7 @@ class ModelFormula(Formula):
                     offset -= weight == -1  # -x is (not x) - 1
                 else:
                     raise self._refusal("a weighted sum")
-            if len(domain := list(linear.domain)) != 2:
+            if len(domain := _items(linear.domain)) != 2:
                 raise self._refusal("a sum whose values are not one range")
             yield literals, domain[0] - offset, domain[1] - offset
         else:
@@ -108,6 +108,11 @@ class ModelFormula(Formula):
         )
 
 
+def _items(repeated: Any) -> list[Any]:
+    """By index, as iterating over one of OR-Tools' lists ends in a slow C++ exception."""
+    return [repeated[index] for index in range(len(repeated))]
+
+
 def _literals(references: Any) -> list[int]:
     """CP-SAT's literals as DIMACS numbers them."""
-    return [reference + 1 if reference >= 0 else reference for reference in references]
+    return [reference + 1 if reference >= 0 else reference for reference in _items(references)]

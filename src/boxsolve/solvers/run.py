@@ -1,6 +1,6 @@
 """One engine run on a solver: its clock, and its statistics with building and solving apart."""
 
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import TypeVar
 
 from boxsolve.core.engine import Answer, Settings
@@ -13,10 +13,11 @@ class SolverRun:
     """A solver, or by name CP-SAT ("cpsat") or CaDiCaL ("sat"), imported only when chosen."""
 
     def __init__(self, solver: Solver | str, settings: Settings) -> None:
-        self._began = perf_counter()
+        self._began, self._began_on_cpu = perf_counter(), process_time()
         self._size: dict[str, float] = {}
         self._clauses_loaded = 0
         self.allowance = settings.allowance()
+        self._in_process = isinstance(solver, str)
         self.solver: Solver
         if not isinstance(solver, str):
             self.solver = solver
@@ -42,8 +43,11 @@ class SolverRun:
 
     def signed(self, answer: A) -> A:
         """The answer with this run's log and statistics. The sizes are the last formula's."""
-        solving = self.solver.statistics["solve_seconds"]
-        building = perf_counter() - self._began - solving
-        answer.statistics |= {"build_seconds": building, **self.solver.statistics, **self._size}
+        counted = self.solver.statistics
+        building = {"build_seconds": perf_counter() - self._began - counted["solve_seconds"]}
+        # An outside solver's time on the CPU is its own process's, and no part of ours.
+        solving = counted["solve_cpu_seconds"] if self._in_process else 0
+        building["build_cpu_seconds"] = process_time() - self._began_on_cpu - solving
+        answer.statistics |= {**building, **counted, **self._size}
         answer.log = self.solver.log
         return answer

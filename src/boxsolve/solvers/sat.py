@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Self
 
 import pysat.card  # noqa: F401  (`Formula.as_cnf` needs it, and loading stays out of timings)
@@ -62,7 +62,7 @@ class Sat:
     def solve(self, allowance: Allowance, assumptions: Sequence[int] = ()) -> bool:
         """Whether the formula holds with the assumptions. A limit raises `LimitReached`."""
         self._assumptions, self._values = list(assumptions), []
-        began, status = perf_counter(), 0
+        began, began_on_cpu, status = perf_counter(), process_time(), 0
         try:
             while not status:
                 allowance.check()
@@ -71,7 +71,9 @@ class Sat:
                 # leaves the process's own handler unset. The last argument turns that off.
                 status = pysolvers.cadical195_solve_lim(self._solver.cadical, self._assumptions, 0)
         finally:
-            self._add_statistics(perf_counter() - began)
+            self.statistics["solve_seconds"] += perf_counter() - began
+            self.statistics["solve_cpu_seconds"] += process_time() - began_on_cpu
+            self._add_counts()
         if status > 0:
             self._values = pysolvers.cadical195_model(self._solver.cadical) or []
         return status > 0
@@ -96,10 +98,9 @@ class Sat:
         """The number of solutions that differ in the `deciding` variables."""
         return count_by_excluding(self, deciding, allowance)
 
-    def _add_statistics(self, seconds: float) -> None:
+    def _add_counts(self) -> None:
         totals = self._solver.accum_stats()
         self.statistics["solves"] += 1
-        self.statistics["solve_seconds"] += seconds
         self.statistics["conflicts"] += totals["conflicts"] - self._counted["conflicts"]
         self.statistics["branches"] += totals["decisions"] - self._counted["decisions"]
         self._counted = totals

@@ -23,11 +23,14 @@ def solve_with_sat(box: Box, settings: Settings) -> BoxAnswer:
 def solve_on(solver: Solver | str, box: Box, settings: Settings) -> BoxAnswer:
     """Find a layout, rule it out and ask again. The list is complete once the answer is no."""
     run = SolverRun(solver, settings)
+    chosen = ENCODINGS.named(settings.encoding)
     found: list[Layout] = []
     try:
-        encoding = ENCODINGS.named(settings.encoding).encode(box, run.allowance)
+        encoding = chosen.encode(box, run.allowance)
         run.load(encoding.formula)
         while len(found) != settings.limit:
+            if found and chosen.keeps == "one":
+                raise LimitReached(f"the encoding {chosen.name!r} need keep only one solution")
             if not run.solver.solve(run.allowance):
                 return run.signed(BoxAnswer(tuple(found), complete=True))
             found.append(encoding.layout(run.solver.holds))

@@ -1,6 +1,6 @@
 """A box's `CpModel` with its variables, as researchers are given it to add to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
@@ -12,10 +12,8 @@ from boxsolve.core.cells import Cell, all_cells, cell_name
 from boxsolve.core.encodings import Encoding
 from boxsolve.core.limits import Allowance
 from boxsolve.core.validation import grid_cells
-from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
-from boxsolve.solvers.cpsat_parameters import configured_solver
 from boxsolve.solvers.formula import Formula
-from boxsolve.solvers.model_formula import ModelFormula
+from boxsolve.solvers.open_model import OpenModel, Variables, require_solution, solver_for
 
 
 @dataclass(frozen=True)
@@ -27,12 +25,12 @@ class BoxModel:
     """
 
     model: CpModel
-    atom: dict[Cell, IntVar]
+    atom: Mapping[Cell, IntVar]
     """For each cell, whether it holds an atom."""
 
     def solver(self, **parameters: object) -> CpSolver:
         """A solver with the parameters that the `cpsat` engine uses, and these on top."""
-        return configured_solver(parameters)
+        return solver_for(self.model, parameters)
 
     def layout(self, solver: CpSolver) -> Layout:
         """The atoms of the solution that `solver` found."""
@@ -45,25 +43,28 @@ class BoxModel:
         self.model.add_bool_or([~atom if at in atoms else atom for at, atom in self.atom.items()])
 
 
-def as_model(encoded: BoxEncoding, allowance: Allowance | None = None) -> BoxModel:
-    """The model and its variables."""
-    model = to_model(encoded.formula, allowance)
-    atom = {at: named_variable(model, n, f"atom_{cell_name(at)}") for at, n in encoded.atom.items()}
-    return BoxModel(model, atom)
+def as_model(encoded: BoxEncoding) -> BoxModel:
+    """The whole model, and its variables."""
+    model = OpenModel(encoded.formula)
+    return BoxModel(model.completed(), dict(_atoms(model, encoded)))
 
 
 def encode_extended(
     name: str,
     base: Encoding[BoxEncoding] | None,
-    extend: Callable[..., None],
+    extend: Callable[[BoxModel, Box], None],
     box: Box,
     allowance: Allowance,
 ) -> BoxEncoding:
     """The box in a user's encoding."""
     encoded = base.encode(box, allowance) if base else _bare(box)
-    built = as_model(encoded, allowance)
-    extend(built, box)
-    return BoxEncoding(ModelFormula(name, built.model, encoded.formula), encoded.atom)
+    model = OpenModel(encoded.formula)
+    extend(BoxModel(model, _atoms(model, encoded)), box)
+    return BoxEncoding(model.as_formula(name), encoded.atom)
+
+
+def _atoms(model: OpenModel, encoded: BoxEncoding) -> Mapping[Cell, IntVar]:
+    return Variables(model, lambda: encoded.atom, lambda cell: f"atom_{cell_name(cell)}")
 
 
 def _bare(box: Box) -> BoxEncoding:

@@ -44,8 +44,7 @@ REFLECTION_FIRST = [
 
 def encode(box: Box, allowance: Allowance) -> BoxEncoding:
     """The box as a model."""
-    base = Formula()
-    model = to_model(base)
+    model = to_model(Formula())
     ports = _ports(box)
     number = {port: number for number, port in enumerate(ports, 1)}
 
@@ -75,7 +74,7 @@ def encode(box: Box, allowance: Allowance) -> BoxEncoding:
         model.add_element(_action(model, atom, cell, inward, at_port), fates, seen)
 
     literals = {cell: literal_of(variable) for cell, variable in atom.items()}
-    return BoxEncoding(ModelFormula("integer", model, base), literals)
+    return BoxEncoding(ModelFormula("integer", model), literals)
 
 
 def _action(

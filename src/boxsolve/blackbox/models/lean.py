@@ -22,6 +22,9 @@ _MARGIN = 2
 IDEAS = ("sharing", "labels", "clearing")
 """What can be left out, to measure its worth."""
 
+FEWEST_OPEN_CELLS_FOR_LABELS = 65
+"""A detour's layer has only the states that it can reach, so in less room layers are quicker."""
+
 
 def encode(
     box: Box, allowance: Allowance | None = None, without: Collection[str] = ()
@@ -30,7 +33,8 @@ def encode(
     builder = _Builder(box, switched=False, allowance=allowance)
     if "clearing" not in without:
         builder.clear_certain_cells()
-    builder.add_rays(sharing="sharing" not in without, labels="labels" not in without)
+    labels = "labels" not in without and builder.open_cells() >= FEWEST_OPEN_CELLS_FOR_LABELS
+    builder.add_rays(sharing="sharing" not in without, labels=labels)
     return builder.finished()
 
 
@@ -66,6 +70,9 @@ class _Builder:
 
     def number(self, cell: Cell) -> int:
         return (cell[0] + _MARGIN - 1) * self.width + cell[1] + _MARGIN - 1
+
+    def open_cells(self) -> int:
+        return len(self.atom) - self.atom.count(FALSE)
 
     def finished(self) -> BoxEncoding:
         atoms = [self.atom[self.number(cell)] for cell in self.variables]

@@ -2,7 +2,7 @@
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
-from boxsolve.nucleus.models.encoded import ChamberEncoder
+from boxsolve.nucleus.models import pairs  # noqa: F401  (loading stays out of timings)
 from boxsolve.nucleus.models.table import ENCODINGS
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
@@ -27,20 +27,24 @@ def solve_on(
 ) -> ChamberAnswer:
     """Ask for a plan of 0, 1, 2… pulses. Each refusal proves that par is greater, and no more."""
     run = SolverRun(solver, settings)
-    encoder: ChamberEncoder = ENCODINGS.named(settings.encoding).encode(chamber)
+    chosen = ENCODINGS.named(settings.encoding)
+    encoder = chosen.encode(chamber)
     if encoder.stranded():
         return run.signed(ChamberAnswer(complete=True, shortest_plans=0))
-    answer = ChamberAnswer()
+    answer = ChamberAnswer(statistics={"horizons_refuted_beforehand": 0})
     try:
         for horizon in range(settings.max_pulses + 1):
             if effort is not None and run.effort > effort:
                 raise LimitReached("its turn was over")
             encoding = encoder.encode(horizon, exactly=True, allowance=run.allowance)
-            if [] not in encoding.formula.clauses:  # else pruning has refuted it already
+            if encoding.formula.refuted:
+                answer.statistics["horizons_refuted_beforehand"] += 1
+            else:
                 run.load(encoding.formula)
                 if run.solver.solve(run.allowance):
-                    answer = ChamberAnswer(encoding.plan(run.solver.holds), complete=True)
-                    if settings.count_plans:
+                    plan = encoding.plan(run.solver.holds)
+                    answer = ChamberAnswer(plan, complete=True, statistics=answer.statistics)
+                    if settings.count_plans and chosen.keeps == "all":
                         pulses = [fires for pulse in encoding.fire for fires in pulse]
                         answer.shortest_plans = run.solver.count(pulses, run.allowance)
                     break

@@ -1,6 +1,6 @@
 """A chamber's `CpModel` with its variables, as researchers are given it to add to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
@@ -10,34 +10,31 @@ from boxsolve.core.encodings import Encoding
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.models.encoded import ChamberEncoder, ChamberEncoding
 from boxsolve.nucleus.puzzle import Chamber
-from boxsolve.solvers.cpsat import named_variable, require_solution, to_model
-from boxsolve.solvers.cpsat_parameters import configured_solver
 from boxsolve.solvers.formula import FALSE, Formula
-from boxsolve.solvers.model_formula import ModelFormula
+from boxsolve.solvers.open_model import OpenModel, Variables, require_solution, solver_for
 
 
 @dataclass(frozen=True)
 class ChamberModel:
     """Add constraints to `model`, solve it with `solver()`, and read the `plan`.
 
-    Its solutions are the sequences of at most `horizon` pulses that end with every particle on a
-    ring. A shorter one fires nothing in its last pulses.
+    Its solutions are the sequences of `horizon` pulses that end with every particle on a ring. With
+    `rests` they may be shorter, and then fire nothing in their last pulses.
     """
 
     model: CpModel
-    fire: dict[tuple[int, str], IntVar]
+    fire: Mapping[tuple[int, str], IntVar]
     """`fire[1, "D"]` is true when the first pulse fires D."""
-    at: dict[tuple[int, int, Cell], IntVar]
+    at: Mapping[tuple[int, int, Cell], IntVar]
     """`at[3, 1, (2, 4)]` is true when, after three pulses, the first particle is at (2, 4)."""
-
-    @property
-    def horizon(self) -> int:
-        """The most pulses in a plan."""
-        return next(reversed(self.at))[0]
+    horizon: int
+    """The most pulses in a plan."""
+    rests: bool
+    """Whether a plan may be shorter than the horizon. If not, every pulse fires an emitter."""
 
     def solver(self, **parameters: object) -> CpSolver:
         """A solver with the parameters that the `cpsat` engine uses, and these on top."""
-        return configured_solver(parameters)
+        return solver_for(self.model, parameters)
 
     def plan(self, solver: CpSolver) -> str:
         """The plan that `solver` found."""
@@ -45,25 +42,38 @@ class ChamberModel:
         return "".join(letter for (_, letter), on in self.fire.items() if solver.boolean_value(on))
 
 
-def as_model(
-    chamber: Chamber, encoded: ChamberEncoding, allowance: Allowance | None = None
+def as_model(chamber: Chamber, encoded: ChamberEncoding) -> ChamberModel:
+    """The whole model of the plans within a horizon, and its variables."""
+    built = _opened(chamber, encoded, OpenModel(encoded.formula).completed(), rests=True)
+    return replace(built, fire=dict(built.fire), at=dict(built.at))
+
+
+def _opened(
+    chamber: Chamber, encoded: ChamberEncoding, model: OpenModel, rests: bool
 ) -> ChamberModel:
-    """The model and its variables."""
-    model = to_model(encoded.formula, allowance)
-    fire = {
-        (pulse, letter): named_variable(model, literal, f"fire_{pulse}_{letter}")
-        for pulse, literals in enumerate(encoded.fire, 1)
-        for letter, literal in zip(chamber.letters, literals, strict=True)
-    }
-    at, never = {}, named_variable(model, FALSE, "")
-    for pulses, places in enumerate(encoded.at):
-        for particle, place in enumerate(places, 1):
-            for cell in all_cells(chamber.rows, chamber.cols):
-                at[pulses, particle, cell] = never
-            for cell, literal in place.items():
-                name = f"at_{pulses}_{particle}_{cell_name(cell)}"
-                at[pulses, particle, cell] = named_variable(model, literal, name)
-    return ChamberModel(model, fire, at)
+    def fire() -> dict[tuple[int, str], int]:
+        return {
+            (pulse, letter): literal
+            for pulse, literals in enumerate(encoded.fire, 1)
+            for letter, literal in zip(chamber.letters, literals, strict=True)
+        }
+
+    def at() -> dict[tuple[int, int, Cell], int]:
+        cells = all_cells(chamber.rows, chamber.cols)
+        return {
+            (pulses, particle, cell): place.get(cell, FALSE)
+            for pulses, places in enumerate(encoded.at)
+            for particle, place in enumerate(places, 1)
+            for cell in cells
+        }
+
+    return ChamberModel(
+        model,
+        Variables(model, fire, lambda key: f"fire_{key[0]}_{key[1]}"),
+        Variables(model, at, lambda key: f"at_{key[0]}_{key[1]}_{cell_name(key[2])}"),
+        len(encoded.fire),
+        rests,
+    )
 
 
 class ExtendedEncoder:
@@ -89,15 +99,16 @@ class ExtendedEncoder:
             encoded = self._bare(horizon, exactly)
         else:
             encoded = self._base.encode(horizon, exactly=exactly, allowance=allowance)
-        if exactly and [] in encoded.formula.clauses:
+        if exactly and encoded.formula.refuted:
             return encoded  # no solver will be asked, so the user is not charged for this horizon
-        built = as_model(self._chamber, encoded, allowance)
-        self._extend(built, self._chamber)
-        return replace(encoded, formula=ModelFormula(self._name, built.model, encoded.formula))
+        model = OpenModel(encoded.formula)
+        self._extend(_opened(self._chamber, encoded, model, rests=not exactly), self._chamber)
+        return replace(encoded, formula=model.as_formula(self._name))
 
     def _bare(self, horizon: int, exactly: bool) -> ChamberEncoding:
         """The variables, with no rule of the game. A pulse fires no more than one emitter."""
         chamber, formula = self._chamber, Formula()
+        formula.determined = False
         fire = [[formula.variable() for _ in chamber.emitters] for _ in range(horizon)]
         for pulse in fire:
             formula.count_between(pulse, int(exactly), 1)

@@ -35,8 +35,7 @@ class Encoder:
 
     def encode(self, horizon: int, *, exactly: bool, allowance: Allowance) -> ChamberEncoding:
         """The plans of `horizon` pulses, or unless `exactly`, of at most that many."""
-        base = Formula()
-        model = to_model(base)
+        model = to_model(Formula())
         fired = [model.new_int_var(0, self.rest - exactly, "") for _ in range(horizon)]
         fires = [_indicators(model, emitter, self.rest + 1) for emitter in fired]
         for now, later in pairwise(fires):
@@ -57,7 +56,7 @@ class Encoder:
             allowance.check()
             places = [_indicators(model, cell, len(self.floor)) for cell in moment]
             at.append([dict(zip(self.floor, map(literal_of, p), strict=True)) for p in places])
-        return ChamberEncoding(ModelFormula("integer", model, base, determined=True), fire, at)
+        return ChamberEncoding(ModelFormula("integer", model, determined=True), fire, at)
 
     def _add_pulse(self, model: CpModel, emitter: IntVar, before: list[IntVar]) -> list[IntVar]:
         """The particles' cells after each has tried its step, in list order."""

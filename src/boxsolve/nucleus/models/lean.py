@@ -1,19 +1,24 @@
 """Nucleus as a Boolean formula. It shares nothing about movement with the simulator.
 
-There is a variable for each pulse and emitter, and for each pulse, particle and cell. No state of
-the whole chamber is ever listed: the lean encoding only drops the cells that a particle, taken on
-its own, cannot reach in time or leave for a ring in time. docs/encodings.md gives the argument.
+There is a variable for each pulse and emitter, and for each pulse, particle and cell. Beforehand it
+drops the cells that a particle, taken on its own, cannot reach in time or leave for a ring in time,
+and then the cells that two particles cannot hold together. docs/encodings.md gives the argument.
 """
 
 from collections.abc import Collection
-from itertools import accumulate, combinations, pairwise
-from typing import TypeVar
+from functools import cached_property
+from itertools import accumulate, combinations, compress, pairwise, permutations
+from math import comb
+from typing import TYPE_CHECKING, TypeVar
 
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.models.encoded import ChamberEncoding, Places
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.formula import FALSE, TRUE, Formula
+
+if TYPE_CHECKING:
+    from boxsolve.nucleus.models.pairs import Pairs, Table
 
 T = TypeVar("T")
 
@@ -23,8 +28,8 @@ Ranges = list[set[Cell]]
 """For each particle at one moment, the cells that it may be in."""
 
 
-IDEAS = ("pruning", "implied")
-"""What can be left out. The textbook encoding has neither."""
+IDEAS = ("pruning", "pairs", "implied")
+"""What can be left out. Pairs are built on pruning and go with it. Textbook has none of them."""
 
 
 class Encoder:
@@ -33,17 +38,29 @@ class Encoder:
     def __init__(self, chamber: Chamber, without: Collection[str] = ()) -> None:
         self.chamber = chamber
         self.pruned, self.implied = "pruning" not in without, "implied" not in without
+        self.paired = self.pruned and "pairs" not in without and len(chamber.particles) > 1
         self.floor = set(all_cells(chamber.rows, chamber.cols)).difference(chamber.walls)
         free = self.floor.difference(chamber.emitters if chamber.rules.emitters_block else ())
-        by_charge = {
-            charge: {cell: _wishes(chamber, cell, charge, free) for cell in self.floor}
-            for charge in {particle.charge for particle in chamber.particles}
+        charges = [particle.charge for particle in chamber.particles]
+        aims = {
+            charge: {cell: _aims(chamber, cell, charge, free) for cell in self.floor}
+            for charge in set(charges)
         }
-        self.wishes = [by_charge[particle.charge] for particle in chamber.particles]
+        by_charge = {
+            charge: {cell: _wishes(to) for cell, to in aims[charge].items()} for charge in aims
+        }
+        self.wishes = [by_charge[charge] for charge in charges]
+        self._aims = [aims[charge] for charge in charges]
         self._groups = {
             e for by_cell in by_charge.values() for w in by_cell.values() for e in w.values()
         }
         self._reachable: list[Ranges] = [[{cell} for cell in chamber.start]]
+
+    @cached_property
+    def _pairs(self) -> "Pairs":
+        from boxsolve.nucleus.models.pairs import Pairs
+
+        return Pairs(self._aims, self.chamber.rings, self.chamber.rules.vacated_cells_free)
 
     def stranded(self) -> bool:
         """Whether some particles can reach too few rings between them, whatever the others do."""
@@ -69,6 +86,11 @@ class Encoder:
             ranges = self._ranges(horizon, exactly, allowance)
         else:
             ranges = [[self.floor] * len(self.wishes)] * (horizon + 1)
+        tables: list[Table] = []
+        # The tables cost in proportion to the triples of particles, and a solver finds a short
+        # horizon easy however many there are.
+        if self.paired and all(ranges[0]) and horizon >= comb(len(self.wishes), 3):
+            ranges, tables = self._pairs.narrowed(ranges, exactly, allowance)
         at = []
         for moment in ranges:
             allowance.check()
@@ -89,6 +111,9 @@ class Encoder:
             for particle in range(len(before)):
                 self._add_step(formula, particle, before, after, unless, rest[pulse])
             self._add_no_sharing(formula, before, after)
+        for table, places, fires in zip(tables, at, [*fire, []], strict=False):
+            allowance.check()
+            self._add_pairs(formula, table, places, fires)
         return ChamberEncoding(formula, fire, at)
 
     @staticmethod
@@ -148,6 +173,19 @@ class Encoder:
                     if cell in other:
                         formula.add(-one[cell], -other[cell])
 
+    @staticmethod
+    def _add_pairs(formula: Formula, table: "Table", places: Places, fires: list[int]) -> None:
+        """This particle is here, so that one is in one of these cells, or fewer for each pulse."""
+        for one, other in permutations(range(len(places)), 2):
+            heres, theres = list(places[one].values()), list(places[other].values())
+            by_here = table.of(one, other).swapaxes(0, 1)
+            for here, row, by_pulse in zip(heres, by_here.any(1).tolist(), by_here, strict=True):
+                if not all(row):
+                    formula.add(-here, *compress(theres, row))
+                for fired, fewer in zip(fires, by_pulse.tolist(), strict=False):
+                    if fewer != row:
+                        formula.add(-here, -fired, *compress(theres, fewer))
+
     def _ranges(self, horizon: int, exactly: bool, allowance: Allowance) -> list[Ranges]:
         """Where each particle can be at each moment of a plan that wins."""
         while len(self._reachable) <= horizon:
@@ -193,8 +231,8 @@ class Encoder:
         return [*after[:particle], *before[particle + 1 :], *vacated]
 
 
-def _wishes(chamber: Chamber, cell: Cell, charge: str, free: set[Cell]) -> dict[Cell, Emitters]:
-    """Each cell that a lone particle can go to from here, with the emitters that do not send it."""
+def _aims(chamber: Chamber, cell: Cell, charge: str, free: set[Cell]) -> list[Cell]:
+    """Where each emitter sends a lone particle from here."""
     row, col = cell
     wishes = []
     for emitter_row, emitter_col in chamber.emitters:
@@ -208,7 +246,12 @@ def _wishes(chamber: Chamber, cell: Cell, charge: str, free: set[Cell]) -> dict[
         else:
             wish = (row + 1 if (emitter_row > row) == (charge == "-") else row - 1, col)
         wishes.append(wish if wish in free else cell)
+    return wishes
+
+
+def _wishes(aims: list[Cell]) -> dict[Cell, Emitters]:
+    """Each cell that a lone particle can go to, with the emitters that do not send it there."""
     return {
-        wish: tuple([emitter for emitter, other in enumerate(wishes) if other != wish])
-        for wish in dict.fromkeys(wishes)
+        wish: tuple([emitter for emitter, other in enumerate(aims) if other != wish])
+        for wish in dict.fromkeys(aims)
     }
