@@ -3,7 +3,7 @@
 import io
 
 from boxsolve import InvalidInput
-from boxsolve.reading.sources import records_of
+from boxsolve.jobs.load import records_of
 
 
 def read_all(text):

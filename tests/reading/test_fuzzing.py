@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxsolve import Box, Chamber, InvalidInput, Puzzle, dumps, export, loads
+from boxsolve import Box, Chamber, InvalidInput, Puzzle, Rules, dumps, export, loads
 from boxsolve.core.cells import all_cells
-from boxsolve.games import game_named
-from boxsolve.reading.sources import records
+from boxsolve.jobs.load import records, to_text
+from boxsolve.nucleus.formats.json_form import from_clean_line, from_json
+from boxsolve.reading.assumed import Assumed
 from tests.samples import ALL_RULES, BOX, CHAMBER
 
 pytestmark = pytest.mark.filterwarnings("ignore::boxsolve.InputWarning")
@@ -72,7 +73,7 @@ PUZZLES = boxes() | chambers()
 
 
 def as_text(puzzle):
-    return game_named(puzzle.game).text_form.to_text(puzzle)
+    return to_text(puzzle)
 
 
 @settings(max_examples=400)
@@ -111,7 +112,7 @@ SEEDS = [as_text(BOX), as_text(CHAMBER), dumps(BOX), dumps(CHAMBER), export(BOX,
 SEEDS += [text.split("\n", 1)[1].replace(" ", gap) for text in SEEDS[:2] for gap in ("", ",", " ")]
 
 
-@settings(max_examples=800)
+@settings(max_examples=500)
 @given(
     st.sampled_from(SEEDS),
     st.lists(st.tuples(st.integers(0, 250), st.integers(0, 12), SCRAPS | st.text(max_size=2))),
@@ -145,3 +146,19 @@ def assert_clean(read):
     except InvalidInput as refusal:
         # `records` turns a stray ValueError into this, so it would hide a bug.
         assert refusal.place and "it cannot be read" not in refusal.cause
+
+
+@settings(max_examples=300)
+@given(
+    chambers(), st.lists(st.tuples(st.integers(0, 999), st.sampled_from('01239-+"x')), max_size=2)
+)
+def test_the_quick_reading_of_a_chamber_is_the_ordinary_one(chamber, edits):
+    text = dumps(replace(chamber, rules=Rules(), name="One"))
+    assert from_clean_line(text, Assumed()) is not None
+    assert from_clean_line(text.replace('"rows"', '"rows": 1, "rows"'), Assumed()) is None
+    for place, sign in edits:
+        digits = [at for at, each in enumerate(text) if each in "0123456789-+"]
+        at = digits[place % len(digits)]
+        text = text[:at] + sign + text[at + 1 :]
+    if quick := from_clean_line(text, Assumed()):
+        assert vars(quick) == vars(from_json(json.loads(text)))

@@ -9,9 +9,9 @@ from dataclasses import replace
 import pytest
 
 import boxsolve
-from boxsolve import InputWarning, InvalidInput, dumps, load, load_all, loads
-from boxsolve.reading.decoding import read_text, text_lines
-from boxsolve.reading.sources import count_records, records
+from boxsolve import InvalidInput, dumps, load, load_all, loads
+from boxsolve.jobs.load import count_records, records
+from boxsolve.reading.decoding import decoded, read_text
 from tests.samples import BOX, CHAMBER
 
 NAMED = replace(BOX, name="Café")
@@ -68,11 +68,24 @@ def test_rows_that_look_nothing_like_prose(tmp_path, text, encoding):
 
 
 def test_a_pack_is_decoded_as_it_is_read():
-    lines = [B.encode()] * 5000 + [A.encode("cp1252"), A.encode(), b"# \x81"]
-    file = io.BytesIO(b"\n".join(lines))
-    stream = text_lines(file)
-    assert next(stream) == B + "\n" and file.tell() < len(file.getvalue()) / 10
-    assert list(stream)[-3:-1] == [A + "\n"] * 2
+    file = io.BytesIO(f"{B}\n".encode() * 20_000 + A.encode())
+    with decoded(file) as stream:
+        assert next(stream) == B + "\n" and file.tell() < len(file.getvalue()) / 3
+        assert list(stream)[-1] == A
+
+
+def test_a_file_in_two_encodings_is_refused(tmp_path):
+    (tmp_path / "pack.jsonl").write_bytes(f"{B}\n".encode() * 6000 + A.encode("cp1252"))
+    assert "not all in one encoding" in list(records([tmp_path / "pack.jsonl"]))[-1].text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [("cp1250", "Żółta łąka"), ("cp1251", "Загадка дня"), ("cp932", "今日の問題")],
+)
+def test_windows_code_pages(tmp_path, encoding, name):
+    (tmp_path / "box.csv").write_bytes(f"Title,{name},\r\nO,.,.\r\n.,.,.\r\n".encode(encoding))
+    assert load(tmp_path / "box.csv").name == name
 
 
 @pytest.mark.parametrize("suffix", [".json", ".jsonl", ".txt"])
@@ -134,8 +147,8 @@ def test_values_as_other_programs_save_them(text):
 
 
 def test_ordinary_extra_keys_are_no_misspellings():
-    extras = "grade score id author source notes note date tags tip part pack page year title plan"
-    extras += " seed preset level budget verdict measures solutions height width ratings article"
+    extras = "grade score id author source notes note date tags tip part pack page year title"
+    extras += " seed preset level verdict measures solutions height width ratings article"
     for puzzle in (BOX, CHAMBER):
         assert loads(changed(dumps(puzzle), **dict.fromkeys(extras.split(), 1))) == puzzle
 
@@ -154,7 +167,7 @@ def test_ordinary_extra_keys_are_no_misspellings():
         (changed(A, rows=5.5), "whole number"),
         (changed(A, atom_count=True), "whole number"),
         (A.replace('"rows": 5', '"rows": ' + "9" * 5000), "digits"),
-        ("[" * 100_000, "nested"),
+        ('{"a": ' * 100_000, "nested"),
         (changed(A, note="x" * 1_100_000), "1 MB"),
         (changed(A, rows=51), "limit of 50"),
         (changed(A, top=["H"]), "top: it has 1 result"),
@@ -164,7 +177,7 @@ def test_ordinary_extra_keys_are_no_misspellings():
         (changed(A, left=None), "'left' is missing"),
         (A.replace("atom_count", "atom_cuont"), "did you mean 'atom_count'"),
         (B.replace("walls", "wall"), "did you mean 'walls'"),
-        (changed(B, options={"emitters_block": True}), "did you mean 'rules'"),
+        (changed(B, options={"emitters_block": True}), 'unknown key .options.*"rules"'),
         (changed(B, rules={"emitter_block": True}), "did you mean 'emitters_block'"),
         (changed(B, rules={"emitters_block": 2}), "true or false"),
         (changed(B, particles=[{"at": [1, 1]}]), "particle 1: 'charge' is missing"),
@@ -229,9 +242,9 @@ def test_reading_loads_no_solver(pack):
 
 def test_extra_keys_cannot_hide_what_changes_a_chamber():
     data, blocking = json.loads(B), {"emitters_block": True}
-    for hidden in ({"rules": blocking, "puzzle": data}, data | {"settings": blocking}):
-        with pytest.raises(InvalidInput, match="no effect"):
-            loads(json.dumps(hidden))
+    assert loads(json.dumps({"rules": blocking, "puzzle": data})).rules.emitters_block
+    with pytest.raises(InvalidInput, match="no effect"):
+        loads(json.dumps(data | {"settings": blocking}))
     assert loads(changed(B, made_with={"emitters_block": False})) == CHAMBER
 
     def numbered(numbers):
@@ -241,5 +254,14 @@ def test_extra_keys_cannot_hide_what_changes_a_chamber():
     assert loads(numbered(range(1, 9))) == CHAMBER
     with pytest.raises(InvalidInput, match="list order"):
         loads(numbered(range(8, 0, -1)))
-    with pytest.warns(InputWarning, match="'wall_cells' were not read"):
+    with pytest.raises(InvalidInput, match="unknown key 'wall_cells'"):
         loads(B.replace("walls", "wall_cells"))
+
+
+def test_a_pack_of_chambers_imports_no_reader_of_boxes(tmp_path):
+    (tmp_path / "pack.jsonl").write_text(f"Week 12\n\n{B}\n# next\n{changed(B, author='me')}\n")
+    code = (
+        f"import sys, boxsolve, pathlib; list(boxsolve.load_all(pathlib.Path({str(tmp_path)!r})));"
+        "print([name for name in sys.modules if 'blackbox.formats' in name])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"

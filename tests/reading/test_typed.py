@@ -53,7 +53,7 @@ HABITS = {
     "title": lambda text: f"Week 12 – Café, no. 3\n{text}",
     "heading": lambda text: f"# Puzzle 4\n\nHard\n----\n{text}",
     "note": lambda text: f"{text}Set by A. N. Other, 2024-05-01\nSource: https://example.org/a#b",
-    "legend": lambda text: f"{text}\nLegend: . empty, # wall, o ring\nSolution: A B A B A",
+    "legend": lambda text: f"{text}\nLegend: . empty, # wall, o ring\nHint: start at the top",
     "fence": lambda text: f"Try this:\n```text\n{text}```\nGood luck!",
     "double spaced": lambda text: text.replace("\n", "\r\r\n"),
     "old Mac": lambda text: text.replace("\n", "\r"),
@@ -161,7 +161,7 @@ def test_a_spreadsheet_in_another_language():
 
 @pytest.mark.filterwarnings("ignore::boxsolve.InputWarning")
 def test_titles_among_several_puzzles(tmp_path):
-    titled = [f"No. {n} has {n} atoms\ngame: blackbox\n{RING}" for n in (2, 2, 3)]
+    titled = [f"No. {n}\n{n} atoms\ngame: blackbox\n{RING}" for n in (2, 2, 3)]
     (tmp_path / "file").write_text("Week 12\n\n" + "".join(titled))
     assert [box.atom_count for box in boxsolve.load_all(tmp_path / "file")] == [2, 2, 3]
 
@@ -169,23 +169,6 @@ def test_titles_among_several_puzzles(tmp_path):
 def test_a_count_in_passing():
     assert quietly(f"2 atoms\n{RING}Hint: one atom is in a corner").atom_count == 2
     assert quietly(f"There are 2 balls in the box.\n{RING}").atom_count == 2
-    assert quietly(f"Welcome back! This 3x4 box holds 2 atoms.\n{RING}").atom_count == 2
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        "2 atoms sit side by side",
-        "Last week's had 2 atoms.",
-        "Yesterday: 2 atoms",
-        "For a harder game, try K = 2",
-        "The example (2 atoms)",
-    ],
-)
-def test_a_count_that_may_be_of_something_else_is_named(line):
-    with pytest.warns(InputWarning) as said:
-        assert loads(f"{line}\n{RING}").atom_count == 2
-    assert any("count was taken from" in str(each.message) for each in said)
 
 
 def test_an_unspaced_side_is_no_tatham_id():
@@ -205,7 +188,7 @@ def test_blank_ports_are_unfired():
     ("line", "count"),
     [
         *[(line, 2) for line in ("2 atoms", "K = 2", "k=2", "Atom count: 2", "**Atoms:** 2")],
-        *[(line, 2) for line in ("Find the two hidden balls.", "No. 7 (3x4, 2 atoms)", "atoms 2")],
+        *[(line, 2) for line in ("Find the two hidden balls.", "atoms 2")],
         *[(line, (2, 4)) for line in ("atoms: 2–4", "2 to 4 atoms", "between 2 and 4 atoms")],
     ],
 )
@@ -223,8 +206,12 @@ def test_atom_counts(line, count):
         "2 atoms or more",
         "Hint: one atom is in a corner",
         "Row 1 has 2 atoms",
-        "atoms,2,4",
-        "2 atoms\nor 3 balls",
+        "2 atoms ± 1",
+        "2 atoms (possibly 3)",
+        "2 atoms sit side by side",
+        "Last week's had 2 atoms.",
+        "For a harder game, try K = 2",
+        "No. 7 (3x4, 2 atoms)",
     ],
 )
 @pytest.mark.filterwarnings("ignore::boxsolve.InputWarning")
@@ -295,6 +282,9 @@ def test_unnumbered_particles_take_reading_order():
         (COUNTED.replace("  H R 2 H\n", ""), "bottom results are missing"),
         (COUNTED.replace("atoms", "atmos"), "did you mean 'atoms'"),
         (COUNTED + "atoms: 3", "given twice"),
+        ("atoms,2,4\n" + RING, "line 1: .*`atoms: 3-5`"),
+        ("atoms: 2 (or more)\n" + RING, "line 1: .*`atoms: 3-5`"),
+        ("Two atoms or so\nO . .\n. . O", "line 1: the atom count is missing"),
         (COUNTED + "\nNext week\n" + RING, "between rows"),
         ("atoms: 1\ntop: H\nright: H\nleft: H", "`bottom:` is missing"),
         ("O . .\n. . .\n\n. . .\n. O .", "two layouts"),
@@ -318,7 +308,7 @@ def test_unnumbered_particles_take_reading_order():
         (BOARD.replace("-1", "-").replace("+2", "+").replace(".", "-"), "could be an empty cell"),
         (BOARD + "emiters_block: yes", "did you mean 'emitters_block'"),
         (BOARD + "emitters_block: maybe", "true or false"),
-        (BOARD + "Here the emitters block.", "may set an option"),
+        (BOARD + "Here the emitters block.", "line 5: .*`emitters_block: yes`"),
         (BOARD + "size: 5x4", "size says 5 rows"),
         ("game: chess\n" + BOARD, "unknown game"),
         ("A -1 o" + " ." * 30, "limit of 32"),

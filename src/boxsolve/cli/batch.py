@@ -13,9 +13,9 @@ from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, Limi
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
+from boxsolve.jobs.load import RawPuzzle, count_records, records
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
-from boxsolve.reading.sources import RawPuzzle, count_records, records
 
 R = TypeVar("R")
 GroupWork = Callable[[list[Puzzle], list[str]], R]

@@ -19,9 +19,9 @@ from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
 from boxsolve.jobs import fix as job
 from boxsolve.jobs.fix import Fix, FixOptions, FixResult
+from boxsolve.jobs.load import RawPuzzle, count_records, records
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 from boxsolve.reading.json_text import json_line
-from boxsolve.reading.sources import RawPuzzle, count_records, records
 
 
 class _Outcome(NamedTuple):

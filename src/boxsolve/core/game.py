@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from boxsolve.core.shapes import Shapes as Shapes
     from boxsolve.core.trials import Trials as Trials
     from boxsolve.core.trials import Variations as Variations
-    from boxsolve.reading.forms import IdForm as IdForm
-    from boxsolve.reading.forms import JsonForm as JsonForm
-    from boxsolve.reading.forms import TextForm as TextForm
     from boxsolve.solvers.encodings import SolvingLoop as SolvingLoop
 
 
@@ -36,21 +33,6 @@ class Game(ABC):
     """The ways to state its rules as constraints."""
     shapes: Shapes
     """The options that describe a shape, and random puzzles of one."""
-
-    @property
-    @abstractmethod
-    def json_form(self) -> JsonForm:
-        """Puzzles as JSON."""
-
-    @property
-    @abstractmethod
-    def text_form(self) -> TextForm:
-        """Puzzles as people type them."""
-
-    @property
-    def ids(self) -> IdForm | None:
-        """Another program's IDs for puzzles, if there are any."""
-        return None
 
     @property
     @abstractmethod

@@ -1,37 +1,78 @@
-"""`load`, `loads` and `load_all`."""
+"""`load`, `loads` and `load_all`: the puzzles of files, texts and game IDs.
+
+`reading` cuts the input into records, and this module hands each to its game's reader. A reader is
+imported when it is first needed, so a pack of one game runs nothing of the other.
+"""
 
 import io
+import os
+import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache, lru_cache, partial
 from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, TextIO
 
 from boxsolve.core.errors import InputWarning, InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.games import game_named
-from boxsolve.reading import parsing
-from boxsolve.reading.assumed import Assumed
-from boxsolve.reading.sources import RawPuzzle as RawPuzzle
-from boxsolve.reading.sources import Source, records_of
-from boxsolve.reading.sources import count_records as count_records
-from boxsolve.reading.sources import has_comments as has_comments
-from boxsolve.reading.sources import records as records
+from boxsolve.games import GAMES, game_named
+from boxsolve.reading.assumed import NOTHING_ASSUMED, REMARK, Assumed, Warn, unheeded
+from boxsolve.reading.grammar import Grammar, Sheet
+from boxsolve.reading.json_text import has_json_comment, parse_json
+from boxsolve.reading.lines import Line, tokenise
+from boxsolve.reading.sources import (
+    GAME_LINE,
+    Beside,
+    Forms,
+    Source,
+    clean_pack_lines,
+    pieces,
+    pieces_of,
+)
+
+_OWN_KEYS = {
+    "blackbox": {"atom_count", "atoms", "top", "right", "bottom", "left"},
+    "nucleus": {"walls", "emitters", "rings", "particles"},
+}
+# Settings that only describe puzzles, which JSON or an ID states in full.
+_HEADINGS = {"game", "name", "atom_count", "par"}
 
 
-def load_all(*sources: Source, atoms: str | int | None = None) -> Iterator[Puzzle]:
+def load_all(
+    *sources: Source,
+    atoms: str | int | None = None,
+    reflection_first: bool = False,
+    variant: str | None = None,
+) -> Iterator[Puzzle]:
     """Every puzzle of the files, folders and game IDs named, as a stream.
 
-    `atoms`, such as 5 or "3-6", is the count of any box that states none.
+    `atoms`, such as 5 or "3-6", is the count of any box that states none. `reflection_first` is a
+    rule for the boxes, and `variant` for the chambers. A puzzle that states otherwise is refused.
     """
     for record in records(sources):
-        yield _read_aloud(record, atoms)
+        yield _read_aloud(record, atoms, reflection_first, variant)
 
 
-def load(source: Source, *, atoms: str | int | None = None) -> Puzzle:
-    """The one puzzle of a file or a game ID."""
-    return _read_aloud(_only(records([source]), "use load_all"), atoms)
+def load(
+    source: Source,
+    *,
+    atoms: str | int | None = None,
+    reflection_first: bool = False,
+    variant: str | None = None,
+) -> Puzzle:
+    """The one puzzle of a file or a game ID. The keywords are those of `load_all`."""
+    return _read_aloud(_only(records([source]), "use load_all"), atoms, reflection_first, variant)
 
 
-def loads(text: str, *, atoms: str | int | None = None) -> Puzzle:
+def loads(
+    text: str,
+    *,
+    atoms: str | int | None = None,
+    reflection_first: bool = False,
+    variant: str | None = None,
+) -> Puzzle:
     """The one puzzle of a text: JSON, a text form or a game ID.
 
     >>> loads("O . .\\n. . .").summary
@@ -40,26 +81,296 @@ def loads(text: str, *, atoms: str | int | None = None) -> Puzzle:
     if not isinstance(text, str):
         raise InvalidInput(f"loads takes text, not {quoted(text)}; load takes a file")
     found = records_of("the text", io.StringIO(text, newline=None))
-    return _read_aloud(_only(found, "save it and use load_all"), atoms)
+    return _read_aloud(_only(found, "save it and use load_all"), atoms, reflection_first, variant)
 
 
-def from_json(data: object) -> Puzzle:
-    """The puzzle of a JSON object."""
-    return parsing.from_json(data, None, lambda _: None)
+class Reading(NamedTuple):
+    """A puzzle, and the assumptions under which it was read."""
+
+    puzzle: Puzzle
+    warnings: tuple[str, ...] = ()
+
+
+class RawPuzzle(NamedTuple):
+    """One puzzle's worth of input, not yet parsed, so that it is cheap to send to a worker."""
+
+    source: str
+    line: int | None
+    text: str
+    form: str = "json"
+    """"json", "id", "text", "texts" for one of several, or "fault" where `text` is the cause."""
+    item: int | None = None
+    """Its place in a JSON list."""
+    beside: Beside = ()
+    """The comments and prose next to JSON or an ID."""
+    title: Beside = ()
+    """Those that open the file, and so may be meant for this puzzle too."""
+
+    @property
+    def place(self) -> str:
+        """The file, and where in it the puzzle starts."""
+        place = self.source if self.item is None else f"{self.source}, puzzle {self.item}"
+        return place if self.line is None else f"{place}, line {self.line}"
+
+    def read(self, assumed: Assumed = NOTHING_ASSUMED) -> Reading:
+        """Parse the record."""
+        notes: list[str] = []
+        try:
+            puzzle = self.parsed(assumed, notes.append)
+        except InvalidInput as error:
+            exact = (error.place or "").startswith("line ")
+            raise error.within((self._replace(line=None) if exact else self).place) from None
+        said = tuple(f"{self.place}: {note}" for note in notes if note != REMARK) if notes else ()
+        return _reading((puzzle, said))
+
+    def parsed(self, assumed: Assumed, warn: Warn) -> Puzzle:
+        """The puzzle, with no place put to its faults and warnings."""
+        _, line, text, form, _, beside, title = self
+        puzzle: Puzzle | None
+        if form == "json":
+            puzzle = _clean_chamber()(text, assumed) if '"particles"' in text else None
+            puzzle = puzzle or from_json(parse_json(text, line or 1), assumed, warn)
+        elif form == "id":
+            from boxsolve.blackbox.formats.tatham import from_id
+
+            puzzle = from_id(text, assumed, warn)
+        elif form == "fault":
+            raise InvalidInput(text)
+        else:
+            puzzle = _from_text(tokenise(text, line or 1), form == "texts", assumed, warn)
+        if title:
+            _unapplied(puzzle.game, title)
+        for note in _unapplied(puzzle.game, beside) if beside else ():
+            warn(note)
+        return puzzle
+
+
+# A pack makes so many that the classes' own constructors are felt.
+_reading = partial(tuple.__new__, Reading)
+_record = partial(tuple.__new__, RawPuzzle)
+
+
+def records(sources: Iterable[Source]) -> Iterator[RawPuzzle]:
+    """Every record of every source, as a stream. A fault is raised by its record's `read`."""
+    for source in sources:
+        yield from map(_record, pieces(source, _FORMS))
+
+
+def records_of(name: str, text: TextIO) -> Iterator[RawPuzzle]:
+    """The records of a text in hand."""
+    return map(_record, pieces_of(name, text, _FORMS))
+
+
+def count_records(sources: Iterable[Source]) -> int | None:
+    """The total for a progress bar, or None where counting would use up the input."""
+    total = 0
+    for source in sources:
+        is_file = os.path.isfile(source)  # noqa: PTH113 (Path's tests raise on a long game ID)
+        if source == "-" or (os.path.exists(source) and not is_file and not Path(source).is_dir()):  # noqa: PTH110
+            return None
+        total += (is_file and clean_pack_lines(Path(source))) or sum(1 for _ in records([source]))
+    return total
+
+
+def has_comments(source: Source) -> bool:
+    """Whether a file holds a comment, a title or a note, which no puzzle read from it keeps."""
+    for record in records([source]):
+        notes: list[str] = []
+        if record.form != "json":
+            with suppress(InvalidInput):
+                record.parsed(Assumed(atoms="0"), notes.append)
+        elif has_json_comment(record.text):
+            return True
+        if record.beside or REMARK in notes:
+            return True
+    return False
+
+
+def from_json(data: object, assumed: Assumed = NOTHING_ASSUMED, warn: Warn = unheeded) -> Puzzle:
+    """The puzzle of a JSON object. One that names no game is known by its keys."""
+    if not isinstance(data, dict):
+        raise InvalidInput(f"a puzzle is a JSON object, not {quoted(data)}")
+    if isinstance(inner := data.get("puzzle"), dict) and "rows" not in data:
+        # What stands beside the puzzle may be a rule or a claim, so it is read with it.
+        outer = {key: value for key, value in data.items() if value is not inner}
+        for key in outer.keys() & inner.keys() & {"rules", "par", "plan", "budget", "atoms"}:
+            if outer[key] not in (None, inner[key]):
+                raise InvalidInput(f"{key!r} is given twice, in the puzzle and beside it")
+        data = outer | inner
+    game = data.get("game")
+    return _reader(game if game in GAMES else _game_of(data)).from_json(data, assumed, warn)
 
 
 def to_json(puzzle: Puzzle) -> dict[str, object]:
-    """The whole puzzle as a JSON object."""
-    return game_named(puzzle.game).json_form.to_json(puzzle)
+    """The whole puzzle as a JSON object, with its name, claims and extra fields."""
+    return _reader(puzzle.game).to_json(puzzle)
 
 
 def to_text(puzzle: Puzzle) -> str:
-    """The whole puzzle as text."""
-    return game_named(puzzle.game).text_form.to_text(puzzle)
+    """The whole puzzle as a text that reads back the same."""
+    return _text_reader(puzzle.game).to_text(puzzle)
 
 
-def _read_aloud(record: RawPuzzle, atoms: str | int | None) -> Puzzle:
-    puzzle, notes = record.read(Assumed(atoms=None if atoms is None else str(atoms)))
+class _Json(NamedTuple):
+    from_json: Callable[[dict[str, Any], Assumed, Warn], Puzzle]
+    to_json: Callable[[Any], dict[str, object]]
+
+
+class _Text(NamedTuple):
+    from_text: Callable[[list[Line], Assumed, Warn], Puzzle]
+    to_text: Callable[[Any], str]
+    grammar: Grammar
+    signs: re.Pattern[str]
+
+
+@cache
+def _reader(game: str) -> _Json:
+    if game == "blackbox":
+        from boxsolve.blackbox.formats import json_form as box
+
+        return _Json(box.from_json, box.to_json)
+    from boxsolve.nucleus.formats import json_form as chamber
+
+    return _Json(chamber.from_json, chamber.to_json)
+
+
+@cache
+def _text_reader(game: str) -> _Text:
+    if game == "blackbox":
+        from boxsolve.blackbox.formats import text as box
+
+        return _Text(box.from_text, box.to_text, box.GRAMMAR, box.SIGNS)
+    from boxsolve.nucleus.formats import text as chamber
+
+    return _Text(chamber.from_text, chamber.to_text, chamber.GRAMMAR, chamber.SIGNS)
+
+
+@cache
+def _clean_chamber() -> Callable[[str, Assumed], Puzzle | None]:
+    from boxsolve.nucleus.formats.json_form import from_clean_line
+
+    return from_clean_line
+
+
+def _is_id(line: str) -> bool:
+    from boxsolve.blackbox.formats.tatham import is_id
+
+    return is_id(line)
+
+
+def _is_body(text: str) -> bool:
+    from boxsolve.blackbox.formats.text import is_clue
+
+    for line in tokenise(text[:500]):
+        worded = re.search(r"[^\W\d_]{3}|[^\W\d_\x00-\x7f]|[:=]|\bNo\b", line.words)
+        if line.filled and (not worded or is_clue(line)):
+            return not re.fullmatch(r"-{3,}|//.*", line.words)
+    return False
+
+
+_FORMS = Forms(_is_id, lambda line: line.startswith("SAVEFILE:"), _is_body)
+
+
+def _game_of(data: dict[str, Any]) -> str:
+    keys = {key.strip().lower(): value for key, value in data.items()}
+    if keys.get("game") is not None:
+        return game_named(keys["game"]).name
+    games = [game for game, own in _OWN_KEYS.items() if not own.isdisjoint(keys)]
+    if not games and isinstance(keys.get("puzzles"), list):
+        raise InvalidInput('save the list under "puzzles" by itself, with no object round it')
+    if len(games) != 1:
+        names = " or ".join(f'"{game}"' for game in GAMES)
+        raise InvalidInput(f'"game" is missing, and the keys do not show it; give {names}')
+    return games[0]
+
+
+def _from_text(lines: list[Line], several: bool, assumed: Assumed, warn: Warn) -> Puzzle:
+    """The puzzle of a text. A game ID in it must be one that the text could be drawn from."""
+    if not any(line.filled for line in lines):
+        raise InvalidInput("there is no puzzle: it is empty")
+    cited = [line for line in lines if _is_id(line.raw)]
+    lines = [line for line in lines if line not in cited]
+    games = list(GAMES)
+    for line in lines:
+        if named := GAME_LINE.fullmatch(line.raw[:200].rstrip()):
+            with line.blamed():
+                games = [game_named(named[1]).name]
+    puzzle = _read_as(games, lines, assumed, warn)
+    if several:
+        _require_attached(Sheet(lines, _text_reader(puzzle.game).grammar, unheeded))
+    for line in cited:
+        with line.blamed():
+            other = RawPuzzle("", None, line.raw, "id").parsed(assumed, warn)
+        if (other.game, other.rows, other.cols) != (puzzle.game, puzzle.rows, puzzle.cols):
+            raise line.fault("this game ID is another puzzle; give IDs a file of their own")
+        warn(REMARK if other.id == puzzle.id else f"the game ID on line {line.number} was not read")
+    return puzzle
+
+
+def _read_as(games: list[str], lines: list[Line], assumed: Assumed, warn: Warn) -> Puzzle:
+    """The reading of the one game that accounts for every line."""
+    readings, faults = [], {}
+    for game in games:
+        notes: list[str] = []
+        try:
+            readings.append((_text_reader(game).from_text(lines, assumed, notes.append), notes))
+        except InvalidInput as fault:
+            faults[game] = fault
+    if len(readings) > 1:
+        raise InvalidInput("this could be a puzzle of either game; add a `game:` line")
+    if not readings:
+        text = "\n".join(line.words for line in lines)
+        signs = {game: len(_text_reader(game).signs.findall(text)) for game in games}
+        if games[1:] and not any(signs.values()) and not any(_is_body(e.raw) for e in lines):
+            cause = f"{quoted(lines[0].words)} starts no JSON, grid, ray or Tatham ID"
+            raise InvalidInput(f"there is no puzzle: {cause}")
+        raise faults[max(signs, key=signs.__getitem__)]
+    for note in readings[0][1]:
+        warn(note)
+    return readings[0][0]
+
+
+def _require_attached(sheet: Sheet) -> None:
+    """Among several puzzles, settings that stand by themselves could be meant for any of them."""
+    settings = {line.number for line in sheet.settings}
+    paragraphs: list[list[Line]] = [[]]
+    for line in sheet.whole:
+        paragraphs += [[]] * bool(line.gap and paragraphs[-1])
+        paragraphs[-1].append(line)
+    for paragraph in paragraphs[:1] + paragraphs[-1:]:
+        loose = [line for line in paragraph if line.number in settings]
+        if loose and not any(
+            GAME_LINE.fullmatch(e.raw.rstrip()) or _is_body(e.raw) for e in paragraph
+        ):
+            sheet_alone = Sheet(loose, sheet.grammar, unheeded)
+            if sheet_alone.values.keys() - {"name", "key", "solution", "answer", "plan"}:
+                raise loose[0].fault(
+                    f"{quoted(loose[0].words)} touches no puzzle, so it could be meant for any; "
+                    "put it under the `game:` line of each"
+                )
+
+
+@lru_cache(maxsize=16)
+def _unapplied(game: str, beside: Beside) -> list[str]:
+    """The warnings for the lines round JSON or an ID, which can set nothing."""
+    notes: list[str] = []
+    for number, text in beside:
+        sheet = Sheet(tokenise(text, number), _text_reader(game).grammar, notes.append)
+        sheet.finish()
+        if sheet.values.keys() - _HEADINGS:
+            cause = f"{quoted(text)} is not applied to JSON or an ID; move it into each puzzle"
+            raise InvalidInput(f"{cause}, or start the line with #", f"line {number}")
+        if sheet.settings and not sheet.extra:
+            notes.append(f"line {number}, {quoted(text)}, was not read; start a note with #")
+    return notes
+
+
+def _read_aloud(
+    record: RawPuzzle, atoms: str | int | None, reflection_first: bool, variant: str | None
+) -> Puzzle:
+    count = None if atoms is None else str(atoms)
+    assumed = Assumed(atoms=count, reflection_first=reflection_first, variant=variant)
+    puzzle, notes = record.read(assumed)
     for note in notes:
         warnings.warn(note, InputWarning, stacklevel=3)
     return puzzle

@@ -36,29 +36,25 @@ _particle = partial(tuple.__new__, Particle)  # a pack makes so many that `Parti
 
 
 class RuleOption(NamedTuple):
-    """How flags, labels and readers speak of a field of `Rules` that is not at its default."""
+    """How flags and labels speak of a field of `Rules` that is not at its default."""
 
     label: str
     note: str
     """A sentence for the player."""
-    sign: str
-    """A pattern for text that seems to mean this option."""
 
 
-def _option(default: bool, label: str, note: str, sign: str) -> bool:
-    return field(default=default, metadata={"words": RuleOption(label, note, sign)})
+def _option(default: bool, label: str, note: str) -> bool:
+    return field(default=default, metadata={"words": RuleOption(label, note)})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """The two points that the game's description leaves open, and any variant of the step."""
 
-    emitters_block: bool = _option(
-        False, "emitters block", "Emitters block particles.", "emit.*block|block.*emit"
-    )
+    emitters_block: bool = _option(False, "emitters block", "Emitters block particles.")
     """Whether an emitter's cell stops a particle as a wall does."""
     vacated_cells_free: bool = _option(
-        True, "vacated cells not free", "A cell just left stays closed for that pulse.", "vacate"
+        True, "vacated cells not free", "A cell just left stays closed for that pulse."
     )
     """Whether a particle may enter a cell that an earlier one left in the same pulse."""
     variant: str | None = None
@@ -123,11 +119,9 @@ class Chamber(Puzzle):
         fields = vars(self)
         fields["rows"] = rows = whole_number(self.rows, "rows", 1, MAX_SIDE)
         fields["cols"] = cols = whole_number(self.cols, "cols", 1, MAX_SIDE)
-        fields["walls"] = walls = tuple(sorted(grid_cells(self.walls, "walls", rows, cols)))
-        fields["emitters"] = emitters = grid_cells(self.emitters, "emitters", rows, cols)
-        fields["rings"] = rings = tuple(sorted(grid_cells(self.rings, "rings", rows, cols)))
+        for kind in ("walls", "emitters", "rings"):
+            fields[kind] = grid_cells(fields[kind], kind, rows, cols)
         start, charges = _particles(self.particles, rows, cols)
-        fields["_start"] = start
         fields["particles"] = tuple(map(_particle, zip(start, charges, strict=True)))
         for claim in ("slack", "par", "stated_budget"):
             if fields[claim] is not None:
@@ -138,16 +132,7 @@ class Chamber(Puzzle):
         fields["extra"] = extra_fields(self.extra)
         if not isinstance(self.rules, Rules):
             raise InvalidInput(f"rules must be a Rules, not {quoted(self.rules)}")
-        whole_number(len(emitters), "the number of emitters", 1, MAX_EMITTERS)
-        if len(rings) < len(start):
-            counts = f"{len(rings)} for {len(start)}"
-            raise InvalidInput(f"there are fewer rings than particles ({counts})")
-        if walled := set(walls).intersection(start + emitters + rings):
-            wall = min(walled)
-            thing = (
-                "a particle" if wall in start else "an emitter" if wall in emitters else "a ring"
-            )
-            raise InvalidInput(f"{thing} is on the wall at {cell_name(wall)}")
+        _arrange(fields, start)
 
     @property
     def start(self) -> State:
@@ -252,6 +237,41 @@ class Chamber(Puzzle):
         blind = object.__new__(type(self))
         vars(blind).update(vars(self), par=None, plan=None, stated_budget=None)
         return blind
+
+
+def typed_chamber(fields: dict[str, Any], start: State) -> Chamber:
+    """The chamber of fields that a decoder has already given their stored types and ranges.
+
+    It keeps `fields`, and skips only the checks of types. `start` is the particles' cells.
+    """
+    rows, cols, grid = fields["rows"], fields["cols"], _grid(fields["rows"], fields["cols"])
+    for cells in (fields["walls"], fields["emitters"], fields["rings"], start):
+        if len(grid.intersection(cells)) < len(cells):
+            grid_cells(cells, "the chamber", rows, cols)  # names the cell at fault
+    _arrange(fields, start)
+    chamber = object.__new__(Chamber)
+    object.__setattr__(chamber, "__dict__", fields)
+    return chamber
+
+
+@cache
+def _grid(rows: int, cols: int) -> frozenset[Cell]:
+    return frozenset(all_cells(rows, cols))
+
+
+def _arrange(fields: dict[str, Any], start: State) -> None:
+    """Put a chamber's cells in their stored order, and check that they make a board."""
+    fields["walls"] = walls = tuple(sorted(fields["walls"]))
+    fields["rings"] = rings = tuple(sorted(fields["rings"]))
+    fields["_start"], emitters = start, fields["emitters"]
+    if not 0 < len(emitters) <= MAX_EMITTERS:
+        whole_number(len(emitters), "the number of emitters", 1, MAX_EMITTERS)
+    if len(rings) < len(start):
+        raise InvalidInput(f"there are fewer rings than particles ({len(rings)} for {len(start)})")
+    if walled := set(walls).intersection(start + emitters + rings):
+        wall = min(walled)
+        thing = "a particle" if wall in start else "an emitter" if wall in emitters else "a ring"
+        raise InvalidInput(f"{thing} is on the wall at {cell_name(wall)}")
 
 
 def _particles(values: object, rows: int, cols: int) -> tuple[State, list[Literal["-", "+"]]]:

@@ -1,5 +1,6 @@
-"""What a user may say, beside a file, of the puzzles in it."""
+"""What a user may say, beside a file, of the puzzles in it, and what a reader says back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -26,3 +27,13 @@ class Assumed:
 
 
 NOTHING_ASSUMED = Assumed()
+
+Warn = Callable[[str], None]
+"""Told each assumption under which a puzzle was read."""
+
+REMARK = ""
+"""What a `Warn` is told of a comment or prose, which no puzzle keeps. Users are not shown it."""
+
+
+def unheeded(warning: str) -> None:
+    """The `Warn` of a caller who does not want to know."""

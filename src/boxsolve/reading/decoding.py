@@ -1,30 +1,25 @@
-"""From the bytes of a file, as any editor saves them, to text."""
+"""From the bytes of a file, as an editor or a spreadsheet saves them, to text."""
 
+import csv
 import io
 import os
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
-from math import inf
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from boxsolve.core.errors import InvalidInput
 
 MEGABYTE = 2**20
 DEFAULT_SIZE_LIMIT = 64 * MEGABYTE
+WORKBOOK_SUFFIXES = (".xlsx", ".ods")
 
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_NARROW = ["utf_8", "cp1252", "latin_1"]  # the last has the five bytes that Windows-1252 lacks
-_SIGNATURES = {
-    b"PK\x03\x04": "a zip archive or an Office file; save it as CSV or plain text",
-    b"\xd0\xcf\x11\xe0": "an Office file; save it as CSV or plain text",
-    b"{\\rtf": "rich text; save it as plain text",
-    b"%PDF": "a PDF file, and plain text is needed",
-    b"\x1f\x8b": "compressed with gzip; unpack it first",
-}
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["cp1252", "cp1250", "cp1251", "cp932", "gb18030"]
+_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"%PDF", b"\x1f\x8b")
+_FAR_CELL = re.compile(rb'<c r="(?:[A-Z]{3}\d+|[A-Z]+\d{5,})"[^>/]*>')
 _LOOKALIKES = {
     "-": "‐‑‒–—―−",
     "'": "‘’‚‛′",
@@ -36,6 +31,27 @@ _LOOKALIKES = {
 _PLAIN = {ord(sign): simple for simple, signs in _LOOKALIKES.items() for sign in signs}
 
 
+@contextmanager
+def decoded(file: Any) -> Iterator[TextIO]:
+    """An open binary file as a stream of text, with "\\n" for every line end. It is left open."""
+    import chardet
+
+    buffered = io.BufferedReader(getattr(file, "raw", file), MEGABYTE)
+    try:
+        start = buffered.peek()
+        encoding = chardet.detect(start, include_encodings=_ENCODINGS)["encoding"]
+        if encoding is None or start.startswith(_NOT_TEXT):
+            raise InvalidInput("this is not a text file; save it as CSV or plain text")
+        # A pack is streamed, so only its start was seen, and a later name may not be ASCII.
+        stream = io.TextIOWrapper(buffered, "utf-8" if encoding == "ascii" else encoding)
+        try:
+            yield stream
+        finally:
+            stream.detach()
+    finally:
+        buffered.detach()
+
+
 def read_text(path: str | os.PathLike[str], *, limit: int = DEFAULT_SIZE_LIMIT) -> str:
     """A file's text, with "\\n" for every line end. `limit` is its greatest size in bytes."""
     try:
@@ -43,71 +59,57 @@ def read_text(path: str | os.PathLike[str], *, limit: int = DEFAULT_SIZE_LIMIT) 
             data = file.read(limit + 1)
         if len(data) > limit:
             raise InvalidInput(f"the file is past the limit of {limit / MEGABYTE:g} MB")
-        text = "".join(text_lines(io.BytesIO(data)))
-        if "\0" in text:
-            raise InvalidInput("this is not a text file")
-        return text
-    except InvalidInput as error:
-        raise error.within(os.fspath(path)) from None
+        with decoded(io.BytesIO(data)) as stream:
+            return stream.read()
     except (OSError, ValueError) as error:
         raise InvalidInput(unreadable(error), os.fspath(path)) from None
 
 
+def sheets(path: str | os.PathLike[str]) -> dict[str, str]:
+    """Each visible sheet of an .xlsx or .ods file, by name, as the CSV that it would be saved as."""
+    import zipfile
+
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        # The library fills in every cell up to the last one, which could take all the memory.
+        with zipfile.ZipFile(path) as archive:
+            parts = archive.infolist()
+            if sum(part.file_size for part in parts) > DEFAULT_SIZE_LIMIT or any(
+                _FAR_CELL.search(archive.read(part)) for part in parts
+            ):
+                raise InvalidInput("a workbook's limits are 64 MB, column ZZ and row 9,999")
+        with Path(path).open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+            return {
+                each.name: _as_csv(book.get_sheet_by_name(each.name, load_merged_cells=False))
+                for each in book.sheets_metadata
+                if each.visible == SheetVisibleEnum.Visible
+            }
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InvalidInput(f"this workbook cannot be read: {error}") from None
+
+
+def _as_csv(sheet: Any) -> str:
+    text = io.StringIO()
+    for row in sheet.to_python(skip_empty_area=False, preserve_errors=True):
+        cells = [getattr(cell, "value", cell) for cell in row]  # an error, such as #NAME?
+        whole = [int(cell) if type(cell) is float and cell.is_integer() else cell for cell in cells]
+        csv.writer(text, lineterminator="\n").writerow(whole)
+    return text.getvalue()
+
+
 def unreadable(error: OSError | ValueError) -> str:
     """Why a file could not be opened or read."""
+    if isinstance(error, InvalidInput):
+        return error.cause
     if isinstance(error, FileNotFoundError):
         return "there is no such file"
     if isinstance(error, IsADirectoryError):
         return "this is a folder, and a file is needed"
+    if isinstance(error, UnicodeError):
+        return "its text is not all in one encoding; save it as UTF-8"
     return f"it cannot be read: {getattr(error, 'strerror', None) or error}"
-
-
-def text_lines(file: Any, longest: int = -1) -> Iterator[str]:
-    r"""The lines of an open binary file, decoded as they are read. The file is left open.
-
-    >>> list(text_lines(io.BytesIO(b"Caf\xe9\r\n" + "Café".encode())))
-    ['Café\n', 'Café']
-    """
-    buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
-    start = buffered.peek(256)[:256]
-    for signature, kind in _SIGNATURES.items():
-        if start.startswith(signature):
-            raise InvalidInput(f"this is {kind}")
-    # Whole characters only, since the sample must decode: no odd bytes, and no surrogates.
-    sample = re.sub(b"[\xd8-\xdf]", b"0", start[: len(start) // 2 * 2])
-    encoding = re.search(b"\0|^\xff\xfe|^\xfe\xff", sample) and _encoding(sample, _WIDE + _NARROW)
-    wide = encoding in _WIDE
-    stream = io.TextIOWrapper(buffered, encoding if wide else "latin_1", "replace")
-    try:
-        for line in iter(partial(stream.readline, longest), ""):
-            if not (wide or line.isascii()):
-                # A stream cannot start again, and packs from two editors get joined.
-                data = line.encode("latin_1")
-                line = data.decode(_encoding(data, _NARROW))
-            yield line.removeprefix("\ufeff") or "\n"
-    finally:
-        with suppress(ValueError):  # already closed, on the way out of the program
-            stream.detach()
-            if buffered is not file:
-                buffered.detach()
-
-
-def _encoding(data: bytes, choices: list[str]) -> str:
-    """The choice that gives the most ASCII and no zeros, and then the fewest characters.
-
-    The library's `best()` suits prose: it swaps the bytes of a grid of dots in UTF-16, and takes
-    a short row with UTF-8's minus sign for Windows-1252.
-    """
-    from charset_normalizer import from_bytes
-
-    def rank(encoding: str) -> tuple[int, int, int]:
-        text = texts[encoding]
-        letters = len(text.encode("ascii", "ignore")) - 6 * text.count("\0")
-        return -letters, len(text), choices.index(encoding)
-
-    found = from_bytes(data, threshold=inf, cp_isolation=choices, preemptive_behaviour=False)
-    texts = {match.encoding: str(match) for match in found}
-    return min(texts, key=rank, default="latin_1")
 
 
 def plain(text: str) -> str:

@@ -1,113 +1,197 @@
-"""Fields and values as people write them, in JSON and in the settings of a text form."""
+"""Keys and values as people write them, in JSON and in the settings of a text."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
-from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.validation import as_truth
+from boxsolve.reading.assumed import Warn
 from boxsolve.reading.decoding import plain
 
-WRAPPER = "the wrapper"
-"""The field under which a reader is handed what stood beside `{"puzzle": …}`."""
+CELL = r"\br(?:ow)? ?\d+,? ?c(?:ol(?:umn)?)? ?\d|[(\[] ?\d\d?, ?\d\d? ?[)\]]"
+"""A pattern for a cell that a text names."""
 
 _SYNONYMS = {"columns": "cols"}
-# Ordinary words that happen to be one slip away from a key of ours.
-_INNOCENT = frozenset(
-    {"black", "calls", "light", "night", "pair", "part", "rights", "same", "site", "tip", "to"}
+# Ordinary words that happen to be one slip away from a key of ours, and keys with too many such.
+_INNOCENT = re.compile(
+    r"black|calls|[ln]ight|pa(?:ir|rt)|rights|roles|same|site|tip|to|(?:solution|answer|budget)s"
+)
+_SHORT = ("key", "plan", "extra", "numbering")
+_MODIFIERS = (
+    "min|max|minimum|maximum|least|most|n|num|number|no|of|count|total|limit|range|hidden|solid"
+    "|is|are|can|allow|allowed|first|order|mode|type|cells?|list|positions?|free|hold|blocking"
 )
 
 
-class KnownKeys:
-    """The keys that a game knows. Others are the user's own, unless they look like a slip."""
+class Topic(NamedTuple):
+    """Some of a game's own words, and how a file says what they are about."""
+
+    words: str
+    """A pattern for one word."""
+    in_json: str
+    in_text: str
+
+
+class Keys:
+    """The keys that a game knows. Others are the user's own, unless they seem meant for us."""
 
     def __init__(
         self,
         known: Collection[str],
         synonyms: Mapping[str, str] | None = None,
-        mistaken: Mapping[str, str] | None = None,
+        rules: Collection[str] = (),
+        topics: Collection[Topic] = (),
     ) -> None:
-        """`mistaken` maps a pattern for a wrong key to the key that its writer had in mind."""
-        self._known = {_bare(key): key for key in known}
+        self._known = {_bare(key): key for key in (*known, *rules)}
         self._synonyms = {
-            _bare(word): key
-            for word, key in {**_SYNONYMS, **(synonyms or {})}.items()
-            if key in known
+            _bare(word): key for word, key in {**_SYNONYMS, **(synonyms or {})}.items()
         }
-        self._mistaken = mistaken or {}
-        self._meaning = lru_cache(maxsize=1024)(self._look_up)
-
-    def meaning(self, key: str) -> str | None:
-        """Our key in any case or spacing, or None for the user's own. A misspelling is refused.
-
-        >>> keys = KnownKeys(["atom_count"])
-        >>> keys.meaning("Atom Count"), keys.meaning("author")
-        ('atom_count', None)
-        """
-        ours, misspelt = self._meaning(key)
-        if misspelt:
-            raise InvalidInput(f"unknown key {quoted(key)}; did you mean {ours!r}?")
-        return ours
+        self._rules, self.topics = rules, topics
+        self._made_of = re.compile(f"(?:{'|'.join([_MODIFIERS, *(t.words for t in topics)])})+")
+        self._nearest = lru_cache(maxsize=1024)(self._look_up)
 
     def exact(self, key: str) -> str | None:
-        """The same, where a word that is only near one of ours is just a word."""
-        ours, misspelt = self._meaning(key)
-        return None if misspelt else ours
+        """Our key in any case or spacing, or None.
 
-    def tidied(self, data: Mapping[str, Any]) -> dict[str, Any]:
-        """An object with our keys alone, as we spell them. A null is a key left out."""
-        tidy: dict[str, Any] = {}
+        >>> Keys(["atom_count"]).exact("Atom Count")
+        'atom_count'
+        """
+        bare = _bare(key[:100])
+        return self._synonyms.get(bare) or self._known.get(bare)
+
+    def meaning(self, key: str) -> str | None:
+        """The same, where a misspelling of one of ours is refused."""
+        ours, near = self._nearest(key)
+        if near:
+            raise InvalidInput(f"unknown key {quoted(key)}; did you mean {near!r}?")
+        return ours
+
+    def topic(self, key: str, value: object) -> Topic | None:
+        """What a key is about, if it is made of the game's words, or has one and holds no text."""
+        words = _words(key)
+        whole = not isinstance(value, str) or self._made_of.fullmatch("".join(words)[:40])
+        about = (t for t in self.topics if any(re.fullmatch(t.words, word) for word in words))
+        return next(about, None) if whole and value is not None else None
+
+    def parted(self, data: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+        """An object's keys of ours, as we spell them and without nulls, and the user's own."""
+        ours: dict[str, Any] = {}
+        extra = {}
         for key, value in data.items():
-            if (ours := self.meaning(key)) and value is not None:
-                if ours in tidy:
-                    raise InvalidInput(f"{ours!r} is given twice")
-                tidy[ours] = value
-        return tidy
+            if not (known := self.meaning(key)) or (known == "extra" and type(value) is not dict):
+                if topic := self.topic(key, value):
+                    raise InvalidInput(
+                        f"unknown key {quoted(key)}, which may be meant to change the puzzle; say "
+                        f'it as in {topic.in_json}, or if it is your own, put it under "extra"'
+                    )
+                extra[key] = value
+            elif value is not None:
+                if known in ours:
+                    raise InvalidInput(f"{known!r} is given twice")
+                ours[known] = value
+        return ours, extra
 
-    def extra(self, data: Mapping[str, Any]) -> dict[str, Any]:
-        """The user's own fields, with those of any wrapper: neither ours nor near one of ours."""
-        if isinstance(wrapper := data.get(WRAPPER), dict):
-            data = {key: value for key, value in {**wrapper, **data}.items() if key != WRAPPER}
-        return {key: value for key, value in data.items() if not self._meaning(key)[0]}
+    def rules(self, ours: Mapping[str, Any]) -> dict[str, Any]:
+        """The rules that an object states, under `rules` or beside it."""
+        given = ours.get("rules", {})
+        if not isinstance(given, Mapping):
+            example = f'{{"{next(iter(self._rules))}": true}}'
+            raise InvalidInput(f"rules is like {example}, not {quoted(given)}")
+        rules: dict[str, Any] = {}
+        for key, value in [*given.items(), *((k, ours[k]) for k in self._rules if k in ours)]:
+            if (rule := self.exact(key)) is None or rule not in self._rules:
+                raise not_one_of("rule", key, self._rules)
+            if value is not None:
+                meant = value if rule == "variant" else as_truth(value, rule)
+                if rules.setdefault(rule, meant) != meant:
+                    raise InvalidInput(f"{rule} is given twice, in two ways")
+        return rules
+
+    def require_unburied(self, extra: Mapping[str, Any], rules: object) -> None:
+        """A rule inside a field of the user's own is not read, so it must be the one in force."""
+        for key, field in extra.items():
+            for rule, value in self._buried(field):
+                if value != getattr(rules, rule):
+                    raise InvalidInput(
+                        f"{rule} is set in {quoted(key)}, where it has no effect; "
+                        'move it to the puzzle\'s "rules"'
+                    )
 
     def joined(self, ours: Mapping[str, Any], extra: Mapping[str, Any]) -> dict[str, object]:
-        """An object to be saved, unless an extra field would keep it from reading back."""
-        for key in extra:
-            if near := self._meaning(key)[0]:
-                raise InvalidInput(f"the extra field {quoted(key)} is too like {near!r} to save")
-        return {**ours, **extra}
+        """An object to be saved. Fields that would not read back as the user's go under `extra`."""
+        apart = {
+            key: value
+            for key, value in extra.items()
+            if any(self._nearest(key)) or self.topic(key, value) or any(self._buried(value))
+        }
+        beside = {key: value for key, value in extra.items() if key not in apart}
+        return {**ours, **beside, **({"extra": apart} if apart else {})}
 
-    def _look_up(self, key: str) -> tuple[str | None, bool]:
+    def _buried(self, field: object) -> Iterator[tuple[str, bool]]:
+        for key, value in field.items() if isinstance(field, dict) else ():
+            if key in self._rules and isinstance(value, bool):
+                yield key, value
+            yield from self._buried(value)
+
+    def _look_up(self, key: str) -> tuple[str | None, str | None]:
+        """The key of ours that this is, and the one that it may be a slip for."""
         bare = _bare(key[:100])
-        if ours := self._known.get(bare) or self._synonyms.get(bare):
-            return ours, False
-        for pattern, ours in self._mistaken.items():
-            if re.search(pattern, bare):
-                return ours, True
+        if (ours := self.exact(key)) or _INNOCENT.fullmatch(bare):
+            return ours, None
         for right, ours in self._known.items():
             slips = 2 if len(right) > 7 and bare[:1] == right[0] else 1
-            if bare not in _INNOCENT and _is_near(bare, right, slips):
-                return ours, True
-        return None, False
+            # The count of letters spares most files the library's loading.
+            if right not in _SHORT and len(set(right) - set(bare)) <= slips:
+                from rapidfuzz.distance import DamerauLevenshtein
 
-
-def _is_near(word: str, other: str, slips: int) -> bool:
-    if len(set(other) - set(word)) > slips:  # which spares most files the library's loading
-        return False
-    from rapidfuzz.distance import DamerauLevenshtein
-
-    return DamerauLevenshtein.distance(word, other) <= slips
+                if DamerauLevenshtein.distance(bare, right) <= slips:
+                    return None, ours
+        return None, None
 
 
 def _bare(key: str) -> str:
-    return re.sub(r"[\s_-]+", "", plain(key)).lower()
+    return re.sub(r"[\s_.-]+", "", plain(key)).lower()
+
+
+@lru_cache(maxsize=1024)
+def _words(key: str) -> list[str]:
+    return re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", plain(key[:100])).lower())
+
+
+def claim(
+    ours: Mapping[str, Any],
+    keys: Collection[str],
+    read: Callable[[Any], Any],
+    extra: dict[str, Any],
+    warn: Warn,
+) -> Any:
+    """What these keys claim. One that holds a remark, such as "see page 4", joins `extra`."""
+    found = []
+    for key in filter(ours.__contains__, keys):
+        try:
+            found.append(read(value := ours[key]))
+        except InvalidInput as error:
+            text = value if isinstance(value, str) else ""
+            worded = re.search(r"[^\W\d_]{3}", text) and not re.search(
+                rf"{CELL}|\b[A-L]{{2}}", text
+            )
+            if not (worded or isinstance(value, int)):
+                raise InvalidInput(
+                    f'{error.cause}; a field of your own goes under "extra"', key
+                ) from None
+            warn(f"{key} is {quoted(value)}, which cannot be checked, so it is an extra field")
+            extra[key] = value
+    if any(each != found[0] for each in found):
+        raise InvalidInput(f"{' and '.join(filter(ours.__contains__, keys))} differ; keep one")
+    return found[0] if found else None
 
 
 def required(data: Mapping[str, Any], *keys: str) -> None:
     """Refuse an object that lacks any of the keys."""
     if missing := [repr(key) for key in keys if key not in data]:
-        verb = "is" if len(missing) == 1 else "are"
-        raise InvalidInput(f"{', '.join(missing)} {verb} missing")
+        raise InvalidInput(f"{', '.join(missing)} {'are' if missing[1:] else 'is'} missing")
 
 
 def as_number(value: Any) -> Any:

@@ -1,238 +1,125 @@
-"""Telling a grid from the prose round it, and finding where a grid of blank cells ends."""
+"""From a grid's lines to its cells, where blanks, bullets and labels leave its edges in doubt."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.terminal import counted
-from boxsolve.reading.decoding import plain
-from boxsolve.reading.settings import PuzzleLines
-from boxsolve.reading.tokens import FORMULA_ERROR, REMARK, IsCell, Line
+from boxsolve.reading.grammar import SEVERAL, Sheet
+from boxsolve.reading.lines import Line
 
 EMPTY_MARKS = frozenset(".-_")
 
-_WORD = re.compile(r"[^\W\d_]{2}|[^\W\d_\x00-\x7f]")
-_PROSE = re.compile(r"(?i:note:)|#+ [A-Z][a-z]{2}[^#.]*$")  # a note, or a Markdown heading
-_MOST_MEANINGFUL_DASHES = 8  # so few may be particles
+Table = list[list[str]]
+
+_RULED_CELL = re.compile(r"(?<=\|)[^|]+(?=\|)")
 
 
-class _Style:
-    """How a grid is drawn, as shown by the lines that can be nothing but its rows."""
-
-    def __init__(self, lines: list[Line], is_cell: IsCell) -> None:
-        sure = [line for line in lines if line.filled and all(map(is_cell, line.filled))]
-        self.is_cell = is_cell
-        self.width = Counter(len(line.cells) for line in sure).most_common(1)[0][0] if sure else 0
-        self.height = sum(len(line.cells) == self.width or line.delimited for line in sure)
-        self.marks = EMPTY_MARKS & {cell for line in sure for cell in line.cells}
-        self.dotted = sum(cell in EMPTY_MARKS for line in sure for cell in line.cells) > 1
-        tabled = [line.cells for line in sure if line.delimited]
-        self.columns = max((at for row in tabled for at, c in enumerate(row, 1) if c), default=0)
-        self.unspaced = any(
-            len(line.raw.strip("> ").split()) == 1 < len(line.cells) and not line.delimited
-            for line in sure
-        )
-
-    def is_rule(self, line: Line) -> bool:
-        """An underline, unless it could be a row of empty cells typed without spaces."""
-        ruled = re.fullmatch(r"-{2,}|_{3,}", line.words)
-        return bool(ruled) and not (line.words[0] in self.marks and len(line.words) == self.width)
-
-    def before_remark(self, line: Line) -> list[str]:
-        """A spreadsheet row's cells, blank ones too, if words stand to the right of the grid."""
-        fields = [field.strip(" \"'") for field in re.split(r"[\t;,|]", plain(line.raw))]
-        cells = list(takewhile(lambda field: not field or self.is_cell(field), fields))
-        return cells if 1 < self.columns <= len(cells) < len(fields) else []
-
-    def may_be_row(self, line: Line) -> bool:
-        """Whether a line is a row, whole or damaged, rather than prose."""
-        filled, width, is_cell = line.filled, self.width, self.is_cell
-        if any(self.before_remark(line)):
-            return True
-        if not filled or _PROSE.match(line.words) or self.is_rule(line):
-            return False
-        good = sum(bool(is_cell(token)) for token in filled)
-        if good == len(filled) or _has_floor(filled) or any(map(FORMULA_ERROR.search, filled)):
-            return True
-        if len(filled) == 1 and self._may_be_unspaced_row(filled[0]):
-            return True
-        if not _WORD.search(line.words):
-            return good > 0 or line.delimited or len(line.cells) == width > 1
-        if re.match(r"[^:=]++[:=]", line.words):
-            return False
-        # Words for cells, as in "wall wall . ring", give themselves away by a dot or by repeating.
-        repeats = len(filled) == width >= 2 * len(set(filled))
-        if len(line.cells) == width and ("." in filled or repeats):
-            return True
-        if line.delimited and len(line.cells) == width:
-            return good > 1 or not line.cells[0] or bool(is_cell(line.cells[0]))
-        mostly = 2 * good > len(filled) or all(map(is_cell, filled[:2]))
-        return good >= max(width - 1, 2) and mostly
-
-    def _may_be_unspaced_row(self, token: str) -> bool:
-        """Such a row has marks for its empty cells, and is no word, link or date."""
-        if re.search(r"[:/@]|^\d+([-.])\d+\1\d+$|^[A-Z][a-z]{3,}\.*$", token):
-            return False
-        if self.unspaced and not self.marks.isdisjoint(token):
-            return True
-        return _has_floor(token) and not re.search(r"[^\W_]{4}", token)
+def is_index(cells: Sequence[str]) -> bool:
+    """Whether the marks count up from 0, 1 or a, as the labels of rows and columns do."""
+    labels = [cell.lower() for cell in cells if cell not in ("", ".")]
+    places = range(len(labels))
+    return len(labels) > 1 and labels in (
+        [str(place) for place in places],
+        [str(place + 1) for place in places],
+        [chr(ord("a") + place) for place in places],
+    )
 
 
-def _has_floor(signs: Sequence[str]) -> bool:
-    """Whether there are more marks for empty cells than punctuation would account for."""
-    return signs.count(".") > 1 or signs.count("_") > 1 or signs.count("-") > 2
+def by_position(lines: list[Line]) -> Table:
+    """The lines' marks in columns, or no rows if they do not line up. A ruled blank becomes "."
 
-
-def take_grid(sheet: PuzzleLines, bullets: str = "-+*•·") -> list[Line]:
-    """Remove the grid's lines from a sheet, with any blank rows that touch it.
-
-    Whatever may be a row counts as one, so that a damaged row is refused and never dropped.
+    >>> from boxsolve.reading.lines import tokenise
+    >>> by_position(tokenise("  910\\nH - - -"))
+    [['', '9', '10', ''], ['H', '-', '-', '-']]
     """
-    style = _Style(sheet.lines, sheet.is_cell)
-    comments = [
-        line for line in sheet.lines if line.words[:1] == "#" and not style.may_be_row(line)
-    ]
-    if sheet.remove(comments):
-        sheet.warn(REMARK)
-    lines = sheet.lines
-    places = [at for at, line in enumerate(lines) if style.may_be_row(line)]
-    if not places:
-        return []
-    first, last = places[0], places[-1]
-    grid = [line for line in lines[first : last + 1] if not style.is_rule(line)]
-    for line in grid:
-        if line.filled and not style.may_be_row(line):
-            raise line.fault(
-                f"{quoted(line.words)} stands between rows of the grid; a file of several "
-                "puzzles starts each one with a `game:` line"
-            )
-    while first and not lines[first - 1].filled:
-        first -= 1
-        grid.insert(0, lines[first])
-    while last + 1 < len(lines) and not lines[last + 1].filled:
-        last += 1
-        grid.append(lines[last])
-    for line in lines[max(first - 1, 0) : first] + lines[last + 1 : last + 2]:
-        touches = line.number in (grid[0].number - 1, grid[-1].number + 1)
-        squares = line.delimited and len(line.cells) == style.width == len(grid) + 1 > style.height
-        doubtful = squares or (style.before_remark(line) and not style.dotted)
-        if touches and doubtful and sheet.stated_rows is None and ":" not in line.words:
-            raise line.fault(
-                f"{quoted(line.words)} may be a note or a damaged row of the grid; "
-                "mend it, remove it, or add a line such as `size: 4x5`"
-            )
-    sheet.lines = lines[:first] + lines[last + 1 :]
-    if sheet.stated_cols is None:
-        _require_one_grid(grid)
-    return _tabs_as_spaces(_without_bullets(sheet, grid, bullets))
+    texts = [line.drawn for line in lines]
+    ruled = all(len(cell.split()) < 2 for text in texts for cell in _RULED_CELL.findall(text))
+    floor = sorted({mark.end() for text in texts for mark in re.finditer("[-._]", text)})
+    spans: list[list[tuple[int, int]]] = []
+    for text in texts:
+        spans.append([])
+        for mark in re.finditer(rf"{_RULED_CELL.pattern}|" * ruled + r"[0-9]+|[^\s|]", text):
+            # Numbers that touch are right-aligned, so each ends over a mark of the floor.
+            ends = floor[bisect(floor, mark.start()) : bisect(floor, mark.end())]
+            spans[-1] += pairwise([mark.start(), *ends[:-1], mark.end()])
+    starts, reach = [], 0
+    for start, end in sorted(span for row in spans for span in row):
+        if start >= reach:
+            starts.append(start)
+        reach = max(reach, end)
+    table = [[""] * len(starts) for _ in texts]
+    for text, row, cells in zip(texts, spans, table, strict=True):
+        for start, end in row:
+            if cells[column := bisect(starts, start) - 1]:
+                return []
+            cells[column] = text[start:end].strip() or "."
+    return table
 
 
-def _require_one_grid(grid: list[Line]) -> None:
-    """Refuse rows that a bar or a wide gap parts into the same number of runs of cells."""
+def tidied(sheet: Sheet, grid: list[Line], bullets: str = "-+•·") -> list[Line]:
+    """The grid without a list's bullets or tabs that only line it up. Two abreast are refused."""
     rows = [line for line in grid if line.filled]
-    for gap, least in ((r"[|;\t]", 1), (r" {3,}", 2)):
-        runs = [
-            [run.split() for run in re.split(gap, _gapped(line)) if run.strip()] for line in rows
-        ]
-        even = len({len(row) for row in runs}) == 1 < len(runs[0])
-        if even and len(rows) >= least and all(len(run) > 1 for row in runs for run in row):
+    if len(rows) > 120 or any(len(line.trimmed) > 120 for line in rows):
+        raise rows[0].fault("the grid is far past the limits on its size")
+    for gap, least in ((r"[|;]", 1), (r" {3,}", 2)):
+        texts = [line._replace(raw=line.raw.replace("\t", "|").replace("\\", "")) for line in rows]
+        runs = [[run.split() for run in re.split(gap, t.drawn) if run.strip()] for t in texts]
+        even = len(rows) >= least and len(set(map(len, runs))) == 1 < len(runs[0])
+        if even and not sheet.cols and all(len(run) > 1 for row in runs for run in row):
             raise rows[0].fault(
-                "several grids seem to stand side by side; put each below the last, after a "
-                "`game:` line, or if they are one, add a line such as `size: 3x6`"
+                f"several grids seem to stand side by side; {SEVERAL}, "
+                "or if they are one, add a line such as `size: 3x6`"
             )
-
-
-def _gapped(line: Line) -> str:
-    return line._replace(raw=line.raw.replace("\t", "|").replace("\\", "")).drawn
-
-
-def _without_bullets(sheet: PuzzleLines, grid: list[Line], bullets: str) -> list[Line]:
-    """A sign that opens every row and stands nowhere else is a list's bullet, and no column."""
-    rows = [line for line in grid if line.filled]
     typed = [line.raw.replace(">", " ").split() for line in rows]
-    sign = typed[0][0]
-    if sign not in set(bullets) or any(row[0] != sign or len(row) < 2 for row in typed):
+    sign = typed[0][0] if rows else " "
+    opens = sign in set(bullets) and all(row[0] == sign and row[1:] for row in typed)
+    if opens and sheet.cols not in (len(rows[0].cells), len(rows[len(rows) // 2].cells)):
+        floored = any(cell in EMPTY_MARKS for line in rows for cell in line.cells[1:])
+        if all(sign not in row[1:] for row in typed) and (floored or sign == "+"):
+            sheet.warn(f"the {sign} that opens each row was taken for a list's bullet")
+            return [e._replace(cells=e.cells[1:], raw=e.raw.replace(sign, " ", 1)) for e in rows]
+        if all(len(line.cells) == len(rows) + 1 for line in rows):
+            sheet.warn(f"the {sign} that opens each row was taken for a cell, and not for a bullet")
+    cells = Counter(cell for line in rows for cell in line.cells)
+    if cells["."] + cells["_"] + cells["-"] * (cells["-"] > 8) <= len(grid):  # 8 may be particles
         return grid
-    if sheet.stated_cols in (len(rows[0].cells), len(rows[len(rows) // 2].cells)):
-        return grid
-    floored = any(cell in EMPTY_MARKS for line in rows for cell in line.cells[1:])
-    if all(sign not in row[1:] for row in typed) and (floored or sign in "+*"):
-        sheet.warn(f"the {sign} that opens each row was taken for a list's bullet")
-        return [
-            line._replace(cells=line.cells[1:], raw=line.raw.replace(sign, " ", 1)) for line in rows
-        ]
-    if all(len(line.cells) == len(rows) + 1 for line in rows):
-        sheet.warn(f"the {sign} that opens each row was taken for a cell, and not for a bullet")
-    return grid
+    return [e._replace(cells=e.filled, delimited=False) if "\t" in e.raw else e for e in grid]
 
 
-def _tabs_as_spaces(grid: list[Line]) -> list[Line]:
-    """Where empty cells are marked throughout, tabs only line them up, however many there are."""
-    cells = Counter(cell for line in grid for cell in line.cells)
-    dashes = cells["-"] if cells["-"] > _MOST_MEANINGFUL_DASHES else 0
-    if cells["."] + cells["_"] + dashes <= len(grid):
-        return grid
-    return [
-        line._replace(cells=line.filled, delimited=False) if "\t" in line.raw else line
-        for line in grid
-    ]
-
-
-def rectangle(sheet: PuzzleLines, grid: list[Line]) -> list[Line]:
-    """A grid that has no frame, in rows of one length. An empty cell may be blank."""
+def rectangle(sheet: Sheet, grid: list[Line]) -> list[Line]:
+    """A grid that has no ring round it, in rows of one length. An empty cell may be blank."""
     rows = [line for line in grid if line.filled]
-    _refuse_remarks(rows, sheet.is_cell)
-    _refuse_labels(rows)
     used = sorted({place for line in rows for place, cell in enumerate(line.cells) if cell})
-    packed = [
-        line._replace(cells=tuple(line.cells[at] for at in used if at < len(line.cells)))
-        for line in rows
-    ]
     # Whoever marks every empty cell means nothing by a blank: it is a margin or a spacer. One
     # mark shows no such habit, since it may only pin a corner.
     marks = sum(cell in EMPTY_MARKS for line in rows for cell in line.cells)
     full = all(len(line.filled) == len(used) for line in rows)
-    solid = all(line.trimmed == line.filled for line in packed)
-    even = len({len(line.filled) for line in rows}) == 1
     unbroken = all(line.cells == line.filled for line in grid)
-    marked = (unbroken and marks) or (full and marks > 1) or (solid and even and marks > len(rows))
+    indented = len({len(e.filled) for e in rows}) == 1 and all(e.trimmed == e.filled for e in rows)
+    marked = (unbroken and marks) or (full and marks > 1) or (indented and marks > len(rows))
     if marked or not all(line.delimited for line in rows):
-        return _of_one_length([line._replace(cells=line.filled) for line in rows])
-    # A stray tab above or below the grid is too short to be one of its rows.
-    outer = [line for line in grid if not rows[0].number <= line.number <= rows[-1].number]
-    shortest = min(len(line.cells) for line in rows)
-    stray = [line for line in outer if 2 * len(line.cells) <= min(shortest, used[-1] + 1)]
-    return _with_blank_cells(
-        sheet, [row for row in grid if row.delimited and row not in stray], used
-    )
-
-
-def _refuse_remarks(rows: list[Line], is_cell: IsCell) -> None:
-    """Words to the right of a row. They are not skipped, since `a` or `do` may also be a cell."""
-    whole = [line for line in rows if all(map(is_cell, line.filled))]
-    width = min((len(line.filled) for line in whole), default=2)
-    for line in rows:
-        cells = len(list(takewhile(is_cell, line.filled)))
-        rest = line.filled[cells:]
-        remark = " ".join(rest)
-        beside = cells >= width or len(rest) > 2
-        worded = re.search(r"[^\W\d]{3}", remark) and not FORMULA_ERROR.search(remark)
-        if cells and beside and worded and EMPTY_MARKS.isdisjoint(rest):
-            raise line.fault(
-                f"cannot read {quoted(remark)}, which stands beside the grid; "
-                "put a remark on a line of its own, after `note:`"
+        rows = _of_one_length([line._replace(cells=line.filled) for line in rows])
+    else:
+        rows = _with_blank_cells(sheet, grid, used)
+    columns = list(zip(*(line.cells for line in rows), strict=True))
+    for edge in () if sheet.rows else (rows[0].cells, rows[-1].cells, columns[0], columns[-1]):
+        labels = edge[1:] if edge[0] in ("", ".") else edge
+        if len(labels) > 2 and EMPTY_MARKS.isdisjoint(labels) and all(labels) and is_index(labels):
+            raise rows[0].fault(
+                f"{quoted(' '.join(labels))} along the edge could be labels or part of the puzzle; "
+                f"remove labels, or else add the line `size: {len(rows)}x{len(columns)}`"
             )
+    return rows
 
 
-def _refuse_labels(rows: list[Line]) -> None:
-    """Rows that are numbered from 1, under a heading or not, which would pass for particles."""
-    firsts = [line.filled[0] for line in rows]
-    for labels in (firsts, firsts[1:]):
-        counts_up = len(labels) > 1 and labels == [str(n) for n in range(1, len(labels) + 1)]
-        if counts_up and any(re.search(r"[+-][12]", line.words) for line in rows):
-            raise rows[0].fault("the rows seem to be numbered; remove the labels round the grid")
+def uneven_gap(rows: list[Line]) -> Line | None:
+    """The first row that stands further from the one above it than other rows do."""
+    least = min((line.gap for line in rows[1:]), default=0)
+    return next((line for line in rows[1:] if line.gap > least), None)
 
 
 def _of_one_length(rows: list[Line]) -> list[Line]:
@@ -241,45 +128,47 @@ def _of_one_length(rows: list[Line]) -> list[Line]:
     for line in rows:
         if len(line.cells) != width:
             raise line.fault(
-                f"{quoted(line.words)} has {counted(len(line.cells), 'cell')} "
-                f"where other rows have {width}; "
-                "if it is a note, start it with `note:`"
+                f"{quoted(line.words)} has {counted(len(line.cells), 'cell')} where other rows "
+                f"have {width}; if it is a note, start it with `note:`"
             )
     return rows
 
 
-def _with_blank_cells(sheet: PuzzleLines, grid: list[Line], used: Sequence[int]) -> list[Line]:
+def _with_blank_cells(sheet: Sheet, grid: list[Line], used: Sequence[int]) -> list[Line]:
     """Blank rows and columns at the edge may be floor or margin, and that changes the puzzle."""
-    # Whatever fills out every row with commas would have filled out an empty one too. Editors strip
-    # tabs, though.
-    padded = len({len(line.cells) for line in grid}) == 1 and "\t" not in grid[0].raw
-    if (gap := uneven_gap(grid)) and sheet.stated_rows is None:
-        if not padded:
-            raise gap.fault(
-                "the blank line above may be an empty row or nothing; remove it, or put . in it"
+    # A stray tab above or below the grid is too short to be one of its rows.
+    least = min(used[-1] + 1, *(len(line.cells) for line in grid if line.filled))
+    grid = [line for line in grid if line.filled or 2 * len(line.cells) > least]
+    for line in () if sheet.rows else sheet.lines:
+        if line.number in (grid[0].number - 1, grid[-1].number + 1) and line.raw[0] in ",;\t":
+            raise line.fault(
+                f"{quoted(line.words)} may be a note or a damaged row of the grid; "
+                "mend it, remove it, or add a line such as `size: 4x5`"
             )
+    if (gap := uneven_gap(grid)) and not sheet.rows:
+        # Whatever fills out every row with commas would have filled out an empty one too.
+        if len({len(line.cells) for line in grid}) > 1 or "\t" in grid[0].raw:
+            raise gap.fault("the blank line above may be an empty row; remove it, or put . in it")
         sheet.warn(f"the blank line above line {gap.number} was not taken for a row")
     rows = [at for at, line in enumerate(grid) if line.filled]
     height, width = len(grid), max(len(line.cells) for line in grid)
-    least = rows[-1] + 1 - rows[0], used[-1] + 1 - used[0]
-    stated = sheet.stated_rows, sheet.stated_cols
-    if least != (height, width) and stated == (None, None):
+    inner = rows[-1] + 1 - rows[0], used[-1] + 1 - used[0]
+    if inner != (height, width) and not (sheet.rows or sheet.cols):
         # A sheet with a title or settings may well have a blank row that only parts them off.
-        parted = (rows[0] and grid[0].number > sheet.first_line) or (
-            rows[-1] + 1 < height and grid[-1].number < sheet.last_line
+        parted = (rows[0] and grid[0].number > sheet.whole[0].number) or (
+            rows[-1] + 1 < height and grid[-1].number < sheet.whole[-1].number
         )
-        could_be_square = max(least) <= min(height, width)
-        if height != width and (could_be_square or parted):
+        square = height == width and (inner[0] != inner[1] or grid[-1].cells[-1] == ".")
+        if not square and (parted or max(inner) <= min(height, width)):
             raise InvalidInput(
                 f"the grid is {height}x{width} with its blank outer rows and columns, and "
-                f"{least[0]}x{least[1]} without, which is another puzzle; put . in every empty "
-                f"cell, or add a line such as `size: {least[0]}x{least[1]}`"
+                f"{inner[0]}x{inner[1]} without, which is another puzzle; put . in every empty "
+                f"cell, or add a line such as `size: {inner[0]}x{inner[1]}`"
             )
         sheet.warn(f"blank outer rows and columns count, so the grid is {height}x{width}")
-    down = _span(rows[0], least[0], height, stated[0], "rows")
-    across = _span(used[0], least[1], width, stated[1], "columns")
-    short = [line for line in grid[down] if len(line.cells) < across.stop]
-    if short and stated[1] is None:
+    down = _span(rows[0], inner[0], height, sheet.rows, "rows")
+    across = _span(used[0], inner[1], width, sheet.cols, "columns")
+    if not sheet.cols and (short := [e for e in grid[down] if len(e.cells) < across.stop]):
         sheet.warn(f"line {short[0].number} is short, and was filled out with empty cells")
     return [line._replace(cells=(line.cells + ("",) * width)[across]) for line in grid[down]]
 
@@ -291,14 +180,6 @@ def _span(start: int, filled: int, whole: int, stated: int | None, what: str) ->
     first, last = max(0, start + filled - stated), min(start, whole - stated)
     if first != last:
         raise InvalidInput(
-            f"there are blank {what} on both sides of the grid, so the size does not say which "
-            "belong to it; remove those that do not"
+            f"which blank {what} belong to the grid is unclear; put . in its corners"
         )
     return slice(first, first + stated)
-
-
-def uneven_gap(grid: Sequence[Line]) -> Line | None:
-    """The first row below a blank line, unless the whole grid is spaced out alike."""
-    steps = [(row.number - above.number - row.skipped, row) for above, row in pairwise(grid)]
-    least = min((step for step, _ in steps), default=1)
-    return next((line for step, line in steps if step > least), None)

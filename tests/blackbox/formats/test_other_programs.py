@@ -329,3 +329,34 @@ def test_outside_files(shared):
     for path in paths:
         box, meant = load(path), load(path.with_suffix(".expected.json"))
         assert (box.id, box.atoms) == (meant.id, meant.atoms), path.name
+
+
+FRAME = [
+    ["", "1", "2", "3", ""],
+    ["10", "", "", "", "4"],
+    ["9", "", "", "", "5"],
+    ["", "8", "7", "6", ""],
+]
+
+
+def test_a_ring_of_every_number_once_names_the_ports():
+    drawn = [
+        [cell or "X" if (r, c) == (1, 3) else cell for c, cell in enumerate(row)]
+        for r, row in enumerate(FRAME)
+    ]
+    assert loads(ruled_inside(drawn)) == Box.from_atoms(2, 3, [(1, 3)])
+    log = "Fire from: 3\nThe ray was absorbed\n\nFire from: 8\nThe ray came out at 1"
+    assert loads(f"1 atom\n{ruled_inside(FRAME)}\n{log}").table == {
+        ("top", 3): "H",
+        ("top", 1): ("bottom", 1),
+        ("bottom", 1): ("top", 1),
+    }
+
+
+def test_hashes_for_unfired_ports_and_crosses_for_corners():
+    box = in_play(3, 4, 4).without_key()
+    table = [[cell or "#" for cell in row] for row in cells(box, ".")]
+    for row in (table[0], table[-1]):
+        row[0] = row[-1] = "X"
+    indexed = [["", *"123456"], *([str(n), *row] for n, row in enumerate(table, 1))]
+    assert loads(f"atoms: 3\n{spaced(table)}") == loads(f"atoms: 3\n{ruled(indexed)}") == box

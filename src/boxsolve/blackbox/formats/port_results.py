@@ -9,15 +9,15 @@ from typing import Any
 from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.errors import InvalidInput
+from boxsolve.reading.assumed import Warn
 from boxsolve.reading.decoding import plain
 from boxsolve.reading.fields import as_number
-from boxsolve.reading.tokens import Warn
 
 # Past z, letters run on as a spreadsheet's columns do.
 LETTER = re.compile(r"[A-Za-z]|a[a-z]|A[A-Z]")
 
 _WORDS = {
-    **dict.fromkeys(("?", "", "-", ".", "_", "null")),
+    **dict.fromkeys(("?", "#", "", "-", ".", "_", "null")),
     **dict.fromkeys(("hit", "absorbed"), HIT),
     **dict.fromkeys(("reflection", "reflected"), REFLECTION),
 }

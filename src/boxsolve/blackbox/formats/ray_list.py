@@ -3,12 +3,15 @@
 import re
 from typing import NamedTuple
 
-from boxsolve.blackbox.formats.ring import is_cell
+from boxsolve.blackbox.formats.ring import Sides
 from boxsolve.blackbox.ports import HIT, REFLECTION, SIDES, Outcome, Port, clockwise, port_cells
+from boxsolve.blackbox.puzzle import MAX_SIDE, Box
 from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.validation import whole_number
+from boxsolve.reading.assumed import REMARK
 from boxsolve.reading.decoding import plain
-from boxsolve.reading.settings import PuzzleLines, Setting
-from boxsolve.reading.tokens import Line
+from boxsolve.reading.grammar import SEVERAL, Sheet
+from boxsolve.reading.lines import Line
 
 _SIDE_NAMED = {
     name: side
@@ -22,7 +25,7 @@ _LEAVES = r"->|=>|→|\b(?:to|out|exit\w*|emerg\w*|leaves)\b"
 _PART = re.compile(
     rf"{_PORT}|\b(?P<number>\d{{1,4}})\b"
     r"|\b(?:(?P<H>hits?|absor\w+|h|a(?! [a-z]{3}))|(?P<R>reflect\w*|return\w*|bounce\w*|r))\b"
-    rf"|{_LEAVES}|\b(?:ray|beam|shot|laser|port|fire|enter|path|detour|deflect|come)\w*"
+    rf"|{_LEAVES}|\b(?:ray|beam|shot|laser|port|fire|enter|path|detour|deflect|c[oa]me)\w*"
     r"|\b(?:from|at|in|is|was|a|the|and|back)\b"
     r"|(?P<other>[\w#~≠]|!=|(?<=\w)\?\W*$)"  # a ray that is struck out, denied or doubted is none
 )
@@ -43,7 +46,7 @@ class Numbering(NamedTuple):
     clockwise: bool
     first: int = 1
 
-    def ports(self, rows: int, cols: int) -> dict[Part, Port]:
+    def ports(self, rows: int, cols: int) -> dict[int, Port]:
         """The port of each number."""
         ring = clockwise(rows, cols)[:: 1 if self.clockwise else -1]
         at = next((at for at, port in enumerate(ring) if self.start in (port, port.side)), None)
@@ -52,9 +55,9 @@ class Numbering(NamedTuple):
         return dict(enumerate(ring[at:] + ring[:at], self.first))
 
 
-def numbering_of(found: Setting) -> Numbering:
+def numbering_of(value: str) -> Numbering:
     """From "clockwise from top 1", or "anticlockwise from the top left, counting from 0"."""
-    text = found.value.lower().replace("-", " ")
+    text = value.lower().replace("-", " ")
     way = re.search(r"(anti|counter)? ?clockwise", text)
     port = re.search(_PORT, text)
     corner = next((sides for name, sides in _CORNERS.items() if name in text), None)
@@ -66,30 +69,27 @@ def numbering_of(found: Setting) -> Numbering:
 
 def is_ray(line: Line) -> bool:
     """Whether a line holds rays or a part of one, and could be no part of a drawn box."""
-    worded = re.search(r"(?i)[a-z]{2}|[>→:=]", line.words)
-    side = re.match(rf"(?i)\W*(?:{_SIDE}) ?:", line.words)
-    parts = _parts(line) if worded and not side else []
+    parts = _parts(line) if re.search(r"(?i)[a-z]{2}|[>→:=]", line.words) else []
     legend = len(parts) > 1 and all(isinstance(part, str) for part in parts)  # H = hit
     return bool(parts) and not legend
 
 
-def ray_lines(sheet: PuzzleLines) -> list[Line]:
-    """The lines of a list of rays, if there is one."""
+def take_rays(sheet: Sheet) -> list[Line]:
+    """Take out the lines of a list of rays, if there is one."""
+    for at, line in enumerate(sheet.lines):
+        if (prompt := _PROMPT.match(line.words)) and not int(prompt[1]):
+            if again := [each for each in sheet.lines[at + 1 :] if _PROMPT.match(each.words)]:
+                raise again[0].fault(f"a second game starts here; {SEVERAL}")
+            sheet.remove(sheet.lines[at:])  # what follows is the player's guess
+            sheet.warn(REMARK)
+            break
     # Where nothing is drawn, `7 H` and `3 - 12` are rays as well.
-    bare = [
-        line
-        for line in sheet.lines
-        if line.filled and not re.search("[a-z]{2}", line.words.lower())
-    ]
-    terse = all(map(_is_terse_ray, bare))
-    lines = [line for line in sheet.lines if is_ray(line) or (terse and line in bare)]
-    # `top 4 H` is also a side of two results.
-    sides = [line.filled[0].lower() for line in lines if all(map(is_cell, line.filled[1:]))]
-    if len(set(sides) & set(SIDES)) == len(lines) and sheet.stated_cols in (None, 2):
-        return []
+    bare = [e for e in sheet.lines if e.filled and not re.search(r"[^\W\d]{2}", e.words)]
+    terse = {line.number for line in bare} if all(map(_is_terse_ray, bare)) else set()
+    lines = [line for line in sheet.lines if line.number in terse or is_ray(line)]
     entries = [line for line in lines if not isinstance(_parts(line)[0], str)]
     whole = any(len(_parts(line)) > 1 or _PROMPT.match(line.words) for line in entries)
-    return lines if whole or (entries and len(lines) > 1) else []
+    return sheet.remove(lines if whole or (entries and len(lines) > 1) else [])
 
 
 def _is_terse_ray(line: Line) -> bool:
@@ -98,27 +98,34 @@ def _is_terse_ray(line: Line) -> bool:
     return len(parts) == 2 and not isinstance(parts[0], str) and bool(line.cells[0]) and not floor
 
 
-def resembles_ray(line: Line) -> bool:
-    """Whether a line that is no ray may be meant as one."""
-    return bool(re.search(rf"(?i){_PORT}|->|→|^\W*\d+\W+\w+\W*$", line.words))
+def require_no_damaged_ray(sheet: Sheet) -> None:
+    """Refuse prose that names a port, since to skip a ray would make another puzzle."""
+    for line in sheet.lines:
+        if re.search(rf"(?i){_PORT}|->|→|^\W*\d+\W+\w+\W*$", line.words):
+            raise _unreadable(line)
 
 
 def read_rays(
-    sheet: PuzzleLines, lines: list[Line], numbering: Numbering | None, size: tuple[int, int] | None
-) -> tuple[int, int, dict[Port, Outcome]]:
-    """The rows, the columns and the table. `size` is the one that the text states or draws."""
-    _require_one_list(sheet, lines)
-    prompts = [(at, match) for at, line in enumerate(lines) if (match := _PROMPT.match(line.words))]
-    if prompts:
+    sheet: Sheet,
+    lines: list[Line],
+    numbering: Numbering | dict[int, Port] | None,
+    size: tuple[int, int] | None,
+) -> Sides:
+    """The results on each side. `size` is the one that the text states or draws."""
+    # Two boxes' rays need not contradict each other, so only the lines between can part them.
+    for line in sheet.settings + sheet.lines:
+        if lines[0].number < line.number < lines[-1].number and line.filled:
+            if line in sheet.settings or _HEADING.match(line.words):
+                raise line.fault(f"{quoted(line.words)} stands between rays; {SEVERAL}")
+            sheet.warn(f"the rays above and below line {line.number} were read as one box")
+    if any(_PROMPT.match(line.words) for line in lines):
         size, numbering = size or (8, 8), numbering or Numbering("left", clockwise=False)
-        end = next((at for at, match in prompts if int(match[1]) == 0), len(lines))
-        lines, sheet.lines = lines[:end], sheet.lines + lines[end + 1 :]
     if size is None:
-        raise lines[0].fault(
-            "a list of rays does not show the size; add a line such as `size: 8x8`"
-        )
+        raise lines[0].fault("a list of rays does not show the size; add a line like `size: 8x8`")
+    whole_number(max(size), "the size", 1, MAX_SIDE)
+    numbered = numbering.ports(*size) if isinstance(numbering, Numbering) else numbering or {}
     ports: dict[Part, Port] = {port: port for port in port_cells(*size)}
-    ports |= numbering.ports(*size) if numbering else {}
+    ports.update(numbered.items())
 
     def port(line: Line, part: Part) -> Port:
         if isinstance(part, int) and not numbering:
@@ -143,22 +150,8 @@ def read_rays(
                     f"two rays contradict each other: {at} gives {outcome} here, "
                     f"and {was} on line {where.number}"
                 )
-    return *size, {at: outcome for at, (outcome, _) in known.items()}
-
-
-def _require_one_list(sheet: PuzzleLines, rays: list[Line]) -> None:
-    """Two boxes' rays need not contradict each other, so only the lines between can part them."""
-    advice = "a file of several puzzles starts each one with a `game:` line"
-    among = range(rays[0].number, rays[-1].number)
-    for line in sheet.repeated:
-        if line.number in among:
-            raise line.fault(f"{quoted(line.words)} is given again among the rays; {advice}")
-    for line in sheet.lines:
-        if line.number in among and _HEADING.match(line.words):
-            raise line.fault(f"{quoted(line.words)} stands between rays; {advice}")
-    for line in sheet.lines:
-        if line.number in among and line.filled and line.number - 1 not in sheet.filled_lines:
-            sheet.warn(f"the rays above and below line {line.number} were read as one box")
+    box = Box.from_table(*size, 0, {at: outcome for at, (outcome, _) in known.items()})
+    return {side: [str(mark or "?") for mark in getattr(box, side)] for side in SIDES}
 
 
 def _pairs(lines: list[Line]) -> list[tuple[Line, Part, Part]]:
@@ -173,13 +166,12 @@ def _pairs(lines: list[Line]) -> list[tuple[Line, Part, Part]]:
                 parts += result if len(result) == 1 else []
         listed = re.match(_THREE_PORTS, line.words.lower())  # they may share one result
         if listed or len(parts) % 2 or any(isinstance(entry, str) for entry in parts[::2]):
-            raise unreadable_ray(line)
+            raise _unreadable(line)
         pairs += [(line, *ray) for ray in zip(parts[::2], parts[1::2], strict=True)]
     return pairs
 
 
-def unreadable_ray(line: Line) -> InvalidInput:
-    """The error for a line that is meant as a ray, and is none."""
+def _unreadable(line: Line) -> InvalidInput:
     return line.fault(
         f"cannot read {quoted(line.words)}: a ray is a port and its result, such as "
         "`top 4 -> right 1`, `left 2 -> hit` or `bottom 3 -> reflection`"

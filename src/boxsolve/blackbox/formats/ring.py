@@ -6,20 +6,24 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from boxsolve.blackbox.formats.port_results import LETTER
-from boxsolve.blackbox.ports import SIDES
+from boxsolve.blackbox.ports import SIDES, Port
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.terminal import counted
-from boxsolve.reading.columns import Table, by_position, is_index
-from boxsolve.reading.grids import EMPTY_MARKS
-from boxsolve.reading.settings import PuzzleLines
-from boxsolve.reading.tokens import Line, unreadable_cell
+from boxsolve.reading.grammar import Sheet
+from boxsolve.reading.grids import EMPTY_MARKS, Table, by_position, is_index
+from boxsolve.reading.lines import Line
 
 ATOMS = frozenset("Oo●○Aa")
 GUESSES = frozenset("XxGg")
 FLOOR = EMPTY_MARKS | {""}
 INSIDE = ATOMS | GUESSES | FLOOR
-_CORNERS = FLOOR | set("+*/\\")
-_PORT = re.compile(rf"[0-9]+(?:\.00?)?|\?|{LETTER.pattern}")
+_CORNERS = FLOOR | set("+*/\\X")
+_PORT = re.compile(rf"[0-9]+|[?#]|{LETTER.pattern}")
+_TOUCHING = re.compile(r"[-HROox][0-9]+")  # Emacs leaves no space before a number of two digits
+LEGEND = (
+    "a result is H, R, a detour's number or letter, or ? for an unfired port, "
+    "and inside a box, . is empty and O an atom"
+)
 
 Sides = dict[str, list[str]]
 
@@ -34,18 +38,31 @@ class Ring(NamedTuple):
     labelled: bool = False
 
     @property
+    def numbering(self) -> dict[int, Port] | None:
+        """The port of each number, if the ring holds 1 to the number of its ports, once each."""
+        ports = {
+            int(mark): Port(side, place)
+            for side, marks in self.sides.items()
+            for place, mark in enumerate(marks, 1)
+            if mark.isdecimal() and len(mark) < 4
+        }
+        every = range(1, sum(map(len, self.sides.values())) + 1)
+        return ports if sorted(ports) == list(every) else None
+
+    @property
     def is_paired(self) -> bool:
         """Whether every mark that must be a detour stands at two ports."""
         uses = Counter(mark.upper() for side in self.sides.values() for mark in side)
-        return all(times == 2 or mark in "HRA?" for mark, times in uses.items())
+        return all(times == 2 or mark in "HRA?#" for mark, times in uses.items())
 
 
 def is_cell(token: str) -> bool:
     """Whether a token can stand anywhere in a drawn box."""
-    return token in INSIDE or token in _CORNERS or bool(_PORT.fullmatch(token))
+    known = token in INSIDE or token in _CORNERS
+    return known or bool(_PORT.fullmatch(token) or _TOUCHING.fullmatch(token))
 
 
-def read_ring(sheet: PuzzleLines, grid: list[Line], whole: bool) -> Ring:
+def read_ring(sheet: Sheet, grid: list[Line], whole: bool) -> Ring:
     """The ring of a grid: by counting its cells, or else by where they stand.
 
     `whole` says that a program printed it, so that a short line has lost nothing.
@@ -55,6 +72,8 @@ def read_ring(sheet: PuzzleLines, grid: list[Line], whole: bool) -> Ring:
         rings.append(_counted([line for line in grid if line.filled]))
     except InvalidInput as error:
         fault = error
+    if rings and rings[0].numbering:
+        return rings[0]
     # Ports cannot count up along both the top and the left, but labels do.
     if rings and is_index(rings[0].sides["top"]) and is_index(rings[0].sides["left"]):
         rings[:0] = [ring for ring in _placed(sheet, grid, whole) if ring.is_paired][:1]
@@ -62,13 +81,15 @@ def read_ring(sheet: PuzzleLines, grid: list[Line], whole: bool) -> Ring:
         rings += _placed(sheet, grid, whole)
     if fault and not rings:
         raise fault
-    ring = next((ring for ring in rings if ring.is_paired), rings[0])
+    ring = next((ring for ring in rings if ring.is_paired or ring.numbering), rings[0])
+    if ring.labelled:
+        sheet.warn("the marks that count up along the edge were read as labels, and not as results")
     rows, cols = len(ring.inside), len(ring.sides["top"])
     kept = [line.number for line in ring.inside]
     filled = [line.number for line in grid if line.filled]
     for line in grid:
         stray = not line.filled and line.number not in kept and len(line.cells) > cols
-        if stray and filled[0] < line.number < filled[-1] and sheet.stated_rows is None:
+        if stray and filled[0] < line.number < filled[-1] and sheet.rows is None:
             if rows != cols:
                 raise line.fault("this blank row may belong to the box; remove it, or end it in ?")
             sheet.warn(f"the blank row on line {line.number} was left out of the box")
@@ -122,8 +143,7 @@ def _end(line: Line, side: str, width: int) -> list[str]:
 
 def _port(line: Line, place: int, cell: str) -> str:
     if not _PORT.fullmatch(cell):
-        legend = "a result is H, R, a detour's number or letter, or ? for an unfired port"
-        raise unreadable_cell(line, place, cell, legend)
+        raise line.fault(f"cannot read {quoted(cell)}: {LEGEND}", place)
     return cell
 
 
@@ -131,10 +151,10 @@ def require_signs(line: Line, cells: tuple[str, ...], signs: frozenset[str], fir
     """Refuse any other sign inside the box. `first` is the place of the first cell in its line."""
     for place, cell in enumerate(cells, first):
         if cell not in signs:
-            raise unreadable_cell(line, place, cell, "inside a box, . is empty and O an atom")
+            raise line.fault(f"cannot read {quoted(cell)}: {LEGEND}", place)
 
 
-def _placed(sheet: PuzzleLines, grid: list[Line], whole: bool) -> Iterator[Ring]:
+def _placed(sheet: Sheet, grid: list[Line], whole: bool) -> Iterator[Ring]:
     """Each way to read a table with blank ports or labels, the likeliest first."""
     lines = [line for line in grid if line.filled or "|" in line.drawn]
     tables = [(lines, by_position(lines), False)]
@@ -150,7 +170,7 @@ def _placed(sheet: PuzzleLines, grid: list[Line], whole: bool) -> Iterator[Ring]
                 continue
             height, width = len(ring.inside), len(ring.sides["top"])
             if parted and any(not line.filled for line in grid[1:-1] if line not in rows):
-                if height + 1 <= (sheet.stated_rows or width) <= len(grid) - 2:
+                if height + 1 <= (sheet.rows or width) <= len(grid) - 2:
                     continue
             elif not (parted or whole or "|" in rows[1 % len(rows)].drawn):
                 layout = labels and ring.blanks == 2 * (height + width)

@@ -6,20 +6,21 @@ from hashlib import sha1
 from itertools import count, islice
 from urllib.parse import unquote
 
+from boxsolve.blackbox.formats.json_form import rules_under
 from boxsolve.blackbox.ports import Layout, Port, clockwise
 from boxsolve.blackbox.puzzle import MAX_SIDE, Box
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.validation import whole_number
+from boxsolve.reading.assumed import NOTHING_ASSUMED, REMARK, Assumed, Warn, unheeded
 from boxsolve.reading.fields import as_number
-from boxsolve.reading.tokens import Warn
 
 _DEFAULTS = {"w": 8, "h": 8, "m": 5, "M": 5}
 # Loose on purpose: what is meant as an ID should be refused as one, with the reason.
 _MEANT = re.compile(
     r"(?:[wh]\d+|m\d+(?=[whm]\d))[^\s:#%/\\]{0,40}(?:[:#]|%3a|%23)"
     r"|m\d+(?::[0-9a-f]{4}|#\S)|w\d+(?:[hm]\d+)+$|:[0-9a-f]{4,}$"
-    r"|(?:\w+://|www\.)\S*#|\S*blackbox\.html#",
+    r"|(?:\w+://|www\.)\S*(?:#[whm]\d|/puzzles/\S*#)|\S*blackbox\.html#",
     re.IGNORECASE,
 )
 _WRAPPING = "\ufeff\u200b\xa0 \t\r\n\"'“”‘’<>`,;"
@@ -31,22 +32,20 @@ _TAIL = re.compile(r"([0-9a-fA-F]+)(?:(\s+(?:#|//).*)|\"?[\t,;].*|[.)*`>]+)", re
 
 def is_id(text: str) -> bool:
     """Whether a line is meant as an ID or a link, damaged or not."""
-    return is_save(text) or bool(_MEANT.match(_unwrapped(text[:1000])[:500]))
+    return bool(_MEANT.match(_unwrapped(text[:1000])[:500]))
 
 
-def is_save(text: str) -> bool:
-    """Whether a text opens as a save file does."""
-    return text.lstrip().startswith("SAVEFILE:")
-
-
-def from_id(text: str, warn: Warn) -> Box:
+def from_id(text: str, assumed: Assumed = NOTHING_ASSUMED, warn: Warn = unheeded) -> Box:
     """The game, with its atoms as the key: an ID's full table, or a save file's rays so far.
 
-    >>> from_id("w8h8m5M5#999785320716678", print).atoms
+    >>> from_id("w8h8m5M5#999785320716678").atoms
     ((4, 7), (7, 1), (7, 5), (7, 7), (8, 1))
     """
-    if is_save(text):
-        return _saved(text, warn)
+    if start := re.search(r"(?m)^[ \t]*SAVEFILE:", text):
+        rules_under(assumed, False)  # its results were seen under Tatham's rules
+        if text[: start.start()].strip():
+            warn(REMARK)
+        return _saved("\n" * text.count("\n", 0, start.start()) + text[start.start() :], warn)
     match = re.fullmatch(r"([^:#]*)([:#])(.*)", _unlinked(_unwrapped(text)), re.DOTALL)
     if not match:
         raise InvalidInput(
@@ -57,6 +56,8 @@ def from_id(text: str, warn: Warn) -> Box:
         raise InvalidInput("there are several Tatham IDs here; give each a line of its own")
     tail = _TAIL.fullmatch(match[3])
     game = tail[1] if tail else match[3]
+    if tail and re.search(r"\w", match[3][len(game) :]):
+        warn(REMARK)
     if match[2] == ":":
         atoms = _described(game.strip(), cols, rows, least, most)
     else:
@@ -68,11 +69,14 @@ def from_id(text: str, warn: Warn) -> Box:
         elif not game.isalnum():
             warn(f"all of {quoted(game)} was taken as the seed")
         atoms = sorted(_seeded(game, cols, rows, least, most))
-    return Box.from_atoms(rows, cols, atoms, atom_count=(least, most))
+    rules = rules_under(assumed, None)
+    return Box.from_atoms(rows, cols, atoms, atom_count=(least, most), rules=rules)
 
 
 def to_id(box: Box, atoms: Layout) -> str:
     """The ID of the game that hides these atoms."""
+    if box.rules.reflection_first:
+        raise InvalidInput("a Tatham ID cannot carry the rule reflection_first")
     if min(box.rows, box.cols) < 2:
         raise InvalidInput("Tatham's Black Box needs at least 2 rows and 2 columns")
     if not 1 <= box.least_atoms < box.rows * box.cols:
@@ -98,7 +102,7 @@ def _saved(text: str, warn: Warn) -> Box:
     position = whole_number(as_number(fields["STATEPOS"]), "STATEPOS", 1, states)
     if len(moves) != states - 1:
         raise InvalidInput(f"the save file has {len(moves)} of its {states - 1} moves")
-    box = from_id(f"{fields['CPARAMS']}:{fields['DESC']}", warn)
+    box = from_id(f"{fields['CPARAMS']}:{fields['DESC']}")
     ports = {f"F{number}": port for number, port in enumerate(clockwise(box.rows, box.cols))}
     fired: list[Port] = []
     guess: set[Cell] = set()
@@ -124,7 +128,7 @@ def _save_records(text: str) -> tuple[dict[str, str], list[tuple[str, str]]]:
     """A save file's fields and its moves. Each line is NAME:length:value."""
     fields, moves = {}, []
     for number, line in enumerate(text.split("\n"), 1):
-        if not line.strip():
+        if not line.strip(" \t`~"):
             continue
         match = re.fullmatch(r"\s*([A-Z]+) *:(\d{1,9}):(.*?)\s*", line[:20_000])
         if not match or (match[1] != "SEED" and len(match[3]) != int(match[2])):

@@ -3,150 +3,174 @@
 import re
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
+from functools import partial
+from typing import Annotated, Any, Literal
 
-from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.validation import as_truth, listed
-from boxsolve.nucleus.puzzle import DEFAULT_RULES, RULE_OPTIONS, Chamber, Rules
+import msgspec
+
+from boxsolve.core.cells import Cell
+from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.validation import listed
+from boxsolve.nucleus.puzzle import (
+    DEFAULT_RULES,
+    MAX_PARTICLES,
+    MAX_SIDE,
+    RULE_OPTIONS,
+    Chamber,
+    Particle,
+    Rules,
+    typed_chamber,
+)
+from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed, Warn, unheeded
 from boxsolve.reading.decoding import plain
 from boxsolve.reading.fields import (
-    KnownKeys,
+    Keys,
+    Topic,
     as_cell,
     as_cells,
     as_name,
     as_number,
     bare_answer,
+    claim,
     required,
 )
-from boxsolve.reading.forms import unheeded
-from boxsolve.reading.tokens import Warn
+from boxsolve.reading.grammar import number
 
-OPTIONS = tuple(RULE_OPTIONS)
-OPTION_SIGNS = {option.sign: name for name, option in RULE_OPTIONS.items()}
-"""A rule option that went unread would change the verdict, so anything like one is refused."""
-
-OWN_KEYS = frozenset({"walls", "emitters", "rings", "particles"})
-_CLEAN = OWN_KEYS | {"game", "name", "rows", "cols", "rules", "slack", "par", "plan", "budget"}
-_KEYS = KnownKeys(
-    sorted({*_CLEAN, *OPTIONS}),
-    mistaken={**OPTION_SIGNS, "^(?:rule)?options?$": "rules", "^(?:obstacles|blocks)$": "walls"},
+RULES = (*RULE_OPTIONS, "variant")
+TOPICS = (
+    Topic("emitters?", '"rules": {"emitters_block": true}', "`emitters_block: yes`"),
+    Topic("vacated?", '"rules": {"vacated_cells_free": false}', "`vacated_cells_free: no`"),
+    Topic("slack|budget|par|pulses?|moves", '"slack": 2 or "par": 7', "`slack: 2` or `par: 7`"),
+    Topic("walls?|obstacles?|blocks", '"walls": [[1, 2]]', "# in the grid"),
+    Topic(
+        "rings?|particles?|charges?|ties?|rules?|variants?|options?",
+        '"rules": {"variant": "rings-hold"}',
+        "the grid, or `variant: rings-hold`",
+    ),
 )
-_OPTION_KEYS = KnownKeys(OPTIONS)
-_PARTICLE_KEYS = KnownKeys(("at", "charge"))
-_ORDER_KEYS = ("order", "number", "index")
+_PLANS = ("plan", "solution", "answer", "key")
+_CELLS = ("walls", "emitters", "rings")
+_PLAIN = ("game", "name", "rows", "cols", "particles", "rules", "slack", "par", "budget", "extra")
+_KEYS = Keys([*_PLAIN, *_CELLS, *_PLANS], rules=RULES, topics=TOPICS)
+_PARTICLE_KEYS = Keys(("at", "charge"))
 _CHARGES = {"negative": "-", "minus": "-", -1: "-", "positive": "+", "plus": "+", 1: "+"}
 
-
-def from_json(data: Mapping[str, Any], atoms: str | None = None, warn: Warn = unheeded) -> Chamber:
-    """The chamber that a JSON object describes."""
-    if data.keys() <= _CLEAN:
-        return _from_our_keys(data, {})
-    ours = _KEYS.tidied(data)
-    chamber = _from_our_keys(ours, _KEYS.extra(data))
-    for key, value in data.items():
-        if isinstance(value, dict | list) and not _KEYS.exact(key):
-            _refuse_buried_options(key, value, chamber.rules)
-            if "walls" not in ours and _lists_cells(value):
-                warn(f'there is no "walls", and the cells under {quoted(key)} were not read')
-    return chamber
+_Side = Annotated[int, msgspec.Meta(ge=1, le=MAX_SIDE)]
+_Count = Annotated[int, msgspec.Meta(ge=0, le=10**9)]
 
 
-def _refuse_buried_options(key: str, value: Any, rules: Rules) -> None:
-    """An option under a key of the user's own is not read, so it must agree with those that are."""
-    unread = [value]
-    while unread:
-        if isinstance(inner := unread.pop(), dict):
-            unread += inner.values()
-            for option in OPTIONS:
-                if _differs(inner.get(option), getattr(rules, option)):
-                    raise InvalidInput(
-                        f"{option} is set in {quoted(key)}, where it has no effect; "
-                        'move it to the puzzle\'s "rules"'
-                    )
+class _CleanParticle(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    at: Cell
+    charge: Literal["-", "+"]
 
 
-def _differs(value: Any, truth: bool) -> bool:
+class _Clean(msgspec.Struct, forbid_unknown_fields=True, gc=False):
+    """A chamber as `generate` writes one under the usual rules."""
+
+    game: Literal["nucleus"]
+    rows: _Side
+    cols: _Side
+    walls: tuple[Cell, ...]
+    emitters: tuple[Cell, ...]
+    rings: tuple[Cell, ...]
+    particles: Annotated[list[_CleanParticle], msgspec.Meta(min_length=1, max_length=MAX_PARTICLES)]
+    name: str | None = None
+    slack: _Count | None = None
+    par: _Count | None = None
+
+
+_decode = msgspec.json.Decoder(_Clean).decode
+_as_particle = partial(tuple.__new__, Particle)
+
+
+def from_clean_line(text: str, assumed: Assumed) -> Chamber | None:
+    """The chamber of a line that needs no tolerance. For any other, `from_json` must be asked."""
     try:
-        return value is not None and as_truth(value, "an option") != truth
-    except InvalidInput:
-        return False  # the user's own data, and no setting
+        _, rows, cols, walls, emitters, rings, given, name, slack, par = msgspec.structs.astuple(
+            _decode(text)
+        )
+        # The decoder would let a repeated key pass, which shows as one colon too many.
+        keys = 10 - (name, slack, par).count(None) + 2 * len(given)
+        if text.count(":") != keys or assumed.variant is not None:
+            return None
+        fields = {
+            "rows": rows,
+            "cols": cols,
+            "walls": walls,
+            "emitters": emitters,
+            "rings": rings,
+            "particles": tuple([_as_particle((each.at, each.charge)) for each in given]),
+            "rules": DEFAULT_RULES,
+            "slack": slack,
+            "par": par,
+            "plan": None,
+            "stated_budget": None,
+            "name": name,
+            "extra": {},
+        }
+        return typed_chamber(fields, tuple([each.at for each in given]))
+    except (msgspec.DecodeError, ValueError):
+        return None
 
 
-def _lists_cells(value: Any) -> bool:
-    cell = value[0] if value and isinstance(value, list) else None
-    return isinstance(cell, list) and list(map(type, cell)) == [int, int]
-
-
-def _from_our_keys(data: Mapping[str, Any], extra: dict[str, Any]) -> Chamber:
-    try:
-        given = data["particles"]
-        if sum(map(len, given)) == 2 * len(given):
-            return _chamber(data, [(each["at"], each["charge"]) for each in given], extra)
-    except (InvalidInput, LookupError, TypeError):
-        pass  # a clean pack never gets here, so only other files pay for tolerance
-    tidy = _KEYS.tidied(data)
-    required(tidy, "rows", "cols", "emitters", "rings", "particles")
-    tidy |= {key: as_number(tidy[key]) for key in ("rows", "cols", "slack", "par") if key in tidy}
-    tidy |= {key: as_cells(tidy[key]) for key in ("walls", "emitters", "rings") if key in tidy}
-    tidy["name"] = as_name(tidy.get("name"))
-    particles = listed(tidy["particles"], "particles")
-    read = [_particle(each, number) for number, each in enumerate(particles, 1)]
-    for key in _ORDER_KEYS:
+def from_json(
+    data: Mapping[str, Any], assumed: Assumed = NOTHING_ASSUMED, warn: Warn = unheeded
+) -> Chamber:
+    """The chamber that a JSON object describes. A text is read into these same keys."""
+    ours, extra = _KEYS.parted(data)
+    required(ours, "rows", "cols", "emitters", "rings", "particles")
+    stated = _KEYS.rules(ours)
+    if (
+        assumed.variant is not None
+        and stated.setdefault("variant", assumed.variant) != assumed.variant
+    ):
+        both = f"{quoted(stated['variant'])}, so {quoted(assumed.variant)}"
+        raise InvalidInput(f"this chamber is played under the variant {both} cannot be given")
+    rules = Rules(**stated) if stated else DEFAULT_RULES
+    _KEYS.require_unburied(extra, rules)
+    particles = listed(ours["particles"], "particles")
+    read = [_particle(each, place) for place, each in enumerate(particles, 1)]
+    for key in ("order", "number", "index"):
         places = [as_number(each.get(key)) for each in particles]
         if all(type(place) is int for place in places) and places != sorted(places):
             raise InvalidInput(
                 f"particles move in list order, and their {key!r} gives another; "
                 "sort the list, or remove that key"
             )
-    return _chamber(tidy, read, extra)
-
-
-def _chamber(data: Mapping[str, Any], particles: Any, extra: dict[str, Any]) -> Chamber:
-    usual = "rules" not in data and data.keys().isdisjoint(OPTIONS)
     return Chamber(
-        rows=data["rows"],
-        cols=data["cols"],
-        walls=data.get("walls", ()),
-        emitters=data["emitters"],
-        rings=data["rings"],
-        particles=particles,
-        rules=DEFAULT_RULES if usual else _rules(data),
-        slack=data.get("slack"),
-        par=data.get("par"),
-        plan=data.get("plan"),
-        stated_budget=data.get("budget"),
-        name=data.get("name"),
-        extra=extra,
+        **{key: as_number(ours.get(key)) for key in ("rows", "cols", "slack", "par")},
+        **{key: as_cells(ours.get(key, ())) for key in _CELLS},
+        particles=tuple(read),
+        rules=rules,
+        plan=claim(ours, _PLANS, _plan, extra, warn),
+        stated_budget=claim(ours, ["budget"], lambda v: number(str(as_number(v))), extra, warn),
+        name=as_name(ours.get("name")),
+        extra=extra | ours.get("extra", {}),
     )
 
 
-def _rules(data: Mapping[str, Any]) -> Rules:
-    """The options under `rules`, and any that stand beside it."""
-    given = data.get("rules", {})
-    if not isinstance(given, Mapping):
-        raise InvalidInput(f'rules is like {{"emitters_block": true}}, not {quoted(given)}')
-    options: dict[str, Any] = {}
-    for key, value in [*given.items(), *((key, data[key]) for key in OPTIONS if key in data)]:
-        if key == "variant":
-            options[key] = value
-            continue
-        option = _OPTION_KEYS.exact(key)
-        if option is None:
-            raise not_one_of("rule option", key, OPTIONS)
-        truth = value if type(value) is bool else as_truth(value, option)
-        if options.setdefault(option, truth) != truth:
-            raise InvalidInput(f"{option} is given twice, as true and as false")
-    return Rules(**options)
+def _plan(value: Any) -> str:
+    """A claimed plan. In capitals it may name an emitter that there is not, and so be false."""
+    if isinstance(value, list) and all(isinstance(each, str) for each in value):
+        value = " ".join(value)
+    text = re.sub(r" (?:#|//).*", "", value) if isinstance(value, str) else "?"
+    if not re.fullmatch("[A-Z]*|[A-La-l]*", letters := _letters(text)):
+        raise InvalidInput(f"a plan is emitters' letters, as in ABBA, not {quoted(value)}")
+    return letters.upper()
 
 
-def _particle(value: Any, number: int) -> tuple[Any, Any]:
+def _letters(text: str) -> str:
+    return re.sub(r"""(?i)\b(?:then|and)\b|[\s,;.>→⇒/|()\[\]'"`-]""", "", bare_answer(text))
+
+
+def _particle(value: Any, place: int) -> Any:
     try:
         if not isinstance(value, Mapping):
             raise InvalidInput(f'expected {{"at": [1, 2], "charge": "-"}}, not {quoted(value)}')
-        data = _PARTICLE_KEYS.tidied(value)
+        data = _PARTICLE_KEYS.parted(value)[0]
         required(data, "at", "charge")
     except InvalidInput as error:
-        raise error.within(f"particle {number}") from None
+        raise error.within(f"particle {place}") from None
     charge = as_number(data["charge"])
     if isinstance(charge, str):
         charge = plain(charge).strip().lower()
@@ -156,7 +180,7 @@ def _particle(value: Any, number: int) -> tuple[Any, Any]:
 
 
 def to_json(chamber: Chamber) -> dict[str, object]:
-    """The whole chamber, with its name and claimed par if it has them."""
+    """The whole chamber, with its name and claims if it has them."""
     rules = {key: value for key, value in asdict(chamber.rules).items() if value is not None}
     data = {
         "game": chamber.game,
@@ -179,11 +203,11 @@ def to_json(chamber: Chamber) -> dict[str, object]:
 
 def read_answer(chamber: Chamber, text: str) -> str:
     """The plan in a text such as "DDDCB", "d, d, d, c, b" or "D → D → D → C → B"."""
-    plan = re.sub(r"""(?i)\b(?:then|and)\b|[\s,;.>→⇒/|()\[\]'"`-]""", "", bare_answer(text)).upper()
-    for number, letter in enumerate(plan, 1):
+    plan = _letters(text).upper()
+    for pulse, letter in enumerate(plan, 1):
         if letter not in chamber.letters:
             raise InvalidInput(
-                f"unknown emitter {quoted(letter)} at pulse {number}; "
+                f"unknown emitter {quoted(letter)} at pulse {pulse}; "
                 f"write one letter for each pulse, from {', '.join(chamber.letters)}",
                 "the answer",
             )

@@ -2,26 +2,24 @@
 
 import re
 from collections import defaultdict
+from functools import partial
 from typing import Any, NamedTuple
 
 from boxsolve.core.cells import Cell, cell_name
-from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.errors import InvalidInput
 from boxsolve.core.validation import as_truth
-from boxsolve.nucleus.formats.json_form import OPTION_SIGNS, OPTIONS
-from boxsolve.nucleus.puzzle import DEFAULT_RULES, EMITTER_LETTERS, Chamber, Particle, Rules
-from boxsolve.reading.fields import KnownKeys
-from boxsolve.reading.grids import EMPTY_MARKS, rectangle, take_grid
-from boxsolve.reading.settings import SHARED_SETTINGS, PuzzleLines, heading, number_of
-from boxsolve.reading.tokens import Line, Warn, unreadable_cell
+from boxsolve.nucleus.formats.json_form import RULES, TOPICS, from_json
+from boxsolve.nucleus.puzzle import EMITTER_LETTERS, RULE_OPTIONS, Chamber, unusual
+from boxsolve.reading.assumed import Assumed, Warn
+from boxsolve.reading.fields import Keys
+from boxsolve.reading.grammar import SETTINGS, SEVERAL, Grammar, Sheet, as_value, heading, number
+from boxsolve.reading.grids import EMPTY_MARKS, rectangle, tidied, uneven_gap
+from boxsolve.reading.lines import Line
 
-TERMS = "emitter|particle|wall|obstacle|ring|pulse|move|budget|slack|par|charge|edge|cell|tie|rule"
+SIGNS = re.compile(r"(?<![\w-])[oOA-L]?[+-]\d|(?<!\S)[#AB+](?!\S)|(?i:emitter|particle)")
+"""What shows that a text which cannot be read was meant as a chamber."""
 
-_KEYS = KnownKeys(
-    [*SHARED_SETTINGS, "slack", "par", "plan", "budget", "variant", *OPTIONS],
-    synonyms={"title": "name"},
-    mistaken=OPTION_SIGNS,
-)
-_THING = re.compile(r"[+-]?[0-9]{1,2}(?:\.00?)?(?![0-9])|[+-]|[#oO○A-La-l]")
+_THING = re.compile(r"[+-]?[0-9]{1,2}(?![0-9])|[+-]|[#oO○A-La-l]")
 _UNSPACED = re.compile(r"[+-]?[0-9]|[-+._#oO○A-La-l]")
 _LEGEND = (
     "a cell is . (empty), # (wall), o (ring), A to L (emitter), a particle such as -1 or +2, "
@@ -38,60 +36,39 @@ class _Thing(NamedTuple):
         return self.line.fault(cause, self.at[1])
 
 
-def resemblance(lines: list[Line]) -> int:
-    """How many signs of a chamber a text shows."""
-    cells = [cell.upper() for line in _spaced_out(lines) for cell in line.cells]
-    particles = sum(bool(re.fullmatch(r"\w?[+-]\d[A-Z]{0,2}", cell)) for cell in cells)
-    particles += sum(line.cells[1:].count("+") for line in _spaced_out(lines))  # not a bullet
-    emitters = sum(cells.count(letter) == 1 for letter in "ABCD")
-    return 2 * particles + min(cells.count("#"), 3) + emitters
-
-
-def is_clue(line: Line) -> bool:
-    """No: a chamber is its grid."""
-    return False
-
-
-def from_text(lines: list[Line], atoms: str | None, warn: Warn) -> Chamber:
+def from_text(lines: list[Line], assumed: Assumed, warn: Warn) -> Chamber:
     """The chamber that a text draws."""
-    sheet = PuzzleLines(lines, _KEYS, _is_cell, warn)
-    slack, par = sheet.take("slack", number_of), sheet.take("par", number_of)
-    plan, budget = sheet.take("plan", lambda s: s.value), sheet.take("budget", number_of)
-    options: dict[str, Any] = {
-        key: sheet.take(key, lambda s: as_truth(s.value, s.key)) for key in OPTIONS
-    }
-    options["variant"] = sheet.take("variant", lambda s: s.value)
-    sheet.lines = _spaced_out(sheet.lines)
+    sheet = Sheet(lines, GRAMMAR, warn)
     numbered = any(re.search(r"[+-]\d", line.words) for line in sheet.lines)
-    grid = take_grid(sheet) if numbered else take_grid(sheet, bullets="*•·")  # - is a particle
-    _refuse_options_in_prose(sheet.lines)
+    grid = tidied(sheet, sheet.take_grid(), "-+•·" if numbered else "•·")  # - may be a particle
     if not grid:
         raise InvalidInput("no line is a row of the chamber, such as `A . -1 o`")
     rows = rectangle(sheet, grid)
     sheet.check_size(len(rows), len(rows[0].cells))
     things = _things(rows)
-    return Chamber(
-        rows=len(rows),
-        cols=len(rows[0].cells),
-        walls=tuple(thing.at for thing in things["wall"]),
-        rings=tuple(thing.at for thing in things["ring"]),
-        particles=_particles(things["particle"], warn),
-        emitters=_emitters(things["emitter"]),
-        rules=Rules(**{key: value for key, value in options.items() if value is not None}),
-        slack=slack,
-        par=par,
-        plan=plan,
-        stated_budget=budget,
-        name=sheet.name,
-        extra=sheet.finish(TERMS),
-    )
+    try:
+        particles, emitters = _particles(things["particle"], warn), _emitters(things["emitter"])
+    except InvalidInput as error:
+        if not (gap := uneven_gap(rows)):
+            raise
+        cause = f"{error.cause}; if line {gap.number} starts another puzzle, note that {SEVERAL}"
+        raise InvalidInput(cause, error.place) from None
+    board = {
+        "rows": len(rows),
+        "cols": len(rows[0].cells),
+        "walls": [thing.at for thing in things["wall"]],
+        "rings": [thing.at for thing in things["ring"]],
+        "emitters": emitters,
+        "particles": particles,
+    }
+    return from_json(sheet.finish() | board, assumed, warn)
 
 
 def to_text(chamber: Chamber) -> str:
-    """The whole chamber, with its name and claimed par if it has them."""
+    """The whole chamber, with its name and claims if it has them."""
     signs: dict[Cell, str] = defaultdict(str)
-    for number, (at, charge) in enumerate(chamber.particles, 1):
-        signs[at] += f"{charge}{number}"
+    for place, (at, charge) in enumerate(chamber.particles, 1):
+        signs[at] += f"{charge}{place}"
     for at, letter in zip(chamber.emitters, chamber.letters, strict=True):
         signs[at] += letter
     for sign, cells in (("o", chamber.rings), ("#", chamber.walls)):
@@ -101,12 +78,13 @@ def to_text(chamber: Chamber) -> str:
     # With its size stated, a file that has lost its last rows cannot pass for a smaller chamber.
     size = f"{chamber.rows}x{chamber.cols}"
     settings: dict[str, Any] = {"size": size, "slack": chamber.slack, "par": chamber.par}
-    settings |= {"budget": chamber.stated_budget, "variant": chamber.rules.variant}
-    for option in OPTIONS:
-        if (value := getattr(chamber.rules, option)) != getattr(DEFAULT_RULES, option):
-            settings[option] = "yes" if value else "no"
-    # A plan is a line of its own under the grid, where people and their scripts look for it.
-    plan = [f"plan: {chamber.plan}"] if chamber.plan else []
+    settings |= {"budget": chamber.stated_budget}
+    for option in unusual(chamber.rules):
+        settings[option] = "yes" if getattr(chamber.rules, option) else "no"
+    if chamber.rules.variant is not None:
+        settings["variant"] = as_value(chamber.rules.variant)
+    # A plan stands under the grid, where people and their scripts look for it.
+    plan = [] if chamber.plan is None else [f"plan: {as_value(chamber.plan)}"]
     return "\n".join(
         [
             *heading(chamber),
@@ -149,10 +127,11 @@ def _spaced_out(lines: list[Line]) -> list[Line]:
         return lines
     split = {line.number: _UNSPACED.findall(line.words) for line in lines}
     rows = [line for line in lines if line.words and "".join(split[line.number]) == line.words]
-    if all(_is_cell(line.words) for line in rows):
-        return lines  # one column
+    rows = [line for line in rows if not re.search(r"\d{3}", line.words)]  # a year
     if not any(split[line.number].count("-") not in (0, len(line.words)) for line in rows):
         rows = [line for line in rows if line.words.strip("-")]  # only an underline is all dashes
+    if all(_is_cell(line.words) for line in rows):
+        return lines  # one column
     numbers = {line.number for line in rows}
     return [
         line._replace(cells=tuple(split[line.number]), delimited=False)
@@ -162,16 +141,14 @@ def _spaced_out(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _refuse_options_in_prose(prose: list[Line]) -> None:
-    signs = {**OPTION_SIGNS, r"slack\W*(?:of |is )?\d": "slack"}
-    for line in prose:
-        for pattern, option in signs.items():
-            if re.search(pattern, line.words[:500], re.IGNORECASE):
-                example = "2" if option == "slack" else "yes"
-                raise line.fault(
-                    f"{quoted(line.words)} may set an option; "
-                    f"write it on a line of its own, as in `{option}: {example}`, or remove it"
-                )
+GRAMMAR = Grammar(
+    Keys([*SETTINGS, "slack", "par", "budget", "plan"], {"title": "name"}, RULES, TOPICS),
+    dict.fromkeys(("slack", "par", "budget"), number)
+    | dict.fromkeys(RULE_OPTIONS, partial(as_truth, what="it")),
+    _is_cell,
+    _spaced_out,
+    _LEGEND,
+)
 
 
 def _things(rows: list[Line]) -> dict[str, list[_Thing]]:
@@ -182,9 +159,7 @@ def _things(rows: list[Line]) -> dict[str, list[_Thing]]:
     things: dict[str, list[_Thing]] = defaultdict(list)
     for row, line in enumerate(rows, 1):
         for col, token in enumerate(line.cells, 1):
-            signs = [] if dashes_are_empty and token == "-" else _signs(token)
-            if signs is None:
-                raise unreadable_cell(line, col, token, _LEGEND)
+            signs = [] if dashes_are_empty and token == "-" else _signs(token) or []
             for sign in signs:
                 thing = _Thing(sign, (row, col), line)
                 if dashes_are_empty and sign in "+-":
@@ -205,12 +180,12 @@ def _emitters(things: list[_Thing]) -> tuple[Cell, ...]:
     return tuple(thing.at for thing in _in_order(things, letters, EMITTER_LETTERS, "emitter"))
 
 
-def _particles(things: list[_Thing], warn: Warn) -> tuple[Particle, ...]:
+def _particles(things: list[_Thing], warn: Warn) -> list[dict[str, object]]:
     if not things:
         raise InvalidInput("the grid has no particle, such as -1 or +2")
     bare = [thing for thing in things if thing.sign in "+-"]
     if not bare:
-        numbers = [str(abs(int(float(thing.sign)))) for thing in things]
+        numbers = [str(abs(int(thing.sign))) for thing in things]
         things = _in_order(things, numbers, list(map(str, range(1, len(things) + 1))), "particle")
     elif len(bare) < len(things):
         also = "an empty cell or " if bare[0].sign == "-" else ""
@@ -223,7 +198,7 @@ def _particles(things: list[_Thing], warn: Warn) -> tuple[Particle, ...]:
             "the particles have no numbers, so they move in reading order; "
             "another order can change par"
         )
-    return tuple(Particle(thing.at, "-" if thing.sign[0] == "-" else "+") for thing in things)
+    return [{"at": thing.at, "charge": "-" if thing.sign[0] == "-" else "+"} for thing in things]
 
 
 def _in_order(
