@@ -144,7 +144,7 @@ def test_reflection_first_is_read_written_and_assumed():
     assert (as_printed.top, as_printed.rules) == (("H", "H", "R"), box.rules)
     with pytest.raises(InvalidInput, match="without reflection_first"):
         loads("reflection_first: no\nO .", reflection_first=True)
-    with pytest.raises(InvalidInput, match="reflection.first"):
+    with pytest.raises(InvalidInput, match=r"reflection.first"):
         export(box, to="tatham")
 
 

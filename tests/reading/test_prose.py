@@ -106,7 +106,7 @@ def test_only_a_calendar_date_is_the_date(lines, date):
     "text", ["A B C\n. o .\n-1 . .", "A . o\nB -1 .\nC . .", "1 2 3\no o o\nA . ."]
 )
 def test_an_edge_that_may_be_labels_is_refused_until_the_size_settles_it(text):
-    with pytest.raises(InvalidInput, match="could be labels.*size: 3x3"):
+    with pytest.raises(InvalidInput, match=r"could be labels.*size: 3x3"):
         loads(text)
     assert loads(f"size: 3x3\n{text}").rows == 3
 

@@ -215,10 +215,12 @@ class Box(Puzzle):
 
     @property
     def summary(self) -> str:
-        """Such as "Black Box 8x8, 5 atoms"."""
+        """Such as "Black Box 8x8, 5 atoms", with any unusual rule."""
         least, most = self.least_atoms, self.most_atoms
         count = str(least) if least == most else f"{least} to {most}"
-        return f"Black Box {self.rows}x{self.cols}, {count} atom{'' if count == '1' else 's'}"
+        atoms = f"{count} atom{'' if count == '1' else 's'}"
+        rule = ", reflection first" if self.rules.reflection_first else ""
+        return f"Black Box {self.rows}x{self.cols}, {atoms}{rule}"
 
     def turned(self, symmetry: Symmetry) -> "Box":
         """The twin under one of the eight symmetries of the square, with its key turned too."""

@@ -204,9 +204,11 @@ class Chamber(Puzzle):
 
     @property
     def summary(self) -> str:
-        """Such as "Nucleus 5x5, 2 particles"."""
+        """Such as "Nucleus 5x5, 2 particles", with any variant."""
         count = len(self.particles)
-        return f"Nucleus {self.rows}x{self.cols}, {count} particle{'' if count == 1 else 's'}"
+        particles = f"{count} particle{'' if count == 1 else 's'}"
+        variant = "" if self.rules.variant is None else f", variant {self.rules.variant}"
+        return f"Nucleus {self.rows}x{self.cols}, {particles}{variant}"
 
     def turned(self, symmetry: Symmetry) -> "Chamber":
         """The mirror image, which the same plans win."""

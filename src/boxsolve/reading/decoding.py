@@ -66,7 +66,7 @@ def read_text(path: str | os.PathLike[str], *, limit: int = DEFAULT_SIZE_LIMIT) 
 
 
 def sheets(path: str | os.PathLike[str]) -> dict[str, str]:
-    """Each visible sheet of an .xlsx or .ods file, by name, as the CSV that it would be saved as."""
+    """Each visible sheet of an .xlsx or .ods file, by name, as the text of a CSV file."""
     import zipfile
 
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum

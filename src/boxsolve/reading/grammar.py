@@ -124,7 +124,7 @@ class Sheet:
                 return self._set(key, phrase[1], firm=False)
         label, value, in_passing = labelled(line)
         if self.is_row(line):  # as K,3 is, though no row is so short
-            key = len(line.trimmed) == 2 and line.cells[0] and keys.exact(label) or ""
+            key = (len(line.trimmed) == 2 and line.cells[0] and keys.exact(label)) or ""
             return bool(key) and self._set(key, value, firm=False)
         if value and _DESCRIPTIVE.fullmatch(name := label.lower()):
             if name != "date" or (value := self._date(line, value)):
@@ -253,7 +253,7 @@ class Sheet:
         topic: Topic | None = keys.topic(label, True) if brief else None
         if not topic and topics and rule:
             topic = topics[0]
-        if topic or cells_in(text) and re.search(CELL, text):
+        if topic or (cells_in(text) and re.search(CELL, text)):
             raise line.fault(
                 f"{quoted(line.words, 60)} is not applied, and could change the verdict; say it "
                 f"as in {(topic or [*keys.topics][-1]).in_text}, or start the line with `note:`"

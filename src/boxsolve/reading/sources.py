@@ -296,9 +296,3 @@ def _texts(name: str, lines: Iterator[str], forms: Forms | None) -> Iterator[Pie
             raise InvalidInput(_TOO_LONG, f"line {first}" if first > 1 else None)
     form = "id" if not forms else "texts" if first > 1 else "text"
     yield name, first if first > 1 else None, "".join(kept), form, None, (), ()
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("RawPuzzle", "records", "count_records"):
-        raise AttributeError(name)
-    return getattr(__import__("boxsolve.jobs.load", fromlist=[name]), name)
