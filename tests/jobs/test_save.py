@@ -92,3 +92,9 @@ def test_the_functions_keep_a_backup_too(pack, write):
     with pytest.warns(boxsolve.InputWarning, match="held 1 puzzle"):
         write(BOX, path)
     assert path.with_name("pack.jsonl.~1~").read_bytes() == before
+
+
+def test_fix_does_not_take_a_piped_pack_for_its_output(cli, pack, monkeypatch):
+    pipe(monkeypatch, before := (path := pack(BOX, CHAMBER)).read_bytes())
+    ran = cli("fix", "-", "-o", path, "-j1")
+    assert ran.status == 2 and "this is an input" in ran.err and path.read_bytes() == before

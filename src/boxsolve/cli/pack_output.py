@@ -10,6 +10,7 @@ from typer import Option
 
 from boxsolve.cli.console import emit
 from boxsolve.core.errors import BoxsolveError, InvalidInput
+from boxsolve.core.files import refuse_input
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.jobs.save import dumps, replacing_pack
@@ -69,6 +70,8 @@ def pack_writer(
     if output.suffix.lower() in _NOT_PACKS:
         advice = "name it .jsonl, and give that to `show` or `export`"
         raise InvalidInput(f"this command writes a pack: {advice}", str(output))
+    if not append:
+        refuse_input(output)
     ending: BaseException | None = None
     with ExitStack() as stack:
         stack.enter_context(suppress(_NothingWritten))
@@ -81,6 +84,8 @@ def pack_writer(
             yield writer
         except (KeyboardInterrupt, BoxsolveError, BrokenPipeError, MemoryError) as error:
             ending = error
+        if not append:
+            refuse_input(output)
         if not writer.written:
             raise _NothingWritten
     if ending:

@@ -51,7 +51,7 @@ def replacing(
     """
     given = Path(path)
     if not in_place:
-        _refuse_input(path)
+        refuse_input(path)
     if given.is_dir():
         raise InvalidInput("this is a folder, and a file name is needed", str(path))
     if given.exists() and not given.is_file():
@@ -75,7 +75,7 @@ def replacing(
         with _named_on_failure(path, scratch):
             yield scratch
             if not in_place:
-                _refuse_input(path)  # what a pipe carries is known only once it has been read
+                refuse_input(path)
             if target.exists():
                 shutil.copymode(target, scratch)
             scratch.replace(target)
@@ -101,7 +101,8 @@ def in_its_folder(path: Path) -> Path:
     return path
 
 
-def _refuse_input(path: Destination) -> None:
+def refuse_input(path: Destination) -> None:
+    """Raise if a file is an input. One that comes by a pipe is known only once it is read."""
     if is_protected(path):
         raise InvalidInput("this is an input, which the output would overwrite", str(path))
 

@@ -1,5 +1,6 @@
 import random
 import subprocess
+from contextlib import nullcontext
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -245,7 +246,9 @@ def test_a_changed_rule_is_stated(tmp_path, puzzle, rule):
 )
 def test_no_ink_is_within_half_an_inch_of_the_edge(tmp_path, options):
     wide = boxsolve.Box.from_atoms(3, 12, [(2, 2)], name="ÅÉ fj " * 9)
-    boxsolve.draw([BOX, CHAMBER, wide], tmp_path / "a.pdf", title="jÅÉ Ǻf", **options)
+    crowded = pytest.warns(InputWarning, match="larger paper")
+    with crowded if "large_print" in options else nullcontext():
+        boxsolve.draw([BOX, CHAMBER, wide], tmp_path / "a.pdf", title="jÅÉ Ǻf", **options)
     subprocess.run(
         [program("pdftoppm"), "-r", "100", "-gray", "a.pdf", "p"], cwd=tmp_path, check=True
     )

@@ -54,3 +54,15 @@ def test_a_state_graph_is_drawn_as_the_command_draws_it(cli, pack, tmp_path):
         boxsolve.draw(graph.subgraph([CHAMBER.start]))
     with pytest.raises(InvalidInput, match=r"one \.svg or \.png"):
         boxsolve.draw(graph, tmp_path / "a.pdf")
+
+
+def test_tables_from_different_functions_join(pack, tmp_path):
+    puzzles = [replace(BOX, name="one"), replace(CHAMBER, name="two")]
+    (spec := tmp_path / "spec.toml").write_text(
+        f'task = "solve"\n[instances]\nfiles = ["{pack(*puzzles).name}"]\n'
+    )
+    boxsolve.run(spec, tmp_path / "run", jobs=1)
+    solved = boxsolve.results_table(map(boxsolve.solve, puzzles))
+    for table in (solved, boxsolve.read_results(tmp_path / "run")):
+        joined = boxsolve.grade_table(puzzles).merge(table, on=["game", "name", "id"])
+        assert list(joined["id"]) == [BOX.id, CHAMBER.id]
