@@ -79,7 +79,8 @@ def play(
     except NothingToPlay as error:
         complain(str(error))
         raise Exit(max(statuses) or Verdict.INVALID.exit_status) from None
-    say(f"wrote {counted(page.puzzles, 'puzzle')} to {harmless(str(path))}")
+    wrote = f"wrote {counted(page.puzzles, 'puzzle')} to {harmless(str(path))}"
+    say(f"{wrote}; {page.fields_note}" if page.fields_note else wrote)
     if output is None and not webbrowser.open(address := path.resolve().as_uri()):
         say(f"no browser could be started; open {address} in one")
     raise Exit(max(statuses))

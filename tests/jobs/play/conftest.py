@@ -1,9 +1,10 @@
-"""One headless Chromium for every test in this folder, and tabs that are watched for trouble."""
+"""One headless Chromium and one Firefox for this folder, and tabs that are watched for trouble."""
 
 import os
 import shutil
 from contextlib import ExitStack
 from functools import cache
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
@@ -11,6 +12,7 @@ import pytest
 
 from boxsolve import play_page
 from tests.extras import absent
+from tests.jobs.play.firefox import Firefox
 from tests.jobs.play.tab import Tab
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
@@ -41,12 +43,21 @@ def _browser():
     return _running.enter_context(playwright.chromium.launch(executable_path=program, args=_QUIET))
 
 
+@cache
+def _firefox():
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    if program is None or find_spec("websockets") is None:
+        absent('the Firefox tests need firefox on PATH, and pip install ".[browser]"')
+    return Firefox(program, _running, _PATIENCE_MS / 1000)
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_runtest_teardown(nextitem):
     """Playwright keeps an event loop running in this thread, which other tests must not meet."""
     if nextitem is None or nextitem.path.parent != Path(__file__).parent:
         _running.close()
         _browser.cache_clear()
+        _firefox.cache_clear()
 
 
 @pytest.fixture
@@ -69,7 +80,7 @@ def visit():
         if not real_clock:  # time passes only when a test says so, however slow the machine
             profile.clock.install(time=0)
             profile.clock.pause_at(3600)
-        return Tab(profile, path.as_uri(), trouble)
+        return Tab(profile, path.as_uri(), trouble, real_clock)
 
     with ExitStack() as profiles:
         yield open_file
@@ -87,3 +98,21 @@ def play(visit, tmp_path):
         return visit(path, **options)
 
     return open_puzzles
+
+
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.slow)])
+def in_each_browser(request, tmp_path):
+    """Open a page in a tab that is worked only by `run`, `click`, `keys` and `another`."""
+    numbers = count()
+    visit = request.getfixturevalue("visit") if request.param == "chromium" else None
+
+    def open_page(puzzles, *, screen=(1280, 800), **options):
+        path = tmp_path / f"page{next(numbers)}.html"
+        play_page(puzzles, path, **options)
+        if visit:
+            size = dict(zip(("width", "height"), screen, strict=True))
+            return visit(path, real_clock=True, viewport=size)
+        return profiles.enter_context(_firefox().tab(path.as_uri(), screen))
+
+    with ExitStack() as profiles:
+        yield open_page

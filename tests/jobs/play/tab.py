@@ -5,18 +5,26 @@ import io
 
 
 class Tab:
-    def __init__(self, profile, address, trouble):
+    def __init__(self, profile, address, trouble, real_clock):
         self.profile, self.address, self.trouble = profile, address, trouble
+        self.real_clock = real_clock
         self.page = profile.new_page()
         self.page.goto(address)
 
     def another(self):
         """The same page in a second tab of the same browser."""
-        return Tab(self.profile, self.address, self.trouble)
+        return Tab(self.profile, self.address, self.trouble, self.real_clock)
+
+    def run(self, script, argument=None):
+        """What a JavaScript function gives for the argument."""
+        return self.page.evaluate(script, argument)
+
+    def click(self, selector, times=1):
+        self.page.locator(selector).click(click_count=times)
 
     def keys(self, keys):
         for key in keys:
-            if key in ("r", "n"):
+            if key in ("r", "n") and not self.real_clock:
                 self.page.clock.run_for(1)  # attempts are put in order by when they began
             self.page.keyboard.press(key)
 

@@ -1,5 +1,7 @@
 """What the page is told of each game's puzzles."""
 
+from collections.abc import Collection
+from inspect import getdoc, isfunction
 from typing import Any, NamedTuple
 
 from boxsolve.blackbox import shapes as box_shapes
@@ -8,16 +10,22 @@ from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.engine import Settings
+from boxsolve.core.errors import InvalidInput, LimitReached
+from boxsolve.core.public_fields import for_players
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
+from boxsolve.jobs.solve import solve
 from boxsolve.nucleus import shapes as chamber_shapes
 from boxsolve.nucleus.formats import json_form as chamber_json
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberResult
+from boxsolve.nucleus.variants import variant_named
 
 Entry = dict[str, Any]
 """One puzzle's `id`, the `size` that it is listed under, the `puzzle` as JSON, and its `answer`."""
+
+_MOST_TWINS = 5000
 
 
 class Preset(NamedTuple):
@@ -47,14 +55,19 @@ def presets_of(game: str) -> list[Preset]:
     ]
 
 
-def entry_of(result: Result, classic: bool, settings: Settings) -> Entry | None:
+def entry_of(
+    result: Result, classic: bool, fields: Collection[str], settings: Settings
+) -> Entry | None:
     """The entry of a puzzle that has been solved, or None if it cannot be played."""
     if isinstance(result, BoxResult):
         answer = _classic_answer(result, settings) if classic else _box_answer(result)
-        data = box_json.to_json(result.puzzle)
+        data = box_json.to_json(for_players(result.puzzle, fields))
     else:
         assert isinstance(result, ChamberResult)
-        answer, data = _chamber_answer(result), chamber_json.to_json(result.puzzle)
+        answer, data = (
+            _chamber_answer(result),
+            chamber_json.to_json(for_players(result.puzzle, fields)),
+        )
     if answer is None:
         return None
     return {
@@ -78,7 +91,25 @@ def size_of(puzzle: Box | Chamber) -> str:
 
 
 def _chamber_answer(result: ChamberResult) -> dict[str, object] | None:
-    return {"plan": result.plan, "budget": result.budget} if result.verdict.fit else None
+    """A shortest plan and the budget. A variant is Python, so the page gets a table of its aims."""
+    if not result.verdict.fit:
+        return None
+    chamber = result.puzzle
+    answer: dict[str, object] = {"plan": result.plan, "budget": result.budget}
+    if (aims := chamber.variant_aims) is not None:
+        rows, cols = range(1, chamber.rows + 1), range(1, chamber.cols + 1)
+        answer["aims"] = {
+            charge: [
+                [[aims[(row, col), charge, emitter] for col in cols] for row in rows]
+                for emitter in chamber.emitters
+            ]
+            for charge in "-+"
+        }
+        name, aim = chamber.rules.variant, variant_named(chamber.rules.variant)
+        told = getdoc(aim) if isfunction(aim) else None
+        rule = (told or "").partition("\n\n")[0].replace("\n", " ")
+        answer["variant_note"] = f"Particles move by the variant {name}. {rule}".strip()
+    return answer
 
 
 def _box_answer(result: BoxResult) -> dict[str, object] | None:
@@ -86,16 +117,36 @@ def _box_answer(result: BoxResult) -> dict[str, object] | None:
 
 
 def _classic_answer(result: BoxResult, settings: Settings) -> dict[str, object] | None:
-    """The atoms, the classic game's par, and the rays that make it."""
+    """The atoms, their `twins` that no ray tells from them, and par with the rays that make it."""
+    box = result.puzzle
+    if box.rules.reflection_first:
+        raise InvalidInput("the classic game has no par under reflection_first", box.label)
     if (atoms := _hidden(result)) is None:
         return None
 
     from boxsolve.blackbox.probe.play import play
 
-    box = result.puzzle
-    whole = Box.from_atoms(box.rows, box.cols, atoms, atom_count=box.atom_count, rules=box.rules)
-    game = play(whole.without_key(), by="points", seed=0, allowance=settings.allowance())
-    return {"atoms": atoms, "classic": True, "par": game.points, "fired": game.fired}
+    whole = Box.from_atoms(box.rows, box.cols, atoms, atom_count=box.atom_count).without_key()
+    twins = [] if result.verdict.fit else [it for it in _layouts(whole, settings) if it != atoms]
+    try:
+        game = play(whole, by="points", seed=0, allowance=settings.allowance())
+    except LimitReached as limit:
+        raise LimitReached(f"par was not found: {limit}") from None
+    return {
+        "atoms": atoms,
+        "twins": twins,
+        "classic": True,
+        "par": game.points,
+        "fired": game.fired,
+    }
+
+
+def _layouts(box: Box, settings: Settings) -> tuple[Layout, ...]:
+    seconds, gigabytes = settings.time_limit, settings.memory_limit
+    found = solve(box, limit=_MOST_TWINS + 1, time_limit=seconds, memory_limit=gigabytes)
+    if not found.complete:
+        raise LimitReached("its right layouts are too many to list, and a guess is scored by them")
+    return found.solutions
 
 
 def _hidden(result: BoxResult) -> Layout | None:

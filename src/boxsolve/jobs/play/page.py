@@ -20,6 +20,7 @@ from boxsolve.core.errors import (
 from boxsolve.core.files import replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
 from boxsolve.core.options import Flag, Jobs, MemoryLimit, TimeLimit
+from boxsolve.core.public_fields import Fields, field_names, fields_note
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.validation import puzzle_name, whole_number
 from boxsolve.core.verdict import Verdict
@@ -42,6 +43,7 @@ class PageOptions(TypedDict, total=False):
     classic: Annotated[
         bool, Flag("Start each box blank: the player fires rays one at a time, for points.")
     ]
+    fields: Fields
     count: Annotated[
         int | None,
         Flag(
@@ -58,10 +60,11 @@ class PageOptions(TypedDict, total=False):
 
 
 class Page(NamedTuple):
-    """A page's text, and how many puzzles it holds."""
+    """A page's text, how many puzzles it holds, and any word on the fields that it does not."""
 
     text: str
     puzzles: int
+    fields_note: str
 
 
 class NothingToPlay(InvalidInput):
@@ -92,7 +95,8 @@ def play_page(
 
     Every puzzle is solved first. One that is not fit, or that repeats an earlier one, is left out
     and named in an `InputWarning`. A game's name in place of puzzles generates `count` of each
-    preset. With `classic`, each box starts blank and the player chooses the rays. The other
+    preset. With `classic`, each box starts blank and the player chooses the rays. Of a puzzle's extra
+    fields the page holds only `author`, `date`, `grade` and those in `fields`. The other
     keywords are `title`, `seed`, `time_limit`, `memory_limit` and `jobs`.
 
     >>> from boxsolve import Box
@@ -100,7 +104,7 @@ def play_page(
     '<!doctype html>'
     """
     game = game_meant(puzzles) if isinstance(puzzles, str) else None
-    given = [] if game else [(each, None) for each in one_or_many(puzzles)]  # type: ignore[arg-type]
+    given: list[Placed] = [] if game else [(each, None) for each in one_or_many(puzzles)]  # type: ignore[arg-type]
     verdicts = set()
 
     def left_out(verdict: Verdict | None, objection: str) -> None:
@@ -118,7 +122,7 @@ def play_page(
 
 def write_page(
     games: list[str],
-    given: Iterable[Placed],
+    given: list[Placed],
     path: str | os.PathLike[str] | None,
     left_out: LeftOut,
     progress: Progress,
@@ -126,7 +130,7 @@ def write_page(
 ) -> Page:
     """Make a page of new puzzles of `games` and those `given`, and write it if there is a path."""
     _check(options, games)
-    classic = options.get("classic", False)
+    classic, fields = options.get("classic", False), field_names(options.get("fields"))
     settings = Settings(
         time_limit=options.get("time_limit", DEFAULT_SECONDS),
         memory_limit=options.get("memory_limit", DEFAULT_GIGABYTES),
@@ -134,14 +138,15 @@ def write_page(
     with nullcontext() if path is None else replacing(page_path(path)) as scratch:
         generated, recipes = _generated(games, options, settings, progress)
         puzzles = [*generated, *given]
-        work = partial(_solved, classic=classic, settings=settings)
+        work = partial(_solved, classic=classic, fields=fields, settings=settings)
         with closing(parallel_map(work, puzzles, options.get("jobs", 1))) as solved:
             entries = list(_playable(solved, left_out, lambda done: progress(done, len(puzzles))))
         if not entries:
             raise NothingToPlay("there is no fit puzzle to play, so no page was written")
         if classic and not any(entry["answer"].get("classic") for entry in entries):
             raise InvalidInput("the classic game is Black Box's, and there is no box to play")
-        page = Page(assemble(entries, recipes, options.get("title")), len(entries))
+        note = fields_note((name for puzzle, _ in given for name in puzzle.extra), fields)
+        page = Page(assemble(entries, recipes, options.get("title")), len(entries), note)
         if scratch:
             scratch.write_text(page.text, encoding="utf-8")
     return page
@@ -198,15 +203,19 @@ def _generated(
     return puzzles, recipes
 
 
-def _solved(placed: Placed, *, classic: bool, settings: Settings) -> _Solved:
+def _solved(
+    placed: Placed, *, classic: bool, fields: tuple[str, ...], settings: Settings
+) -> _Solved:
     """The verdict and answer that the page relies on, replayed on the simulator."""
     puzzle, place = placed
     called = puzzle.name or place or puzzle.id
     result = solve(puzzle, time_limit=settings.time_limit, memory_limit=settings.memory_limit)
     try:
-        return _Solved(called, result.verdict, result.notes, entry_of(result, classic, settings))
+        return _Solved(
+            called, result.verdict, result.notes, entry_of(result, classic, fields, settings)
+        )
     except LimitReached as limit:
-        return _Solved(called, Verdict.UNKNOWN, (f"par was not found: {limit}",), None)
+        return _Solved(called, Verdict.UNKNOWN, (str(limit),), None)
 
 
 def _playable(

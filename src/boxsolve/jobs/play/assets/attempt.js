@@ -24,21 +24,7 @@ class Attempt {
     this.#store = store;
     this.entry = entry;
     this.play = new entry.Board.Play(entry);
-    this.key = store.newKey(entry.id);
-    this.clock = new Clock(0);
-    this.record = {
-      id: entry.id,
-      started: new Date().toISOString(),
-      seconds: 0,
-      moves: 0,
-      hints: 0,
-      undos: 0,
-      classic: entry.classic,
-      glance: true,
-      outcome: "unfinished",
-      saw_solution: false,
-    };
-    this.#solves = this.#otherSolves;
+    this.#begin();
   }
 
   /** Go on from a stored attempt whose position is the one on the board. */
@@ -55,6 +41,16 @@ class Attempt {
   get isReplay() {
     const [first] = this.entry.classic ? sawRays(this.#store.attempts([this.entry.id])) : [];
     return first !== undefined && first.key !== this.key;
+  }
+
+  /** Whether help rules out a best score. What a hint told is still known after a restart. */
+  get aided() {
+    return usedHelp(this.record) || (!this.over && this.#others.some(({ hints }) => hints > 0));
+  }
+
+  /** Whether another tab has solved the puzzle since this one last wrote. */
+  get overtaken() {
+    return this.#otherSolves > this.#solves;
   }
 
   /** Record a change on the board, which may have ended the attempt. */
@@ -81,9 +77,17 @@ class Attempt {
     else if (this.#known !== null || this.seconds > 0) this.#save("restarted");
   }
 
-  /** An attempt that was over before the solution was shown stays unmarked. */
+  /**
+   * Looking at the solution is giving up. The attempt so far stays unmarked, with the time that it
+   * took, and whatever is played from here is another.
+   */
   seeSolution() {
-    this.#store.noteSolutionSeen(this.entry.id);
+    const { id } = this.entry;
+    if (!this.#store.sawSolution(id)) {
+      this.#save(this.record.outcome);
+      this.#store.noteSolutionSeen(id);
+      if (!this.over) this.#begin();
+    }
     if (!this.over) this.changed({ isMove: false });
   }
 
@@ -92,21 +96,49 @@ class Attempt {
     return Math.round(this.clock.seconds * 10) / 10;
   }
 
+  /** Whether the clock runs. A lost board is still studied, until its solution is known. */
+  get timed() {
+    return this.play.thinking && !(this.over && this.#store.sawSolution(this.entry.id));
+  }
+
+  get #others() {
+    const attempts = this.#store.attempts([this.entry.id]);
+    return attempts.filter(({ key }) => key !== this.key).map(({ record }) => record);
+  }
+
   get #otherSolves() {
-    const isOne = ({ key, record }) => key !== this.key && record.outcome === "solved";
-    return this.#store.attempts([this.entry.id]).filter(isOne).length;
+    return this.#others.filter(({ outcome }) => outcome === "solved").length;
+  }
+
+  #begin() {
+    const { id, classic } = this.entry;
+    [this.key, this.#known, this.clock] = [this.#store.newKey(id), null, new Clock(0)];
+    this.record = {
+      id,
+      started: new Date().toISOString(),
+      seconds: 0,
+      moves: 0,
+      hints: 0,
+      undos: 0,
+      classic,
+      glance: true,
+      outcome: "unfinished",
+      saw_solution: false,
+    };
+    this.#solves = this.#otherSolves;
   }
 
   #save(outcome) {
     const { id } = this.entry;
     this.clock.tick(this.clock.running && this.play.thinking);
+    if (this.aided && !usedHelp(this.record)) this.record.aided = true;
     // What another tab has written here must not be lost. And once another tab has solved the
     // puzzle, this record is part of that solve's time, so nothing later may be added to it.
-    const solves = this.#otherSolves;
-    if (this.#store.text(this.key) !== this.#known || solves > this.#solves) {
+    if (this.#store.text(this.key) !== this.#known || this.overtaken) {
+      if (this.over) return; // a copy of it would be listed as a second attempt
       this.key = this.#store.newKey(id);
     }
-    this.#solves = solves;
+    this.#solves = this.#otherSolves;
     Object.assign(this.record, {
       version: STORE_VERSION,
       updated: new Date().toISOString(),
@@ -119,6 +151,6 @@ class Attempt {
       position: this.play.position,
     });
     this.#known = JSON.stringify(this.record);
-    this.key = this.#store.putAttempt(this.key, this.#known);
+    this.#store.put(this.key, this.#known);
   }
 }

@@ -87,18 +87,3 @@ function ask(heading, text, yes, agreed) {
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
 }
-
-// The first click of a double click may open or close a dialog. The second was not meant for
-// whatever that has brought under the pointer.
-let openAtFirstClick = null;
-for (const type of ["mousedown", "click"]) {
-  const guard = (event) => {
-    const open = [...document.querySelectorAll("dialog[open]")].map(({ id }) => id).join();
-    if (event.detail <= 1) openAtFirstClick = open;
-    else if (open !== openAtFirstClick) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
-  };
-  addEventListener(type, guard, { capture: true });
-}

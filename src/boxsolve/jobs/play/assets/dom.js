@@ -67,6 +67,10 @@ const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 const sameCell = (one, other) => one[0] === other[0] && one[1] === other[1];
 
+function isInside({ rows, cols }, [row, col]) {
+  return row >= 1 && row <= rows && col >= 1 && col <= cols;
+}
+
 const holds = (cells, cell) => cells.some((each) => sameCell(each, cell));
 
 const inReadingOrder = (cells) => [...cells].sort((a, b) => a[0] - b[0] || a[1] - b[1]);

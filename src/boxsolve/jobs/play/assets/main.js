@@ -20,7 +20,12 @@ const TONE_ICONS = {
 const store = new Store();
 const embedded = (id) => JSON.parse(byId(id).textContent);
 const pack = new Pack(embedded("entries"), embedded("recipes"), store);
+store.migrate(pack.ids);
 let attempt, board, best, beatBest;
+/** Whether the player has left the last puzzle unsolved, which ends the pack as well. */
+let passedLast;
+/** The size of which a new board is being made, if any. */
+let making = null;
 /** For the position on the board: its `nudges`, how many were `taken`, and which is `shown`. */
 let hint = null;
 
@@ -31,18 +36,18 @@ function lay(next) {
   const { entry, play } = attempt;
   const { Board } = entry;
   board = new Board(play, { changed, redraw });
-  hint = null;
+  hint = making = null;
   // A box that hides no atom is solved at sight.
   if (play.outcome) attempt.changed({ isMove: false });
-  beatBest = false;
+  beatBest = passedLast = false;
   readScores();
 
-  const siblings = pack.sizes.get(entry.size);
+  const { length } = pack.entries;
   document.title = [entry.label, byId("pack-title").textContent || Board.title].join(" · ");
   byId("game-title").textContent = Board.title;
   byId("name").textContent = byId("name").title = entry.label;
   byId("place").textContent = [
-    ...(siblings.length > 1 && !pack.endless ? [`${entry.number} of ${siblings.length}`] : []),
+    ...(length > 1 && !pack.endless ? [`${entry.place} of ${length}`] : []),
     ...(pack.sizes.size > 1 ? [] : [entry.size]),
   ].join(" · ");
   document.body.classList.toggle("roomy", entry.puzzle.cols > MOST_COLUMNS_AT_USUAL_WIDTH);
@@ -70,6 +75,16 @@ function focusBoard() {
 function openPuzzle(entry) {
   if (attempt) keepTime();
   lay(Attempt.at(entry, store));
+  scrollTo(0, 0);
+}
+
+/** The page stays alive while the board is made, and the player may go elsewhere meanwhile. */
+async function openNewBoard(size) {
+  if (making === size) return;
+  making = size;
+  render();
+  const entry = await pack.make(size);
+  if (making === size) openPuzzle(entry);
 }
 
 /** Show what depends on the stored attempts: the best score, and the end of the pack. */
@@ -77,7 +92,8 @@ function readScores() {
   const { entry } = attempt;
   best = bestScore(entry, store.attempts([entry.id]));
   const solved = solvedIds();
-  byId("ending").hidden = !pack.endsAt(entry, new Set([...solved, ...seenIds(pack.entries)]));
+  const left = passedLast || attempt.over || solved.has(entry.id) || store.sawSolution(entry.id);
+  byId("ending").hidden = pack.endless || !left || pack.after(entry, doneIds()) !== undefined;
   const tally = `You solved ${solved.size} of ${counted(pack.entries.length, "puzzle")}.`;
   write(byId("ending-tally"), tally);
 }
@@ -89,23 +105,23 @@ function solvedIds() {
   return new Set(records.filter(counts).map(({ id }) => id));
 }
 
-const seenIds = (entries) => entries.map(({ id }) => id).filter((id) => store.sawSolution(id));
-
 /** The puzzles that New game passes over. Any guess finishes a classic box. */
 function doneIds() {
-  return new Set([...solvedIds(), ...seenIds(pack.entries.filter(({ classic }) => classic))]);
+  const guessed = pack.entries.filter(({ id, classic }) => classic && store.sawSolution(id));
+  return new Set([...solvedIds(), ...guessed.map(({ id }) => id)]);
 }
 
+/** `note` is where a dot or a tick has changed. A hint outlasts any but that at its own cell. */
 function changed(change) {
-  hint = null;
+  if (!change.note || change.note === hint?.nudges[2].press) hint = null;
   attempt.changed(change);
   if (attempt.over) {
     const before = best;
     readScores();
     beatBest = before !== null && best < before;
-    byId("ending").scrollIntoView({ block: "nearest" });
   }
   render();
+  if (attempt.over) byId("ending").scrollIntoView({ block: "nearest" });
 }
 
 /** The board has something new to say, though its position is the same. */
@@ -118,14 +134,12 @@ function render() {
   const { play, entry, record } = attempt;
   const nudge = board.revealed ? null : hint?.nudges[hint.shown - 1];
   board.render(nudge);
-  const { tone, headline, detail, spoken = "" } =
-    nudge && hint.spoken
-      ? { tone: "hint", headline: `Hint ${hint.shown} of 3.`, detail: nudge.text }
-      : board.message;
+  const { tone, headline, detail, spoken = "" } = message(nudge);
+  for (const part of ["stage", "tools"]) byId(part).classList.toggle("waiting", making !== null);
   set(byId("table"), { "data-tone": tone });
   set(byId("status-icon"), { href: `#icon-${TONE_ICONS[tone]}` });
   write(byId("headline"), headline);
-  write(byId("detail"), beatBest && !board.revealed ? `${detail} A new best!` : detail);
+  write(byId("detail"), beatBest && !board.revealed && !making ? `${detail} A new best!` : detail);
   write(byId("spoken"), spoken);
 
   const figures = [...board.figures(best), ["time", "Time", ""]].map(([name, label, value]) =>
@@ -136,17 +150,25 @@ function render() {
   set(byId("hint"), { "aria-disabled": !canHint() });
   set(byId("solution"), { "aria-pressed": board.revealed });
   byId("restart").classList.toggle("primary", attempt.over && play.thinking);
+  const nowhereToGo = pack.entries.length === 1 && !byId("ending").hidden;
+  set(byId("new-game"), { "aria-disabled": nowhereToGo || making !== null });
   byId("new-game").classList.toggle("primary", !play.thinking && byId("ending").hidden);
   // A guess shows the solution, but only after its own score is made.
   byId("seen-note").hidden = play.showsAnswer ? !record.saw_solution : !store.sawSolution(entry.id);
-  byId("help-note").hidden = !usedHelp(record);
+  byId("help-note").hidden = !attempt.aided;
   byId("replay-note").hidden = !(byId("seen-note").hidden && attempt.isReplay);
   tick();
 }
 
+function message(nudge) {
+  if (making) return { tone: "plain", headline: "Making a new board…", detail: "" };
+  if (!nudge || !hint.spoken) return board.message;
+  return { tone: "hint", headline: `Hint ${hint.shown} of 3.`, detail: nudge.text };
+}
+
 function tick() {
-  const watching = !document.hidden && !document.querySelector("dialog[open]");
-  attempt.clock.tick(watching && attempt.play.thinking);
+  const watching = !document.hidden && !making && !document.querySelector("dialog[open]");
+  attempt.clock.tick(watching && attempt.timed);
   write(byId("figure-time"), clockText(attempt.seconds));
   byId("storage-note").hidden = !store.forgetful;
 }
@@ -205,8 +227,17 @@ function toggleSolution() {
 }
 
 function newGame() {
-  const next = pack.after(attempt.entry, doneIds());
-  if (next !== attempt.entry) openPuzzle(next);
+  const [{ entry }, done] = [attempt, doneIds()];
+  const next = pack.after(entry, done);
+  if (making) return;
+  if (next) openPuzzle(next);
+  else if (pack.canMake(entry.size)) openNewBoard(entry.size);
+  else if (!pack.endless && byId("ending").hidden) {
+    passedLast = true;
+    readScores();
+    render();
+    byId("ending").scrollIntoView({ block: "nearest" });
+  } else if (pack.entries.length > 1) openPuzzle(pack.again(entry, done));
 }
 
 function allAttempts() {
@@ -242,21 +273,22 @@ function forget() {
   });
 }
 
-/** Another tab has written. If it played on in this very attempt, follow it. */
+/** Another tab has written. Follow it if it played on in this attempt, or solved a lost board. */
 function follow({ key, newValue }) {
   pack.takeUpMade();
   const theirs = key === attempt.key ? store.attempt(key) : null;
   const same = (part) =>
     JSON.stringify(theirs.record[part]) === JSON.stringify(attempt.record[part]);
+  const erased = key === attempt.key && newValue === null;
+  const outdone = attempt.over && attempt.play.thinking && attempt.overtaken;
   if (theirs && same("position") && same("outcome")) attempt.adopt(theirs);
-  else if (theirs || (key === attempt.key && newValue === null))
-    lay(Attempt.at(attempt.entry, store));
+  else if (theirs || erased || outdone) lay(Attempt.at(attempt.entry, store));
   readScores();
   render();
 }
 
 function onKey(event) {
-  if (event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.altKey || making || document.querySelector("dialog[open]")) return;
   // An arrow on the closed size menu would change the puzzle. Space or Enter opens its list.
   if (event.target === byId("size") && event.key.startsWith("Arrow")) event.preventDefault();
   const key = event.key.toLowerCase();
@@ -269,6 +301,22 @@ function onKey(event) {
     if (!event.repeat || shortcuts[key] === undo) shortcuts[key]();
   } else if (!chord && board.key(event)) {
     event.preventDefault();
+  }
+}
+
+let sceneAtFirstClick = null;
+
+/**
+ * The first click of a double click may open or close a dialog, or bring another puzzle or the
+ * ending. The second was not meant for whatever is then under the pointer.
+ */
+function dropStrayClick(event) {
+  const dialogs = [...document.querySelectorAll("dialog[open]")].map(({ id }) => id);
+  const scene = [...dialogs, attempt.entry.id, making, byId("ending").hidden].join();
+  if (event.detail <= 1) sceneAtFirstClick = scene;
+  else if (scene !== sceneAtFirstClick) {
+    event.preventDefault();
+    event.stopPropagation();
   }
 }
 
@@ -303,13 +351,14 @@ function start() {
     },
   };
   for (const [id, onclick] of Object.entries(buttons)) set(byId(id), { onclick });
-  set(byId("new-game"), { "aria-disabled": pack.entries.length === 1 && !pack.endless });
 
   const size = fill(byId("size"), pack.sizeOptions());
   byId("size-choice").hidden = pack.sizes.size === 1;
   size.addEventListener("change", () => {
-    openPuzzle(pack.firstOf(size.value, doneIds()));
+    const first = pack.firstOf(size.value, doneIds());
     focusBoard();
+    if (first) openPuzzle(first);
+    else openNewBoard(size.value);
   });
 
   const named = () => pack.byId.get(location.hash.slice(1));
@@ -323,6 +372,7 @@ function start() {
   addEventListener("pagehide", keepTime);
   addEventListener("storage", follow);
   addEventListener("keydown", onKey);
+  for (const type of ["mousedown", "click"]) addEventListener(type, dropStrayClick, true);
   addEventListener("hashchange", () => named() && openPuzzle(named()));
 }
 

@@ -1,4 +1,4 @@
-// The page's puzzles, grouped by size, and which of them to play next.
+// The page's puzzles, in the publisher's order, and which of them to play next.
 
 class Pack {
   entries = [];
@@ -38,7 +38,7 @@ class Pack {
       if (this.byId.has(id)) continue;
       try {
         const { size, made, puzzle, plan } = JSON.parse(text);
-        const entry = this.#recipes.has(size) && this.#boardOf(size).entry(puzzle, plan);
+        const entry = this.canMake(size) && this.#boardOf(size).entry(puzzle, plan);
         if (entry?.id === id) found.push([Date.parse(made), size, entry]);
       } catch {
         // Like an attempt that cannot be read, it is skipped and left as it is.
@@ -57,48 +57,39 @@ class Pack {
     return this.mixed ? groups : [...groups[0].children];
   }
 
-  /** The first puzzle of a size that is not yet `done`. */
+  /** The first puzzle of a size that is not yet `done`. Undefined if one is to be made. */
   firstOf(size, done) {
     const entries = this.sizes.get(size);
-    return entries.find((entry) => !done.has(entry.id)) ?? this.#make(size) ?? entries[0];
+    const open = entries.find(({ id }) => !done.has(id));
+    return this.canMake(size) ? open : (open ?? entries[0]);
   }
 
-  /** The next puzzle: one not yet `done` if there is any, and of the same size if there is any. */
+  /** The next puzzle that is not yet `done`. Undefined at the end, or if one is to be made. */
   after(current, done) {
-    const isOpen = (entry) => !done.has(entry.id);
-    if (this.#recipes.has(current.size)) {
-      const later = this.sizes.get(current.size).slice(current.number);
-      return later.find(isOpen) ?? this.#make(current.size);
-    }
-    const order = this.#playOrder;
-    const place = order.indexOf(current);
-    const others = [...order.slice(place + 1), ...order.slice(0, place)];
-    const choice = others.some(isOpen) ? others.filter(isOpen) : others;
-    return choice.find((entry) => entry.size === current.size) ?? choice[0] ?? current;
+    const series = this.canMake(current.size) ? this.sizes.get(current.size) : this.entries;
+    return series.slice(series.indexOf(current) + 1).find(({ id }) => !done.has(id));
   }
 
-  /** Whether a player who is at this puzzle has come to the end, perhaps by skipping some. */
-  endsAt(current, done) {
-    if (this.endless || !done.has(current.id)) return false;
-    return current === this.#playOrder.at(-1) || this.entries.every(({ id }) => done.has(id));
+  /** Where a player goes on from the end: the first other puzzle not `done`, or simply the next. */
+  again(current, done) {
+    const open = this.entries.find((entry) => entry !== current && !done.has(entry.id));
+    return open ?? this.entries[current.place % this.entries.length];
   }
 
-  /** Size by size, so the last puzzle played need not be the last in the publisher's file. */
-  get #playOrder() {
-    return [...this.sizes.values()].flat();
+  canMake(size) {
+    return this.#recipes.has(size);
+  }
+
+  async make(size) {
+    const entry = await this.#boardOf(size).make(this.#recipes.get(size));
+    if (this.byId.has(entry.id)) return this.make(size);
+    const { id, puzzle, answer } = entry;
+    this.#store.putBoard(id, { size, made: new Date().toISOString(), puzzle, plan: answer.plan });
+    return this.#addMade(size, entry);
   }
 
   #boardOf(size) {
     return this.sizes.get(size)[0].Board;
-  }
-
-  #make(size) {
-    if (!this.#recipes.has(size)) return null;
-    const entry = this.#boardOf(size).make(this.#recipes.get(size));
-    if (this.byId.has(entry.id)) return this.#make(size);
-    const { id, puzzle, answer } = entry;
-    this.#store.putBoard(id, { size, made: new Date().toISOString(), puzzle, plan: answer.plan });
-    return this.#addMade(size, entry);
   }
 
   #addMade(size, entry) {
@@ -108,11 +99,11 @@ class Pack {
 
   #add(entry) {
     const { name, game } = entry.puzzle;
-    const place = this.entries.push(entry);
+    entry.place = this.entries.push(entry);
     this.byId.set(entry.id, entry);
     if (!this.sizes.has(entry.size)) this.sizes.set(entry.size, []);
-    entry.number = this.sizes.get(entry.size).push(entry);
-    entry.label = name?.trim() ? name : `Puzzle ${place}`;
+    this.sizes.get(entry.size).push(entry);
+    entry.label = name?.trim() ? name : `Puzzle ${entry.place}`;
     entry.classic = entry.answer.classic === true;
     entry.Board = BOARDS[entry.classic ? "classic" : game];
     return entry;

@@ -3,9 +3,9 @@
 // Every attempt has a key of its own and best scores are worked out from the attempts, so there is
 // no shared record for two tabs to fight over. What cannot be read is skipped and left as it is.
 
-// A page of version 1 would take an attempt with hints for an unaided one, so it must not see these.
 const STORE_VERSION = 2;
-const ATTEMPT_KEY = /^boxsolve:([12]):attempt:([^:]+):/;
+const ATTEMPT_KEY = /^boxsolve:2:attempt:([^:]+):/;
+const VERSION_1_KEY = /^boxsolve:1:attempt:([^:]+):/;
 const BOARD_PREFIX = "boxsolve:2:board:";
 const SEEN_PREFIX = "boxsolve:1:seen:";
 const THEME_KEY = "boxsolve:1:theme";
@@ -41,26 +41,24 @@ class Store {
     }
   }
 
-  /** Write an attempt, and return its key. One of an earlier version moves to this one. */
-  putAttempt(key, text) {
-    const moved = key.replace(/\d+/, STORE_VERSION);
-    this.put(moved, text);
-    // If the browser would not take the new record, the old one stays for the next visit.
-    if (moved !== key && this.#unkept.has(moved)) this.#unkept.set(key, null);
-    else if (moved !== key) this.#remove(key);
-    return moved;
+  /** Move the attempts that version 1 kept of these puzzles to today's format. */
+  migrate(ids) {
+    const wanted = new Set(ids);
+    for (const key of this.#keys.filter((each) => wanted.has(each.match(VERSION_1_KEY)?.[1]))) {
+      const record = parsed(this.text(key), fromVersion1);
+      const moved = key.replace("1", STORE_VERSION);
+      if (!record || this.text(moved) !== null) continue;
+      this.put(moved, JSON.stringify(record));
+      // If the browser would not take the new record, the old one stays for the next visit.
+      if (!this.#unkept.has(moved)) this.#remove(key);
+    }
   }
 
   /** The attempt under a key as `{key, text, record}`, or null if there is none to be read. */
   attempt(key) {
-    const [text, version] = [this.text(key), Number(key.match(ATTEMPT_KEY)?.[1])];
-    try {
-      const stored = JSON.parse(text);
-      const record = version === 1 ? fromVersion1(stored) : stored;
-      return record.version === version && isAttemptRecord(record) ? { key, text, record } : null;
-    } catch {
-      return null;
-    }
+    const text = this.text(key);
+    const record = parsed(text);
+    return record && { key, text, record };
   }
 
   /** The attempts at the puzzles whose ids are given, in the order in which they were left. */
@@ -68,7 +66,7 @@ class Store {
     const wanted = new Set(ids);
     const apart = (one, other, when) => Date.parse(one[when]) - Date.parse(other[when]);
     return this.#keys
-      .filter((key) => wanted.has(key.match(ATTEMPT_KEY)?.[2]))
+      .filter((key) => wanted.has(key.match(ATTEMPT_KEY)?.[1]))
       .map((key) => this.attempt(key))
       .filter((found) => found && wanted.has(found.record.id))
       .sort(
@@ -134,11 +132,27 @@ class Store {
   }
 }
 
-/** Version 1 did not count undos. A chamber's show as pulses fired that are not in its plan. */
+/** The attempt in a stored text, or null if it holds none that this page can read. */
+function parsed(text, converted = (stored) => stored) {
+  try {
+    const record = converted(JSON.parse(text));
+    return record.version === STORE_VERSION && isAttemptRecord(record) ? record : null;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Version 1 did not count undos. A chamber's show as pulses fired that are not in its plan. They
+ * were free, so a score keeps the standing that it was given.
+ */
 function fromVersion1(record) {
+  if (record.version !== 1) return null;
   const plan = record.position?.plan;
   const undos = typeof plan === "string" ? Math.max(record.moves - plan.length, 0) : null;
-  return { ...record, hints: 0, undos, classic: false, points: null, glance: false };
+  const added = { hints: 0, undos, classic: false, points: null, glance: false };
+  const standing = record.outcome === "solved" ? { aided: false } : {};
+  return { ...record, ...added, ...standing, version: STORE_VERSION };
 }
 
 function isAttemptRecord(record) {
@@ -156,8 +170,8 @@ function isAttemptRecord(record) {
   );
 }
 
-/** A score of version 1 keeps the standing that it was given, when undos were free. */
-const usedHelp = ({ hints, undos, version }) => hints > 0 || (undos > 0 && version > 1);
+/** An attempt has `aided` only where its own hints and undos do not settle this. */
+const usedHelp = ({ aided, hints, undos }) => aided ?? (hints > 0 || undos > 0);
 
 /** Of the attempts at one puzzle, those in the game that this page plays it as. */
 const playedAs = (entry, attempts) =>

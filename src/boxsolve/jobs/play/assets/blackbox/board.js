@@ -9,7 +9,6 @@ BOARDS.blackbox = class BoxBoard {
   static scoreText = clockText;
 
   revealed = false;
-  ruleNotes = "";
   /** Whether a press makes a note, which is a dot or a tick. */
   noting = false;
   /** Every cell's and every port's button, by `cellKey`. */
@@ -20,6 +19,8 @@ BOARDS.blackbox = class BoxBoard {
   #cursor = [1, 1];
   /** While the mouse is dragged: whether it lays dots or lifts them. */
   #stroke = null;
+  /** The cell or port that the hint on show asks for. A press there makes no note. */
+  #asked = null;
 
   constructor(play, table) {
     this.play = play;
@@ -58,6 +59,11 @@ BOARDS.blackbox = class BoxBoard {
       tool(false, "sample-atom", "Atoms and rays"),
       tool(true, "sample-dot", "Dots and ticks"),
     );
+  }
+
+  get ruleNotes() {
+    if (!this.play.box.rules?.reflection_first) return "";
+    return "Here a reflection comes first: a ray that sees an atom diagonally ahead of its port comes back, even with another straight ahead.";
   }
 
   figures(best) {
@@ -111,6 +117,7 @@ BOARDS.blackbox = class BoxBoard {
   /** `shown` is the nudge on show, if any. */
   render(shown) {
     const { ports } = this.play;
+    this.#asked = shown?.press ?? null;
     const wrong = new Set(this.revealed ? [] : this.play.wrong);
     for (const [key, button] of this.#buttons) {
       const hint = shown?.marks?.get(key) ?? null;
@@ -198,14 +205,15 @@ BOARDS.blackbox = class BoxBoard {
     set(button, {
       onpointerdown: (event) => (byMouse = event.pointerType === "mouse"),
       onmousedown: (event) => {
-        const aside = event.button === 2 || (event.button === 0 && (this.noting || event.ctrlKey));
+        const noting = this.#notesAt(key) || event.ctrlKey;
+        const aside = event.button === 2 || (event.button === 0 && noting);
         noted = byMouse && aside;
         this.#stroke = noted ? this.#note(key) : null;
       },
       onkeydown: () => (byMouse = noted = false),
       onpointerenter: (event) => {
         if (!event.buttons) this.#stroke = null;
-        if (this.#stroke !== null && !port) this.#dot(key, this.#stroke);
+        if (this.#stroke !== null && !port && key !== this.#asked) this.#dot(key, this.#stroke);
         this.#light(port);
       },
       onclick: () => {
@@ -261,8 +269,12 @@ BOARDS.blackbox = class BoxBoard {
     this.table.redraw();
   }
 
+  #notesAt(key) {
+    return this.noting && key !== this.#asked;
+  }
+
   #press(key, port) {
-    if (this.noting && !this.#locked) this.#note(key);
+    if (this.#notesAt(key) && !this.#locked) this.#note(key);
     else if (port) this.pressPort(port);
     else this.#toggleAtom(key);
   }
@@ -288,7 +300,7 @@ BOARDS.blackbox = class BoxBoard {
     const port = this.play.ports.get(key);
     if (port) {
       this.play.toggleTick(port);
-      this.table.changed({ isMove: false });
+      this.table.changed({ isMove: false, note: key });
       return null;
     }
     const dotted = !this.play.dots.has(key);
@@ -299,7 +311,7 @@ BOARDS.blackbox = class BoxBoard {
   #dot(key, dotted) {
     if (this.#locked || this.play.atoms.has(key)) return;
     this.play.setDot(key, dotted);
-    this.table.changed({ isMove: false });
+    this.table.changed({ isMove: false, note: key });
   }
 
   /** The ring's corners hold no port, so a step onto one carries on round it. */

@@ -9,10 +9,14 @@ class ClassicPlay extends BoxPlay {
   fired = [];
   guessed = false;
   #detours = 0;
+  /** Every layout that gives the whole table, each a set of `cellKey`s. */
+  #rightLayouts;
 
   constructor(entry) {
     super(entry);
     for (const port of this.ports.values()) port.mark = port.expected = null;
+    const others = (entry.answer.twins ?? []).map((atoms) => new Set(atoms.map(cellKey)));
+    this.#rightLayouts = [this.solution, ...others];
     this.par = entry.answer.par;
     /** Ports that settle the box between them, in the order that makes par. */
     this.parRays = entry.answer.fired.map((port) => this.portNamed(port));
@@ -27,11 +31,8 @@ class ClassicPlay extends BoxPlay {
     return this.guessed;
   }
 
-  /** Atoms that give the whole table are all right. Otherwise a missing one is wrong too. */
   get wrongAtoms() {
-    if (this.outcome !== "lost") return 0;
-    const found = [...this.atoms].filter((key) => this.solution.has(key)).length;
-    return Math.max(this.atoms.size, this.solution.size) - found;
+    return this.outcome === "lost" ? this.#wrongAgainst(this.solution) : 0;
   }
 
   get points() {
@@ -65,14 +66,23 @@ class ClassicPlay extends BoxPlay {
     this.#uncover(port);
   }
 
-  /** End the game. The rest of the table is shown free, and the atoms are judged by all of it. */
+  /** End the game. No ray tells the right layouts apart, so the nearest becomes the solution. */
   guess() {
     for (const port of this.ports.values()) this.#uncover(port);
+    this.solution = this.#rightLayouts.reduce((nearest, layout) =>
+      this.#wrongAgainst(layout) < this.#wrongAgainst(nearest) ? layout : nearest,
+    );
     this.guessed = true;
   }
 
   score() {
     return this.guessed ? this.points : null;
+  }
+
+  /** An atom that is missing counts as a wrong one too. */
+  #wrongAgainst(layout) {
+    const found = [...this.atoms].filter((key) => layout.has(key)).length;
+    return Math.max(this.atoms.size, layout.size) - found;
   }
 
   #uncover(port) {

@@ -77,6 +77,18 @@ class Deduction {
     return places.filter((place) => this.grid.cells[place] !== ATOM);
   }
 
+  /** What a ray would do if all the atoms were there but the one in a place. */
+  outcomeWithout(place, ray) {
+    const rest = new Set(this.answer);
+    rest.delete(cellKey(this.grid.cell(place)));
+    return fireRay(this.play.ports, rest, ray).outcome;
+  }
+
+  /** Whether a ray owes its result to the atom in a place. */
+  affects(place, ray) {
+    return this.outcomeWithout(place, ray) !== ray.expected;
+  }
+
   /** The three places that a ray looks at, before each step or turn of its true path. */
   looks(ray) {
     const path = fireRay(this.play.ports, this.answer, ray).path.map((at) => this.grid.place(at));

@@ -2,6 +2,8 @@
 
 const MOST_RAYS_NAMED = 2;
 const MOST_PORTS_NAMED = 6;
+const MOST_EXITS_NAMED = 3;
+const FROM_THE_ANSWER = "No short proof was found, so this hint is taken from the answer.";
 
 /** The three nudges for a wrong mark, or else for the next atom. */
 function boxHint(play, answer = play.solution) {
@@ -10,10 +12,24 @@ function boxHint(play, answer = play.solution) {
     const [place, value] = deduction.wrong[0];
     return mistakeNudges(deduction, deduction.mistake() ?? { place, value, rays: null });
   }
-  // Where no reason is found in time, the answer is all that there is to go on.
-  const unproved = { place: deduction.missing[0], rays: [], cleared: [], helpers: [] };
-  return stepNudges(deduction, deduction.nextAtom() ?? unproved);
+  return stepNudges(deduction, deduction.nextAtom() ?? unprovedStep(deduction));
 }
+
+/** Where no reason is found in time: the atom that an unexplained ray meets soonest. */
+function unprovedStep(deduction) {
+  const { missing, rays, play } = deduction;
+  const meetings = rays.filter((ray) => isUnexplained(play, ray)).flatMap((ray) =>
+    deduction.looks(ray).flatMap((look, turn) =>
+      look.filter((place) => missing.includes(place)).map((place) => ({ place, ray, turn })),
+    ),
+  );
+  meetings.sort((one, other) => one.turn - other.turn);
+  const met = meetings.find(({ place, ray }) => deduction.affects(place, ray));
+  const [place, named] = met ? [met.place, [met.ray]] : [missing[0], []];
+  return { place, rays: named, cleared: [], helpers: [], unproved: true };
+}
+
+const isUnexplained = (play, ray) => fireRay(play.ports, play.atoms, ray).outcome !== ray.expected;
 
 /** In the classic game: a mark that the rays rule out, a ray to fire, an atom, or the guess. */
 function classicHint(play) {
@@ -51,68 +67,93 @@ function twinWithMarks(play, rays) {
 }
 
 function rayNudges(port, isOpen) {
+  const press = cellKey(port.cell);
   const open = isOpen
     ? "The layouts that fit the rays so far give different results at a port there."
     : "A port there is one of those that together settle the box.";
   return [
     { text: `Another ray will help. Look along the ${port.side} side.` },
     { text: open },
-    { text: `Fire the ray from ${port.name}.`, marks: portMarks([port], "look") },
+    { text: `Fire the ray from ${port.name}.`, marks: portMarks([port], "look"), press },
   ];
 }
 
-function stepNudges({ grid, play, rays: fired }, { place, rays, cleared, helpers }) {
-  const cell = grid.cell(place);
-  const outcomeOf = (ray) => fireRay(play.ports, play.atoms, ray).outcome;
-  const focus = [...rays, ...fired].find((ray) => outcomeOf(ray) !== ray.expected);
-  const others = [...rays, ...helpers].filter((ray) => ray !== focus);
+/** Only rays that the atom affects are named. The rest of the proof's are only marked. */
+function stepNudges(deduction, { place, rays, cleared, helpers, unproved }) {
+  const { grid, play } = deduction;
+  const [cell, proof] = [grid.cell(place), [...rays, ...helpers]];
+  const isAffected = (ray) => deduction.affects(place, ray);
+  const affected = [...proof, ...deduction.rays].filter(isAffected);
+  const focus = affected.find((ray) => isUnexplained(play, ray)) ?? affected[0];
+  const others = proof.filter((ray) => ray !== focus && ray !== focus?.expected);
+  const named = others.filter(isAffected);
   const look = portMarks(others, "helper");
   let where = "Count your atoms.";
-  let fault = "Every ray comes out right, so what is missing lies where it changes none of them.";
+  let fault = "The count needs an atom that changes no ray's result.";
   if (focus) {
     look.set(cellKey(focus.cell), "look");
-    where = `Look at ${rayName(focus)}${others.length ? `, with ${rayNames(others)}` : ""}.`;
-    const alone = play.atoms.size ? "with only the atoms so far" : "in an empty box";
-    fault = `The ${duty(focus)}, but ${alone} it ${fate([outcomeOf(focus)])}.`;
+    where = `Look at ${rayName(focus)}${named.length ? `, with ${rayNames(named)}` : ""}.`;
+    fault = `The ${duty(focus)}, but ${shortfall(deduction, place, focus)}.`;
   }
+  if (named.length < others.length) where += " The marked ports rule out other places.";
   // The line across the ray's way in tells the player more than the line along it.
   const line = focus && INWARD[focus.side][1] ? `column ${cell[1]}` : `row ${cell[0]}`;
   const which = play.atoms.size + 1 === play.most ? "The last" : "A missing";
+  const press = cellKey(cell);
   const shaded = new Map([...look, ...cleared.map((at) => [cellKey(grid.cell(at)), "empty"])]);
   const empty = cleared.length ? "The shaded cells are empty, so put" : "Put";
-  return [
+  const nudges = [
     { text: where, marks: look },
     { text: `${fault} ${which} atom lies in ${line}.`, marks: look },
-    { text: `${empty} an atom at ${cellName(cell)}.`, marks: shaded.set(cellKey(cell), "move") },
+    { text: `${empty} an atom at ${cellName(cell)}.`, marks: shaded.set(press, "move"), press },
   ];
+  return unproved ? fromTheAnswer(nudges) : nudges;
+}
+
+/** What a ray does for want of an atom, to follow "but". */
+function shortfall(deduction, place, ray) {
+  const { play } = deduction;
+  if (!isUnexplained(play, ray)) {
+    const outcome = deduction.outcomeWithout(place, ray);
+    return `once the other atoms are in place it would ${deed(outcome)}`;
+  }
+  const alone = play.atoms.size ? "with only the atoms so far" : "in an empty box";
+  return `${alone} it would ${deed(fireRay(play.ports, play.atoms, ray).outcome)}`;
+}
+
+function fromTheAnswer(nudges) {
+  for (const nudge of [nudges[0], nudges[2]]) nudge.text += ` ${FROM_THE_ANSWER}`;
+  return nudges;
 }
 
 /** `rays` rule the mark out. With none the atom count does, and null is for no reason found. */
-function mistakeNudges({ grid, play, wrong }, { place, value, rays, failures, counting }) {
+function mistakeNudges({ grid, play, wrong }, { place, value, rays, failures, count }) {
   const [cell, isAtom] = [grid.cell(place), value === ATOM];
   const against = rays ? rayNames(rays) || "the number of atoms" : "the rays";
   const suppose = `Suppose ${isAtom ? "an atom there" : "it empty"}`;
-  const within = counting ? `, and at most ${counted(play.most, "atom")} in all` : "";
+  const most = `at most ${counted(play.most, "atom")}`;
+  const within = { none: "", most: `, and ${most} in all`, both: ", and the right number of atoms" };
   let reason = rays ? `${suppose}: no layout then fits ${against}.` : "";
   if (rays?.length === 0) {
-    const tooMany = `The box has at most ${counted(play.most, "atom")}.`;
-    reason = isAtom ? tooMany : "Too few cells would be left for the atoms.";
-  } else if (rays?.length === 1) {
-    reason = `${suppose}${within}: the ${duty(rays[0])}, but it ${fate(failures)}.`;
+    reason = isAtom ? `The box has ${most}.` : "Too few cells would be left for the atoms.";
+  } else if (rays?.length === 1 && failures.length) {
+    reason = `${suppose}${within[count]}: the ${duty(rays[0])}, but it ${fate(failures)}.`;
   }
-  const marks = portMarks(rays ?? [], "look");
+  const [marks, press] = [portMarks(rays ?? [], "look"), cellKey(cell)];
   // Any other wrong mark of a classic game is for the player's rays to show up.
   const some = wrong.length > 1 && !play.parRays ? "Some marks are" : "A mark is";
   const kind = isAtom ? "One of your atoms" : "A cell that you marked empty";
   const truth = `that cell ${isAtom ? "is empty" : "holds an atom"}`;
-  return [
+  const nudges = [
     { text: `${some} wrong. Check yours against ${against}.`, marks },
     { text: `${kind} in row ${cell[0]} does not fit ${against}.`, marks },
     {
       text: `Your mark at ${cellName(cell)} is wrong: ${truth}. ${reason}`.trim(),
-      marks: new Map([...marks, [cellKey(cell), "move"]]),
+      marks: new Map([...marks, [press, "move"]]),
+      press,
     },
   ];
+  return rays ? nudges : fromTheAnswer(nudges);
 }
 
 const portMarks = (ports, mark) => new Map(ports.map((port) => [cellKey(port.cell), mark]));
@@ -139,8 +180,13 @@ function duty(port) {
   return `ray from ${port.name} must ${end}`;
 }
 
-/** What a ray would do on the routes that fail, if that is soon said. */
+/** What a ray would do on the routes that fail. */
 function fate(failures) {
   if (failures.length === 1) return `would ${deed(failures[0])}`;
-  return failures.length === 2 ? `could only ${failures.map(deed).join(" or ")}` : "could not";
+  const deeds = failures.filter((outcome) => !outcome.name).map(deed);
+  const exits = failures.filter((outcome) => outcome.name).map(({ name }) => name);
+  if (exits.length > MOST_EXITS_NAMED) {
+    deeds.push(`come out at one of ${exits.length} other ports, such as ${exits[0]}`);
+  } else if (exits.length) deeds.push(`come out at ${joined(exits, "or")}`);
+  return `could only ${joined(deeds, "or")}`;
 }

@@ -8,10 +8,6 @@ const cellOfKey = (key) => key.split(",").map(Number);
 
 const isDetour = (port) => typeof port.mark === "number";
 
-function isInside({ rows, cols }, [row, col]) {
-  return row >= 1 && row <= rows && col >= 1 && col <= cols;
-}
-
 /**
  * Every port, by the key of its cell just outside the box. `mark` is what is printed at it, and
  * `expected` is "H", "R", the port at a detour's other end, or null where no ray was fired.
@@ -23,12 +19,13 @@ function portsOf(box) {
     bottom: (number) => [box.rows + 1, number],
     left: (number) => [number, 0],
   };
+  const reflectionFirst = box.rules?.reflection_first === true;
   const ports = Object.keys(INWARD).flatMap((side) =>
     box[side].map((mark, place) => {
       const number = place + 1;
       // "left 5" could be taken for the port that is printed 5.
       const name = `${side} ${INWARD[side][0] ? "c" : "r"}${number}`;
-      return { side, number, mark, cell: cellOf[side](number), name };
+      return { side, number, mark, cell: cellOf[side](number), name, reflectionFirst };
     }),
   );
   for (const port of ports) {
@@ -45,15 +42,17 @@ function fireRay(ports, atoms, port) {
   const path = [port.cell];
   for (;;) {
     const ahead = [row + down, col + across];
-    if (atoms.has(cellKey(ahead))) return { outcome: "H", path: [...path, ahead] };
     const onLeft = atoms.has(cellKey([ahead[0] - across, ahead[1] + down]));
     const onRight = atoms.has(cellKey([ahead[0] + across, ahead[1] - down]));
+    const turnedAway = path.length === 1 && (onLeft || onRight);
+    if (turnedAway && port.reflectionFirst) return { outcome: "R", path };
+    if (atoms.has(cellKey(ahead))) return { outcome: "H", path: [...path, ahead] };
     if (!onLeft && !onRight) {
       [row, col] = ahead;
       path.push(ahead);
       const exit = ports.get(cellKey(ahead));
       if (exit) return { outcome: exit === port ? "R" : exit, path };
-    } else if (path.length === 1) return { outcome: "R", path };
+    } else if (turnedAway) return { outcome: "R", path };
     else if (onLeft && onRight) [down, across] = [-down, -across];
     else if (onLeft) [down, across] = [across, -down];
     else [down, across] = [-across, down];

@@ -69,12 +69,15 @@ class MarkedGrid {
         const [ahead, side] = [at + step, Math.abs(step) === 1 ? width : 1];
         const exit = portAt.get(ahead);
         if (exit) return end(turn, exit === rays[turn] ? "R" : exit);
+        // An atom ahead decides at once, unless a reflection at the port may outrank it.
+        const hitFirst = !(rays[turn].reflectionFirst && portAt.has(at));
         for (const place of [ahead, ahead - side, ahead + side]) {
           if (cells[place] === UNKNOWN) return suppose(place, () => follow(turn, at, step));
           found.read.add(place);
-          if (cells[ahead] === ATOM) return end(turn, "H");
+          if (hitFirst && cells[ahead] === ATOM) return end(turn, "H");
         }
         const [before, beyond] = [cells[ahead - side] === ATOM, cells[ahead + side] === ATOM];
+        if (!before && !beyond && cells[ahead] === ATOM) return end(turn, "H");
         if (!before && !beyond) at = ahead;
         // A ray that is turned round goes back the way that it came.
         else if (portAt.has(at) || (before && beyond)) return end(turn, "R");
@@ -93,6 +96,6 @@ class MarkedGrid {
     this.cells[place] = UNKNOWN;
     if (found.fits !== false) return null;
     const read = [...found.read].filter((each) => this.cells[each] !== UNKNOWN);
-    return { rays, read, failures: [...found.failures], counting: effort.count !== "none" };
+    return { rays, read, failures: [...found.failures], count: effort.count };
   }
 }

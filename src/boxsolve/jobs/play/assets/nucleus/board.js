@@ -32,7 +32,7 @@ BOARDS.nucleus = class ChamberBoard {
 
   get ruleNotes() {
     const notes = unusualRules(this.play.chamber).map((name) => RULE_OPTIONS[name].note);
-    return notes.join(" ");
+    return [...notes, this.play.variantNote ?? ""].join(" ").trim();
   }
 
   figures(best) {

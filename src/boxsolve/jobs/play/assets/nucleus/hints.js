@@ -22,27 +22,32 @@ function chamberHint({ chamber, plan, solution, budget }) {
     else [bad, proved] = [middle, way === null];
   }
   const [fired, left] = [`pulse ${bad} (${plan[good]})`, counted(budget - bad, "pulse")];
+  const better = wayOn(good)[0];
+  // A spent budget is lost for good, so there is no undo to go back with.
+  const afresh = good
+    ? `Restart, fire ${[...plan.slice(0, good)].join(" ")} as before, and then fire ${better}.`
+    : `Restart, and fire ${better}.`;
   const standing = rest === null ? "The board is lost." : "There are too many positions to search.";
   return [
     `${standing} Look again at pulse ${bad}.`,
     proved
       ? `After ${fired}, no win fits in the ${left} left.`
       : `Before ${fired}, the board could still be won.`,
-    `Go back to before pulse ${bad}, and fire ${wayOn(good)[0]}.`,
+    plan.length < budget ? `Go back to before pulse ${bad}, and fire ${better}.` : afresh,
   ].map((text) => ({ text }));
 }
 
 /** The particle to watch, what should happen to it, and the pulse. */
 function pulseNudges(chamber, before, letter) {
   const after = pulse(chamber, before, letter);
-  const emitter = chamber.emitters[EMITTER_LETTERS.indexOf(letter)];
   const moves = before.map((at, place) => {
-    const step = particleStep(at, chamber.particles[place].charge, emitter);
-    const aim = [at[0] + step[0], at[1] + step[1]];
+    const aim = aimOf(chamber, place, at, letter);
+    const far = isInside(chamber, aim) ? `to ${cellName(aim)}` : "off the grid";
+    const way = WAYS[[aim[0] - at[0], aim[1] - at[1]]] ?? far;
     const [moved, blocked] = [!sameCell(at, after[place]), !sameCell(aim, after[place])];
     const [leaves, lands] = [at, aim].map((cell) => moved && holds(chamber.rings, cell));
     const interest = 8 * blocked + 4 * leaves + 2 * lands + moved;
-    return { place, at, aim, way: WAYS[step], moved, blocked, leaves, lands, interest };
+    return { place, at, aim, way, moved, blocked, leaves, lands, interest };
   });
   const move = moves.reduce((best, each) => (each.interest > best.interest ? each : best));
   const watched = `particle ${move.place + 1}`;
@@ -64,9 +69,9 @@ function pulseNudges(chamber, before, letter) {
 }
 
 function obstacleName(chamber, before, after, { place, aim }) {
-  const [[row, col], where] = [aim, cellName(aim)];
+  const where = cellName(aim);
   const numberIn = (cells) => cells.findIndex((cell) => sameCell(cell, aim)) + 1;
-  if (row < 1 || row > chamber.rows || col < 1 || col > chamber.cols) return "the edge";
+  if (!isInside(chamber, aim)) return "the edge";
   if (holds(chamber.walls, aim)) return `the wall at ${where}`;
   const emitter = chamberRules(chamber).emitters_block && numberIn(chamber.emitters);
   if (emitter) return `emitter ${EMITTER_LETTERS[emitter - 1]} at ${where}`;

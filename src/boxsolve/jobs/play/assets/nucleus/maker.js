@@ -1,10 +1,10 @@
 // Fair boards that the page makes itself, with the ids that Python gives them.
 
 /** An entry for a random fair board of a recipe's size and counts. */
-function makeChamber(recipe) {
+async function makeChamber(recipe) {
   for (;;) {
     const chamber = randomChamber(recipe);
-    const plan = shortestPlan(chamber, stateAfter(chamber, ""));
+    const plan = await shortestPlanWithPauses(chamber, stateAfter(chamber, ""));
     if (plan?.length >= recipe.least_par) return chamberEntry(chamber, plan);
   }
 }

@@ -58,7 +58,7 @@ class ChamberPieces {
 
   /** Send a wave out from an emitter, and jolt each particle that is about to be stopped. */
   animatePulse(state, letter) {
-    const { rows, cols, emitters, particles } = this.chamber;
+    const { rows, cols, emitters } = this.chamber;
     const source = EMITTER_LETTERS.indexOf(letter);
     const emitter = emitters[source];
     const reach = 0.7 * Math.max(rows, cols);
@@ -73,7 +73,8 @@ class ChamberPieces {
 
     pulse(this.chamber, state, letter).forEach((cell, place) => {
       if (!sameCell(cell, state[place])) return;
-      const [down, across] = particleStep(cell, particles[place].charge, emitter);
+      const aim = aimOf(this.chamber, place, cell, letter);
+      const [down, across] = aim.map((line, axis) => Math.sign(line - cell[axis]));
       const jolt = { translate: ["0 0", `${across * 18}% ${down * 18}%`, "0 0"] };
       animate(this.particles[place].firstChild, jolt, { duration: 260, easing: "ease-out" });
     });

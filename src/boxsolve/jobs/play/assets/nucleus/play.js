@@ -6,7 +6,8 @@ class ChamberPlay {
   restartWarning = null;
 
   constructor({ puzzle, answer }) {
-    this.chamber = puzzle;
+    this.chamber = { ...puzzle, aims: answer.aims };
+    this.variantNote = answer.variant_note;
     this.solution = answer.plan;
     this.par = answer.plan.length;
     this.budget = answer.budget;

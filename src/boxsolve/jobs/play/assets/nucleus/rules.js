@@ -1,4 +1,5 @@
 // The rules of Nucleus. A chamber is its JSON, and a state is the particles' cells in list order.
+// Under a variant it also has `aims`: by charge, emitter, row and column, the cell that is tried.
 
 const EMITTER_LETTERS = "ABCDEFGHIJKL";
 
@@ -24,29 +25,28 @@ function unusualRules(chamber) {
   return Object.keys(RULE_OPTIONS).filter((name) => rules[name] !== DEFAULT_RULES[name]);
 }
 
-/** The step that a particle tries, as [down, across]. On the emitter itself it is [0, 0]. */
-function particleStep([row, col], charge, emitter) {
-  const [down, across] = [emitter[0] - row, emitter[1] - col];
+/** The cell that the particle in a `place` of the list tries to enter. It may be its own. */
+function aimOf({ aims, emitters, particles }, place, [row, col], letter) {
+  const [{ charge }, source] = [particles[place], EMITTER_LETTERS.indexOf(letter)];
+  if (aims) return aims[charge][source][row - 1][col - 1];
+  const [down, across] = [emitters[source][0] - row, emitters[source][1] - col];
   const toward = charge === "-" ? 1 : -1;
-  if (Math.abs(down) > Math.abs(across)) return [toward * Math.sign(down), 0];
-  return [0, toward * Math.sign(across)];
+  if (Math.abs(down) > Math.abs(across)) return [row + toward * Math.sign(down), col];
+  return [row, col + toward * Math.sign(across)];
 }
 
 /** The state after the emitter called `letter` is fired. */
 function pulse(chamber, state, letter) {
   const rules = chamberRules(chamber);
-  const emitter = chamber.emitters[EMITTER_LETTERS.indexOf(letter)];
   const obstacles = [
     ...chamber.walls,
     ...(rules.emitters_block ? chamber.emitters : []),
     ...(rules.vacated_cells_free ? [] : state),
   ];
   const now = [...state];
-  chamber.particles.forEach(({ charge }, place) => {
-    const [down, across] = particleStep(state[place], charge, emitter);
-    const [row, col] = [state[place][0] + down, state[place][1] + across];
-    const inside = row >= 1 && row <= chamber.rows && col >= 1 && col <= chamber.cols;
-    if (inside && !holds(obstacles, [row, col]) && !holds(now, [row, col])) now[place] = [row, col];
+  state.forEach((at, place) => {
+    const aim = aimOf(chamber, place, at, letter);
+    if (isInside(chamber, aim) && !holds(obstacles, aim) && !holds(now, aim)) now[place] = aim;
   });
   return now;
 }
