@@ -24,7 +24,7 @@ _QUIET = [
     "--disable-sync",
     "--no-first-run",
 ]
-_PATIENCE_MS = 60_000
+_TIMEOUT_MS = 60_000
 _running = ExitStack()
 
 
@@ -38,7 +38,7 @@ def _browser():
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
         absent("the browser tests need chromium on PATH, or its path in BOXSOLVE_CHROMIUM")
-    expect.set_options(timeout=_PATIENCE_MS)
+    expect.set_options(timeout=_TIMEOUT_MS)
     playwright = _running.enter_context(sync_playwright())
     return _running.enter_context(playwright.chromium.launch(executable_path=program, args=_QUIET))
 
@@ -48,7 +48,7 @@ def _firefox():
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     if program is None or find_spec("websockets") is None:
         absent('the Firefox tests need firefox on PATH, and pip install ".[browser]"')
-    return Firefox(program, _running, _PATIENCE_MS / 1000)
+    return Firefox(program, _running, _TIMEOUT_MS / 1000)
 
 
 @pytest.hookimpl(trylast=True)
@@ -72,7 +72,7 @@ def visit():
     def open_file(path, *, before="", real_clock=False, **options):
         options = {"reduced_motion": "reduce", **options}
         profile = profiles.enter_context(browser.new_context(offline=True, **options))
-        profile.set_default_timeout(_PATIENCE_MS)
+        profile.set_default_timeout(_TIMEOUT_MS)
         profile.on("page", watch)
         profile.on("request", lambda it: it.is_navigation_request() or trouble.append(it.url))
         if before:

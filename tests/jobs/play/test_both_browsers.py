@@ -1,17 +1,17 @@
 """A tester's way through a pack, in Chromium and in Firefox."""
 
 import csv
+import random
 import re
 import time
 from dataclasses import replace
 
 import pytest
 
-from boxsolve import Box, Rules, solve
+from boxsolve import Box, Rules, check, solve
 from boxsolve.blackbox.ports import BoxRules
 from boxsolve.core.cells import MIRRORS
-from tests.nucleus.chambers import fair_chambers
-from tests.samples import BOX, CHAMBER, SHIELDED
+from tests.samples import BOX, CHAMBER, SHIELDED, random_chamber
 
 MIRRORED = CHAMBER.turned(MIRRORS[1])
 PHONE = (360, 640)
@@ -79,9 +79,9 @@ def test_a_pack_ends_though_its_last_puzzle_is_lost(in_each_browser):
 def test_a_double_click_on_new_game_skips_no_puzzle(in_each_browser):
     tab = in_each_browser([CHAMBER.turned(mirror) for mirror in MIRRORS])
     tab.click("#new-game", times=2)
-    assert text(tab, "place") == "2 of 4"
+    assert text(tab, "place") == "2 of 4 · Small, 5×5"
     tab.click("#new-game")
-    assert text(tab, "place") == "3 of 4"
+    assert text(tab, "place") == "3 of 4 · Small, 5×5"
 
 
 def test_a_restart_does_not_wipe_the_mark_of_a_hint(in_each_browser):
@@ -197,12 +197,12 @@ def test_the_page_says_that_it_is_making_a_board_and_stays_alive(in_each_browser
 
 @pytest.mark.parametrize("variant", ["rings-hold", "ties-by-column"])
 def test_a_variant_is_named_and_played(in_each_browser, variant):
-    chamber = next(
-        varied
-        for plain in fair_chambers()
-        if (result := solve(varied := replace(plain, rules=Rules(variant=variant)))).verdict.fit
-        and result.par < (solve(replace(plain, rules=Rules())).par or 99)
-    )
+    rng = random.Random(1)
+    while True:
+        plain = random_chamber(rng)
+        result = solve(chamber := replace(plain, rules=Rules(variant=variant)), engine="reference")
+        if result.verdict.fit and not check(plain, result.plan).solved:
+            break
     tab = in_each_browser(chamber)
     assert re.match(f"Particles move by the variant {variant}. \\w+", text(tab, "rule-notes"))
     tab.keys(result.plan)

@@ -142,7 +142,10 @@ def test_the_solution_is_shown_beside_the_players_atoms_and_earns_nothing(play):
     tab.keys("s")
     tab.place([(4, 3), (4, 2)])
     assert (tab.text("headline"), tab.figures("best")) == ("Solved!", ["–"])
-    assert tab.times("moves", "solved", "saw_solution") == [("5", "true", "true")]
+    assert tab.times("moves", "solved", "saw_solution") == [
+        ("3", "false", "false"),
+        ("2", "true", "true"),
+    ]
 
 
 def test_a_box_with_no_atom_is_solved_at_sight(play):

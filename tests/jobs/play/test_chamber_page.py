@@ -103,6 +103,7 @@ def test_seeing_the_solution_marks_every_later_attempt(play):
     assert tab.figures("used", "best") == ["5", "–"]
     assert tab.times("outcome", "saw_solution") == [
         ("lost", "false"),
+        ("unfinished", "false"),
         ("restarted", "true"),
         ("solved", "true"),
     ]
@@ -113,8 +114,8 @@ def test_new_game_and_the_choice_of_size(play):
     tab = play(replace(CHAMBER, name="first"), wide, replace(MIRRORED, name="second"))
     tab.keys("DDDCB")
     tab.button("New game").click()
-    assert (tab.text("name"), tab.text("place")) == ("second", "2 of 2")
-    tab.keys("DDn")
+    assert (tab.text("name"), tab.text("place")) == ("wide", "2 of 3")
+    tab.keys("nDDnn")
     assert tab.text("name") == "wide", "an unsolved puzzle comes before a solved one"
     tab.page.get_by_label("Size").select_option("Small, 5×5")
     assert (tab.text("name"), tab.figures("used")) == ("second", ["2"])

@@ -8,7 +8,18 @@ from dataclasses import replace
 
 import pytest
 
-from boxsolve import InputWarning, InvalidInput, LimitReached, loads, play_page, probe, solve
+from boxsolve import (
+    Box,
+    InputWarning,
+    InvalidInput,
+    LimitReached,
+    loads,
+    play_page,
+    probe,
+    save,
+    solve,
+)
+from boxsolve.blackbox.ports import BoxRules
 from boxsolve.blackbox.shapes import PRESETS as BOX_PRESETS
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
@@ -171,3 +182,31 @@ def test_play_page_names_what_it_leaves_out():
         play_page("pack.jsonl")
     with pytest.raises(InvalidInput, match="expected the name of a file"):
         play_page(BOX, CHAMBER)
+
+
+def test_only_the_fields_for_players_reach_the_page(cli, pack, tmp_path):
+    extra = {"author": "A. N.", "email": "an@example.org", "fee": 40, "theme": "Winter"}
+    source = pack(replace(BOX, extra=extra), replace(CHAMBER, extra=extra, par=5))
+    ran = cli("play", source, "-o", "page.html", "--field", "theme", "--jobs", 1)
+    assert "wrote 2 puzzles to page.html; left out the fields 'email', 'fee'" in ran.err
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "example.org" not in page
+    for entry in entries(page):
+        shown = loads(json.dumps(entry["puzzle"]))
+        assert (shown.extra, shown) == ({"author": "A. N.", "theme": "Winter"}, shown.without_key())
+    assert "Winter" not in play_page(replace(BOX, extra=extra))
+
+
+@pytest.mark.parametrize(
+    ("words", "rule"),
+    [
+        (["nucleus", "--variant", "rings-hold"], "--variant"),
+        (["blackbox", "--reflection-first"], "--reflection-first"),
+        (["first.jsonl", "--classic"], "reflection_first"),
+    ],
+)
+def test_a_rule_that_cannot_be_honoured_is_refused_by_name(cli, tmp_path, words, rule):
+    save(Box.from_atoms(3, 3, [(2, 2)], rules=BoxRules(reflection_first=True)), "first.jsonl")
+    ran = cli("play", *words, "-o", "page.html", "--jobs", 1)
+    assert (ran.status, (tmp_path / "page.html").exists()) == (2, False)
+    assert rule in ran.err

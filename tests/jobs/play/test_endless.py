@@ -11,8 +11,8 @@ from boxsolve.nucleus.formats.json_form import to_json
 from boxsolve.nucleus.shapes import PRESETS, Shape
 from tests.samples import ALL_RULES, random_chamber
 
-MAKE = """count => JSON.stringify(Object.values(embedded("recipes")).map(
-    (recipe) => Array.from({ length: count }, () => makeChamber(recipe))))"""
+MAKE = """async count => JSON.stringify(await Promise.all(Object.values(embedded("recipes")).map(
+    (recipe) => Promise.all(Array.from({ length: count }, () => makeChamber(recipe))))))"""
 
 
 @pytest.fixture
@@ -23,7 +23,9 @@ def tab(visit, tmp_path):
 
 def test_a_chamber_made_by_the_page_is_won_and_kept(tab, cli):
     tab.page.get_by_label("Size").select_option("Medium, 6×6")
-    tab.keys("nn")
+    for name in ("Medium 2", "Medium 3"):
+        tab.keys("n")
+        tab.until("name", name)
     assert (tab.text("name"), tab.page.get_by_label("Size").input_value()) == (
         "Medium 3",
         "Medium, 6×6",
@@ -73,6 +75,7 @@ def test_ids_are_pythons_at_every_length_of_description(tab):
 
 def test_a_stored_board_that_cannot_be_read_is_skipped(tab):
     tab.keys("n")
+    tab.until("name", "Small 2")
     [(key, text)] = [item for item in tab.storage().items() if ":board:" in item[0]]
     board = json.loads(text)
     spoilt = {key: json.dumps(board | {"plan": ""}), key + "0": text, key + "1": "{"}

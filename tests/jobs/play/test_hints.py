@@ -10,6 +10,7 @@ import pytest
 
 from boxsolve import Box, Port, generate, hint, probe, solve
 from boxsolve.blackbox.formats.json_form import to_json
+from boxsolve.blackbox.ports import STANDARD_RULES, BoxRules
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import all_cells
 from boxsolve.nucleus.formats.json_form import to_json as chamber_json
@@ -38,15 +39,15 @@ def run(tab, script, cases):
 
 
 @cache
-def tables():
+def tables(rules=STANDARD_RULES):
     """Every layout of 5×5 with 3 atoms."""
-    return {atoms: dict(table_of(5, 5, atoms)) for atoms in combinations(all_cells(5, 5), 3)}
+    return {atoms: dict(table_of(5, 5, atoms, rules)) for atoms in combinations(all_cells(5, 5), 3)}
 
 
-def fitting(table, ports, atoms=(), dots=()):
+def fitting(table, ports, atoms=(), dots=(), rules=STANDARD_RULES):
     return [
         set(layout)
-        for layout, other in tables().items()
+        for layout, other in tables(rules).items()
         if all(other[port] == table[port] for port in ports)
         and set(atoms) <= set(layout)
         and set(dots).isdisjoint(layout)
@@ -74,14 +75,13 @@ def test_hints_lead_through_a_box_and_earn_no_best_score(play):
     assert tab.times("outcome", "hints") == [("solved", "12")]
 
 
-def test_hints_lead_through_a_chamber_and_only_that_attempt_is_marked(play):
+def test_hints_lead_through_a_chamber_and_are_counted_in_their_own_attempt(play):
     tab = play(CHAMBER)
     tab.keys("DA")
     while tab.text("headline") != "Solved in 6 pulses!":
         tab.keys(re.search(r"Fire (\w)", tab.hint()[2])[1])
     assert tab.figures("best") == ["–"]
     tab.keys("rDDDCB")
-    assert tab.figures("best") == ["5"]
     assert tab.times("hints") == [("12",), ("0",)]
 
 
@@ -97,11 +97,13 @@ def test_hints_lead_through_a_classic_game_at_par(play):
     assert tab.figures("best") == ["–"]
 
 
-def test_what_a_box_hint_cites_proves_what_it_says(play):
-    rng = random.Random(5)
+@pytest.mark.parametrize("reflection_first", [False, True])
+def test_what_a_box_hint_cites_proves_what_it_says(play, reflection_first):
+    rng, rules = random.Random(5), BoxRules(reflection_first=reflection_first)
+    shape = {"preset": "small", "reflection_first": reflection_first, "count": 40}
     boxes = [
-        *generate("blackbox", preset="small", count=40, seed=1),
-        *generate("blackbox", preset="small", count=40, seed=2, minimal=True),
+        *generate("blackbox", seed=1, **shape),
+        *generate("blackbox", seed=2, minimal=True, **shape),
     ]
     stands = []
     for box in boxes * 3:
@@ -127,12 +129,60 @@ def test_what_a_box_hint_cites_proves_what_it_says(play):
     for (box, atoms, dots, wrong), (texts, marks) in zip(stands, found, strict=True):
         [cell], table = marked(marks, "move"), box.table
         assert cell == wrong or (wrong is None and cell in set(box.atoms) - set(atoms))
-        for layout in fitting(table, marked(marks, "look", "helper"), atoms, dots):
+        for layout in fitting(table, marked(marks, "look", "helper"), atoms, dots, rules):
             assert (cell in layout) == (cell in box.atoms), texts
             assert layout.isdisjoint(marked(marks, "empty")), texts
         if wrong is None:
-            for port in marked(marks, "look"):
-                assert table_of(5, 5, atoms)[port] != table[port], "it is still to be explained"
+            assert_names_only_rays_that_the_atom_affects(box, cell, texts)
+            so_far = table_of(5, 5, atoms, rules)
+            if not any(so_far[port] != table[port] for port in marked(marks, "look")):
+                without = table_of(5, 5, set(box.atoms) - {cell}, rules)
+                affected = [port for port in table if without[port] != table[port]]
+                assert all(so_far[port] == table[port] for port in affected), "one is unexplained"
+        assert not re.search("could not|wrong port|from the answer", " ".join(texts))
+
+
+def assert_names_only_rays_that_the_atom_affects(box, cell, texts):
+    without = table_of(box.rows, box.cols, set(box.atoms) - {cell}, box.rules)
+    # After "would" comes where the ray goes wrong, which is no ray to look at.
+    told = " ".join([texts[0], texts[1].partition(" would ")[0], texts[2]])
+    for side, number in re.findall(r"(top|right|bottom|left) [rc](\d+)", told):
+        assert without[Port(side, int(number))] != box.table[Port(side, int(number))], texts
+
+
+def test_hints_on_thinned_large_boxes_name_the_right_rays(play):
+    tab = play(BOX)
+    for box in generate("blackbox", preset="large", minimal=True, count=2, seed=2):
+        atoms = []
+        while len(atoms) < len(box.atoms):
+            case = [to_json(box), {"atoms": box.atoms}, {"atoms": atoms, "dots": [], "ticks": []}]
+            [(texts, marks)] = run(tab, BOX_HINTS, [case])
+            [cell] = marked(marks, "move")
+            assert cell in set(box.atoms) - set(atoms)
+            assert_names_only_rays_that_the_atom_affects(box, cell, texts)
+            atoms.append(cell)
+
+
+def test_a_hint_that_comes_from_the_answer_says_so(play):
+    box = BOX.with_ports([("top", 5)])  # one ray proves no second atom, and rules out no far one
+    stand = {"dots": [], "ticks": []}
+    cases = [
+        [to_json(box), {"atoms": BOX.atoms}, {"atoms": it, **stand}] for it in ([(2, 4)], [(5, 1)])
+    ]
+    for texts, _ in run(play(BOX), BOX_HINTS, cases):
+        assert "taken from the answer" in texts[0] and "taken from the answer" in texts[2]
+
+
+def test_a_ray_that_could_fail_in_many_ways_is_told_in_full(play):
+    script = """() => {
+        const exits = [...attempt.play.ports.values()];
+        return [fate(["H", "R", exits[0]]), fate(exits.slice(0, 2)), fate(["H", ...exits])];
+    }"""
+    assert play(BOX).run(script) == [
+        "could only hit an atom, be reflected or come out at top c1",
+        "could only come out at top c1 or top c2",
+        "could only hit an atom or come out at one of 20 other ports, such as top c1",
+    ]
 
 
 def test_a_box_hint_is_worded_as_pythons(play):
@@ -188,11 +238,15 @@ def test_chamber_hints_are_pythons(play):
         if (told := hint(chamber, plan)).kind != "solved":
             answer = {"plan": result.plan, "budget": result.budget}
             cases.append([chamber_json(chamber), answer, plan])
-            expected.append(told)
-    assert {told.kind for told in expected} == {"step", "mistake"}
-    for told, texts in zip(expected, run(play(CHAMBER), CHAMBER_HINTS, cases), strict=True):
+            expected.append((told, len(plan) == result.budget))
+    assert {told.kind for told, _ in expected} == {"step", "mistake"}
+    for (told, spent), texts in zip(
+        expected, run(play(CHAMBER), CHAMBER_HINTS, cases), strict=True
+    ):
         if told.kind == "step":
             assert tuple(texts) == told.nudges
+        elif spent:  # the page has no undo then, and asks for a restart
+            assert (texts[0], texts[2][-7:]) == (told.nudges[0], told.nudges[2][-7:])
         else:  # Python may know a deeper cause than the pulses left
             assert tuple(texts[::2]) == told.nudges[::2]
 

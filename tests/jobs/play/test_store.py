@@ -52,17 +52,26 @@ def test_a_version_1_store_is_read(play):
     tab.page.goto(f"{tab.address}#{CHAMBER.id}")
     tab.until("figure-used", "2")
     assert tab.figures("best", "time") == ["5", "0:12"]
-    assert tab.storage() == VERSION_1
 
 
-def test_an_attempt_of_version_1_moves_to_version_2_when_it_is_played_on(play):
+def test_version_1_is_migrated_whole_when_a_page_of_its_puzzles_opens(play):
     tab = play(CHAMBER, before=stocked(VERSION_1))
-    tab.keys("DCB")
-    old, new = (f"boxsolve:{version}:attempt:{CHAMBER.id}:3-77" for version in (1, 2))
     stored = tab.storage()
-    record = json.loads(stored.pop(new))
-    assert (record["version"], record["seconds"], record["score"]) == (2, 12, 5)
-    assert stored == {key: text for key, text in VERSION_1.items() if key != old}
+    for key, text in VERSION_1.items():
+        if CHAMBER.id in key:
+            record = json.loads(stored.pop(key.replace(":1:", ":2:")))
+            assert record.items() >= (json.loads(text) | {"version": 2}).items()
+        else:
+            assert stored.pop(key) == text
+    assert stored == {}
+    tab.page.reload()
+    assert tab.figures("used", "best") == ["2", "5"], "a win with undos keeps its standing"
+
+
+def test_version_1_is_read_and_left_in_place_where_storage_is_full(play):
+    full = "Storage.prototype.setItem = () => { throw new DOMException('full'); }"
+    tab = play(CHAMBER, before=f"{stocked(VERSION_1)}; {full}")
+    assert (tab.figures("used", "best"), tab.storage()) == (["2", "5"], VERSION_1)
 
 
 def test_a_version_2_store_is_read(visit, tmp_path):
@@ -125,8 +134,8 @@ def test_what_cannot_be_read_is_never_overwritten_or_erased(play):
         "boxsolve:1:theme": "sepia",
         "another page": "1",
     }
-    lost_position = json.loads(VERSION_1[start + "3-77"]) | {"position": {"plan": "Z"}}
-    before = foreign | {start + "3-77": json.dumps(lost_position)}
+    lost_position = json.loads(VERSION_2[key := f"boxsolve:2:attempt:{CHAMBER.id}:4-88"])
+    before = foreign | {key: json.dumps(lost_position | {"position": {"plan": "Z"}})}
     tab = play(CHAMBER, before=stocked(before))
     assert tab.figures("used", "best") == ["0", "–"]
     tab.button("Dark theme").click()
@@ -177,7 +186,7 @@ def test_only_the_seconds_with_the_board_in_sight_count(play):
     clock.fast_forward(600_000)  # as when a laptop's lid is shut
     tab.keys("n")
     clock.run_for(2000)
-    tab.keys("n")
+    tab.keys("nn")
     clock.run_for(1000)
     tab.keys("DCB")
     clock.run_for(8000)
@@ -203,7 +212,7 @@ def test_short_looks_count_once_the_puzzle_is_attempted(play):
     assert tab.text("times-summary").startswith("Nothing yet")
     tab.keys(["Escape", "r"])
     tab.page.clock.run_for(2000)
-    tab.keys("nn")
+    tab.keys("nnn")
     tab.page.clock.run_for(1000)
     tab.keys("DDDCBr")
     tab.page.clock.run_for(1000)
@@ -226,7 +235,7 @@ def test_the_solution_seen_in_an_older_tab_does_not_spoil_a_solve(play, cli, pac
     older.show_solution()
     times = older.download("Times as CSV")
     report = cli("grade", pack(CHAMBER), "--times", times, "--json").objects[-1]
-    assert [row["reason"] for row in report["left_out"]] == ["a replay"]
+    assert [row["reason"] for row in report["left_out"]] == ["a replay"] * 2
     assert report["puzzles"][0]["seconds"] == 8, "what the older tab did first counts, and no more"
 
 
@@ -271,7 +280,7 @@ def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
     tab.place(BOX.atoms)
     times = shutil.copy(tab.download("Times as CSV"), tmp_path / "times.csv")
     pack = shutil.copy(tab.download("Puzzles"), tmp_path / "puzzles.jsonl")
-    assert list(load_all(pack)) == [*chambers, BOX]
+    assert list(load_all(pack)) == [*chambers, BOX.without_key()]
 
     ran = cli("grade", pack, "--times", times, "--json", "--jobs", 1)
     report = ran.objects[-1]
@@ -282,4 +291,5 @@ def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
         (6, "took a hint"),
         (7, "undid a pulse"),
         (8, "saw the solution"),
+        (9, "saw the solution"),
     ]

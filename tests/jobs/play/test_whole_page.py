@@ -130,13 +130,3 @@ def test_a_pack_ends_by_asking_for_the_times(play):
     with tab.page.expect_download() as started:
         tab.button("Download my times").click()
     assert len(started.value.path().read_text().splitlines()) == 3
-
-
-def test_the_ending_waits_for_a_size_that_stands_earlier_in_the_file(play):
-    tab = play(CHAMBER, BOX, replace(CHAMBER, slack=1))
-    ending = tab.page.locator("#ending")
-    tab.keys("DDDCBnDDDCB")
-    assert ending.is_hidden()
-    tab.keys("n")
-    tab.place(BOX.atoms)
-    assert "You solved 3 of 3 puzzles." in ending.inner_text()

@@ -95,8 +95,8 @@ def play_page(
 
     Every puzzle is solved first. One that is not fit, or that repeats an earlier one, is left out
     and named in an `InputWarning`. A game's name in place of puzzles generates `count` of each
-    preset. With `classic`, each box starts blank and the player chooses the rays. Of a puzzle's extra
-    fields the page holds only `author`, `date`, `grade` and those in `fields`. The other
+    preset. With `classic`, each box starts blank and the player chooses the rays. Of a puzzle's
+    extra fields, the page holds only `author`, `date`, `grade` and those in `fields`. The other
     keywords are `title`, `seed`, `time_limit`, `memory_limit` and `jobs`.
 
     >>> from boxsolve import Box
