@@ -119,6 +119,10 @@ def solved_boxes(kind, count):
     return [(box, set(solve(box, Settings(limit=None)).solutions)) for box in boxes]
 
 
+def boxes_for(engine, encoding, kind):
+    return solved_boxes(kind, 40)[: 12 if engine == "cpsat" and encoding != "lean" else 40]
+
+
 def compare_boxes(engine, encoding, boxes):
     solve = load_engine("blackbox", engine)
     for box, truth in boxes:
@@ -131,8 +135,7 @@ def compare_boxes(engine, encoding, boxes):
 @pytest.mark.parametrize("kind", BOXES)
 @pytest.mark.parametrize(("engine", "encoding"), ENGINES)
 def test_boxes_have_the_references_solutions(engine, encoding, kind):
-    count = 12 if engine == "cpsat" and encoding != "lean" else 40
-    compare_boxes(engine, encoding, solved_boxes(kind, 40)[:count])
+    compare_boxes(engine, encoding, boxes_for(engine, encoding, kind))
 
 
 @pytest.mark.parametrize("kind", BOXES)
@@ -194,6 +197,11 @@ def solved_chambers(rules, count):
     return [(chamber, solve(chamber, Settings())) for chamber in chambers]
 
 
+def chambers_for(engine, encoding, rules):
+    count = 12 if engine == "cpsat" and encoding != "lean" else 40 if rules.variant else 100
+    return solved_chambers(rules, 100)[:count]
+
+
 def compare_chambers(engine, encoding, chambers):
     solve = load_engine("nucleus", engine)
     for chamber, truth in chambers:
@@ -216,8 +224,7 @@ def compare_chambers(engine, encoding, chambers):
 @pytest.mark.parametrize("rules", RULES.values(), ids=RULES)
 @pytest.mark.parametrize(("engine", "encoding"), ENGINES)
 def test_chambers_have_the_references_par_and_plan_count(engine, encoding, rules):
-    count = 12 if engine == "cpsat" and encoding != "lean" else 40 if rules.variant else 100
-    compare_chambers(engine, encoding, solved_chambers(rules, 100)[:count])
+    compare_chambers(engine, encoding, chambers_for(engine, encoding, rules))
 
 
 @pytest.mark.slow
