@@ -7,6 +7,9 @@ from pathlib import Path
 import numba
 import pytest
 
+from boxsolve.blackbox.models import lean
+from boxsolve.blackbox.models.table import ENCODINGS
+from boxsolve.core.encodings import Encoding
 from tests import test_engines as contract
 
 # Each implementation's module, with the engine and the encoding that run it.
@@ -14,6 +17,7 @@ BOX = {
     "simulator": ("blackbox.rules", "reference", "lean"),
     "kernel": ("blackbox.engines.search_kernel", "search", "lean"),
     "lean": ("blackbox.models.lean", "sat", "lean"),
+    "lean's labels": ("blackbox.models.lean", "sat", "labelled"),
     "textbook": ("blackbox.models.textbook", "sat", "textbook"),
     "integer": ("blackbox.models.integer", "cpsat", "integer"),
 }
@@ -22,6 +26,7 @@ CHAMBER = {
     "kernel": ("nucleus.engines.search_kernel", "search", "lean"),
     "kernel's board": ("nucleus.engines.search", "search", "lean"),
     "lean": ("nucleus.models.lean", "sat", "lean"),
+    "lean's pairs": ("nucleus.models.pairs", "sat", "lean"),
     "integer": ("nucleus.models.integer", "cpsat", "integer"),
 }
 
@@ -31,6 +36,7 @@ BOX_RULES = {
         "simulator": ("if ahead in atoms:", "if ahead in atoms and len(path) == 1:"),
         "kernel": ("(WANTS_HIT if ahead == _ATOM", "(WANTS_HIT if ahead == _ATOM and length == 0"),
         "lean": ("add(absent, -ahead)", "pass"),
+        "lean's labels": ("add(-crossed, -atom[at + step])", "pass"),
         "textbook": ("formula.add(-taken, -hits)", "formula.add(-taken, hits)"),
         "integer": ("fate[cell, back], ABSORBED]", "fate[cell, back], onward]"),
     },
@@ -45,6 +51,7 @@ BOX_RULES = {
         "simulator": ("down, across = across, -down", "return Ray(HIT, tuple(path))"),
         "kernel": ("side if one == _ATOM else -side", "step"),
         "lean": ("enters(at + side, side, absent", "enters(at + step, step, absent"),
+        "lean's labels": ("self._boundary(at, -down), self", "self._boundary(at, down), self"),
         "textbook": ("layer.get(rightward, FALSE)", "layer.get(onward, FALSE)"),
         "integer": ("(0, 1, 0, TURN_RIGHT)", "(0, 1, 0, TURN_ROUND)"),
     },
@@ -58,13 +65,21 @@ BOX_RULES = {
             "if outcome != REFLECTION:\n                add(absent",
             "if outcome != HIT:\n                add(absent",
         ),
+        "lean's labels": ("side], -atom[at + step + side])", "side], FALSE)"),
         "textbook": ("if outcome != REFLECTION:  #", "if outcome != HIT:  #"),
         "integer": ("(0, 1, 1, TURN_ROUND)", "(0, 1, 1, STOP)"),
     },
     "reflecting at the port": {
-        "simulator": ("== 1:\n            return Ray(REFLECTION", "== 1:\n            return Ray(HIT"),
-        "kernel": ("(one | other) if length == 0 else (one & other)", "one & other"),
+        "simulator": (
+            "== 1:\n            return Ray(REFLECTION",
+            "== 1:\n            return Ray(HIT",
+        ),
+        "kernel": (
+            "== _ATOM else WANTS_REFLECTION)",
+            "== _ATOM or not length else WANTS_REFLECTION)",
+        ),
         "lean": ("add(off, FALSE if first else ahead, -one)", "pass"),
+        "lean's labels": ("add(-on, -atom[front])", "add(-on, atom[front])"),
         "textbook": ("[] if outcome == REFLECTION else reflections", "[]"),
         "integer": ("inward], own, own, own, ABSORBED]", "inward], ABSORBED, own, own, ABSORBED]"),
     },
@@ -96,6 +111,7 @@ CHAMBER_RULES = {
             "range(particles - 1, -1, -1):\n                shift",
         ),
         "lean": BACKWARDS,
+        "lean's pairs": ("(steps[now] != wish)", "(steps[began] != wish)"),
         "integer": BACKWARDS,
     },
     "emitters_block": {
@@ -108,6 +124,7 @@ CHAMBER_RULES = {
         "simulator": ("chamber.rules.vacated_cells_free", "True"),
         "kernel's board": ("chamber.rules.vacated_cells_free", "True"),
         "lean": ("self.chamber.rules.vacated_cells_free", "True"),
+        "lean's pairs": ("not self._vacated_cells_free", "False"),
         "integer": ("self.chamber.rules.vacated_cells_free", "True"),
     },
     "a variant": {
@@ -117,6 +134,21 @@ CHAMBER_RULES = {
         "integer": ("self.chamber.variant_aims", "None"),
     },
 }
+
+
+@pytest.fixture
+def labelled(monkeypatch):
+    """Lean as it is on large boxes, where detours carry labels."""
+
+    def encode(box, allowance):
+        with monkeypatch.context() as patch:
+            patch.setattr(lean, "FEWEST_OPEN_CELLS_FOR_LABELS", 0)
+            return lean.encode(box, allowance)
+
+    monkeypatch.setitem(ENCODINGS.registered, "labelled", Encoding("labelled", encode, "lean"))
+
+
+pytestmark = pytest.mark.usefixtures("labelled")
 
 
 def cases(implementations, rules):
