@@ -91,8 +91,9 @@ def test_no_winner_is_named_where_the_interval_covers_one_or_boards_are_few():
         [("a", 40, 2, 3), ("b", 40, 0.3, 1.01), ("c", 40, 0.2, 0.9), ("d", 3, 0.1, 0.2)],
         columns=["shape", "pairs", "low", "high"],
     )
-    assert outcome(rows) == (
-        "search is quicker at a; CP-SAT is quicker at c; neither is shown to be quicker at b"
+    assert outcome(rows, "boxes") == (
+        "The search is quicker on boxes of a. CP-SAT is quicker on those of c. "
+        "Neither is clearly quicker on those of b."
     )
 
 
@@ -116,8 +117,8 @@ def test_a_peak_is_placed_apart_from_the_turn_in_uniqueness():
         for number in range(10)
     )
     assert peak(boards, by_step(boards), "rays") == (
-        "is greatest at 4 rays (95% interval 4 to 4), where 0% are unique; "
-        "that share passes a half between 4 and 6"
+        "is greatest at 4 rays (95% interval 4 to 4), where 0% of boxes are unique. "
+        "Half are unique somewhere between 4 and 6 rays"
     )
 
 

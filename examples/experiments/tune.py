@@ -1,6 +1,6 @@
 """Tune CP-SAT with Optuna on one set of boxes, and judge the result on another.
 
-Needs `pip install 'boxsolve[tune]'`. Run it as `python tune.py FOLDER`, on an idle machine.
+Needs `pip install 'boxsolve[tune]'`. Run it as `python tune.py FOLDER`.
 """
 
 import argparse
@@ -27,7 +27,7 @@ def tried(parameter_sets, seed, folder, options):
     spec = {
         "seed": seed,
         "solver_seeds": 2,
-        "time_limit": 10,
+        "cpu_limit": 10,
         "instances": {"game": "blackbox", "size": options.size, "count": options.count},
         "vary": {"engine": "cpsat", "parameters": parameter_sets},
     }
@@ -37,7 +37,7 @@ def tried(parameter_sets, seed, folder, options):
 
 def cost(trials):
     """CPU time, with twice the limit for a failure. CP-SAT's deterministic time would mislead."""
-    penalty = 2 * trials.attrs["time_limit"]
+    penalty = 2 * trials["cpu_limit"]
     return geometric_mean(trials["cpu_seconds"].where(trials["status"] == "ok", penalty))
 
 
@@ -59,7 +59,7 @@ def main(arguments=None):
     study.optimize(objective, n_trials=options.candidates)
     # The best of many looks better than it is on the boxes that chose it, so only this counts.
     test = tried([{}, study.best_params], TEST, options.folder / "test", options)
-    comparison = boxsolve.compare(test, "cpsat", metric="cpu_seconds")
+    comparison = boxsolve.compare(test, "cpsat")
     print(study.best_params, comparison[["pairs", "ratio", "low", "high", "p"]], sep="\n")
     return comparison
 

@@ -12,10 +12,10 @@ BOARDS = {"blackbox": "random boxes", "nucleus": "fair Small chambers"}
 
 def write(page, crosscheck, damaged, encodings, timing):
     """Fill the page, and return its finding."""
-    boxes, chambers = write_timing(page, timing)
+    unique, ambiguous, chambers = write_timing(page, timing)
     checked, in_brief = write_check(page, crosscheck, damaged, encodings)
-    page.say("answer", boxes, chambers, checked)
-    return f"{boxes} {chambers} {in_brief}".replace("**", "")
+    page.say("answer", f"{unique} {ambiguous}", chambers, checked)
+    return f"{unique} {in_brief}"
 
 
 def write_check(page, crosscheck, damaged, encodings):
@@ -54,7 +54,7 @@ def write_check(page, crosscheck, damaged, encodings):
             for (encoding, game), some in slower.groupby(["encoding", "game"])
         ],
     )
-    tried, solver, encoder, bounded, disputed = counts(boards)
+    tried, solver, _, _, disputed = counts(boards)
     decided = boards[boards["kind"] == "solver"]
     distinct = len(decided.drop_duplicates(["id", "damage"]))
     page.say(
@@ -65,9 +65,8 @@ def write_check(page, crosscheck, damaged, encodings):
     )
     return (
         f"""**{tried} boards went through `cpsat` and another engine, with {disputed}
-        disagreements.** CP-SAT decided {solver} of them. Its encoder settled {encoder} without
-        calling it, and for {bounded} it only ruled out the short plans. The `textbook` and
-        `integer` encodings had {len(slower):,} more trials, with {slower["disputed"].sum()}
+        disagreements.** CP-SAT itself decided {solver} of them. The `textbook` and `integer`
+        encodings had {len(slower):,} more trials, with {slower["disputed"].sum()}
         disagreements.""",
         f"CP-SAT decided {solver} cross-checked boards, with {disputed} disagreements.",
     )

@@ -8,7 +8,7 @@ import boxsolve
 from boxsolve.plots import panels
 from boxsolve.stats import duration, timings
 from experiments.studies.page import MISSING, listed, times
-from experiments.studies.ratios import align, has_interval, load_warning, ratio, ratio_dots, side
+from experiments.studies.ratios import align, has_interval, ratio, ratio_dots, side
 
 ENGINES = ("search", "sat", "cpsat")
 GROUPS = {"unique": "Unique boxes", "ambiguous": "Ambiguous boxes", "chamber": "12×12 chambers"}
@@ -16,12 +16,9 @@ WINNERS = {-1: "`cpsat`", 1: "`search`", 0: "neither shown"}
 
 
 def write_timing(page, trials):
-    """The tables and the figure. Returns a paragraph on boxes, and one on chambers."""
-    limit = trials.attrs["time_limit"]
+    """The tables and the figure. Returns a paragraph for each group of boards."""
+    limit = trials.attrs["cpu_limit"]
     chambers = trials[trials["game"] == "nucleus"]
-    # The runner compares answers to the boards that it drew, and these had their rings moved.
-    if (chambers.groupby("board_id")["par"].nunique() > 1).any():
-        raise SystemExit("the engines disagree on the par of a planted chamber")
     trials = labelled(trials)
     decided = trials[trials["group"].notna()]
     pair = decided[decided["engine"] != "sat"]
@@ -53,22 +50,18 @@ def write_timing(page, trials):
     pars = chambers["par"].dropna()
     page.say(
         "conditions",
-        f"""Each trial has {limit:g} s. Of {len(trials) // len(ENGINES)} boards,
+        f"""Each trial has {limit:g} s of CPU time. Of {len(trials) // len(ENGINES)} boards,
         {(len(trials) - len(decided)) // len(ENGINES)} were finished by no engine, and are left out.
-        The other chambers have a median par of {pars.median():g}, and at most {pars.max()}.
-        {load_warning(trials)}""",
+        The other chambers have a median par of {pars.median():g}, and at most {pars.max()}.""",
     )
     page.picture("engines", "CP-SAT's CPU time over the search's, on each shape", figure(groups))
-    unique, ambiguous, chamber = (
-        f"**{GROUPS[group]}:** {outcome(rows)}." for group, rows in groups.items()
-    )
-    return f"{unique} {ambiguous}", f"{chamber} Times are capped at {limit:g} s."
+    return [outcome(rows, GROUPS[group].lower()) for group, rows in groups.items()]
 
 
 def labelled(trials):
     """The trials with their `shape`, and a `group` if any engine finished the board."""
     is_box = trials["game"] == "blackbox"
-    boxes = trials["size"].map(times) + " with " + trials["atoms"].astype(str)
+    boxes = trials["size"].map(times) + " with " + trials["atoms"].astype(str) + " atoms"
     shapes = boxes.where(is_box, trials["particles"].astype(str) + " particles")
     order = shapes[trials.sort_values(["atoms", "particles"]).index].unique()
     known = trials["verdict"].where(trials["verdict"] != "unknown")
@@ -77,16 +70,15 @@ def labelled(trials):
     return trials.assign(shape=pd.Categorical(shapes, order), group=groups)
 
 
-def outcome(rows):
+def outcome(rows, boards):
     """Who is shown to be quicker where. No one is named where the interval covers 1."""
     stated = [row for row in rows.itertuples() if has_interval(row)]
-    words = {1: "search is quicker", -1: "CP-SAT is quicker", 0: "neither is shown to be quicker"}
-    parts = [
-        f"{text} at {listed(shapes)}"
-        for sign, text in words.items()
-        if (shapes := [row.shape for row in stated if side(row) == sign])
-    ]
-    return "; ".join(parts) or "too few boards to compare"
+    words = {1: "The search is quicker", -1: "CP-SAT is quicker", 0: "Neither is clearly quicker"}
+    sentences = []
+    for sign, text in words.items():
+        if shapes := [row.shape for row in stated if side(row) == sign]:
+            sentences.append(f"{text} on {'those' if sentences else boards} of {listed(shapes)}.")
+    return " ".join(sentences) or f"There are too few {boards} to compare."
 
 
 def cell(row, limit):

@@ -26,20 +26,14 @@ def write(page, trials, budgets):
         return "{} on Small, {} on Medium and {} on Large".format(*map(text, values))
 
     lead = most_forgiving(summary(budgets, "preset", "forgiven_own"))
-    alike = budgets[budgets["par"].between(*PARS[1])].groupby("preset", observed=False)
     page.say(
         "answer",
-        f"""**{lead}** The share of single wrong pulses that the budget leaves room to repair is
-        {each(means["forgiven_own"])}. An endless budget would add
-        {span(100 * (means["forgiven_ever"] - means["forgiven_own"]), "{:.0f}".format)} points, as
-        {span(1 - means["forgiven_ever"])} of wrong pulses leave no win at all. A model player who
-        heads for the rings without looking ahead wins {each(means["wins_leaning"], percent)}. On
-        the chambers of par {PARS[1][0]} to {PARS[1][1]} alone, it wins
-        {each(alike["wins_leaning"].mean(), percent)}.""",
-        f"""The share of random chambers that are fair is
-        {each([some["fair"].mean() for some in own], percent)}.
-        Their median par is {each([some["par"].median() for some in fair], "{:g}".format)}, and
-        {span([some["one_plan"].mean() for some in fair])} of them have only one shortest plan.""",
+        f"""**{lead}** A slip is one wrong pulse, and the budget leaves room to repair
+        {each(means["forgiven_own"])}. No budget could repair the
+        {span(1 - means["forgiven_ever"])} of slips that leave no win at all. A model player who
+        heads for the rings without looking ahead wins {each(means["wins_leaning"])}.""",
+        f"""Only {span([some["fair"].mean() for some in own])} of random chambers are fair, and
+        their median par is {each([some["par"].median() for some in fair], "{:g}".format)}.""",
     )
     page.table(
         "walls",
@@ -84,11 +78,7 @@ def write(page, trials, budgets):
     )
     page.figure("par", walls_figure(trials))
     page.figure("par-budgets", budgets_figure(budgets))
-    return (
-        f"{span([some['fair'].mean() for some in own])} of random chambers are fair. {lead} "
-        "A model player who heads for the rings wins "
-        f"{each(means['wins_leaning'])}."
-    )
+    return f"{lead} A model player who heads for the rings wins {each(means['wins_leaning'])}."
 
 
 def most_forgiving(means):

@@ -17,19 +17,16 @@ def write(page, trials):
     usual = classic[list(WAYS)].mean()
     each_atom = shapes["fewest"].mean() / shapes["atoms"].first()
     lead = (
-        f"On the {len(shapes)} shapes tried, a mean of {span(each_atom, '{:.2f}'.format)} "
-        "well-chosen rays for each atom."
+        f"A unique 8×8 box with 5 atoms needs only {usual['fewest']:.1f} of its "
+        f"{usual['all_rays']:.0f} rays on average, if they are chosen with the answer known."
     )
 
     page.say(
         "answer",
-        f"""**{lead}** A unique 8×8 box with 5 atoms needs
-        {usual["fewest"]:.1f} of the {usual["all_rays"]:.0f} in its table, and over {len(classic):,}
-        such boxes the fewest ran from {span(classic["fewest"], str)}.""",
-        f"""They are chosen with the answer known. Rays fired in a random order leave one solution
-        only after {usual["at_random"]:.1f} on average. Unfiring rays until all that are left are
-        needed stops at {usual["minimal"]:.1f}, and finds a smallest set on
-        {(classic["minimal"] == classic["fewest"]).mean():.0%} of boxes.""",
+        f"""**{lead}** Rays fired in a random order leave one solution only after
+        {usual["at_random"]:.1f}. Removing rays until every one that is left is needed stops at
+        {usual["minimal"]:.1f}. On all {len(shapes)} shapes that were tried, the fewest rays come to
+        {span(each_atom, "{:.2f}".format)} for each atom.""",
     )
     page.table(
         "rays",
@@ -48,11 +45,7 @@ def write(page, trials):
         "proved", f"The least was proved for {trials['fewest'].count():,} of {len(trials):,} boxes."
     )
     page.figure("rays", figure(classic, trials[trials["rows"] == 8]))
-    return (
-        f"{lead} That is {usual['fewest']:.1f} of "
-        f"{usual['all_rays']:.0f} on 8×8 with 5 atoms. In a random order it takes "
-        f"{usual['at_random']:.1f}."
-    )
+    return lead
 
 
 def figure(classic, boxes):

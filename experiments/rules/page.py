@@ -6,13 +6,14 @@ import pandas as pd
 from boxsolve.plots import COLOURS, panels, share_bars
 from experiments.studies.page import PRESETS, share, span
 
-DEFAULT, BLOCK, HELD, REVERSED = (
-    "Default rules",
+DEFAULT = "Default rules"
+CHANGES = BLOCK, HELD, REVERSED, RINGS, TIES = (
     "Emitters block",
     "Vacated cells not free",
     "Particles reversed",
+    "Rings hold",
+    "Ties by column",
 )
-CHANGES = (BLOCK, HELD, REVERSED)
 EFFECTS = {
     "no plan wins": COLOURS[4],
     "longer par": COLOURS[1],
@@ -39,11 +40,13 @@ def write(page, trials, supply):
     changed = {rule: over_presets(rule, *list(EFFECTS)[:3]) for rule in CHANGES}
     page.say(
         "answer",
-        f"""**They matter enough that a chamber must be published with its rules and its order.** Of
-        chambers that are fair under the default rules, making emitters block changes par or
-        solvability on {changed[BLOCK]}, by preset, and leaves {over_presets(BLOCK, "no plan wins")}
-        with no plan at all. Reversing the list of particles changes {changed[REVERSED]}. Closing a
+        f"""**A chamber must be published with its rules and its order of particles.** Making
+        emitters block changes the par or the solvability of {changed[BLOCK]} of fair chambers,
+        depending on the preset. Reversing the particles changes {changed[REVERSED]}, and closing a
         vacated cell until the pulse is over changes {changed[HELD]}.""",
+        f"""The variant `rings-hold` changes {changed[RINGS]}, and shortens the par of
+        {over_presets(RINGS, "shorter par")}. The variant `ties-by-column` changes {changed[TIES]},
+        and leaves {over_presets(TIES, "no plan wins")} with no plan.""",
     )
     header = ["", *map(str.title, PRESETS)]
     rows = [
@@ -53,7 +56,7 @@ def write(page, trials, supply):
     page.table("changes", header, [*rows, sizes(trials, "Fair boards")])
     rows = [
         [rule, *(share(some["verdict"] == "fair") for some in by_preset(supply, rule))]
-        for rule in (DEFAULT, BLOCK, HELD)
+        for rule in (DEFAULT, BLOCK, HELD, RINGS, TIES)
     ]
     page.table("supply", header, [*rows, sizes(supply, "Boards")])
     points = {
@@ -67,9 +70,8 @@ def write(page, trials, supply):
     page.table("points", header, rows)
     page.figure("rules", figure(effects))
     return (
-        f"Par or solvability changes on {changed[BLOCK]} of fair chambers if emitters block, on "
-        f"{changed[REVERSED]} if the particles are listed in reverse, and on {changed[HELD]} if "
-        "vacated cells are not free."
+        f"Making emitters block changes the par or the solvability of {changed[BLOCK]} of fair "
+        f"chambers, and even reversing the list of particles changes {changed[REVERSED]}."
     )
 
 
@@ -77,6 +79,7 @@ def rule_of(trials):
     """The one thing that each trial changes."""
     order = trials.get("particle_order", pd.Series("listed", trials.index))
     changes = [trials["emitters_block"], ~trials["vacated_cells_free"], order == "reversed"]
+    changes += [trials["variant"] == name for name in ("rings-hold", "ties-by-column")]
     return np.select([change.to_numpy(bool) for change in changes], CHANGES, DEFAULT)
 
 
@@ -101,7 +104,7 @@ def figure(effects):
     parts = pd.DataFrame(
         {f"{rule}: {preset}": kinds.value_counts(True) for (rule, preset), kinds in effects.items()}
     )
-    whole, (axes,) = panels(height=3.2)
+    whole, (axes,) = panels(height=4.6)
     share_bars(axes, parts.reindex(list(EFFECTS)).fillna(0).T, EFFECTS)
     axes.set_xlabel("chambers that are fair under the default rules")
     return whole

@@ -16,7 +16,7 @@ from experiments.studies.catalogue import STUDIES, Spec
 from experiments.studies.page import Page, provenance
 
 
-def conduct(spec: Spec, runs: Path, *, tiny: bool, again: bool, jobs: int | None):
+def trials_of(spec: Spec, runs: Path, *, tiny: bool, again: bool, jobs: int | None):
     """Run the trials that a spec's folder lacks, and return them all."""
     folder = runs / spec.name
     if again and folder.exists():
@@ -74,7 +74,7 @@ def main(arguments=None):
         parser.error("a tiny run may not replace the published pages")
     for study in options.names or STUDIES:
         trials = [
-            conduct(
+            trials_of(
                 spec,
                 root / "runs",
                 tiny=options.tiny,

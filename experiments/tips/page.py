@@ -32,10 +32,10 @@ def write(page, trials):
     page.say(
         "answer",
         f"""**On {fooled.mean():.0%} of unique 8×8 boxes with 5 atoms, at least one of the five tips
-        about a ray's result is wrong somewhere.** A ray that comes out straight across has bent on
-        the way {wrong["opposite"]:.1%} of the time. {wrong["reflection"]:.0%} of reflections have
-        no atom beside the entry, and {wrong["hit_on_line"]:.0%} of hits have none on their line.
-        The tip about a knight's move fails for {wrong["knight"]:.1%} of such pairs.""",
+        about a ray's result is wrong somewhere.** There is no atom beside the entry for
+        {wrong["reflection"]:.0%} of reflections, and none on the ray's line for
+        {wrong["hit_on_line"]:.0%} of hits. The tip about a knight's move is wrong in
+        {wrong["knight"]:.1%} of its cases.""",
     )
     page.table(
         "classic",
@@ -59,12 +59,11 @@ def write(page, trials):
             ["Boxes", *(f"{len(one):,}" for one in chosen)],
         ],
     )
-    page.say("sample", f"On {len(classic):,} unique 8×8 boxes with 5 atoms:")
+    page.say("sample", f"The sample is {len(classic):,} unique 8×8 boxes with 5 atoms.")
     page.figure("tips", figure(trials[trials["rows"] == 8]))
     return (
-        f"On 8×8 with 5 atoms, {wrong['reflection']:.0%} of reflections and "
-        f"{wrong['hit_on_line']:.0%} of hits have no atom where the tips put one, and "
-        f"{fooled.mean():.0%} of unique boxes break at least one tip about a ray."
+        f"At least one tip about a ray is wrong on {fooled.mean():.0%} of unique 8×8 boxes with 5 "
+        "atoms."
     )
 
 

@@ -46,11 +46,8 @@ def write(page, trials):
     page.say(
         "answer",
         f"**{lead}** With every ray shown and the atoms varied, it {density}.",
-        f"""On Medium chambers, from par {first.step:.0f} to {last.step:.0f}, effort goes from
-        {between(first.effort, first.least, first.most, figures)} to
-        {between(last.effort, last.least, last.most, figures)}, and the share with one shortest plan
-        from {between(first.share, first.low, first.high)} to
-        {between(last.share, last.low, last.high)}.""",
+        f"""On Medium chambers, the solver meets about {figures(first.effort - 1)} conflicts at
+        par {first.step:.0f}, and about {figures(last.effort - 1)} at par {last.step:.0f}.""",
     )
     page.picture(
         "transition",
@@ -93,12 +90,15 @@ def peak(boards, steps, unit):
     edge = ", the end of the sweep" if top.step in logs.columns[[0, -1]] else ""
     above = (steps["share"] >= 0.5).to_numpy()
     turns = np.flatnonzero(above[1:] != above[:-1])
-    half = "does not pass a half in the sweep"
+    half = "The share that is unique does not pass a half in this sweep"
     if len(turns):
-        half = "passes a half between {} and {}".format(*steps["step"].iloc[turns[0] :])
+        half = "Half are unique somewhere between {} and {} ".format(
+            *steps["step"].iloc[turns[0] :]
+        )
+        half += unit
     return (
         f"is greatest at {top.step:.0f} {unit} (95% interval {least} to {most}){edge}, where "
-        f"{top.share:.0%} are unique; that share {half}"
+        f"{top.share:.0%} of boxes are unique. {half}"
     )
 
 

@@ -47,15 +47,13 @@ def write(page, trials):
 
     page.say(
         "answer",
-        f"""**On 8×8, most random boxes are ambiguous from {np.floor(half[8]) + 1:.0f} atoms on.**
-        Of all layouts, {percent(classic[4])} are unique with 4 atoms, {percent(classic[5])} with 5
-        and {percent(classic[7])} with 7. With 10, about {classic[10]:.0%} are.""",
+        f"""**On 8×8, most random boxes are ambiguous once they hold {np.floor(half[8]) + 1:.0f}
+        atoms.** Of all layouts with 4 atoms, {percent(classic[4])} are unique. With 5 atoms the
+        share is {percent(classic[5])}, and with 7 it is {percent(classic[7])}.""",
         f"""On square boxes from 6×6 to {half.index[-1]}×{half.index[-1]}, half of all layouts are
-        unique at about **{line}**. With 95% intervals, the slope is {slope_text} and the constant
-        {between(start, *ends(starts), "{:.1f}".format)}. The line is within
-        {np.ceil(10 * miss) / 10} atoms of each size's estimate, and is untested beyond these sizes.
-        As a density, the turning point goes from {half[6] / 36:.0%} of the cells on the smallest to
-        {half.iloc[-1] / half.index[-1] ** 2:.1%} on the largest.""",
+        unique at about **{line}**. The slope is {slope_text} and the constant is
+        {between(start, *ends(starts), "{:.1f}".format)}, with 95% intervals. That line misses no
+        size by more than {np.ceil(10 * miss) / 10} atoms, and is untested on other sizes.""",
     )
     page.figure("uniqueness", figure(sizes, falls))
     page.table(
@@ -68,9 +66,8 @@ def write(page, trials):
     )
     page.say("agreement", agreement(cells.dropna(subset=["exact", "share"])))
     return (
-        f"From 6×6 to {half.index[-1]}×{half.index[-1]}, half of all boxes are ambiguous at about "
-        f"{line}; the slope is {slope_text}. "
-        f"On 8×8 with 5 atoms, {percent(classic[5])} of all layouts are unique."
+        f"On 8×8 with 5 atoms, {percent(classic[5])} of all layouts are unique. Half of the "
+        f"layouts of a square box are ambiguous at about {line}."
     )
 
 

@@ -207,3 +207,37 @@ def test_the_page_marks_a_winner_only_outside_the_interval(cli, tmp_path, factor
         )
         latex = (tmp_path / "tables/comparison.tex").read_text()
         assert re.search(rf"sat & 10 & \\textbf{{{row.ratio:.3g} \(.*\)}} & \$<\$0.001", latex)
+
+
+def test_joined_runs_keep_their_time_outs_options_and_configurations(tmp_path):
+    def scripted(trial):
+        if trial.engine == "sat" and trial.options["depth"] == 2:
+            raise boxsolve.LimitReached("out of time")
+        return {}
+
+    boxsolve.register_task("by depth", scripted, options={"depth": 1})
+    tables = []
+    for seed, limit in ((1, 50), (2, 90)):
+        spec = {
+            "task": "by depth",
+            "seed": seed,
+            "time_limit": limit,
+            "instances": {"game": "blackbox", "count": 3},
+            "vary": {"engine": ["reference", "sat"], "depth": [1, 2]},
+        }
+        boxsolve.run(spec, tmp_path / str(seed), jobs=1)
+        boxsolve.read_results(tmp_path / str(seed)).to_csv(tmp_path / "saved.csv")
+        tables.append(pd.read_csv(tmp_path / "saved.csv").assign(seconds=1.0))
+    joined = pd.concat(tables)
+    [row] = boxsolve.compare(joined, "reference").itertuples()
+    assert (row.pairs, row.timeouts, row.left_out) == (6, 6, 0)
+    assert row.ratio == pytest.approx((50 * 90) ** 0.25)
+    assert len(boxsolve.compare(joined, "reference depth=1")) == 3
+
+
+def test_runs_of_the_same_boards_are_told_apart_and_capped_alike():
+    lean = trials(cpsat=[1, 1, inf]).assign(encoding="lean", time_limit=5)
+    other = trials(cpsat=[2, 20, inf]).assign(encoding="textbook", time_limit=60)
+    [row] = boxsolve.compare(pd.concat([lean, other]), "lean").itertuples()
+    assert (row.configuration, row.pairs, row.timeouts) == ("cpsat encoding=textbook", 3, 2)
+    assert row.ratio == pytest.approx((2 * 5 * 1) ** (1 / 3))

@@ -196,3 +196,32 @@ def test_a_name_stays_text_in_latex_and_in_the_names_of_files(pack, tmp_path):
     assert {path.name for path in tmp_path.glob("figures/*")} == {"up.svg", "up.2.svg"}
     escaped = r"{[}\textbackslash{}input\{x\} \& 100\%\_\textasciicircum{}\textasciitilde{} &"
     assert escaped in (tmp_path / "tables" / "notable.tex").read_text()
+
+
+def test_one_clock_times_every_table_and_figure_and_figures_fit_a_column(tmp_path):
+    instances = {"game": "blackbox", "size": [3, 4], "atoms": 2, "count": 2}
+    spec = {"cpu_limit": 50, "instances": instances, "vary": {"engine": ["reference", "sat"]}}
+    boxsolve.run(spec, tmp_path, jobs=1)
+    statistics = "json_replace(statistics_json, '$.build_cpu_seconds', 2, '$.solve_cpu_seconds', 3)"
+    query(tmp_path, f"UPDATE trials SET seconds = 40, statistics_json = {statistics}")
+    query(tmp_path, "UPDATE trials SET cpu_seconds = 3 * configuration")
+    boxsolve.report(tmp_path, baseline="reference", width=3.3)
+    assert pd.read_csv(tmp_path / "comparison.csv")["ratio"][0] == pytest.approx(2)
+    assert list(pd.read_csv(tmp_path / "tables/times.csv")["PAR2"]) == ["3 s", "6 s"]
+    parts = pd.read_csv(tmp_path / "tables/times-by-part.csv")
+    assert parts.to_numpy().tolist() == [["sat", 4, "2 s", "3 s", "6 s"]]
+    assert not any("40" in path.read_text() for path in tmp_path.glob("tables/*"))
+    for name in ("cactus", "scaling", "comparison", "scatter-sat"):
+        assert "CPU time" in (tmp_path / "figures" / f"{name}.svg").read_text()
+    for path in tmp_path.glob("figures/*.svg"):
+        assert float(re.search(r'width="([\d.]+)pt"', path.read_text())[1]) <= 3.3 * 72 + 0.01
+
+
+@pytest.mark.parametrize("name", ["results.csv", "report.html", "tables/times.csv"])
+def test_a_users_own_file_in_the_folder_is_not_overwritten(pack, tmp_path, name):
+    boxsolve.run({"instances": {"files": pack(BOX)}, "vary": {"engine": "reference"}}, tmp_path)
+    (tmp_path / "tables").mkdir()
+    written(tmp_path, "id,name,mark\n", name)
+    with pytest.raises(boxsolve.InvalidInput, match="no report wrote this file"):
+        boxsolve.report(tmp_path)
+    assert (tmp_path / name).read_text() == "id,name,mark\n"

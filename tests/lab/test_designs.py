@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -122,6 +123,8 @@ def test_the_manual_goes_from_a_plugin_to_a_comparison_and_a_pdf(cli, tmp_path, 
     [row] = pd.read_csv("runs/centre/comparison.csv").itertuples()
     assert (row.configuration, row.pairs, row.left_out) == ("cpsat centre", 12, 0)
     assert 0 < row.low < row.ratio < row.high
+    branches = boxsolve.read_results("runs/centre").groupby("encoding")["stat_branches"].sum()
+    assert branches["centre"] != branches["lean"]
     [figure] = re.findall(r"runs/centre/figures/\S+\.pdf", page)
     assert "cpsat centre" in PdfReader(figure).pages[0].extract_text()
 
@@ -134,3 +137,77 @@ def test_tuning_is_judged_on_boxes_that_it_never_saw(tmp_path):
     assert (row.pairs, row.baseline, row.metric) == (3, "cpsat", "cpu_seconds")
     training, test = (boxsolve.read_results(tmp_path / name) for name in ("training-1", "test"))
     assert not set(training["id"]) & set(test["id"])
+
+
+def test_variants_are_an_axis_of_the_same_boards(tmp_path):
+    variants = ["standard", "rings-hold", "ties-by-column"]
+    instances, vary = {"game": "nucleus", "par": "4-6", "count": 6}, {"engine": "reference"}
+    boxsolve.run({"instances": instances, "vary": vary}, tmp_path, jobs=1)
+    spec = {"instances": instances, "vary": vary | {"variant": variants}}
+    assert boxsolve.run(spec, tmp_path, jobs=1).kept == 6
+    table = boxsolve.read_results(tmp_path)
+    assert list(table["variant"]) == variants * 6
+    assert (table["board_id"].nunique(), table["id"].nunique()) == (6, 18)
+    for row in table.itertuples():
+        chamber = boxsolve.loads(row.puzzle)
+        assert (chamber.rules.variant or "standard") == row.variant
+        assert boxsolve.solve(chamber, engine="reference").verdict == row.verdict
+    assert (table.fillna({"par": 0}).groupby("number")["par"].nunique() > 1).any()
+
+
+def test_boards_are_drawn_under_the_rules_that_instances_name(tmp_path):
+    instances = [
+        {"game": "nucleus", "variant": ["standard", "rings-hold"], "count": 1},
+        {"game": "blackbox", "size": 3, "reflection_first": [False, True], "count": 1},
+    ]
+    table = rows_of({"instances": instances, "vary": {"engine": "reference"}}, tmp_path)
+    plain, held, usual, reflecting = map(boxsolve.loads, table["puzzle"])
+    assert held == replace(plain, rules=boxsolve.Rules(variant="rings-hold"))
+    assert (reflecting.atoms, reflecting.rules.reflection_first) == (usual.atoms, True)
+    assert list(table["variant"].dropna()) == ["standard", "rings-hold"]
+    assert list(table["reflection_first"].dropna()) == [False, True]
+
+
+def test_reflection_first_fires_a_keys_rays_again_and_keeps_a_bare_table(pack, tmp_path):
+    box = boxsolve.Box.from_atoms(3, 3, [(1, 1), (1, 2)])
+    vary = {"engine": "reference", "reflection_first": [False, True]}
+    table = rows_of({"instances": {"files": pack(box, box.without_key())}, "vary": vary}, tmp_path)
+    assert list(table["verdict"]) == ["unique", "unique", "unique", "impossible"]
+    assert boxsolve.loads(table["puzzle"][1]).table["top", 1] == "R"
+    assert box.table["top", 1] == "H"
+
+
+def test_labels_name_configurations_and_may_change_without_a_new_trial(tmp_path):
+    def spec(label):
+        vary = [{"engine": "sat", "label": label, "limit": [2, 3]}, {"engine": "reference"}]
+        return {"instances": {"game": "blackbox", "size": 3, "count": 2}, "vary": vary}
+
+    boxsolve.run(spec("Ours"), tmp_path, jobs=1)
+    assert boxsolve.run(spec("New idea"), tmp_path).ran == 0
+    table = boxsolve.compare(tmp_path, "reference")
+    assert list(table["configuration"]) == ["New idea", "New idea limit=3"]
+
+
+def test_a_runs_table_joins_that_of_grades_and_of_results(pack, tmp_path):
+    ran = rows_of({"instances": {"files": pack(BOX)}, "vary": {"engine": "reference"}}, tmp_path)
+    solved = boxsolve.results_table([boxsolve.solve(BOX, engine="reference")])
+    joined = ran.merge(solved, on="id").merge(boxsolve.grade_table([BOX]), on="id")
+    assert list(joined["id"]) == [BOX.id]
+
+
+@pytest.mark.slow
+def test_the_manual_goes_from_a_rule_to_a_figure_of_par(cli, tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "variants.md").read_text("utf-8")
+    plugin, spec, commands = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:3]
+    monkeypatch.chdir(tmp_path)
+    written(tmp_path, plugin, "diagonal.py")
+    written(tmp_path, spec, "diagonal.toml")
+    for line in commands.splitlines():
+        assert cli(*shlex.split(line)[1:]).status == 0
+    [figure] = re.findall(r"runs/diagonal/figures/\S+\.svg", page)
+    assert "shorter par" in Path(figure).read_text()
+    pars = boxsolve.read_results("runs/diagonal").pivot(index="number", columns="variant")["par"]
+    shorter = (pars["diagonal"].astype(float) < pars["standard"].astype(float)).mean()
+    [row] = pd.read_csv("runs/diagonal/tables/par-change.csv").to_dict("records")
+    assert float(row["shorter par"].partition("%")[0]) == pytest.approx(100 * shorter, abs=0.1)
+    assert shorter > 0

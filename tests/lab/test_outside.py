@@ -187,6 +187,7 @@ def test_a_busy_leftover_ends_with_its_trial_and_an_idle_one_with_the_run():
     assert all(map(is_gone, table["pid"].tolist()))
 
 
+@pytest.mark.workers
 @pytest.mark.parametrize("victims", ["interrupt", "run", "run and worker"])
 def test_nothing_outlives_a_run_that_is_stopped(tmp_path, victims):
     script = LINGERS.removeprefix("setsid ") if victims == "run and worker" else LINGERS
@@ -243,3 +244,51 @@ def test_a_wrong_solver_is_refused_before_any_trial(change, cause):
         boxsolve.run(spec_for("sh") | change, "out", dry_run=True)
     assert cause in str(refusal.value)
     assert len(str(refusal.value)) < 1500
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["cadical", "{cnf}"],
+        ["minisat", "-rnd-seed={seed}", "{cnf}", "{result}"],
+        ["minisat", "{cnf}", "/dev/stdout"],
+        ["cryptominisat5", "--random={seed}", "{cnf}"],
+    ],
+    ids=" ".join,
+)
+def test_debians_solvers_give_our_verdicts_and_their_own_counts(command):
+    program(command[0])
+    instances = [
+        {"game": "blackbox", "size": 5, "atoms": 3, "rays": [6, 20], "count": 1},
+        {"game": "nucleus", "par": 4, "count": 1},
+    ]
+    spec = spec_for(*command, instances=instances, vary={"engine": ["mine", "sat"]})
+    outside, ours = (rows for _, rows in rows_of(spec).groupby("engine"))
+    assert list(outside["verdict"]) == list(ours["verdict"]) == ["ambiguous", "unique", "fair"]
+    assert outside["stat_branches"].sum() > 0
+    assert outside["stat_conflicts"].notna().all()
+    assert "mine" in outside["message"].iloc[1]  # that there is no second layout is its word alone
+
+
+def test_cryptominisats_own_limit_is_a_time_out():
+    program("cryptominisat5")
+    instances = {"game": "blackbox", "size": 10, "atoms": 12, "count": 1}
+    row = rows_of(spec_for("cryptominisat5", "--maxconfl=1", "{cnf}", instances=instances)).iloc[0]
+    assert (row["status"], "mine's own" in row["message"]) == ("timeout", True)
+
+
+@pytest.mark.parametrize("script", ["echo s INDETERMINATE", "echo INDET > {result}"])
+def test_indeterminate_is_a_limit(script):
+    assert list(rows_of(spec_for("sh", "-c", script))["status"]) == ["timeout"]
+
+
+def test_an_indented_count_is_not_the_total_and_the_default_seed_is_not_zero():
+    lines = "c conflicts: 900 5.0 a second\nc   conflicts: 7\nc decisions: {seed}\ns UNKNOWN"
+    row = rows_of(spec_for("printf", lines)).iloc[0]
+    assert (row["stat_conflicts"], row["stat_branches"]) == (900, 1)
+
+
+def test_a_limit_on_cpu_time_covers_a_solvers_process():
+    row = rows_of(spec_for("sh", "-c", "while :; do :; done", cpu_limit=0.2)).iloc[0]
+    assert (row["status"], "limit on CPU time" in row["message"]) == ("timeout", True)
+    assert 0.2 <= row["cpu_seconds"] < 0.7

@@ -337,3 +337,69 @@ def test_progress_counts_what_is_left(run, tmp_path, out):
     seen = []
     boxsolve.run(tmp_path / "spec.toml", out, progress=lambda *counts: seen.append(counts))
     assert seen[-1] == (6, 6)
+
+
+def test_a_run_is_resumed_from_its_own_folder(cli, run, tmp_path, out):
+    run(BOXES, "--count", 3, "--time-limit", 7)
+    whole = answers(out)
+    (tmp_path / "spec.toml").unlink()
+    query(out, "DELETE FROM trials WHERE number = 3")
+    assert cli("run", out, "--json").objects[0]["ran"] == 2
+    assert answers(out) == whole
+    assert cli("run", out, "--count", 5, "--json").objects[0]["ran"] == 4
+
+
+def test_a_finished_run_is_repeated_without_the_files_that_it_read(pack, tmp_path, out):
+    boxsolve.run(on_pack(pack(BOX, CHAMBER), solver_seeds=range(1), time_limit=None), out)
+    (tmp_path / "pack.jsonl").unlink()
+    assert boxsolve.run(out).ran == 0
+    assert boxsolve.run(out, tmp_path / "again").ran == 2
+    assert answers(tmp_path / "again") == answers(out)
+
+
+@pytest.mark.workers
+@pytest.mark.parametrize("by_flag", [False, True])
+def test_stored_plugins_run_only_when_trusted(cli, run, tmp_path, out, by_flag):
+    mark = tmp_path / "it ran"
+    code = (
+        f"import boxsolve; open({str(mark)!r}, 'w').close()\n"
+        "boxsolve.register_task('mine', lambda trial: {'v': 5})"
+    )
+    plugin = written(tmp_path, code, "mine.py")
+    top, flags = ("", ["--plugin", plugin]) if by_flag else ('plugins = "mine.py"', [])
+    assert run(f'task = "mine"\n{top}{BOXES}', *flags).status == 0
+    plugin.unlink()
+    mark.unlink()
+    for flags in ([], ["--dry-run"], ["--out", tmp_path / "again"]):
+        ran = cli("run", out, *flags)
+        assert (ran.status, "mine.py" in ran.err, "--trust" in ran.err) == (2, True, True)
+    assert not mark.exists()
+    assert cli("run", out, "--out", tmp_path / "again", "--trust").status == 0
+    assert list(boxsolve.read_results(tmp_path / "again")["v"]) == [5] * 10
+
+
+def test_a_stored_command_needs_trust_too(pack, out):
+    solvers = {"mine": {"command": ["sh", "-c", "echo s UNKNOWN"]}}
+    boxsolve.run(on_pack(pack(BOX), "mine", solvers=solvers), out)
+    with pytest.raises(boxsolve.InvalidInput, match=r"stored with it \(mine\)"):
+        boxsolve.run(out, retry="all")
+    assert boxsolve.run(out, retry="all", trust=True).ran == 1
+
+
+@pytest.mark.workers
+def test_a_limit_on_cpu_time_stops_an_engine_and_spares_one_that_waits(pack, out):
+    def spins(box, settings):
+        allowance = settings.allowance()
+        while True:
+            allowance.check()
+
+    boxsolve.register_engine("blackbox", "spins", spins)
+    found = boxsolve.BoxAnswer(boxsolve.solve(SHIELDED, engine="sat").solutions)
+    boxsolve.register_engine("blackbox", "waits", lambda *_: time.sleep(0.5) or found)
+    boxsolve.run(on_pack(pack(SHIELDED), ["spins", "waits"], cpu_limit=0.2, repeats=2), out, jobs=1)
+    table = boxsolve.read_results(out)
+    assert list(table["status"]) == ["timeout", "timeout", "ok", "ok"]
+    assert "limit on CPU time" in table["message"][0]
+    assert table["cpu_seconds"][:2].between(0.2, 0.6).all()
+    [row] = boxsolve.compare(table, "waits").itertuples()
+    assert (row.metric, row.timeouts, row.ratio > 10) == ("cpu_seconds", 1, True)

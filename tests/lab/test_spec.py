@@ -1,5 +1,7 @@
 """Reading specs, and counting their trials."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -77,7 +79,16 @@ def test_a_dry_run_writes_nothing(cli, tmp_path):
         ('plugins = ["gone.py"]' + BOXES, "no such Python file"),
         ("", "needs an [instances] table"),
         (BOXES + "count 50", "line 10"),
-        ("seed: 5" + BOXES, "line 1"),
+        ("seed: 5" + BOXES, "'seed: 5'; write a setting as key = value"),
+        (BOXES + "Time limit: 5 s", "'Time limit: 5 s'"),
+        (BOXES + "- repeats 3 times", "'- repeats 3 times'"),
+        (f"repeats = 5\n```{BOXES}```", "line 2"),
+        (BOXES.replace("count = 5", "count = true"), "count must be a whole number"),
+        (BOXES.replace("count = 5", "count = 2.5"), "count must be a whole number, not 2.5"),
+        (BOXES + 'count_plans = "perhaps"', "count_plans must be true or false"),
+        (CHAMBERS + '[vary]\nvariant = "rings-held"', "did you mean 'rings-hold'?"),
+        (CHAMBERS + "[vary]\nreflection_first = true", "does not apply to nucleus"),
+        (CHAMBERS + '[[vary]]\nlabel = "a"\n[[vary]]\nlabel = "b"', "name the same engine"),
     ],
 )
 def test_a_wrong_spec_is_refused_with_its_cause(dry, text, cause):
@@ -98,6 +109,7 @@ def test_a_wrong_spec_is_refused_with_its_cause(dry, text, cause):
         BOXES.replace("count = 5", 'Count = "5"').replace("reference", "Reference").encode(),
         f"Try this:\n```toml{BOXES}```\nThanks!".encode(),
         f"My experiment\n{BOXES}\nAsk me if it fails.".encode(),
+        f"Dear Ann,\n\nI ran 50 boards with 5 atoms.\n{BOXES}\nBest,\nBo".encode(),
         (BOXES + '[notes]\nauthor = "me"').encode(),
     ],
 )
@@ -115,3 +127,13 @@ def test_a_skipped_line_is_named(dry):
 def test_the_examples_run(tmp_path, spec):
     summary = boxsolve.run(EXAMPLES / spec, tmp_path, count=1, time_limit=60, jobs=1)
     assert summary.statuses["ok"] == summary.planned > 0
+
+
+@pytest.mark.parametrize("command", ["run", "report"])
+def test_help_loads_no_heavy_library(command):
+    code = (
+        f"import sys; from boxsolve.cli.app import run; run([{command!r}, '--help'])\n"
+        "sys.exit(' '.join({'pydantic', 'numpy', 'ortools', 'pysat'} & set(sys.modules)) or None)"
+    )
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr, "--plugin" in ran.stdout) == (0, "", True)

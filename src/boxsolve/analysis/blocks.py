@@ -117,35 +117,36 @@ def write_block(folder: Path, name: str, block: Table | Chart, *, pdf: bool, lat
 
     A PDF or LaTeX file that is there already is renewed, as a paper may include it.
     """
-    folder /= _home(block)
-    folder.mkdir(exist_ok=True)
-    if isinstance(block, Chart):
-        with replacing(folder / f"{name}.svg") as scratch:
+    plain, for_print = paths_of(folder, name, block)
+    plain.parent.mkdir(exist_ok=True)
+    with replacing(plain) as scratch:
+        if isinstance(block, Chart):
             scratch.write_bytes(block.svg)
-        if pdf or (folder / f"{name}.pdf").exists():
-            save_figure(block.figure, folder / f"{name}.pdf")
-        return
-    with replacing(folder / f"{name}.csv") as scratch:
-        cells = [list(map(_plain, row)) for row in block.rows]
-        write_csv(pd.DataFrame(cells, columns=_distinct(block)), scratch)
-    if latex or (folder / f"{name}.tex").exists():
-        with replacing(folder / f"{name}.tex") as scratch:
+        else:
+            cells = [list(map(_plain, row)) for row in block.rows]
+            write_csv(pd.DataFrame(cells, columns=_distinct(block)), scratch)
+    if isinstance(block, Chart) and (pdf or for_print.exists()):
+        save_figure(block.figure, for_print)
+    elif isinstance(block, Table) and (latex or for_print.exists()):
+        with replacing(for_print) as scratch:
             scratch.write_text(_latex(block), "utf-8")
+
+
+def paths_of(folder: Path, name: str, block: Table | Chart) -> list[Path]:
+    """A block's file in a run's folder, and its file for print."""
+    home, *kinds = (FIGURES, "svg", "pdf") if isinstance(block, Chart) else (TABLES, "csv", "tex")
+    return [folder / home / f"{name}.{kind}" for kind in kinds]
 
 
 def other_files(folder: Path, blocks: list[tuple[str, Table | Chart]]) -> list[Path]:
     """The figures and tables in a run's folder that are none of these blocks."""
-    current = {folder / _home(block) / name for name, block in blocks}
+    current = {path for each in blocks for path in paths_of(folder, *each)}
     return sorted(
         path
         for home in (FIGURES, TABLES)
         for path in (folder / home).glob("*")
-        if path.suffix in (".svg", ".pdf", ".csv", ".tex") and path.with_suffix("") not in current
+        if path.suffix in (".svg", ".pdf", ".csv", ".tex") and path not in current
     )
-
-
-def _home(block: Table | Chart) -> str:
-    return FIGURES if isinstance(block, Chart) else TABLES
 
 
 def _plain(cell: Cell | str) -> str:

@@ -1,6 +1,6 @@
 """The sections of a report that tell what was found about the boards."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import inf, isnan
 from typing import Any
 
@@ -10,7 +10,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table, share_cell
-from boxsolve.analysis.figures import COLOUR_OF, COLOURS, panels
+from boxsolve.analysis.figures import COLOUR_OF, COLOURS, GREY, panels
 from boxsolve.analysis.statistics import clock_of, correlations, shares, summary
 from boxsolve.analysis.sweep import GROUP, USUAL_RULES, Sweep, label, tally
 from boxsolve.core.numbers import number, percent
@@ -83,25 +83,34 @@ def _categories(sweep: Sweep, name: str, title: str) -> Section:
     present = set(boards[name])
     values = [*(str(value) for value in COLOUR_OF if value in present)]
     values += sorted(present.difference(values))
-    found = {value: shares(boards, GROUP, boards[name] == value) for value in values}
-    first = found[values[0]]
-    parts = pd.DataFrame({label(value): table["share"] for value, table in found.items()})
+    kinds = {value: boards[name] == value for value in values}
+    overall = ", ".join(f"{percent(holds.mean())} {value}" for value, holds in kinds.items())
+    blocks = _parts(name, f"The share of each {name}", boards, kinds, COLOUR_OF)
+    return Section(title, f"Of {tally(boards)}: {overall}.", blocks)
+
+
+def _parts(
+    name: str,
+    caption: str,
+    boards: pd.DataFrame,
+    kinds: Mapping[str, "pd.Series[bool]"],
+    colours: Mapping[str, str],
+) -> list[Table | Chart]:
+    """How each group divides among some kinds of board, as bars and with intervals."""
+    found = {kind: shares(boards, GROUP, holds) for kind, holds in kinds.items()}
+    first = next(iter(found.values()))
+    parts = pd.DataFrame({label(kind): table["share"] for kind, table in found.items()})
     parts = parts.set_axis(list(first[GROUP])).head(_MOST_BARS)
     figure, [axes] = panels(height=0.5 + 0.3 * len(parts))
-    plots.share_bars(axes, parts, COLOUR_OF)
+    plots.share_bars(axes, parts, colours)
     rows = [
         [group, f"{total:,}", *(share_cell(table.iloc[place]) for table in found.values())]
         for place, (group, total) in enumerate(zip(first[GROUP], first["total"], strict=True))
     ]
-    overall = ", ".join(f"{percent((boards[name] == value).mean())} {value}" for value in values)
-    return Section(
-        title,
-        f"Of {tally(boards)}: {overall}.",
-        [
-            Chart(name, f"The share of each {name}{_cut(len(first))}.", figure),
-            Table(name, "Shares, with 95% intervals", ["boards", "n", *values], rows),
-        ],
-    )
+    return [
+        Chart(name, f"{caption}{_cut(len(first))}.", figure),
+        Table(name, "Shares, with 95% intervals", ["boards", "n", *kinds], rows),
+    ]
 
 
 def _flag(sweep: Sweep, name: str) -> Section:
@@ -146,7 +155,25 @@ def _changes(sweep: Sweep) -> Iterator[Section]:
         f"changed in {int(changed.sum()):,} of {counted(len(pairs), 'comparison')}."
     )
     blocks = _share_blocks(shares(pairs, GROUP, changed), "changed answers")
+    if "par" in answer and is_numeric_dtype(pairs["par"]):
+        blocks[:1] = _par_changes(pairs)
     yield Section("What the variations change", text, blocks)
+
+
+def _par_changes(pairs: pd.DataFrame) -> list[Table | Chart]:
+    before, after = (pairs[key].astype(float).fillna(inf) for key in ("par\0before", "par"))
+    kinds = {
+        "shorter par": (after < before) & (before < inf),
+        "same par": (after == before) & (before < inf),
+        "longer par": (before < after) & (after < inf),
+        "no plan now": (before < inf) & (after == inf),
+        "a plan now": (before == inf) & (after < inf),
+        "no plan either way": (before == inf) & (after == inf),
+    }
+    colours = (COLOURS[0], "#dadce0", COLOURS[1], COLOURS[4], COLOURS[2], GREY)
+    found = {kind: holds for kind, holds in kinds.items() if holds.any()}
+    caption = "What becomes of each board's par"
+    return _parts("par-change", caption, pairs, found, dict(zip(kinds, colours, strict=True)))
 
 
 def _distribution(sweep: Sweep, name: str, values: "pd.Series[float]") -> Section:

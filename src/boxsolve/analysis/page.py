@@ -26,7 +26,7 @@ def dispute(run: Run) -> str | None:
         return None
     text = f"The answers disagree on {counted(puzzles, 'puzzle')}."
     if unsound := " and ".join(trials["configuration"][trials["unsound"]].unique()):
-        text += f" A replay proves {unsound} wrong, so no finding about the boards rests on that."
+        text += f" A replay proves {unsound} unsound, and no finding about the boards rests on it."
     if (trials["disputed"] & (trials["status"] == "disagreement") & ~trials["unsound"]).any():
         text += " Some counts differ, and no replay can settle which is right."
     return text

@@ -1,8 +1,10 @@
 """`report`: a run's page, with its tables and figures as files beside it."""
 
 import os
+import re
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from numbers import Real
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +20,7 @@ COMPARISON = "comparison.csv"
 
 _NARROWEST, _WIDEST = 2.5, 8.6
 _MOST_NAMED = 10
+_OUR_HEADER = re.compile(rb"\W*(puzzle_)?id\W+name\W+game\W+source\W")
 
 
 def report(
@@ -65,17 +68,20 @@ def report(
     clock = clock_of(metric) or pairing.default_clock(trials)
     pairs = None if baseline is None else pairing.pair(trials, baseline, metric)
     progress(0, None)
-    with replacing(home / PARQUET) as scratch:
-        trials.to_parquet(scratch, index=False)
-    with replacing(home / CSV) as scratch:
-        write_csv(run.trials, scratch)
     with styled(width):
         sections = list(page.sections_of(run, metric, clock))
         if pairs:
-            with replacing(home / COMPARISON) as scratch:
-                write_csv(pairs.ratios(), scratch)
             sections.insert(0, comparison.comparison_section(trials, pairs, clock))
         named = list(blocks.named_blocks(sections))
+        paths = [path for each in named for path in blocks.paths_of(home, *each)]
+        _require_ours(home, [*(home / name for name in (*FILES, COMPARISON)), *paths])
+        with replacing(home / CSV) as scratch:
+            write_csv(run.trials, scratch)
+        with replacing(home / PARQUET) as scratch:
+            trials.to_parquet(scratch, index=False)
+        if pairs:
+            with replacing(home / COMPARISON) as scratch:
+                write_csv(pairs.ratios(), scratch)
         for done, (name, block) in enumerate(named):
             progress(done, len(named) + 1)
             blocks.write_block(home, name, block, pdf=pdf, latex=latex)
@@ -91,6 +97,15 @@ def report(
         for sentence in comparison.sentences(pairs):
             say(sentence)
     return home / PAGE
+
+
+def _require_ours(folder: Path, paths: list[Path]) -> None:
+    """A run may share its folder with a user's work. Every report begins by writing results.csv."""
+    with suppress(OSError), (folder / CSV).open("rb") as file:
+        if _OUR_HEADER.match(file.readline(100)):
+            return
+    for path in filter(Path.exists, paths):
+        raise InvalidInput("no report wrote this file; move it, or the run", str(path))
 
 
 def _left_over(folder: Path, files: list[Path]) -> str | None:

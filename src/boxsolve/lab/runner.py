@@ -88,7 +88,7 @@ class RunDisagrees(Disagreement):
         out = saved[0].parents[1]
         blame = "no replay settles which is wrong"
         if unsound:
-            blame = f"a replay proves {' and '.join(unsound)} wrong"
+            blame = f"a replay proves {' and '.join(unsound)} unsound"
         again = shlex.join(["boxsolve", "run", str(out / disputes.SPEC), "-o", str(out / "again")])
         return (
             f"the answers disagree on {counted(len(saved), 'puzzle')}, and {blame}. "
