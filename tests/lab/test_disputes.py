@@ -94,7 +94,7 @@ def test_an_extra_layout_settles_who_is_wrong(pack, tmp_path):
         pack, tmp_path, SHIELDED, one=BoxAnswer(both[:1], complete=True), two=BoxAnswer(both)
     )
     assert list(table["verdict"]) == ["disagreement", "ambiguous"]
-    assert "100.0% ambiguous" in boxsolve.report(tmp_path).read_text()
+    assert "100% ambiguous" in boxsolve.report(tmp_path).read_text()
 
 
 def test_counts_that_differ_convict_nobody(pack, tmp_path):

@@ -350,7 +350,7 @@ def test_a_run_is_resumed_from_its_own_folder(cli, run, tmp_path, out):
 
 
 def test_a_finished_run_is_repeated_without_the_files_that_it_read(pack, tmp_path, out):
-    boxsolve.run(on_pack(pack(BOX, CHAMBER), solver_seeds=range(1), time_limit=None), out)
+    boxsolve.run(on_pack(pack(BOX, CHAMBER), notes=range(2), time_limit=None), out)
     (tmp_path / "pack.jsonl").unlink()
     assert boxsolve.run(out).ran == 0
     assert boxsolve.run(out, tmp_path / "again").ran == 2
