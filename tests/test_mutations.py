@@ -36,7 +36,7 @@ BOX_RULES = {
         "simulator": ("if ahead in atoms:", "if ahead in atoms and len(path) == 1:"),
         "kernel": ("(WANTS_HIT if ahead == _ATOM", "(WANTS_HIT if ahead == _ATOM and length == 0"),
         "lean": ("add(absent, -ahead)", "pass"),
-        "lean's labels": ("add(-crossed, -atom[at + step])", "pass"),
+        "lean's labels": ("add(-crossed, -atom[at + step])", "add(-crossed, atom[at + step])"),
         "textbook": ("formula.add(-taken, -hits)", "formula.add(-taken, hits)"),
         "integer": ("fate[cell, back], ABSORBED]", "fate[cell, back], onward]"),
     },
