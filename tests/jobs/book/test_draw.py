@@ -2,6 +2,7 @@ import random
 import subprocess
 from contextlib import nullcontext
 from dataclasses import replace
+from io import BytesIO
 from xml.etree import ElementTree
 
 import matplotlib
@@ -252,8 +253,8 @@ def test_no_ink_is_within_half_an_inch_of_the_edge(tmp_path, options):
     subprocess.run(
         [program("pdftoppm"), "-r", "100", "-gray", "a.pdf", "p"], cwd=tmp_path, check=True
     )
-    pages = [Image.open(path) for path in tmp_path.glob("p-*")]
+    pages = {path.name: Image.open(BytesIO(path.read_bytes())) for path in tmp_path.glob("p-*")}
     assert len(pages) > 6
-    for page in pages:
+    for name, page in pages.items():
         left, top, right, bottom = ImageOps.invert(page).getbbox()
-        assert min(left, top, page.width - right, page.height - bottom) >= 50, page.filename
+        assert min(left, top, page.width - right, page.height - bottom) >= 50, name

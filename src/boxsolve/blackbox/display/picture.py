@@ -127,7 +127,8 @@ _KINDS = {
 @cache
 def guide() -> Guide:
     """The rules and symbols, for a book or a walkthrough."""
-    _, *plates = steps(_WORKED, _WORKED_STEPS)
+    # In black ink a tint on the cells just settled could not be told from the unknown ones.
+    _, *plates = steps(_WORKED, _WORKED_STEPS, tint=WHITE)
     worked = [
         plate._replace(facts=f"{number}. {step.text}")
         for number, (plate, step) in enumerate(zip(plates, _WORKED_STEPS, strict=True), 1)
@@ -195,7 +196,7 @@ def _key() -> Legend:
     ]
 
 
-def steps(box: Box, proof: Sequence[BoxStep]) -> Iterator[Plate]:
+def steps(box: Box, proof: Sequence[BoxStep], tint: str = CREAM) -> Iterator[Plate]:
     """What is known after each step, with the ports that it used and the cells that it settled."""
     atoms: set[Cell] = set()
     unknown = set(all_cells(box.rows, box.cols))
@@ -208,7 +209,7 @@ def steps(box: Box, proof: Sequence[BoxStep]) -> Iterator[Plate]:
         doubtful = unknown if len(atoms) < box.most_atoms else ()
         shapes = [
             _fog(unknown),
-            Lines([square(cell) for cell in step.atoms + step.empty], fill=CREAM),
+            Lines([square(cell) for cell in step.atoms + step.empty], fill=tint),
             *grid(box.rows, box.cols),
             _crosses(step.empty),
             *_rays(box, atoms, cited, doubtful, supposing=bool(step.atoms or step.pattern)),

@@ -226,7 +226,7 @@ def _on_paper(book: Book, page: Page, number: int, section: str | None) -> Page:
     if section:
         if section == "Answers" and len(set(page.numbers)) > 1:
             section += f" {page.numbers[0]}–{page.numbers[-1]}"
-        y = EDGE + size * 0.85
+        y = EDGE + size  # with room for accents on capitals
         room = paper.measure - width_of(section, "serif", size) - 3 * size
         first, *cut = wrapped(book.title, "serif-italic", size, max(room, size))
         title = first + "…" * bool(cut) if room > 4 * size else ""
