@@ -1,10 +1,9 @@
-"""What `explain` and `hint` return, and what a game supplies to fill them."""
+"""What `explain` and `hint` return, and the joining of words into sentences."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Literal
 
-from boxsolve.core.engine import Settings
 from boxsolve.core.errors import quoted
 from boxsolve.core.notebook import Drawn
 from boxsolve.core.puzzle import Puzzle, identity
@@ -90,16 +89,6 @@ class Hint(Drawn):
             **self.findings,
             "steps": [] if self.step is None else [self.step.to_json()],
         }
-
-
-class Explainer(Protocol):
-    """A game's `explain/walkthrough` module."""
-
-    def explain(self, puzzle: Any, settings: Settings) -> Explanation:
-        """The walkthrough, as far as the puzzle allows one."""
-
-    def hint(self, puzzle: Any, progress: str, settings: Settings, /) -> Hint:
-        """One hint, given the player's marks or pulses so far as typed. There may be none yet."""
 
 
 def joined(items: Sequence[str], word: str = "and") -> str:

@@ -1,11 +1,10 @@
-"""What `grade` returns, and what a game supplies to fill it."""
+"""What `grade` returns, and the names of the grades."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
-from boxsolve.core.engine import Settings
 from boxsolve.core.errors import not_one_of
 from boxsolve.core.notebook import Drawn
 from boxsolve.core.puzzle import Puzzle, identity
@@ -64,17 +63,6 @@ class Grading(Drawn):
             "machine": self.machine,
             "reasons": list(self.reasons),
         }
-
-
-class Grader(Protocol):
-    """A game's `grade/difficulty` module."""
-
-    @property
-    def MODEL(self) -> int:
-        """The version of the score, raised whenever a puzzle's score or grade could change."""
-
-    def grade(self, puzzle: Any, settings: Settings) -> Grading:
-        """Measure a puzzle, fit or not. Raises `LimitReached` where time or memory runs out."""
 
 
 def grade_of(score: float, boundaries: Sequence[float]) -> str:

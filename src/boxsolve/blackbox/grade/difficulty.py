@@ -151,7 +151,9 @@ def _snags(measures: dict[str, float]) -> list[str]:
     if measures["rounds"] > 1:
         rays = int(measures["narrowest"])
         offer = "only one ray shows" if rays == 1 else f"{rays} rays show"
-        snags.append(f"it takes {measures['rounds']} rounds, and at the narrowest {offer} a way on")
+        snags.append(
+            f"there are {measures['rounds']} rounds, and at the narrowest {offer} a way on"
+        )
     if decoys := int(measures["decoys"]):
         absent = f"{decoys} atoms that are" if decoys > 1 else "an atom that is"
         snags.append(f"the ring points at {absent} not there")
