@@ -1,7 +1,6 @@
 """The games, found by name. This is the only list of them."""
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import Any
 
 from boxsolve.core.errors import InvalidInput, not_one_of
@@ -9,19 +8,19 @@ from boxsolve.core.game import Game
 from boxsolve.core.shapes import NARROWING, DrawOptions, Shape, not_for_game
 
 GAMES = ("blackbox", "nucleus")
-"""Each is a package with a `game.py`. They build on the layers that call this, so load late."""
-
-_loaded: dict[str, Game] = {}
 
 
 def game_named(name: object) -> Game:
     """The game that a user means: "Black Box" and "black-box" are both "blackbox"."""
-    if isinstance(name, str) and name in _loaded:
-        return _loaded[name]
     plain = "".join(filter(str.isalpha, name)).lower() if isinstance(name, str) else None
-    if plain not in GAMES:
+    # Work on one game does not load the other's models.
+    if plain == "blackbox":
+        from boxsolve.blackbox.game import GAME
+    elif plain == "nucleus":
+        from boxsolve.nucleus.game import GAME
+    else:
         raise not_one_of("game", name, GAMES)
-    return _loaded.setdefault(plain, import_module(f"boxsolve.{plain}.game").GAME)
+    return GAME
 
 
 def all_games() -> list[Game]:

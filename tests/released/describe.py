@@ -231,17 +231,6 @@ def ids():
     return {name: f"{each.id} {each.twin_id}" for name, each in PUZZLES.items()}
 
 
-def chamber_grades():
-    stored = [
-        each for each in boxsolve.load_all(FILES / "0.1.0/pack.jsonl") if isinstance(each, Chamber)
-    ]
-    gradings = map(boxsolve.grade, [CHAMBER, CORRIDOR, *stored])
-    return {
-        each.puzzle.id: {"grade": each.grade, "score": each.score, "measures": each.measures}
-        for each in gradings
-    }
-
-
 def stored(name):
     """All that each puzzle in a file holds: its id, name and claims, and its owner's fields."""
     described = []

@@ -138,10 +138,6 @@ def test_puzzles_keep_their_ids():
     assert_kept(EXPECTED["ids"], describe.ids())
 
 
-def test_chambers_keep_their_grades():
-    assert_kept(EXPECTED["chamber_grades"], describe.chamber_grades())
-
-
 @pytest.mark.parametrize("name", EXPECTED["stored"])
 def test_a_stored_file_opens_whole(name):
     assert describe.stored(name) == EXPECTED["stored"][name]

@@ -14,13 +14,10 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from boxsolve import __version__
-from boxsolve.cli.batch import verdict_of
 from boxsolve.cli.console import complain, emit, mention, say
-from boxsolve.cli.flags import with_plugins
-from boxsolve.cli.inputs import keeping_inputs
 from boxsolve.core import limits
 from boxsolve.core.errors import BoxsolveError
-from boxsolve.core.verdict import Verdict
+from boxsolve.core.verdict import Verdict, verdict_of
 
 # Each is the function of that name, in the module of that name, which may bring its own `Command`.
 # Its docstring's first line is repeated here, so that listing the commands imports none of them.
@@ -107,6 +104,10 @@ def build_app(names: Iterable[str] = _PANEL_OF) -> typer.Typer:
     )
     app.callback()(_overview)
     for name in names:
+        # These load the readers, which a list of the commands does without.
+        from boxsolve.cli.flags import with_plugins
+        from boxsolve.cli.inputs import keeping_inputs
+
         module = import_module(f"boxsolve.cli.{name}")
         parser = _bare(getattr(module, "Command", TyperCommand))
         app.command(name, cls=parser, rich_help_panel=_PANEL_OF[name])(

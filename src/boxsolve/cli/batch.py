@@ -9,9 +9,9 @@ from itertools import chain, groupby, islice
 from typing import Any, NamedTuple, TypeVar
 
 from boxsolve.cli.console import complain, emit, progress_bar, say, warn
-from boxsolve.core.errors import BoxsolveError, Disagreement, InvalidInput, LimitReached
+from boxsolve.core.errors import BoxsolveError, InvalidInput
 from boxsolve.core.puzzle import Puzzle, identity
-from boxsolve.core.verdict import Verdict
+from boxsolve.core.verdict import Verdict, verdict_of
 from boxsolve.core.workers import parallel_map
 from boxsolve.jobs.load import RawPuzzle, count_records, records
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
@@ -112,13 +112,6 @@ def one_puzzle(source: str, assumed: Assumed = NOTHING_ASSUMED) -> Puzzle:
     for warning in warnings:
         warn(warning)
     return puzzle
-
-
-def verdict_of(error: BoxsolveError) -> Verdict:
-    """The verdict, and so the exit status, that an error stands for."""
-    if isinstance(error, LimitReached):
-        return Verdict.UNKNOWN
-    return Verdict.DISAGREEMENT if isinstance(error, Disagreement) else Verdict.INVALID
 
 
 def _without_place(work: Callable[[Puzzle], R], puzzle: Puzzle, place: str) -> R:

@@ -9,13 +9,12 @@ from typing import Annotated, Any, NamedTuple
 from typer import Exit, Option
 
 from boxsolve.cli import options, pack_output
-from boxsolve.cli.batch import verdict_of
 from boxsolve.cli.console import complain, emit, progress_bar, say, warn
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.core.errors import BoxsolveError, InvalidInput
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.terminal import counted, harmless, paint
-from boxsolve.core.verdict import Verdict
+from boxsolve.core.verdict import Verdict, verdict_of
 from boxsolve.core.workers import parallel_map
 from boxsolve.jobs import fix as job
 from boxsolve.jobs.fix import Fix, FixOptions, FixResult

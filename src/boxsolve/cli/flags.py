@@ -56,23 +56,25 @@ def _keywords(job: Any) -> Iterator[tuple[str, Any, Any]]:
             yield name, annotation, default
 
 
+def option_for(name: str, annotation: Any, **more: Any) -> Any:
+    """Typer's form of the `Flag` in a keyword's annotation."""
+    flag = get_args(annotation)[1]
+    names = flag.names or ("--" + name.replace("_", "-"),)
+    return typer.Option(
+        *names, metavar=flag.metavar, help=flag.help, rich_help_panel=flag.panel, **more
+    )
+
+
 def _parameter(name: str, annotation: Any, default: Any) -> Parameter:
     kind, flag = get_args(annotation)
-    names = flag.names or ("--" + name.replace("_", "-"),)
     # A switch spelt --no-x gives x=False.
-    negated = names[0].startswith("--no-") and not name.startswith("no_")
-    option = typer.Option(
-        *names,
-        metavar=flag.metavar,
-        help=flag.help,
-        rich_help_panel=flag.panel,
-        callback=(lambda given: False if given else default) if negated else None,
-    )
+    negated = bool(flag.names) and flag.names[0].startswith("--no-") and not name.startswith("no_")
+    callback = (lambda given: False if given else default) if negated else None
     return Parameter(
         name,
         Parameter.KEYWORD_ONLY,
         default=None if negated else default,
-        annotation=Annotated[flag.kind or kind, option],
+        annotation=Annotated[flag.kind or kind, option_for(name, annotation, callback=callback)],
     )
 
 

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from boxsolve.core.errors import BoxsolveError, Disagreement, LimitReached
+
 
 class Verdict(StrEnum):
     """A puzzle's standing. Each equals its lower-case name as a string."""
@@ -34,3 +36,10 @@ _EXIT_STATUS = {
     Verdict.UNKNOWN: 3,
     Verdict.DISAGREEMENT: 4,
 }
+
+
+def verdict_of(error: BoxsolveError) -> Verdict:
+    """The verdict, and so the exit status, that an error stands for."""
+    if isinstance(error, LimitReached):
+        return Verdict.UNKNOWN
+    return Verdict.DISAGREEMENT if isinstance(error, Disagreement) else Verdict.INVALID
