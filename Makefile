@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test test-slow lint extras bench reports clean
+.PHONY: demo test test-slow lint extras bench reports docs clean
 
 # One example is ambiguous on purpose, so "not fit" (1) is the right status here.
 demo: .venv/.installed
@@ -30,6 +30,10 @@ bench: .venv/.installed-test .venv/.installed-planner
 reports: .venv/.installed
 	$(BIN)/python -m experiments.studies
 	$(BIN)/python -m experiments.classic
+
+docs: .venv/.installed
+	$(BIN)/python -m experiments.tutorial
+	$(BIN)/python -m experiments.pictures
 
 clean:
 	rm -rf .venv build dist

@@ -40,7 +40,7 @@ def test_the_boards_of_greatest_par_have_it_by_the_reference_search():
         assert pars == [board.par for board in boards]
         assert pars[0] == found["max_par"]
         assert {len(board.walls) for board in boards} == {found["walls"]}
-        assert all(vars(board.rules) == found["rules"] for board in boards)
+        assert {board.rules for board in boards} == {boxsolve.Rules(**found["rules"])}
         free = 21 - found["walls"]
         rooms = comb(25, 4) * comb(21, found["walls"])
         assert found["boards"] == rooms * comb(free, 2) * perm(free, 2) * 4

@@ -56,6 +56,9 @@ def broken(released, now, path=""):
     elif now == describe.OPTIONAL_KEYWORD:
         if not released.startswith("keyword_only"):
             yield f"{path} can no longer be given by position"
+    elif isinstance(now, str) and "/parameters/" in path and "=" not in released:
+        if now.partition(" = ")[0] != released:  # a required parameter may gain a default
+            yield f"{path} was {released!r} and is {now!r}"
     elif isinstance(now, set):
         yield from (f"{path}/{key} is gone" for key in released if key not in now)
     elif now != (pytest.approx(released) if isinstance(released, float) else released):
@@ -132,6 +135,13 @@ def test_the_table_of_grades_keeps_its_columns(cli, inputs, game):
 @pytest.mark.parametrize("name", EXPECTED["report_columns"])
 def test_a_report_keeps_its_columns(cli, inputs, name):
     assert_kept(EXPECTED["report_columns"][name], describe.report_columns(cli, name))
+
+
+def test_a_comparison_is_of_wall_seconds_unless_the_spec_limits_cpu_time(tmp_path):
+    boxes = {"game": "blackbox", "size": "4x4", "atoms": 2, "count": 3}
+    boxsolve.run({"instances": boxes, "vary": {"engine": ["reference", "sat"]}}, tmp_path, jobs=1)
+    by_default = boxsolve.compare(tmp_path, "sat")
+    assert by_default.equals(boxsolve.compare(tmp_path, "sat", metric="seconds"))
 
 
 def test_puzzles_keep_their_ids():

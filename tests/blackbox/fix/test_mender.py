@@ -1,5 +1,6 @@
 """Fixes of boxes, compared with trying every layout on the simulator."""
 
+import json
 from collections import Counter
 from dataclasses import replace
 from functools import cache
@@ -119,11 +120,12 @@ def test_a_port_is_suspected_before_a_key_that_fits_the_rest():
 
 
 def test_a_key_that_is_far_off_is_blamed_and_replaced():
-    draft = replace(BOX, atoms=[(2, 2), (4, 4), (6, 1)], extra={"solution": "r2c2 r4c4 r6c1"})
+    typed = json.loads(boxsolve.dumps(BOX.without_key())) | {"solution": "r2c2 r4c4 r6c1"}
+    draft = boxsolve.loads(json.dumps(typed))
     assert "key is wrong" in boxsolve.verify(draft).notes[0]
     [best] = fix(draft).fixes
     assert (best.puzzle, str(*best.edits)) == (BOX, "change the key to r1c2 r3c5 r5c3")
-    assert not best.puzzle.extra
+    assert best.puzzle.extra == BOX.extra
 
 
 def test_a_wrong_key_of_an_ambiguous_box_is_one_more_edit():
