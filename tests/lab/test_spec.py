@@ -133,7 +133,9 @@ def test_the_examples_run(tmp_path, spec):
 def test_help_loads_no_heavy_library(command):
     code = (
         f"import sys; from boxsolve.cli.app import run; run([{command!r}, '--help'])\n"
-        "sys.exit(' '.join({'pydantic', 'numpy', 'ortools', 'pysat'} & set(sys.modules)) or None)"
+        # Typer itself imports pydantic, to parse any command's flags.
+        "heavy = {'boxsolve.lab.spec_form', 'boxsolve.jobs.solve', 'numpy', 'ortools', 'pysat'}\n"
+        "sys.exit(' '.join(heavy & set(sys.modules)) or None)"
     )
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (ran.returncode, ran.stderr, "--plugin" in ran.stdout) == (0, "", True)

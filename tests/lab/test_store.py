@@ -76,7 +76,7 @@ def test_a_migration_that_fails_changes_nothing(old, monkeypatch):
         database.execute("DELETE FROM trials")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("boxsolve.lab.store.from_version_1", fails)
+    monkeypatch.setattr("boxsolve.lab.migration.from_version_1", fails)
     before = dump(old / "run.sqlite")
     with pytest.raises(KeyboardInterrupt):
         boxsolve.run(old / "spec.toml", old)

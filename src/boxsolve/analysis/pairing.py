@@ -17,8 +17,13 @@ from boxsolve.analysis.statistics import CLOCKS, CONFIDENCE, By
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
-from boxsolve.lab.boards import VARIATIONS, VARIATIONS_OF
-from boxsolve.lab.configurations import ENGINE_KEYS, SEED_PARAMETER, assignment
+from boxsolve.lab.configurations import (
+    ENGINE_KEYS,
+    SEED_PARAMETER,
+    VARIATIONS,
+    VARIATIONS_OF,
+    assignment,
+)
 
 _NAME = "configuration"
 # Under these names no column of a user's can clash with them.
@@ -244,7 +249,7 @@ def _options(trials: pd.DataFrame) -> list[str]:
 def _distinct_names(trials: pd.DataFrame) -> "pd.Series[str]":
     """Each run names a configuration by what it varied, so joined runs may give two one name."""
     names = trials[_NAME].astype(str)
-    parameters = [key for key in trials if str(key).startswith("param_")]
+    parameters = [key for key in map(str, trials) if key.startswith("param_")]
     for key in (*ENGINE_KEYS, *parameters):
         if key in trials and key not in ("parameters", f"param_{SEED_PARAMETER}"):
             mixed = trials[key].groupby(names).transform("nunique", dropna=False) > 1

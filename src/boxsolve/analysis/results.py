@@ -17,8 +17,16 @@ from boxsolve.core.grading import Grading
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 from boxsolve.jobs.save import dumps
-from boxsolve.lab.boards import VARIATIONS, VARIATIONS_OF, traits
-from boxsolve.lab.configurations import ENGINE_KEYS, SEED_PARAMETER, assignment, defaults, names
+from boxsolve.lab.boards import traits
+from boxsolve.lab.configurations import (
+    ENGINE_KEYS,
+    SEED_PARAMETER,
+    VARIATIONS,
+    VARIATIONS_OF,
+    assignment,
+    defaults,
+    names,
+)
 from boxsolve.lab.disputes import find_disputes
 from boxsolve.lab.rows import DISAGREEMENT
 from boxsolve.lab.store import Store, reading

@@ -9,7 +9,7 @@ from boxsolve.analysis.results import Run
 from boxsolve.analysis.statistics import CLOCKS
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.core.verdict import Verdict
-from boxsolve.lab.boards import VARIATIONS
+from boxsolve.lab.configurations import VARIATIONS
 
 GROUP, SETUP = "\0group", "\0setup"
 """Columns of labels, under names that no task's column is likely to have."""

@@ -18,23 +18,8 @@ from boxsolve.games import game_named, shape_of
 from boxsolve.jobs.load import from_json
 from boxsolve.jobs.save import dumps
 from boxsolve.jobs.solve import solve_with
+from boxsolve.lab.configurations import STANDARD, VARIATIONS, VARIATIONS_OF
 from boxsolve.nucleus.puzzle import Chamber
-
-STANDARD = "standard"
-"""What a spec and a table call the absence of a variant."""
-
-VARIATIONS_OF: dict[str, dict[str, object]] = {
-    "blackbox": {"reflection_first": False},
-    "nucleus": {
-        "emitters_block": False,
-        "vacated_cells_free": True,
-        "variant": STANDARD,
-        "particle_order": "listed",
-    },
-}
-"""The ways in which `[vary]` can change a game's boards, each with its usual value."""
-
-VARIATIONS = VARIATIONS_OF["blackbox"] | VARIATIONS_OF["nucleus"]
 
 
 def traits(puzzle: Puzzle) -> dict[str, Any]:
@@ -61,7 +46,7 @@ def varied(puzzle: Puzzle, changes: Mapping[str, Any]) -> Puzzle:
     if isinstance(puzzle, Box):
         return _varied_box(puzzle, changes)
     assert isinstance(puzzle, Chamber)
-    options = {key: None if value == STANDARD else value for key, value in changes.items()}
+    options: Any = {key: None if value == STANDARD else value for key, value in changes.items()}
     step = -1 if options.pop("particle_order", None) == "reversed" else 1
     rules, particles = replace(puzzle.rules, **options), puzzle.particles[::step]
     if (rules, particles) == (puzzle.rules, puzzle.particles):

@@ -7,7 +7,6 @@ from typing import Any
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.terminal import harmless
-from boxsolve.lab.boards import VARIATIONS
 
 Configuration = dict[str, Any]
 """A value for every key of `[vary]`, and a `solver_seed`. What is left as it comes is None."""
@@ -16,6 +15,22 @@ ENGINE_KEYS = ("engine", "encoding", "parameters", "limit", "count_plans", "max_
 """The keys of `[vary]` that say how a puzzle is solved."""
 
 SEED_PARAMETER = "random_seed"
+
+STANDARD = "standard"
+"""What a spec and a table call the absence of a variant."""
+
+VARIATIONS_OF: dict[str, dict[str, object]] = {
+    "blackbox": {"reflection_first": False},
+    "nucleus": {
+        "emitters_block": False,
+        "vacated_cells_free": True,
+        "variant": STANDARD,
+        "particle_order": "listed",
+    },
+}
+"""The ways in which `[vary]` can change a game's boards, each with its usual value."""
+
+VARIATIONS = VARIATIONS_OF["blackbox"] | VARIATIONS_OF["nucleus"]
 
 
 def canonical(definition: Mapping[str, Any]) -> str:
@@ -61,7 +76,7 @@ def names(
         varying = [k for k in ENGINE_KEYS if len({repr(each[k]) for each in alike.values()}) > 1]
         shared: dict[str, dict[str, Any]] = {}  # the parameters that an engine always has
         for each in alike.values():
-            given = each["parameters"]
+            given: dict[str, Any] = each["parameters"]
             before = shared.get(each["engine"], given)
             shared[each["engine"]] = {k: v for k, v in before.items() if given.get(k) == v}
         for key, each in alike.items():

@@ -9,14 +9,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from boxsolve.core.files import replacing
 from boxsolve.core.terminal import counted
 from boxsolve.lab.configurations import ENGINE_KEYS, solving_key
-from boxsolve.lab.outside import OutsideSolver
 from boxsolve.lab.rows import BETWEEN_ANSWERS, DISAGREEMENT, NO_PAR, TrialKey
 from boxsolve.lab.store import Store
+
+if TYPE_CHECKING:
+    from boxsolve.lab.outside import OutsideSolver
 
 FOLDER, SPEC = "disagreements", "disagreements.toml"
 
@@ -69,7 +71,8 @@ def find_disputes(store: Store) -> Disputes:
         Claim(row[:4], *row[4:10], *_split(row[10]))  # type: ignore[call-arg]
         for row in store.rows(_SUSPECTS)
     )
-    puzzles, faults = {}, {}
+    puzzles: dict[str, list[Claim]] = {}
+    faults: dict[TrialKey, str] = {}
     for puzzle, trials in groupby(suspects, attrgetter("id")):
         claims = list(trials)
         refuted = dict(_refuted(claims))
@@ -118,7 +121,7 @@ def save_disputes(
     disputes: Disputes,
     out: Path,
     plugins: Sequence[str],
-    solvers: Sequence[OutsideSolver],
+    solvers: Sequence["OutsideSolver"],
 ) -> tuple[Path, ...]:
     """Write each puzzle with every answer beside it, and a spec that asks for them again."""
     if not disputes.claims:

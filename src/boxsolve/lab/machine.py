@@ -7,13 +7,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
 from boxsolve import __version__
 from boxsolve.core.limits import GIGABYTE
-from boxsolve.lab.outside import OutsideSolver
+
+if TYPE_CHECKING:
+    from boxsolve.lab.outside import OutsideSolver
 
 HOST = platform.node()
 
@@ -21,7 +23,7 @@ _LIBRARIES = ("ortools", "python-sat", "numba", "numpy", "networkx", "distribute
 _NO_PART_IN_A_TRIAL = ("sqlite", "distributed")
 
 
-def versions(solvers: Iterable[OutsideSolver] = ()) -> dict[str, str]:
+def versions(solvers: Iterable["OutsideSolver"] = ()) -> dict[str, str]:
     """The versions of everything that a result or a timing may depend on."""
     found = {"boxsolve": __version__, "python": platform.python_version()}
     for library in _LIBRARIES:

@@ -29,7 +29,13 @@ def from_version_1(database: sqlite3.Connection) -> None:
 
     unseeded = [each for each in configurations.values() if "solver_seed" not in each]
     caveats = [_TEXTBOOK] * any(each["encoding"] == "textbook" for each in unseeded)
-    facts = {"cpu_limit": None, "folder": ".", "count": None, "solvers": {}, "labels": {}}
+    facts: dict[str, object] = {
+        "cpu_limit": None,
+        "folder": ".",
+        "count": None,
+        "solvers": {},
+        "labels": {},
+    }
     database.executemany(
         "INSERT OR IGNORE INTO experiment VALUES (?, ?)",
         [(key, json.dumps(value)) for key, value in (facts | {"caveats": caveats}).items()],

@@ -137,7 +137,7 @@ class _Calls:
         self._lines = list(map(_line, self._clauses))
 
     def add(self, clause: Sequence[int]) -> None:
-        self._clauses.append(list(clause))
+        self._clauses.append(tuple(clause))
         self._lines.append(_line(clause))
 
     def solve(self, allowance: Allowance) -> bool:

@@ -1,10 +1,12 @@
 """What goes to a worker, and what comes back to be stored."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from boxsolve.core.errors import BoxsolveError
 from boxsolve.core.verdict import Verdict
-from boxsolve.jobs.load import RawPuzzle
+
+if TYPE_CHECKING:
+    from boxsolve.jobs.load import RawPuzzle
 
 OK, TIMEOUT, ERROR, CRASHED, DISAGREEMENT = STATUSES = (
     "ok",
@@ -53,7 +55,7 @@ class Row(NamedTuple):
     host: str = ""
 
 
-Assignment = tuple[TrialKey, RawPuzzle | str | None, Row | None]
+Assignment = tuple[TrialKey, "RawPuzzle | str | None", Row | None]
 """A trial to run, its board, and perhaps its crash.
 
 The board is a file's record, stored JSON, or None for one yet to be drawn. A trial that crashed is

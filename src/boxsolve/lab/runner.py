@@ -21,12 +21,12 @@ from boxsolve.core.workers import job_count
 from boxsolve.lab import disputes
 from boxsolve.lab.configurations import canonical, names, solving_key
 from boxsolve.lab.machine import mixed_versions, versions_in_use
-from boxsolve.lab.pool import WAIT_SECONDS, LocalPool, Pool, results
 from boxsolve.lab.rows import CRASHED, DISAGREEMENT, ERROR, STATUSES, TIMEOUT, Done
 from boxsolve.lab.store import Store, reading, writing
 
 if TYPE_CHECKING:
     from boxsolve.lab.plan import Plan
+    from boxsolve.lab.pool import Pool
 
 FilePath = str | os.PathLike[str]
 
@@ -135,7 +135,9 @@ def run(
     `retry` runs stored failures again: "errors" for errors and crashes, "all" for time-outs too.
     If answers disagree, the run is finished, the puzzles are saved, and `Disagreement` is raised.
     """
-    from boxsolve.lab.plan import Plan  # these load pydantic, which `--help` does not need
+    # These load pydantic and both games, which `--help` does not need.
+    from boxsolve.lab.plan import Plan
+    from boxsolve.lab.pool import LocalPool
     from boxsolve.lab.spec import read_spec
 
     if retry not in _RETRIED:
@@ -219,8 +221,10 @@ def _begin(plan: "Plan", store: Store, machines: list[dict[str, Any]]) -> int:
     )
 
 
-def _run_trials(plan: "Plan", store: Store, pool: Pool, progress: Progress) -> int:
+def _run_trials(plan: "Plan", store: Store, pool: "Pool", progress: Progress) -> int:
     """Run and store the plan's trials, and return how many there were."""
+    from boxsolve.lab.pool import WAIT_SECONDS, results
+
     session = _begin(plan, store, pool.hardware())
     ran, saved_at = 0, 0.0
     unsaved: list[Done] = []

@@ -16,8 +16,14 @@ from boxsolve.core.plugins import Plugin, run_plugin
 from boxsolve.core.shapes import NARROWING, DrawOptions
 from boxsolve.core.validation import whole_number
 from boxsolve.games import all_games, game_named, shape_of
-from boxsolve.lab.boards import STANDARD, VARIATIONS, VARIATIONS_OF, traits
-from boxsolve.lab.configurations import Configuration, canonical
+from boxsolve.lab.boards import traits
+from boxsolve.lab.configurations import (
+    STANDARD,
+    VARIATIONS,
+    VARIATIONS_OF,
+    Configuration,
+    canonical,
+)
 from boxsolve.lab.outside import OutsideSolver
 from boxsolve.lab.spec_form import MOST_BOARDS, Instances, Solver, Top, parse
 from boxsolve.lab.store import Store, reading

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from boxsolve.core.errors import InputWarning, InvalidInput
-from boxsolve.lab.migration import from_version_1
 from boxsolve.lab.rows import Done, Row, TrialKey
 
 FILE_NAME = "run.sqlite"
@@ -199,6 +198,8 @@ def _create(database: sqlite3.Connection) -> None:
 
 
 def _migrate(database: sqlite3.Connection) -> None:
+    from boxsolve.lab.migration import from_version_1
+
     with database:  # all or nothing
         database.execute("BEGIN")
         from_version_1(database)

@@ -23,8 +23,8 @@ from boxsolve.games import GAMES
 from boxsolve.jobs.engines import load_engine, register_solver
 from boxsolve.jobs.load import RawPuzzle
 from boxsolve.jobs.save import dumps
-from boxsolve.lab.boards import VARIATIONS, first_fit, random_boards, stored_puzzle, traits, varied
-from boxsolve.lab.configurations import Configuration, settings_of
+from boxsolve.lab.boards import first_fit, random_boards, stored_puzzle, traits, varied
+from boxsolve.lab.configurations import VARIATIONS, Configuration, settings_of
 from boxsolve.lab.machine import HOST
 from boxsolve.lab.outside import OutsideSolver
 from boxsolve.lab.programs import ProgramWatch

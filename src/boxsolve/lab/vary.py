@@ -13,8 +13,15 @@ from boxsolve.core.shapes import not_for_game
 from boxsolve.games import GAMES, all_games, game_named
 from boxsolve.jobs.engines import engine_names
 from boxsolve.jobs.models import require_encoding
-from boxsolve.lab.boards import STANDARD, VARIATIONS, VARIATIONS_OF
-from boxsolve.lab.configurations import Configuration, defaults, settings_of, solving_key
+from boxsolve.lab.configurations import (
+    STANDARD,
+    VARIATIONS,
+    VARIATIONS_OF,
+    Configuration,
+    defaults,
+    settings_of,
+    solving_key,
+)
 from boxsolve.lab.outside import OUR_FIELDS, OutsideSolver
 from boxsolve.lab.spec_form import MOST_COMBINATIONS, Vary
 from boxsolve.lab.tasks import Task, line_up

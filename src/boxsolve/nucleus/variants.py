@@ -25,7 +25,7 @@ def register(name: str, aim: Aim) -> None:
     """Enter a variant. Registering a name again replaces it, unless it is one of ours."""
     if not isinstance(name, str) or not name.isprintable() or name.split() != [name]:
         raise InvalidInput(f"a variant's name is one word, such as my-rule, not {quoted(name)}")
-    if name in _SHIPPED and name in _registered:
+    if name == "standard" or (name in _SHIPPED and name in _registered):
         raise InvalidInput(f"a variant needs a name of its own, not {quoted(name)}")
     if not callable(aim):
         raise InvalidInput(f"aim is a function of chamber, cell, charge and emitter: {quoted(aim)}")
