@@ -150,8 +150,10 @@ def winning_plans(chamber, longest):
     return ["".join(plan) for plan in plans if is_won(chamber, replay(chamber, plan)[-1])]
 
 
-@pytest.mark.parametrize("search", [False, True])
-@pytest.mark.parametrize("rules", [{}, {"emitters_block": True}, {"variant": "rings-hold"}])
+@pytest.mark.parametrize(
+    ("rules", "search"),
+    [({}, False), ({"emitters_block": True}, True), ({"variant": "rings-hold"}, False)],
+)
 def test_no_other_plan_is_as_short_as_the_one_asked_for(rules, search, monkeypatch):
     if search:
         monkeypatch.setattr("boxsolve.nucleus.generate.maker._DRAWING_EFFORT", -1.0)

@@ -93,16 +93,16 @@ class BoxRequirements(Requirements):
 
 def requirements(common: Requirements, options: Mapping[str, Any]) -> BoxRequirements:
     """The requirements of any puzzle, with those of the `Options` that are given."""
-    switches = {switch: is_on(options, switch) for switch in ("minimal", "fewest")}
-    for switch in filter(switches.get, switches):
-        if common.shape.rays is not None:
-            raise InvalidInput(f"rays and {switch} both decide which rays are shown, so choose one")
+    minimal, fewest = is_on(options, "minimal"), is_on(options, "fewest")
+    if (minimal or fewest) and common.shape.rays is not None:
+        switch = "fewest" if fewest else "minimal"
+        raise InvalidInput(f"rays and {switch} both decide which rays are shown, so choose one")
     designed = [option for option in _DesignOptions.__annotations__ if option in options]
     if designed and common.uniform:
         asked = designed[0].rstrip("_")
         raise InvalidInput(f"designed boxes are no even draw, so choose uniform or {asked!r}")
     design = _design(common.shape, options) if designed else None
-    return BoxRequirements(**vars(common), **switches, design=design)
+    return BoxRequirements(**vars(common), minimal=minimal, fewest=fewest, design=design)
 
 
 def _design(shape: Shape, options: Mapping[str, Any]) -> Design:

@@ -32,11 +32,9 @@ _WORK_IN_ONE_SEARCH = 2**25
 _MOST_STATES = 2**20
 _WORK_IN_A_SLICE = 2**23
 _WORK_IN_A_SECOND, _HASHED_WORK_IN_A_SECOND = 1.7e8, 4e7
-_BOARDS_IN_A_SIFTING = 256
 
 # Nominal seconds in Python: for a step of a climb, and to ask a variant for one aim.
 _A_STEP, _AN_AIM = 3e-5, 1.5e-6
-_EFFORT_IN_A_SLICE = 0.05
 
 
 class Climb(NamedTuple):
@@ -96,18 +94,17 @@ class Boards:
         kernel.deal(self._workspace, board)
         return board
 
-    def sift(self, deepest: int) -> tuple[Array, list[list[int]]]:
+    def sift(self, deepest: int, most: int = 256) -> tuple[Array, list[list[int]]]:
         """Some random boards, and `par` of each."""
         if self._asking:
-            some = np.array(
-                [self.deal() for _ in range(1 + int(_EFFORT_IN_A_SLICE / self._asking))]
-            )
-            until, found = self._slice_end(), []
-            while len(found) < len(some) and self._workspace.work[0] < until:
-                found.append(list(self.par(some[len(found)], deepest)))
-            return some[: len(found)], found
-        boards = np.zeros((_BOARDS_IN_A_SIFTING, self._length), np.int64)
-        findings = np.zeros((_BOARDS_IN_A_SIFTING, 2), np.int64)
+            some: list[Board] = []
+            found, until = [], self.effort + _WORK_IN_A_SLICE / _WORK_IN_A_SECOND
+            while len(some) < most and self.effort < until:
+                some.append(self.deal())
+                found.append(list(self.par(some[-1], deepest)))
+            return np.array(some), found
+        boards = np.zeros((most, self._length), np.int64)
+        findings = np.zeros((most, 2), np.int64)
         dealt = kernel.sift(self._workspace, boards, findings, deepest, self._slice_end())
         return boards[:dealt], findings[:dealt].tolist()
 

@@ -59,7 +59,9 @@ def draw(
 ) -> None:
     """Judge boards drawn evenly. Those that pass are an even draw from all that would."""
     work = _Work(requirements, rng, allowance, batch)
-    boards, findings = work.boards.sift(work.most)
+    # Grading is dear, and what a batch holds past the end of the pack is wasted.
+    graded = requirements.grades and not requirements.shape.par
+    boards, findings = work.boards.sift(work.most, 16 if graded else 256)
     for place, (par, one_plan) in enumerate(findings):
         batch.outcomes.append(work.fault(par, bool(one_plan)) or work.judged(boards[place], par))
     batch.effort = work.effort + _A_BOARD * len(findings)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypedDict
 
 from boxsolve.core.errors import InvalidInput, quoted
@@ -52,7 +52,7 @@ def requirements(common: Requirements, options: Mapping[str, Any]) -> ChamberReq
     if most is not None and most < LEAST_FAIR_PAR and not common.unchecked:
         raise InvalidInput(f"a fair board has par {LEAST_FAIR_PAR} or more, not {most}")
     return ChamberRequirements(
-        **vars(common) | {"shape": shape},
+        **vars(replace(common, shape=shape)),
         plan=plan,
         unique_plan=is_on(options, "unique_plan") or bool(plan),
         no_idle=is_on(options, "no_idle"),
