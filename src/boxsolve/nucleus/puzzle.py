@@ -176,15 +176,17 @@ class Chamber(Puzzle):
     @cached_property
     def twin_id(self) -> str:
         """The least id among the four mirror images, whatever the emitters' order or the slack."""
-        return min(map(self._id_as_twin, MIRRORS))
+        boards = {symmetry: self._id_as_twin(symmetry) for symmetry in MIRRORS}
+        least = min(boards.values())
+        if self.rules.variant is None:
+            return least
+        # A variant need not be symmetric, so twins must also aim alike.
+        aims = (sorted(self._mirrored_aims(s).items()) for s in MIRRORS if boards[s] == least)
+        return digest("nu", f"{least} {min(aims)}")
 
     def _id_as_twin(self, symmetry: Symmetry) -> str:
         twin = self._mirrored(symmetry)
-        board = replace(twin, emitters=tuple(sorted(twin.emitters)), slack=None).id
-        if self.rules.variant is None:
-            return board
-        # A variant need not be symmetric, so twins must also aim alike.
-        return digest("nu", f"{board} {sorted(self._mirrored_aims(symmetry).items())}")
+        return replace(twin, emitters=tuple(sorted(twin.emitters)), slack=None).id
 
     def _mirrored_aims(self, symmetry: Symmetry) -> Aims:
         moved = partial(symmetry.cell, rows=self.rows, cols=self.cols)
