@@ -164,9 +164,7 @@ def test_ctrl_c_leaves_a_valid_pack_and_no_worker(output):
         text=True,
     ) as process:
         try:
-            while process.poll() is None and not any(
-                part.stat().st_size for part in output.parent.glob(".*.part*")
-            ):
+            while process.poll() is None and len(psutil.Process(process.pid).children()) < 2:
                 time.sleep(0.02)
             assert output.read_text() == OLD
             workers = psutil.Process(process.pid).children()

@@ -145,7 +145,8 @@ def test_every_ray_left_is_needed(option):
         ("nucleus", {"count": 6, "par": "24+"}),
     ],
 )
-def test_the_seed_alone_decides_the_pack(game, options, searching):
+def test_the_seed_alone_decides_the_pack(game, options, searching, monkeypatch):
+    monkeypatch.setattr("boxsolve.jobs.generate.loop._EFFORT_ALONE", 0.01)
     pack = generate(game, seed=7, jobs=1, **options)
     assert generate(game, seed=7, jobs=3, **options) == pack
     shorter = options | {"count": 2}

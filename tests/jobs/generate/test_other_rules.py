@@ -113,6 +113,14 @@ def test_a_mirror_image_is_no_repeat_where_the_variant_favours_a_side():
     assert len(caught.value.pack) == len(fair)
 
 
+@pytest.mark.workers
+@pytest.mark.parametrize("variant", ["hop", "whole_chamber"])
+def test_workers_play_a_users_variant(variant, monkeypatch):
+    monkeypatch.setattr("boxsolve.jobs.generate.loop._EFFORT_ALONE", 0)
+    options = {"variant": variant, "count": 3, "seed": 1}
+    assert generate("nucleus", jobs=2, **options) == generate("nucleus", **options)
+
+
 def test_the_commands_take_a_variant_and_refuse_an_unknown_or_faulty_one(cli):
     for line in ("generate nucleus", "hardest nucleus --steps 300 -n 1"):
         [chamber] = cli(*line.split(), "--variant", "rings-hold", "--seed", 1, "-j", 2).objects

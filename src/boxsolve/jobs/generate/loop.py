@@ -26,6 +26,7 @@ from boxsolve.nucleus.generate.requirements import ChamberRequirements
 
 _REPEATS_A_PUZZLE, _FEWEST_REPEATS = 100, 300
 _AN_UNCHECKED_BOARD = 1e-3
+_EFFORT_ALONE = 0.3
 
 
 @dataclass
@@ -139,16 +140,17 @@ class Loop:
     def _batches(
         self, fill: Fill, requirements: Requirements, searching: bool, jobs: int | None
     ) -> Generator[Batch, None, None]:
-        """Endless batches. Searches for two grades must not set out from the same boards."""
+        """Endless batches. Workers are started only once there is enough to do."""
         stream = f"{self._pack.seed}{self._kind.style or ''} {searching:d}"
+        # Searches for two grades must not set out from the same boards.
+        seeds = (f"{stream} {number}" for number in count(self._batches_taken[searching]))
+        effort, alone = 0.0, job_count(jobs) == 1
+        while alone or effort < _EFFORT_ALONE:
+            yield (batch := _batch(fill, requirements, self._wait.clock.seconds_left, next(seeds)))
+            effort += batch.effort
         # A worker's batch is handed out ahead of the finds that restart the clock, so has its own.
-        alone = job_count(jobs) == 1
-        tasks = (
-            (f"{stream} {number}", self._wait.clock.seconds_left if alone else self._time_limit)
-            for number in count(self._batches_taken[searching])
-        )
-        work = partial(_batch, fill, requirements)
-        return parallel_map(work, tasks, jobs, waiting=lambda: self._wait.clock.check())
+        work = partial(_batch, fill, requirements, self._time_limit)
+        yield from parallel_map(work, seeds, jobs, waiting=lambda: self._wait.clock.check())
 
     def _accepted(self, outcome: Candidate | str, quotas: Quotas) -> Candidate | None:
         """Count one board, and return it if the pack takes it."""
@@ -218,8 +220,8 @@ def _maker(requirements: Requirements) -> Maker:
     return chamber_maker(requirements)
 
 
-def _batch(fill: Fill, requirements: Requirements, task: tuple[str, float | None]) -> Batch:
-    (seed, seconds), batch = task, Batch()
+def _batch(fill: Fill, requirements: Requirements, seconds: float | None, seed: str) -> Batch:
+    batch = Batch()
     try:
         fill(requirements, Random(seed), Allowance(seconds), batch)
     except LimitReached as limit:

@@ -20,8 +20,6 @@ Quotas = Counter[str | None]
 
 _MOST_PLANNED = 100_000
 _CHOICES_A_PLACE, _FEWEST_CHOICES = 4, 16
-# Where the shapes vary they set the steps, and more choice would buy little.
-_VARIED_CHOICES_A_PLACE = 2
 
 
 class Kind(NamedTuple):
@@ -115,8 +113,8 @@ class Schedule:
     def _choices(self, kind: Kind, places: int) -> int:
         if not self.ramp:
             return places
-        if kind.style:
-            return places * _VARIED_CHOICES_A_PLACE
+        if kind.style:  # the shapes set the steps, and more choice would buy little
+            return places + places // 2
         return max(places * _CHOICES_A_PLACE, _FEWEST_CHOICES)
 
     def arranged(

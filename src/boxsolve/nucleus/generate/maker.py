@@ -60,8 +60,7 @@ def draw(
     """Judge boards drawn evenly. Those that pass are an even draw from all that would."""
     work = _Work(requirements, rng, allowance, batch)
     # Grading is dear, and what a batch holds past the end of the pack is wasted.
-    graded = requirements.grades and not requirements.shape.par
-    boards, findings = work.boards.sift(work.most, 16 if graded else 256)
+    boards, findings = work.boards.sift(work.most, 32 if requirements.grades else 256)
     for place, (par, one_plan) in enumerate(findings):
         batch.outcomes.append(work.fault(par, bool(one_plan)) or work.judged(boards[place], par))
     batch.effort = work.effort + _A_BOARD * len(findings)

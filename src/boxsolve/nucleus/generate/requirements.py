@@ -12,11 +12,12 @@ from boxsolve.core.shapes import CHAMBERS
 from boxsolve.nucleus.puzzle import EMITTER_LETTERS, LEAST_FAIR_PAR
 from boxsolve.nucleus.shapes import Shape
 
+# Presets, with the pars at which each grade is common and a game is not too long.
 _STYLES = {
-    "easy": ("small",),
-    "medium": ("small", "medium"),
-    "hard": ("medium", "large"),
-    "expert": ("medium", "large"),
+    "easy": [("small", "3-7")],
+    "medium": [("small", "5-12"), ("medium", "4-8")],
+    "hard": [("medium", "7-12"), ("large", "6-10")],
+    "expert": [("medium", "12-24"), ("large", "11-20")],
 }
 
 
@@ -76,4 +77,7 @@ def variety(options: Mapping[str, Any]) -> Variety:
     """The styles of each grade, unless an option gives the shape or depends on it."""
     if options.keys() & {"preset", "size", "walls", "particles", "emitters", "par", "plan"}:
         return {}
-    return {grade: tuple((("preset", name),) for name in own) for grade, own in _STYLES.items()}
+    return {
+        grade: tuple((("preset", name), ("par", par)) for name, par in own)
+        for grade, own in _STYLES.items()
+    }
