@@ -66,8 +66,16 @@ def grade(
         Option(
             "--times",
             metavar="CSV",
-            help="Correlate each measure with your own solving times: a puzzle's id or name, "
-            "seconds, and optionally solved and tester. May be repeated.",
+            help="Correlate each measure with your own solving times: a puzzle's id, name or "
+            "number, seconds, and optionally solved and tester. May be repeated.",
+        ),
+    ] = None,
+    book: Annotated[
+        Path | None,
+        Option(
+            "--book",
+            metavar="PDF",
+            help="The book whose printed numbers the times use, or none if the testers saw no book.",
         ),
     ] = None,
     assumed: Assumed = NOTHING_ASSUMED,
@@ -86,6 +94,12 @@ def grade(
     work = partial(_graded, limits)
     if output:
         require_table_path(output)
+    if book and not times:
+        raise InvalidInput("--book says what the numbers in --times mean, so it needs --times")
+    if times:
+        from boxsolve.analysis.times.comparison import TIME_COLUMNS, compare, numbers_in
+
+        numbers = numbers_in(book)
     timed = [read_times(path) for path in times or ()]
     for each in timed:
         for warning in each.warnings:
@@ -107,20 +121,23 @@ def grade(
         batch.summarise()
         if (output or timed) and not gradings:
             raise Exit(batch.status)  # an earlier table is worth more than an empty one
+        if output or timed:
+            table = table_of(gradings)
+        if timed:
+            report = compare(table, timed, numbers)
+            found = report.puzzles.set_index("id")[TIME_COLUMNS].convert_dtypes()
+            table = table.join(found.astype({"seconds": float}), on="id")
         if scratch:
-            write_table(table_of(gradings), scratch)
+            write_table(table, scratch)
     if output:
         say(f"wrote {harmless(str(output))}")
     if timed:
-        from boxsolve.analysis.times.comparison import compare
-
-        report = compare(table_of(gradings), timed)
         if as_json:
             emit(json_line({**dict.fromkeys(("game", "name", "id")), **report.to_json()}))
         else:
             emit("\n".join(_comparison(report)))
         if not report.rows_used:
-            raise InvalidInput("no row of the times is a solve of one of these puzzles")
+            raise InvalidInput("no row of the times is an attempt at one of these puzzles")
     elif not as_json and batch.status < 2:
         say(paint(_CAVEAT, "dim"))
     raise Exit(batch.status)
@@ -164,15 +181,20 @@ def _number(value: float) -> str:
 def _comparison(report: "TimesReport") -> Iterator[str]:
     from boxsolve.analysis.times.comparison import FEWEST_PUZZLES
 
+    timed = report.puzzles.assign(name=report.puzzles["name"].fillna(report.puzzles["id"]))
+    if len(timed):
+        yield ""
+        yield paint("Your times", "bold")
+        yield paint("  grade    score    seconds   solved  puzzle", "dim")
+    for row in timed.to_dict("records"):
+        seconds = (
+            f"{'>= ' if row['at_least'] else ''}{row['seconds']:.1f}" if row["seconds"] else "-"
+        )
+        solved = "{solved} of {testers}".format_map(row)
+        figures = f"  {row['grade']:6} {row['score']:7.2f} {seconds:>10} {solved:>8}  "
+        yield figures + harmless(row["name"]) + ("" if row["solved"] else "  (nobody solved it)")
     for game, rows in report.correlations.groupby("game"):
         puzzles = int(rows["puzzles"].max())
-        yield ""
-        yield paint(f"Your times: {game}", "bold")
-        yield paint("  grade    score  seconds  testers  puzzle", "dim")
-        timed = report.puzzles.assign(name=report.puzzles["name"].fillna(report.puzzles["id"]))
-        for row in timed[timed["game"] == game].to_dict("records"):
-            figures = "{grade:6} {score:7.2f} {seconds:8.1f} {testers:8}".format_map(row)
-            yield f"  {figures}  {harmless(row['name'])}"
         yield ""
         yield paint(
             f"Rank correlation with your times: {game}, {counted(puzzles, 'puzzle')}", "bold"

@@ -2,11 +2,12 @@ import random
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.stats import spearmanr
+from scipy.stats import CensoredData, ecdf, spearmanr
 
 from boxsolve import InputWarning, InvalidInput, grade_table
-from boxsolve.analysis.times.comparison import compare_times, interval
+from boxsolve.analysis.times.comparison import compare_times, interval, median
 from tests.nucleus.chambers import CORRIDOR, fair_chambers
 from tests.samples import BOX
 
@@ -61,11 +62,10 @@ def test_every_row_is_accounted_for(table, compare):
         ",Board 5,,true,false",
         ",Walled,10,true,false",
     )
-    assert report.rows_used == 2
+    assert report.rows_used == 3
     assert [(row.line, row.reason) for row in report.unmatched + report.left_out] == [
         (4, "no such puzzle"),
         (5, "it could be any of 2 puzzles"),
-        (6, "not solved"),
         (7, "saw the solution"),
         (8, "no time"),
         (9, "the puzzle has no grade"),
@@ -86,12 +86,16 @@ def test_a_testers_time_runs_over_every_attempt_up_to_the_first_solve(table, com
     rows += [attempt(n, 9 - n, True) for n in range(6)]
     rows += [attempt(6, 70, False), attempt(6, 5, True, saw=True), attempt(7, 70, False)]
     report = compare(PAGE, *rows)
-    assert report.correlations.set_index("measure")["rho"]["score"] == pytest.approx(1)
-    assert report.rows_used == 12
+    timed = report.puzzles.set_index("name")
+    assert timed["seconds"][[f"Board {n}" for n in range(6)]].tolist() == [
+        round(s) for s in seconds
+    ]
+    assert set(timed.index[:2]) == {"Board 6", "Board 7"}
+    assert timed[["seconds", "at_least", "solved"]][:2].to_numpy().tolist() == [[70, True, 0]] * 2
+    assert report.rows_used == 14
     assert [row.reason for row in report.left_out] == [
         *["a replay"] * 6,
-        *["saw the solution"] * 2,
-        "not solved",
+        "saw the solution",
     ]
 
 
@@ -127,18 +131,20 @@ def test_each_puzzles_time_is_listed_beside_its_grade(table, compare, cli, pack,
     assert listed[1]["score"] <= listed[2]["score"]
     assert [row["grade"] for row in listed] == [graded["grade"][row["id"]] for row in listed]
     ran = cli("grade", pack(BOX), "--times", tmp_path / "times.csv")
-    line = [listed[0]["grade"], f"{listed[0]['score']:.2f}", "60.0", "1", BOX.id]
+    line = [listed[0]["grade"], f"{listed[0]['score']:.2f}", "60.0", "1", "of", "1", BOX.id]
     assert line in [each.split() for each in ran.out.splitlines()]
 
 
 def test_testers_are_told_apart_by_file_by_header_or_by_name(table, compare, tmp_path):
     lost, won = attempt(0, 70, False), attempt(0, 5, True)
     assert compare(PAGE, lost, won, won).rows_used == 2
-    assert compare(PAGE, lost, PAGE, won, PAGE, won, PAGE, won).rows_used == 3
-    assert compare(f"{PAGE},player", f"{lost},Ann", f"{won},Bo", f"{won},Cy").rows_used == 2
+    assert compare(PAGE, lost, PAGE, won, PAGE, won, PAGE, won).rows_used == 4
+    assert compare(f"{PAGE},player", f"{lost},Ann", f"{won},Bo", f"{won},Cy").rows_used == 3
     named = compare("name,seconds,solved,tester", "Board 0,70,no,Ann", "Board 0,5,yes,ann")
     assert named.rows_used == 2
-    assert compare("name,seconds,solved", "Board 0,70,no", "Board 0,5,yes").rows_used == 1
+    assert (
+        compare("name,seconds,solved", "Board 0,70,no", "Board 0,5,yes").puzzles["testers"][0] == 2
+    )
     compare(PAGE, won)
     assert compare_times(table, *[tmp_path / "times.csv"] * 2).rows_used == 2
 
@@ -146,6 +152,51 @@ def test_testers_are_told_apart_by_file_by_header_or_by_name(table, compare, tmp
 def test_an_untimed_attempt_leaves_the_whole_time_unknown(compare):
     report = compare("name,time,solved,tester", "Board 0,DNF,no,Ann", "Board 0,5,yes,Ann")
     assert [row.reason for row in report.left_out] == ["no time"] * 2
+
+
+def test_the_median_is_kaplan_and_meiers():
+    rng = random.Random(2)
+    for _ in range(60):
+        tries = [(rng.randrange(1, 30), rng.random() < 0.6) for _ in range(rng.randrange(1, 9))]
+        times, solved = map(np.array, zip(*tries, strict=True))
+        unsolved = ecdf(CensoredData.right_censored(times, ~solved)).sf.evaluate
+        seconds, at_least = median(tries)
+        assert at_least == (unsolved(99) > 0.4999)
+        assert unsolved(seconds - 0.25) > 0.4999 and (at_least or unsolved(seconds) < 0.5001)
+
+
+def test_giving_up_early_does_not_make_a_puzzle_look_easy(table, compare):
+    names = table[:10].sort_values("score")["name"].tolist()
+    rows = [f"{name},{10 + n},yes" for n, name in enumerate(names[:9])]
+
+    def rho(last):
+        report = compare("name,seconds,solved", *rows, f"{names[9]},{last}")
+        return report.correlations.set_index("measure")["rho"]["score"]
+
+    assert rho("1,yes") < rho("1,no") < rho("900,no") == rho("900,yes")
+
+
+def test_a_books_numbers_never_credit_the_wrong_puzzle(table, cli, pack, tmp_path):
+    scores = table.set_index("id")["score"]
+    easy, middle, hard = sorted(fair_chambers()[:3], key=lambda each: scores[each.id])
+    given = [replace(e, name=f"Nucleus {n}") for n, e in enumerate((hard, middle, easy), 1)]
+    path, book, times = pack(*given), tmp_path / "book.pdf", tmp_path / "times.csv"
+    assert cli("show", path, "--order", "difficulty", "--no-hints", "-o", book, "-j", 1).status == 0
+    times.write_text("puzzle,seconds,solved\n1,10,yes\n#2,20,yes\nNo. 3,30,no\nNucleus 1,40,yes\n")
+
+    def credited(*flags):
+        report = cli("grade", path, "--times", times, "--json", "-j", 1, *flags).objects[-1]
+        return {row["id"]: row["seconds"] for row in report["puzzles"]}
+
+    assert credited() == {middle.id: 20}
+    assert credited("--book", "none") == {hard.id: 40}
+    assert credited("--book", book, "-o", tmp_path / "out.csv") == {
+        easy.id: 10,
+        middle.id: 20,
+        hard.id: 30,
+    }
+    written = pd.read_csv(tmp_path / "out.csv")[["seconds", "at_least", "solved"]]
+    assert written.to_numpy().tolist() == [[30, True, 0], [20, False, 1], [10, False, 1]]
 
 
 def test_assumptions_and_mistakes_reach_the_caller(table, compare):

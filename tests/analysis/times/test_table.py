@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from boxsolve import InvalidInput
 from boxsolve.analysis.times.table import Timing, parse_times, read_times
+from tests.reading.test_workbooks import xlsx
 
 CLEAN = "name,seconds,solved\nCafé one,83.5,true\nTwo,1250,false\n"
 MEANT = [("Café one", 83.5, True), ("Two", 1250, False)]
@@ -69,6 +70,13 @@ def test_the_play_pages_file():
         ("name,seconds,sovled\na,5,no\n", "did you mean `solved`"),
         ('name,seconds\n"a,5\nb,6\n', "line 2: a quote is never closed"),
         ("name,seconds\na,5\nname,minutes\nb,6\n", "line 3: this header differs"),
+        ("a,5\nname,seconds\nb,6\n", "line 1: 'a 5' is not applied"),
+        ("name,seconds\na,5\nb;6\n", "line 3: 'b;6' is not applied"),
+        ("All times in minutes\nname,time\na,5\n", "line 1: .*give the unit in the heading"),
+        ("name,time\n,(min)\na,5\n", "line 2: .*give the unit in the heading"),
+        ("name,seconds,solved\na,5,yes\nb,6,no\nc,7,\n", "line 4: `solved` is yes or no"),
+        ("name,time (mm:ss)\na,1:02:03\nb,04:10:00\n", "line 3: .*a spreadsheet rewrote"),
+        ("name,time\na,04:10:00\nb,01:23:00\n", "line 2: .*a spreadsheet rewrote"),
         ("Puzzle 1 0\nPuzzle 2 1\n", "where each name ends"),
         ("a,83,5\nb,20,0\n", "`solved` is yes or no"),
     ],
@@ -81,10 +89,10 @@ def test_what_could_be_misread_is_refused(text, message):
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
-        ("name,seconds,solved\na,5,yes\nb,6,\n", "taken for yes, on line 3"),
+        ("name,seconds,solved\na,5,no\nb,6,\n", "as on line 3, is yes"),
+        ("name,seconds,solved\na,5,yes\nb,6,\n", "as on line 3, is no"),
         ("name,seconds,result\na,5,gave up\n", "not used: 'result'"),
-        ("a,5\nname,seconds\nb,6\n", "line 1 is above the header"),
-        ("name,seconds\na,5\nb;6\n", "line 3 is taken for a note"),
+        ("name,seconds\na,5\nThanks\n", "line 3 is taken for a note"),
     ],
 )
 def test_each_assumption_is_told(text, warning):
@@ -136,6 +144,13 @@ def test_an_unknown_unit_is_named():
 
 def test_the_outside_file_in_hours(shared):
     assert read_times(shared / "inputs/misread/times-in-hours.csv").rows[0].seconds == 5400
+    with pytest.raises(InvalidInput, match="a spreadsheet rewrote"):
+        read_times(shared / "inputs/failing/reading/times-rewritten.csv")
+
+
+def test_a_workbook(tmp_path):
+    rows = [["name", "seconds", "solved"], ["Café one", 83.5, True], ["Two", 1250, False]]
+    assert facts(read_times(xlsx(tmp_path / "t.xlsx", Notes=[["May"]], Times=rows)).rows) == MEANT
 
 
 def test_a_row_of_totals_is_no_time():

@@ -7,19 +7,28 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from statistics import NormalDist, median
+from fractions import Fraction
+from statistics import NormalDist
 from typing import NamedTuple
 
 import pandas as pd
 
 from boxsolve.analysis.times.table import Times, Timing, read_times
 from boxsolve.core.errors import InputWarning, InvalidInput, quoted
+from boxsolve.core.grading import GRADES
+from boxsolve.games import all_games
+from boxsolve.jobs.book.numbers import printed_ids
 from boxsolve.reading.decoding import plain
+from boxsolve.reading.sources import Source
 
 FEWEST_PUZZLES = 4
 """With fewer, a rank correlation has no interval."""
 
+TIME_COLUMNS = ["seconds", "at_least", "testers", "solved"]
+"""What the times add to a puzzle's grade."""
+
 _NINETY_FIVE = NormalDist().inv_cdf(0.975)
+_RANKS = {grade: rank for rank, grade in enumerate(GRADES)}
 _OUR_ID = re.compile(r"[a-z]{2}-[0-9a-f]{16}")
 
 
@@ -39,12 +48,16 @@ class TimesReport:
     correlations: pd.DataFrame
     """A row for each game and measure: `puzzles`, Spearman's `rho`, and `low` to `high` (95%)."""
     puzzles: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """Each timed puzzle, easiest first: its `grade` and `score`, and its `testers`' `seconds`."""
+    """Each timed puzzle: first those that nobody solved, and then from the easiest.
+
+    `seconds` is the median time of its `testers`, of whom `solved` finished. Where too many gave
+    up to tell the median, `at_least` is true and `seconds` is the least that it can be.
+    """
     rows_used: int
     unmatched: tuple[SetAside, ...]
     """Rows that name no one puzzle of the table."""
     left_out: tuple[SetAside, ...]
-    """Rows that name a puzzle, but are no part of an unaided first solve of a graded one."""
+    """Rows that name a puzzle, but are no part of an unaided first try at a graded one."""
 
     def to_json(self) -> dict[str, object]:
         """The report as `--json` prints it."""
@@ -61,10 +74,11 @@ def _records(table: pd.DataFrame) -> object:
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
-def compare_times(table: pd.DataFrame, *files: str | os.PathLike[str]) -> TimesReport:
+def compare_times(table: pd.DataFrame, *files: Source, book: Source | None = None) -> TimesReport:
     """Each measure's rank correlation with the solving times in CSV files.
 
     `table` is what `grade_table` returns. Any column of numbers added to it is compared too.
+    `book` is the PDF whose printed numbers the times use, or "none" if the testers saw no book.
     """
     if not isinstance(table, pd.DataFrame) or not {"game", "name", "id", "score"} <= set(table):
         raise InvalidInput(f"expected the table that `grade_table` returns, not {quoted(table)}")
@@ -74,57 +88,69 @@ def compare_times(table: pd.DataFrame, *files: str | os.PathLike[str]) -> TimesR
     for times in read:
         for warning in times.warnings:
             warnings.warn(f"{times.source}: {warning}", InputWarning, stacklevel=2)
-    return compare(table, read)
+    return compare(table, read, numbers_in(book))
 
 
-def compare(table: pd.DataFrame, files: Sequence[Times]) -> TimesReport:
-    """Match rows to puzzles, and correlate. A puzzle's time is the median over its solvers."""
-    index = _Index(table)
+def numbers_in(book: Source | None) -> list[str] | None:
+    """The ids of a book's puzzles, in order. With "none" there are none, and with None, unknown."""
+    return None if book is None else [] if os.fspath(book) == "none" else printed_ids(book)
+
+
+def compare(table: pd.DataFrame, files: Sequence[Times], book: list[str] | None) -> TimesReport:
+    """Match rows to puzzles, and correlate. A puzzle's time is the median over its testers."""
+    table = table.drop(columns=TIME_COLUMNS, errors="ignore")
+    index = _Index(table, book)
     graded = table[table["score"].notna()].drop_duplicates("id").set_index("id")
     chambers = set(table["id"][table["game"] == "nucleus"])
-    solves: dict[str, list[float]] = defaultdict(list)
+    tries: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     unmatched, left_out, rows_used = [], [], 0
     for times in files:
         # One tester's attempts at one puzzle. Where the file names no tester, each row is alone.
         attempts: dict[tuple[str, object], list[Timing]] = defaultdict(list)
         for row in times.rows:
-            if len(found := index.find(row)) == 1:
-                attempts[found[0], row.tester or row.line].append(row)
+            found, why = index.find(row)
+            if found:
+                attempts[found, row.tester or row.line].append(row)
             else:
-                why = f"it could be any of {len(found)} puzzles" if found else "no such puzzle"
                 unmatched.append(_set_aside(times, row, why))
         unused: list[SetAside] = []
         for (puzzle, _), rows in attempts.items():
-            used, fault = _first_solve(rows, puzzle in chambers)
+            used, fault = _first_try(rows, puzzle in chambers)
             if used and puzzle not in graded.index:
                 used, fault = [], "the puzzle has no grade"
             if used:
-                solves[puzzle].append(sum(row.seconds or 0 for row in used))
+                tries[puzzle].append((sum(row.seconds or 0 for row in used), used[-1].solved))
                 rows_used += len(used)
             unused += [_set_aside(times, row, fault) for row in rows[len(used) :]]
         left_out += sorted(unused)
-    seconds = pd.Series({puzzle: median(each) for puzzle, each in solves.items()}, dtype=float)
-    timed = graded.loc[list(solves)]
-    correlations = pd.DataFrame(
-        _correlations(timed, seconds),
-        columns=["game", "measure", "puzzles", "rho", "low", "high"],
-    )
-    listed = timed.reset_index().reindex(columns=["game", "name", "id", "grade", "score"])
-    listed["seconds"] = seconds.round(3).to_numpy()
-    listed["testers"] = [len(each) for each in solves.values()]
+    found_times = pd.DataFrame(
+        [(*median(each), len(each), sum(won for _, won in each)) for each in tries.values()],
+        index=pd.Index(list(tries), name="id"),
+        columns=TIME_COLUMNS,
+    ).astype({"seconds": float, "at_least": bool, "testers": int, "solved": int})
+    timed = graded.loc[list(tries)]
+    listed = timed.reindex(columns=["game", "name", "grade", "score"]).join(found_times.round(3))
+    listed = listed.reset_index()[["game", "name", "id", "grade", "score", *TIME_COLUMNS]]
     return TimesReport(
-        correlations=correlations,
-        puzzles=listed.sort_values(["game", "score"], ignore_index=True),
+        correlations=pd.DataFrame(
+            _correlations(timed, found_times[found_times["seconds"] > 0]),
+            columns=["game", "measure", "puzzles", "rho", "low", "high"],
+        ),
+        puzzles=listed.sort_values(
+            ["solved", "game", "score"],
+            key=lambda column: column > 0 if column.name == "solved" else column,
+            ignore_index=True,
+        ),
         rows_used=rows_used,
         unmatched=tuple(unmatched),
         left_out=tuple(left_out),
     )
 
 
-def _first_solve(attempts: list[Timing], has_budget: bool) -> tuple[list[Timing], str]:
-    """The attempts that make up a tester's first solve, if it counts, and why the rest do not."""
-    for count, row in enumerate(attempts, 1):
-        # What a player learnt in one attempt helps in the next, so it spoils the whole time.
+def _first_try(attempts: list[Timing], has_budget: bool) -> tuple[list[Timing], str]:
+    """A tester's unaided attempts up to their first solve, and why the rest do not count."""
+    for count, row in enumerate(attempts):
+        # What a player learnt from help serves in every later attempt too.
         for helped, how in (
             (row.classic, "a classic game"),
             (row.saw_solution, "saw the solution"),
@@ -133,12 +159,35 @@ def _first_solve(attempts: list[Timing], has_budget: bool) -> tuple[list[Timing]
             (row.undid and has_budget, "undid a pulse"),
         ):
             if helped:
-                return [], how
+                return attempts[:count], how
         if row.solved:
-            seconds = [each.seconds for each in attempts[:count]]
+            seconds = [each.seconds for each in attempts[: count + 1]]
             timed = any(seconds) and None not in seconds
-            return (attempts[:count], "a replay") if timed else ([], "no time")
-    return [], "not solved"
+            return (attempts[: count + 1], "a replay") if timed else ([], "no time")
+    return attempts, ""
+
+
+def median(tries: list[tuple[float, bool]]) -> tuple[float, bool]:
+    """Kaplan and Meier's median of times, some given up, and whether it is only a lower bound.
+
+    Whoever gave up would have needed at least that long, and is taken to be like those who went on.
+
+    >>> median([(10, True), (30, True)]), median([(10, True), (20, False), (30, True)])
+    ((20.0, False), (30.0, False))
+    >>> median([(10, True), (50, False), (90, False)])
+    (90.0, True)
+    """
+    ordered = sorted(tries, key=lambda each: (each[0], not each[1]))
+    unsolved, middle = Fraction(1), []
+    for place, (seconds, solved) in enumerate(ordered):
+        left = len(ordered) - place
+        if solved or left == 1:
+            unsolved *= Fraction(left - 1, left)
+            if unsolved <= 0.5:
+                middle.append(seconds)
+            if unsolved < 0.5:
+                break
+    return (middle[0] + middle[-1]) / 2, not solved
 
 
 def _set_aside(times: Times, row: Timing, reason: str) -> SetAside:
@@ -159,45 +208,80 @@ def interval(rho: float, count: int) -> tuple[float, float]:
     return min(low, rho), max(high, rho)
 
 
-def _correlations(
-    puzzles: pd.DataFrame, seconds: "pd.Series[float]"
-) -> Iterator[tuple[object, ...]]:
+def _correlations(puzzles: pd.DataFrame, times: pd.DataFrame) -> Iterator[tuple[object, ...]]:
     for game, rows in puzzles.groupby("game"):
         measures = rows.drop(columns="model", errors="ignore").select_dtypes("number")
         for measure, column in measures.items():
-            values = column.dropna().astype(float)
+            values = column[column.index.isin(times.index)].dropna().astype(float)
             if values.empty:
                 continue  # a measure of the other game
-            times = seconds[values.index]
+            order = _order(times.loc[values.index])
             rho = low = high = math.nan
-            if len(values) >= FEWEST_PUZZLES and values.nunique() > 1 and times.nunique() > 1:
-                rho = values.rank().corr(times.rank())
+            if len(values) >= FEWEST_PUZZLES and values.nunique() > 1 and order.nunique() > 1:
+                rho = values.rank().corr(order.rank())
                 low, high = interval(rho, len(values))
             yield game, measure, len(values), rho, low, high
 
 
-class _Index:
-    """A table's puzzles, by id and by name."""
+def _order(times: pd.DataFrame) -> "pd.Series[int]":
+    """Gehan's scores: the puzzles that surely took less time, less those that surely took more."""
+    seconds, exact = times["seconds"].to_numpy(), ~times["at_least"].to_numpy()
+    longer = (seconds[:, None] > seconds) | ((seconds[:, None] == seconds) & ~exact[:, None])
+    longer &= exact
+    return pd.Series(longer.sum(axis=1) - longer.sum(axis=0), times.index)
 
-    def __init__(self, table: pd.DataFrame) -> None:
-        self._ids = set(table["id"])
+
+class _Index:
+    """A table's puzzles, by id, by name, and by the number that a book prints."""
+
+    def __init__(self, table: pd.DataFrame, book: list[str] | None) -> None:
+        self._games = dict(zip(table["id"], table["game"], strict=True))
         self._exactly: dict[str, set[str]] = defaultdict(set)
         self._loosely: dict[str, set[str]] = defaultdict(set)
         for puzzle, name in zip(table["id"], table["name"], strict=True):
             if not pd.isna(name):
                 self._exactly[str(name)].add(puzzle)
                 self._loosely[_loose(str(name))].add(puzzle)
+        self._titles = {_loose(game.title): game.name for game in all_games()}
+        self._serial = re.compile(rf"({'|'.join(self._titles)}|puzzle|no\.?)?[ #]*(\d{{1,9}})\.?")
+        # With no book to go by, a number counts only if it is the same in either order of one.
+        ranks = table.reindex(columns=["grade"])["grade"].astype(object).map(_RANKS.get)
+        by_difficulty = table.assign(grade=ranks).sort_values(["grade", "game", "score"])
+        self._has_book = book is not None
+        self._orders = [list(table["id"]), list(by_difficulty["id"])] if book is None else [book]
 
-    def find(self, row: Timing) -> list[str]:
-        """The ids of the puzzles that a row may mean."""
+    def find(self, row: Timing) -> tuple[str | None, str]:
+        """The id of the one puzzle that a row means, or else why there is none."""
         # An id outranks a name, which may have stayed the same while the puzzle was edited.
         ids = {key for key in map(_loose, row.keys) if _OUR_ID.fullmatch(key)}
-        if ids & self._ids or (ids and not all(key in self._exactly for key in ids)):
-            return sorted(ids & self._ids)
-        found: set[str] = set()
-        for key in row.keys:
-            found.update(self._exactly.get(key) or self._loosely.get(_loose(key), ()))
-        return sorted(found)
+        names = [key for key in row.keys if not self._serial.fullmatch(_loose(key))]
+        advice = ""
+        if ids & self._games.keys() or (ids and not all(key in self._exactly for key in ids)):
+            found = ids
+        elif names := [
+            name for name in names if _loose(name) not in self._titles or self._named(name)
+        ]:
+            found = set().union(*map(self._named, names))
+        else:
+            found = set().union(*map(self._numbered, row.keys))
+            advice = "; give its id, or the book's number alone"
+            if not self._has_book:
+                advice = "; say whose numbers these are with --book FILE.pdf, or --book none"
+        if len(found) > 1:
+            return None, f"it could be any of {len(found)} puzzles{advice}"
+        return (min(found), "") if found & self._games.keys() else (None, "no such puzzle")
+
+    def _named(self, name: str) -> set[str]:
+        return self._exactly.get(name) or self._loosely.get(_loose(name), set())
+
+    def _numbered(self, key: str) -> set[str]:
+        """What "7" or "Nucleus 7" may mean. A book prints its own number in place of such a name."""
+        if not (serial := self._serial.fullmatch(_loose(key))):
+            return set()
+        place, game = int(serial[2]) - 1, self._titles.get(serial[1])
+        found = {order[place] for order in self._orders if 0 <= place < len(order)}
+        found = {each for each in found if game in (None, self._games.get(each, game))}
+        return found if found and self._has_book and not serial[1] else found | self._named(key)
 
 
 def _loose(name: str) -> str:

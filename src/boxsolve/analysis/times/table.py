@@ -17,13 +17,13 @@ from boxsolve.analysis.times.durations import (
 )
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.spreadsheet import unguarded
-from boxsolve.reading.decoding import plain, read_text
+from boxsolve.reading.decoding import WORKBOOK_SUFFIXES, plain, read_text, sheets, unreadable
 
 # Each column's headings, without case, spaces or signs.
 _HEADINGS = {
-    "puzzle": "id puzzleid puzzle name puzzlename title idorname puzzleidorname board level",
+    "puzzle": "id puzzleid puzzle name puzzlename title idorname board level number no",
     "time": "time times solvetime solvingtime timetaken duration elapsed elapsedtime",
-    "solved": "solved issolved finished completed complete done won success correct",
+    "solved": "solved issolved finished completed complete done won success correct status",
     "saw_solution": "sawsolution sawthesolution revealed peeked",
     "hints": "hints hint hintsused",
     "undos": "undos undo undosused",
@@ -34,13 +34,12 @@ _ROLE_OF = {word: role for role, words in _HEADINGS.items() for word in words.sp
 _OPTIONAL = ("solved", "saw_solution", "hints", "undos", "classic", "tester")
 _PLAY_PAGE_EXTRAS = {"game", "moves", "outcome"}
 
-_TICKS = set("x✓✔☑✅")
 _FLAGS = {
     True: "true t yes y 1 1.0 solved won done wahr ja vrai oui verdadero sí si vero",
     False: "false f no n 0 0.0 unsolved notsolved lost gaveup dnf falsch nein faux non falso",
 }
 _FLAG_OF = {word: flag for flag, words in _FLAGS.items() for word in words.split()}
-_FLAG_OF |= dict.fromkeys(_TICKS, True) | dict.fromkeys("✗✘❌☐", False)
+_FLAG_OF |= dict.fromkeys("x✓✔☑✅", True) | dict.fromkeys("✗✘❌☐", False)
 
 _CLOCK_FORMAT = re.compile(
     r"(?<![a-z])(?=\w+\]?[:._]\w)(h[a-z]*\]?[:._])?m[a-z]*([:._]s[a-z]*(?:[.,]\w+)?)?(?![a-z])"
@@ -91,6 +90,8 @@ class _Columns(NamedTuple):
     keys: tuple[int, ...]
     time: int
     unit: float = 1.0
+    heading: str = ""
+    """That of the times."""
     solved: int | None = None
     saw_solution: int | None = None
     hints: int | None = None
@@ -103,51 +104,99 @@ class _Columns(NamedTuple):
 
 def read_times(path: str | os.PathLike[str]) -> Times:
     """Every row of a times file. One that could mean two things is refused with its line."""
-    text = read_text(path)
+    name = os.fspath(path)
+    text = None if name.lower().endswith(WORKBOOK_SUFFIXES) else read_text(path)
     try:
-        return Times(os.fspath(path), *parse_times(text))
+        return Times(name, *parse_times(_sheet_of_times(name) if text is None else text))
     except InvalidInput as error:
-        raise error.within(os.fspath(path)) from None
+        raise error.within(name) from None
+    except OSError as error:
+        raise InvalidInput(unreadable(error), name) from None
+
+
+def _sheet_of_times(path: str) -> str:
+    texts = list(sheets(path).values())
+    headed = [text for text in texts if any(map(_is_header, _rows(text, ",")))]
+    if headed[1:]:
+        raise InvalidInput("several sheets hold times; save each as a file of its own")
+    return (headed or texts or [""])[0]
 
 
 def parse_times(text: str) -> tuple[tuple[Timing, ...], tuple[str, ...]]:
     """The rows of a times file's text, and warnings."""
-    delimiter, columns, rows, warnings = _find_table(text)
+    delimiter, columns, above, rows, warnings = _find_table(text)
     # Notes are set aside first, so that nothing in them counts as evidence about a column.
     notes = [row for row in rows if _is_note(row, columns)]
     rows = [row for row in rows if not _is_note(row, columns)]
+    for row in above + notes:
+        _require_idle(row, columns)
     warnings += [f"line {row.line} is taken for a note: {quoted(_typed(row))}" for row in notes]
     if not rows:
         raise InvalidInput("there are no times below the header")
+    _require_unrewritten(rows, columns)
     mark = decimal_mark([row.cell(columns.time) for row in rows], delimiter)
-    answers = {_word(row.cell(columns.solved)) for row in rows}
-    blank_is_solved = answers.isdisjoint(_TICKS)
-    if blank_is_solved and answers != {""}:
-        blanks = [r.line for r in rows if r.cell(columns.time) and not r.cell(columns.solved)]
-        if blanks:
-            lines = ", ".join(map(str, blanks[:10])) + (", …" if blanks[10:] else "")
-            warnings.append(f"an empty `solved` is taken for yes, on line {lines}")
+    # An empty `solved` is the answer that the column never gives.
+    answers = {_FLAG_OF.get(_word(row.cell(columns.solved)).replace(" ", "")) for row in rows}
+    blank = None if answers >= {True, False} else True not in answers
     timings = []
     for row in rows:
         try:
-            timings.append(_timing(row, columns, mark, blank_is_solved))
+            timings.append(_timing(row, columns, mark, blank))
         except InvalidInput as error:
             raise error.within(f"line {row.line}") from None
+    unmarked = [row.line for row in rows if not row.cell(columns.solved)]
+    if unmarked and answers != {None}:
+        warnings.append(
+            f"an empty `solved`, as on line {unmarked[0]}, is {'yes' if blank else 'no'}"
+        )
     return tuple(timings), tuple(warnings)
 
 
-def _timing(row: _Row, columns: _Columns, mark: str | None, blank_is_solved: bool) -> Timing:
+def _require_idle(row: _Row, columns: _Columns) -> None:
+    """Prose is never applied, so refuse any that gives another unit, or may be a row of times."""
+    text = _word(_typed(row))
+    units = {unit_named(word) for word in re.findall(r"(?:\bin |[(\[]|^)([a-z]{2,})\b", text)}
+    if text.startswith("#") or _SUMMARY.match(text):
+        return
+    if units - {None, columns.unit, unit_named("day")}:
+        advice = "give the unit in the heading, as in `minutes` or `time (s)`"
+    elif is_duration(row.cell(columns.time)) or re.fullmatch(r"[^,;]+[;\t]\d[\d:.]*", text):
+        advice = "put a time below the header, and part its cells as the header's are"
+    else:
+        return
+    cause = f"{quoted(_typed(row))} is not applied; {advice}, or start the line with #"
+    raise InvalidInput(cause, f"line {row.line}")
+
+
+def _require_unrewritten(rows: list[_Row], columns: _Columns) -> None:
+    """A spreadsheet takes 4:10 for hours and minutes, and saves it as 04:10:00."""
+    long = [row for row in rows if re.fullmatch(r"\d+:\d\d:[\d.,]+", row.cell(columns.time))]
+    rounded = [row for row in long if row.cell(columns.time).endswith(":00")]
+    in_hours = re.search(r"(?<![a-z])h", columns.heading)
+    if not in_hours and (rounded == long or ":" in columns.heading):
+        for row in rounded:
+            if not re.match("0+:", cell := row.cell(columns.time)):
+                raise InvalidInput(
+                    f"{cell} may be minutes and seconds that a spreadsheet rewrote; give the "
+                    "times in seconds, or if it is hours, head the column `time (h:mm:ss)`",
+                    f"line {row.line}",
+                )
+
+
+def _timing(row: _Row, columns: _Columns, mark: str | None, blank: bool | None) -> Timing:
     if any(row.cells[columns.width :]):
         raise InvalidInput(
             f"there are more cells than the {columns.width} expected in {quoted(_typed(row))}; "
             "put quotes round a name or a number that holds the separator"
         )
     time = row.cell(columns.time)
+    if no_time(time) and (blank is None or _word(time) in ("dnf", "gave up")):
+        blank = False
     return Timing(
         row.line,
         tuple(unguarded(row.cell(column)) for column in columns.keys if row.cell(column)),
         None if no_time(time) else seconds_in(time, columns.unit, mark),
-        _flag(row.cell(columns.solved), "solved", blank=blank_is_solved),
+        _flag(row.cell(columns.solved), "solved", blank=blank),
         _flag(row.cell(columns.saw_solution), "saw_solution", blank=False),
         _tester(row, columns),
         hinted=_used(row.cell(columns.hints), "hints"),
@@ -170,40 +219,40 @@ def _tester(row: _Row, columns: _Columns) -> tuple[int, str] | None:
     return (row.part, "") if columns.from_play_page else None
 
 
-def _flag(cell: str, column: str, *, blank: bool) -> bool:
+def _flag(cell: str, column: str, *, blank: bool | None) -> bool:
     word = _word(cell).replace(" ", "")
-    if word and word not in _FLAG_OF:
+    if (flag := _FLAG_OF.get(word) if word else blank) is None:
         raise InvalidInput(f"`{column}` is yes or no, not {quoted(cell)}")
-    return _FLAG_OF[word] if word else blank
+    return flag
 
 
 def _is_note(row: _Row, columns: _Columns) -> bool:
     filled = [cell for cell in row.cells if cell]
     if filled and _SUMMARY.fullmatch(_word(filled[0])):  # a spreadsheet's last row
         return not row.cell(columns.solved) and not row.cell(columns.tester)
-    return len(filled) == 1 and (len(row.cells) == 1 or filled[0].startswith("#"))
+    units = not any(map(row.cell, columns.keys)) and unit_named(
+        row.cell(columns.time).strip("()[]")
+    )
+    return bool(units) or (len(filled) == 1 and (len(row.cells) == 1 or filled[0][:2] == "# "))
 
 
-def _find_table(text: str) -> tuple[str, _Columns, list[_Row], list[str]]:
-    """The separator, the columns, the rows of times, and warnings."""
+def _find_table(text: str) -> tuple[str, _Columns, list[_Row], list[_Row], list[str]]:
+    """The separator, the columns, the rows above the header and below it, and warnings."""
     splits = {delimiter: _rows(text, delimiter) for delimiter in _DELIMITERS}
     for delimiter, rows in splits.items():
         for place, header in enumerate(rows[:_HEADER_WITHIN]):
             if _is_header(header) and _parts_rows(delimiter, header, rows[place + 1 :]):
                 _require_closed_quotes(text, delimiter)
                 columns, warnings = _columns(header)
-                for row in rows[:place]:
-                    if is_duration(row.cell(columns.time)):
-                        warnings.append(f"line {row.line} is above the header, so it is left out")
-                below = _without_repeats(rows[place + 1 :], header)
-                return delimiter, columns, list(below), warnings
+                below = list(_without_repeats(rows[place + 1 :], header))
+                return delimiter, columns, rows[:place], below, warnings
     for delimiter, rows in splits.items():
         rows_with_times = [row for row in rows if is_duration(row.cell(1))]
         first = next((row for row in rows if any(row.cells[1:])), None)
         if first in rows_with_times and 2 * len(rows_with_times) > len(rows) - 2:
             _require_closed_quotes(text, delimiter)
             _require_one_reading(rows_with_times, delimiter)
-            return delimiter, _Columns(keys=(0,), time=1, solved=2), rows, []
+            return delimiter, _Columns(keys=(0,), time=1, solved=2), [], rows, []
     raise InvalidInput(
         "found no table of times; give it a header such as `name,seconds` or `id,seconds,solved`"
     )
@@ -303,6 +352,7 @@ def _columns(header: _Row) -> tuple[_Columns, list[str]]:
         unit=units[found["time"][0]] or 1.0,
         from_play_page=set(map(_heading, header.cells)) >= _PLAY_PAGE_EXTRAS,
         width=len(header.cells),
+        heading=_word(header.cells[found["time"][0]]),
         **{role: found[role][0] for role in _OPTIONAL if role in found},
     )
     warnings = [f"columns not used: {', '.join(map(quoted, others))}"] if others else []
@@ -313,7 +363,7 @@ def _columns(header: _Row) -> tuple[_Columns, list[str]]:
 
 
 def _role(cell: str) -> str | None:
-    heading = _heading(re.sub(r"\(.*\)|\[.*\]", "", cell))
+    heading = _heading(re.sub(r"\(.*\)|\[.*\]", "", cell.replace("#", "no", cell == "#")))
     return "time" if _unit(cell) else _ROLE_OF.get(heading)
 
 
