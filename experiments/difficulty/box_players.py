@@ -9,6 +9,8 @@ from random import Random
 from statistics import fmean
 
 import boxsolve
+from boxsolve.core.cells import all_cells, cell_names
+from boxsolve.jobs.grade import rate
 
 INWARD = {"top": 1, "right": -1j, "bottom": -1, "left": 1j}
 HIT = "H"
@@ -18,16 +20,24 @@ GAMES = 2
 
 
 def players(trial):
-    """The grade and score, and each player's mean trouble."""
-    box, rng = trial.puzzle, Random(trial.seed)
-    grading = boxsolve.grade(box, time_limit=trial.settings.time_limit)
-    if grading.grade is None:
-        raise boxsolve.LimitReached(grading.reasons[0])
-    found = {"verdict": grading.verdict, "grade": grading.grade, "score": grading.score}
+    """A box's grade and score, and each player's mean trouble with it."""
+    box, rng, allowance = trial.puzzle, Random(trial.seed), trial.settings.allowance()
+    if wanted := trial.options["draw_until"]:
+        box = next(each for each in others_like(box, rng) if rate(each, allowance).grade == wanted)
+    found = rate(box, allowance)._asdict() | {"played": cell_names(box.atoms)}
     found["unfired"] = int(len(box.table) < 2 * (box.rows + box.cols))
     for player in (router, counter):
         found[player.__name__] = fmean(player(box.without_key(), rng) for _ in range(GAMES))
     return found
+
+
+def others_like(box, rng):
+    """Uniformly random unique boxes of this size and number of atoms, with every ray fired."""
+    cells = all_cells(box.rows, box.cols)
+    while True:
+        other = boxsolve.Box.from_atoms(box.rows, box.cols, rng.sample(cells, len(box.atoms)))
+        if boxsolve.solve(other, engine="search").verdict.fit:
+            yield other
 
 
 class Table:
@@ -188,4 +198,4 @@ def _fire(table, atoms, ray, looked_at):
     return end == ahead
 
 
-boxsolve.register_task("box_players", players)
+boxsolve.register_task("box_players", players, options={"draw_until": ""})
