@@ -11,6 +11,7 @@ import boxsolve
 from boxsolve import Box, InvalidInput, Rules, Shortfall, generate, hardest
 from boxsolve.blackbox.ports import BoxRules
 from boxsolve.core.cells import all_cells
+from boxsolve.core.limits import Allowance
 from boxsolve.nucleus import variants
 from boxsolve.nucleus.generate.boards import ANY_PAR, Boards
 from boxsolve.nucleus.generate.kernel import NO_PLAN
@@ -89,6 +90,15 @@ def test_packs_searches_and_records_are_played_under_the_variant(variant, monkey
         assert (chamber.rules.variant, reference(chamber).par) == (variant, chamber.par)
     assert records[0].par > max(chamber.par for chamber in drawn)
     assert (12 <= searched.par <= 14, reference(searched).shortest_plans) == (True, 1)
+
+
+@pytest.mark.parametrize("variant", ["rings-hold", "whole_chamber"])
+def test_a_climb_toward_one_plan_ends_only_on_a_board_that_has_one(variant):
+    for seed in range(12):
+        boards = Boards(Shape(5, 5, 2, 4, 2, Rules(variant=variant)), Random(seed))
+        climb = boards.climb(boards.deal(), Allowance(None), heat=0.06, enough=8, one_plan=True)
+        truth = reference(boards.chamber(climb.best, 0))
+        assert (truth.par, truth.shortest_plans) == (climb.par, 1)
 
 
 def test_a_mirror_image_is_no_repeat_where_the_variant_favours_a_side():

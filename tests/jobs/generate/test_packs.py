@@ -178,7 +178,7 @@ def test_unchecked_chambers(par, allowed):
 
 
 def test_a_par_that_no_draw_has_ends_the_run(monkeypatch):
-    monkeypatch.setattr("boxsolve.nucleus.shapes._EFFORT_A_PAR", 0.01)
+    monkeypatch.setattr("boxsolve.nucleus.generate.sampling._EFFORT_A_PAR", 0.01)
     with pytest.raises(Shortfall, match="random boards had the par"):
         generate("nucleus", unchecked=True, par=99)
 

@@ -1,13 +1,11 @@
 """The generator's kernels, in terms of shapes and chambers."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import cache, lru_cache
 from math import inf, log
 from random import Random
 from threading import get_ident
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,10 +15,8 @@ from boxsolve.nucleus.generate import kernel
 from boxsolve.nucleus.generate.kernel import NOTHING, RING, Array, Workspace
 from boxsolve.nucleus.generate.variant_table import VariantTable, variant_table
 from boxsolve.nucleus.puzzle import EMITTER_LETTERS, Chamber, Particle
+from boxsolve.nucleus.shapes import Shape
 from boxsolve.nucleus.variants import variant_named
-
-if TYPE_CHECKING:
-    from boxsolve.nucleus.shapes import Shape
 
 Board = Array
 """A chamber as the kernels hold it."""
@@ -150,7 +146,7 @@ class Boards:
         effort += self.effort
         board, in_python = board.copy(), self.step_in_python
         if in_python:
-            par = self._worth(board, deepest, one_plan)
+            par = self._worth(board, enough, deepest, one_plan)
         else:
             par = kernel.farthest_rings(self._workspace, board, deepest, one_plan)
         boards, tally = np.array([board, board]), np.array([par, par, 0], np.int64)
@@ -158,7 +154,7 @@ class Boards:
             if allowance.seconds_left <= 0:
                 break
             if in_python:
-                self._step(boards, tally, heat, deepest, one_plan)
+                self._step(boards, tally, heat, enough, deepest, one_plan)
             else:
                 until = self._slice_end()
                 kernel.climb(
@@ -166,7 +162,9 @@ class Boards:
                 )
         return Climb(boards[0], boards[1], int(tally[1]), int(tally[2]))
 
-    def _step(self, boards: Array, tally: Array, heat: float, deepest: int, one_plan: bool) -> None:
+    def _step(
+        self, boards: Array, tally: Array, heat: float, enough: int, deepest: int, one_plan: bool
+    ) -> None:
         """A step of `kernel.climb`, in which the farthest rings or start are only a suggestion."""
         workspace, board = self._workspace, self.nudged(boards[0])
         self._in_python += _A_STEP
@@ -176,15 +174,15 @@ class Boards:
                 kernel.farthest_start(self._aimed(board), board)
             elif tally[0] == 0 or self._rng.randrange(4) == 0:
                 board = self.with_farthest_rings(board, deepest, one_plan)
-        par = self._worth(board, deepest, one_plan)
+        par = self._worth(board, enough, deepest, one_plan)
         if par >= tally[0] * (1 + heat * log(1 - self._rng.random())):
             for kept in range(2 if par > tally[1] else 1):
                 boards[kept], tally[kept] = board, par
 
-    def _worth(self, board: Board, deepest: int, one_plan: bool) -> int:
-        """Par, or 0 for none. A board that has one plan too many counts as a pulse shorter."""
+    def _worth(self, board: Board, enough: int, deepest: int, one_plan: bool) -> int:
+        """Par, or 0 for none. With plans too many, it is a pulse less, and never `enough`."""
         par, alone = self.par(board, deepest)
-        return max(par - (one_plan and not alone), 0)
+        return max(min(par, enough) - 1 if one_plan and not alone else par, 0)
 
     def chamber(self, board: Board, par: int) -> Chamber:
         """The puzzle, with `par` as a claim. Without a plan, its letters are in reading order."""
