@@ -104,6 +104,19 @@ def test_a_box_that_a_walkthroughs_plainest_steps_finish_is_not_hard():
     assert finished > 30
 
 
+def test_a_box_that_single_rays_and_the_count_finish_is_not_expert():
+    finished = 0
+    for box in [*mixed(), Box.from_atoms(8, 8, [(3, 8), (4, 2), (5, 4), (5, 7), (7, 1), (7, 7)])]:
+        sheet = MarkedGrid(box)
+        with Oracle(sheet, Allowance()) as oracle:
+            prover = Prover(oracle, sheet.grid(box.atoms, EMPTY), sheet.grid(), sheet.distinct)
+            found = {sheet.cell(at) for step in prover.steps(plain_only=True) for at in step.places}
+        if found.issuperset(box.atoms):
+            finished += 1
+            assert rate(box, Allowance()).grade != "expert", box.atoms
+    assert finished > 100
+
+
 @pytest.mark.parametrize(
     ("atoms", "rung", "words"),
     [

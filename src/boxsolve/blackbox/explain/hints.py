@@ -45,7 +45,6 @@ _TOKEN = re.compile(
     re.ASCII,
 )
 _MOST_NAMED = 3
-_FROM_THE_ANSWER = "No simple reasoning forces this atom, so it is taken from the answer."
 
 
 def hint(box: Box, so_far: str, settings: Settings) -> Hint:
@@ -117,13 +116,16 @@ def printed_hints(box: Box, settings: Settings) -> tuple[str, ...]:
         shows.append(f"one atom in {line} puts {them} right")
     else:
         shows.append(f"{'one of the atoms that it meets' if rays else 'an atom'} lies in {line}")
-    return _nudges(sentence(look), " ".join(map(sentence, shows)), [atom], rung is not Rung.SUPPOSE)
+    unreasoned = "Simple reasoning does not finish this box" if rung is Rung.SUPPOSE else ""
+    return _nudges(sentence(look), " ".join(map(sentence, shows)), [atom], unreasoned)
 
 
-def _nudges(look: str, shows: str, atoms: Sequence[Cell], reasoned: bool) -> tuple[str, ...]:
-    if reasoned:
+def _nudges(look: str, shows: str, atoms: Sequence[Cell], unreasoned: str) -> tuple[str, ...]:
+    """The three texts. `unreasoned` says why no argument for the atoms is given, if none is."""
+    if not unreasoned:
         return look, shows, f"Put {atoms_at(atoms)}."
-    return look, f"{shows} {_FROM_THE_ANSWER}", f"The answer has {atoms_at(atoms)}."
+    shows += f" {unreasoned}, so this atom is taken from the answer."
+    return look, shows, f"The answer has {atoms_at(atoms)}."
 
 
 def _hardest(climb: Climb) -> tuple[Rung, int, set[int]]:
@@ -179,7 +181,8 @@ def _way_on(
     else:
         which = "The last" if last.pattern == "last atom" else "A missing"
         where = f"{which} atom lies in {_line_of(sheet, atoms[0], pointers)}."
-    return step, _nudges(look, f"{shows} {where}", atoms, BY_SEARCH not in step.text.lower())
+    unreasoned = "The argument is too long to print" if BY_SEARCH in step.text.lower() else ""
+    return step, _nudges(look, f"{shows} {where}", atoms, unreasoned)
 
 
 def _each_once(sheet: MarkedGrid, rays: Sequence[int]) -> list[int]:

@@ -21,6 +21,7 @@ from boxsolve.blackbox.explain.route_kernel import (
     first_open,
     meetings,
     spare,
+    survey,
     walk,
     with_one_more,
 )
@@ -28,6 +29,9 @@ from boxsolve.blackbox.ports import HIT, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.rules import INWARD, Ray, fire
 from boxsolve.core.cells import SYMMETRIES, Cell, Symmetry
+from boxsolve.core.limits import Allowance
+
+_KERNEL_SLICE = 500_000
 
 
 class MarkedGrid:
@@ -232,6 +236,28 @@ class MarkedGrid:
             grid, grid, chosen, self.width, atoms, empty, atoms, budget, found, self._stack
         )
         return None if count or stretches > budget else (stretches, bends)
+
+    def survey(
+        self,
+        grid: Grid,
+        answer: Grid,
+        groups: Sequence[tuple[int, ...]],
+        budget: int,
+        allowance: Allowance,
+        rules: Numbers | None = None,
+        places: Numbers | None = None,
+    ) -> Numbers:
+        """[group, place]: what it costs those rays to prove the answer's mark there."""
+        places = np.flatnonzero(grid == UNKNOWN) if places is None else places
+        rules = self.rules if rules is None else rules
+        # Each cell may cost the budget, and a pass over the grid, which is worth `width` stretches.
+        size = max(_KERNEL_SLICE // ((budget + self.width) * len(grid)), 1)
+        parts = [np.empty((0, len(grid)), np.int64)]
+        for start in range(0, len(groups), size):
+            allowance.check()
+            rays = self.rays[np.array(groups[start : start + size])]
+            parts.append(survey(grid, answer, rays, rules, budget, places))
+        return np.concatenate(parts)
 
     def chain(
         self, grid: Grid, rays: Sequence[int], budget: int, rules: Numbers | None = None

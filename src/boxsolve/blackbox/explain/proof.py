@@ -14,7 +14,6 @@ from boxsolve.blackbox.explain.route_kernel import (
     Grid,
     Numbers,
     meetings,
-    survey,
     walk,
 )
 from boxsolve.blackbox.explain.solutions import Oracle
@@ -31,7 +30,6 @@ CHAIN_BUDGETS = (2, 8, 64)
 PLAIN_STRETCHES = 16
 """The stretches within which one ray plainly fails."""
 
-_KERNEL_SLICE = 500_000
 _MOST_PAIRED_RAYS = 48
 _MOST_CANDIDATES = 6
 
@@ -127,7 +125,7 @@ class Prover:
     def _follow(self) -> Deduction | None:
         """Lead a ray on for as long as all but one of its choices fail at a glance."""
         sheet = self.sheet
-        costs = self.survey(self.grid, [(ray,) for ray in self._live], GLANCE, sheet.uncounted)
+        costs = self._survey([(ray,) for ray in self._live], GLANCE, sheet.uncounted)
         rays = sheet.rays[self._live]
         costs[meetings(self.grid, self.answer, rays, sheet.width, costs < UNPROVED) == 0] = UNPROVED
         ranked = self._ranked(costs)
@@ -142,7 +140,7 @@ class Prover:
         rays = [(ray,) for ray in self._live]
         best = None
         for rules, extra in ((self.sheet.uncounted, 0), (self.sheet.rules, COUNTING)):
-            costs = self.survey(self.grid, rays, most_work - 1 - extra, rules)
+            costs = self._survey(rays, most_work - 1 - extra, rules)
             # Much harder cells wait for a later step, by when they may have become easy.
             costs[costs > 2 * costs.min(axis=1, keepdims=True) + GLANCE] = UNPROVED
             if ranked := self._ranked(costs):
@@ -156,7 +154,7 @@ class Prover:
         if len(self._live) > _MOST_PAIRED_RAYS:
             return None
         pairs = [(a, b) for a, b in permutations(self._live, 2) if b != self.sheet.partner[a]]
-        costs = self.survey(self.grid, pairs, budget, self.sheet.rules)
+        costs = self._survey(pairs, budget, self.sheet.rules)
         for row in self._ranked(costs)[: 4 * _MOST_CANDIDATES]:
             # A cell that one of the two settles alone, however laboriously, is not the pair's.
             for place in np.flatnonzero(costs[row] < UNPROVED).tolist():
@@ -248,26 +246,8 @@ class Prover:
     def _denied(self, place: int) -> Grid:
         return with_mark(self.grid, place, opposite(self.answer[place]))
 
-    def survey(
-        self,
-        grid: Grid,
-        groups: Sequence[tuple[int, ...]],
-        budget: int,
-        rules: Numbers,
-        places: Numbers | None = None,
-    ) -> Numbers:
-        """[group, place]: what it costs those rays to settle it. By default all are tried."""
-        places = np.flatnonzero(grid == UNKNOWN) if places is None else places
-        if not groups:
-            return np.empty((0, len(self.grid)), np.int64)
-        rays = self.sheet.rays[np.array(groups)]
-        # Each cell may cost the budget, and a pass over the grid, which is worth `width` stretches.
-        size, parts = max(_KERNEL_SLICE // ((budget + self.sheet.width) * len(self.grid)), 1), []
-        for start in range(0, len(rays), size):
-            self.allowance.check()
-            part = rays[start : start + size]
-            parts.append(survey(grid, self.answer, part, rules, budget, places))
-        return np.concatenate(parts)
+    def _survey(self, groups: Sequence[tuple[int, ...]], budget: int, rules: Numbers) -> Numbers:
+        return self.sheet.survey(self.grid, self.answer, groups, budget, self.allowance, rules)
 
     def _ranked(self, costs: Numbers) -> list[int]:
         """The groups that settle anything: the cheapest first, then those that settle most."""

@@ -27,6 +27,9 @@ UNPROVED = 1 << 40
 
 OPEN, RIGHT, WRONG = 0, 1, 2
 
+_FIRST_ROUTE = 200
+"""The stretches that `survey` spends on a first route, which only spares it work."""
+
 _GRID, _RAYS, _RULES = "int8[::1]", "int64[:, ::1]", "int64[::1]"
 
 
@@ -231,7 +234,7 @@ def survey(
 ) -> Numbers:
     """For each group of rays and each of `cells`, the stretches and bends to refute its wrong mark.
 
-    `answer` is any layout that fits. It only saves trying to prove what is false.
+    `answer` has the marks to be proved. Those of a solution save trying to prove what is false.
     """
     costs = np.full((len(groups), len(grid)), UNPROVED, np.int64)
     found = np.empty((1, len(grid)), np.int8)
@@ -242,7 +245,7 @@ def survey(
         rays = groups[group]
         escapes[:] = False
         count, _, _ = explore(
-            grid, answer, rays, rules[0], atoms, empty, atoms, UNPROVED, found, stack
+            grid, answer, rays, rules[0], atoms, empty, atoms, _FIRST_ROUTE, found, stack
         )
         for cell in cells:
             if count:

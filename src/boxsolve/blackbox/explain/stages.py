@@ -137,12 +137,18 @@ class Planner:
         for ray in rays:
             if ray <= sheet.partner[ray] and (places := sheet.cleared_at_ends(grid, ray)):
                 offers.append(Deduction("entry", (ray,), places, 1))
-        costs = self._prover.survey(grid, [(ray,) for ray in rays], GLANCE, sheet.uncounted)
+        costs = self._at_a_glance(grid, rays)
         for ray, row in zip(rays, costs, strict=True):
             cleared = np.flatnonzero((row < UNPROVED) & (self.answer == EMPTY))
             if set(cleared.tolist()) - set(sheet.cleared_at_ends(grid, ray)):
                 offers.append(Deduction("follow", (ray,), tuple(cleared.tolist()), 1 + GLANCE))
         return offers
+
+    def _at_a_glance(self, grid: Grid, rays: Sequence[int]) -> Numbers:
+        sheet, alone = self.sheet, [(ray,) for ray in rays]
+        return sheet.survey(
+            grid, self.answer, alone, GLANCE, self.oracle.allowance, sheet.uncounted
+        )
 
     def _goals(self, grid: Grid) -> Iterator[Deduction]:
         """A few of the cheapest steps that find an atom."""
@@ -152,7 +158,7 @@ class Planner:
             return
         atoms = unknown[self.answer[unknown] == ATOM]
         groups: list[tuple[int, ...]] = [(ray,) for ray in sheet.open_rays(grid)]
-        costs = self._prover.survey(grid, groups, _REACH, sheet.rules, atoms)
+        costs = sheet.survey(grid, self.answer, groups, _REACH, self.oracle.allowance, places=atoms)
         found = [(groups[row], place) for row, place in np.argwhere(costs < UNPROVED).tolist()]
         for place in set(atoms.tolist()) - {place for _, place in found}:
             for pair in combinations(rays_of_edge_pattern(sheet, place), 2):
@@ -192,7 +198,7 @@ class Planner:
             if step.technique == "entry":
                 places.update(sheet.cleared_at_ends(grid, step.rays[0]))
             elif len(step.rays) == 1 and step.pattern != "last atom":
-                row = self._prover.survey(grid, [step.rays], GLANCE, sheet.uncounted)[0]
+                row = self._at_a_glance(grid, step.rays)[0]
                 places.update(np.flatnonzero((row < UNPROVED) & (self.answer == EMPTY)).tolist())
             # A mark that the plan did not allow for could make one ray of a later step spare.
             if any(len(later.rays) > 1 or later.pattern == "last atom" for later in plan):

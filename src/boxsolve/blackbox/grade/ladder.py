@@ -17,7 +17,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid
-from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, Flags, Grid, Numbers
+from boxsolve.blackbox.explain.route_kernel import (
+    ATOM,
+    EMPTY,
+    UNKNOWN,
+    UNPROVED,
+    Flags,
+    Grid,
+    Numbers,
+)
 from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, clockwise
 from boxsolve.core.limits import Allowance
 
@@ -88,7 +96,11 @@ class Ladder:
                 marks = self._marks[proving]
                 if (rounds := self._pencil(marks, rung)) is not None:
                     return self._finished(rung, [*self._proved_atoms(proving), *rounds], marks)
-        return None
+        further = self._prove_anywhere(marks)
+        if (further == marks).all() or (rounds := self._pencil(further, Rung.COMBINE)) is None:
+            return None
+        self._marks[Rung.COMBINE] = further
+        return self._finished(Rung.COMBINE, [*self._proved_atoms(Rung.COMBINE), *rounds], further)
 
     def suppose(self, solution: Layout) -> Climb:
         """The fourth player's game, once `climb` has failed.
@@ -174,6 +186,19 @@ class Ladder:
         if rung is Rung.COMBINE and 0 in (spare := sheet.spare(marks)):
             marks[marks == UNKNOWN] = ATOM if spare[0] else EMPTY
         return marks
+
+    def _prove_anywhere(self, marks: Grid) -> Grid:
+        """The third player's last resort: every mark on which all of one ray's routes agree."""
+        sheet = self.sheet
+        while True:
+            rays, free = [(ray,) for ray in sheet.open_rays(marks)], marks == UNKNOWN
+            proved = marks.copy()
+            for mark in (EMPTY, ATOM):
+                costs = sheet.survey(marks, sheet.grid(rest=mark), rays, _COMPARING, self.allowance)
+                proved[free & (costs < UNPROVED).any(axis=0)] = mark
+            if (proved == marks).all():
+                return marks
+            marks = self._prove(proved, Rung.COMBINE)
 
     def _proved_atoms(self, upto: Rung) -> list[Round]:
         """The atoms among the proved marks, each put down to the lowest skill that shows it."""
