@@ -96,10 +96,12 @@ def test_bookmarks_lead_from_a_number_to_the_puzzle_in_its_pack(black_book):
 
 def test_the_gutter_is_on_the_bound_side(pages):
     book = pages(PACK[:3], paper="6x9in", gutter="0.5in", per_page=1, check=False)
-    assert len(book) >= 6
-    for number, page in list(enumerate(book, 1))[1:]:
+    ruled = [(n, page) for n, page in enumerate(book, 1) if n > 1 and operands([page], "m")]
+    assert len(ruled) >= 5
+    for number, page in ruled:
         xs = [float(x) for x, _ in operands([page], "m", "l")]
-        assert (min(xs), 432 - max(xs)) == ((72, 36) if number % 2 else (36, 72))
+        # The margin is half an inch and 2 pt, since lines and italics overhang it.
+        assert (min(xs), 432 - max(xs)) == ((74, 38) if number % 2 else (38, 74))
 
 
 def test_large_print_enlarges_the_answers_too(pages):

@@ -18,7 +18,7 @@ from boxsolve.core.errors import InvalidInput
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted, harmless, unpainted
-from boxsolve.jobs.book.draw import Design, ShowOptions, publish
+from boxsolve.jobs.book.design import Design, ShowOptions
 from boxsolve.jobs.load import count_records
 from boxsolve.jobs.solve import solve_or_raise
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
@@ -55,20 +55,39 @@ def show(
     """
     if output is None:
         _in_the_terminal(inputs, assumed, options, jobs, as_json)
+    from boxsolve.jobs.book.draw import prepare, publish  # which loads matplotlib
+
     design = Design(output, options)
     if not design.is_book:
         design.require_room(count_records(inputs) or 0)
     batch = Batch(inputs, assumed, as_json)
-    drawn: list[Entry] = []
+    faults = []
+
+    def entries() -> Iterator["Entry"]:
+        label = "solving" if design.checks else "reading"
+        for entry in batch.map_with_place(partial(prepare, design), label, jobs):
+            faults.append(entry.fault)
+            if (result := entry.result) is None:
+                batch.count("not checked")
+            elif design.is_book:
+                batch.count(result.verdict, result.verdict.exit_status)
+            else:
+                batch.count(result.verdict, _answer_status(result) if design.shows_answers else 0)
+            if as_json:
+                findings = _findings(entry.puzzle, result)
+                emit(json_line({**findings, "grade": entry.grade, "score": entry.score}))
+            yield entry
+        if not faults:
+            raise Exit(batch.status)
+
     with ExitStack() as bars:
         # The bar for drawing opens with the first page, when the one for solving has closed.
         bar = cache(lambda: bars.enter_context(progress_bar("drawing")))
-        entries = _prepared(batch, design, jobs, as_json, drawn)
-        publish(entries, design, warn, lambda done, total: bar()(done, total))
-    if not design.is_book and not design.needs_check and any(each.fault for each in drawn):
+        publish(entries(), design, warn, lambda done, total: bar()(done, total))
+    if not design.is_book and not design.needs_check and any(faults):
         say("--no-check draws a puzzle without solving or stamping it")
     batch.summarise()
-    say(f"wrote {counted(len(drawn), 'puzzle')} to {harmless(str(output))}")
+    say(f"wrote {counted(len(faults), 'puzzle')} to {harmless(str(output))}")
     raise Exit(batch.status)
 
 
@@ -103,27 +122,6 @@ def _solved(
     settings: Settings | None, puzzle: Puzzle, place: str
 ) -> tuple[Puzzle, Result | None, str]:
     return puzzle, solve_or_raise(puzzle, settings) if settings else None, place
-
-
-def _prepared(
-    batch: Batch, design: Design, jobs: int | None, as_json: bool, drawn: list["Entry"]
-) -> Iterator["Entry"]:
-    label = "solving" if design.checks else "reading"
-    for entry in batch.map_with_place(design.prepare, label, jobs):
-        drawn.append(entry)
-        result = entry.result
-        if result is None:
-            batch.count("not checked")
-        elif design.is_book:
-            batch.count(result.verdict, result.verdict.exit_status)
-        else:
-            batch.count(result.verdict, _answer_status(result) if design.shows_answers else 0)
-        if as_json:
-            findings = _findings(entry.puzzle, result)
-            emit(json_line({**findings, "grade": entry.grade, "score": entry.score}))
-        yield entry
-    if not drawn:
-        raise Exit(batch.status)
 
 
 def _findings(puzzle: Puzzle, result: Result | None) -> dict[str, object]:

@@ -168,13 +168,34 @@ def centred(drawing: Drawing, width: float) -> Drawing:
     return Drawing(width, drawing.height, [Placed(drawing, ((width - drawing.width) / 2, 0))])
 
 
+def padded(drawing: Drawing, margin: float) -> Drawing:
+    """A drawing with a margin all round it."""
+    width, height = drawing.width + 2 * margin, drawing.height + 2 * margin
+    return Drawing(width, height, [Placed(drawing, (margin, margin))])
+
+
+def lowered(drawing: Drawing, drop: float) -> Drawing:
+    """A drawing with space above it."""
+    return Drawing(drawing.width, drop + drawing.height, [Placed(drawing, (0, drop))])
+
+
 def in_a_row(drawings: Sequence[Drawing], gap: float) -> Drawing:
-    """Drawings next to each other, level at the top."""
+    """Drawings next to each other, level at the top. Each is one of the row's shapes."""
     shapes, x = [], 0.0
     for drawing in drawings:
         shapes.append(Placed(drawing, (x, 0)))
         x += drawing.width + gap
     return Drawing(x - gap, max(drawing.height for drawing in drawings), shapes)
+
+
+def in_rows(drawings: Iterable[Drawing], gap: float, width: float) -> list[Drawing]:
+    """Drawings in reading order, with as many in each row as the width allows."""
+    rows: list[list[Drawing]] = []
+    for drawing in drawings:
+        if not rows or in_a_row([*rows[-1], drawing], gap).width > width + 0.01:
+            rows.append([])
+        rows[-1].append(drawing)
+    return [in_a_row(row, gap) for row in rows]
 
 
 def stacked(drawings: Sequence[Drawing], gap: float) -> Drawing:

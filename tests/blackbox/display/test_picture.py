@@ -11,9 +11,9 @@ from boxsolve.drawing.shapes import BLUE, INK, RUST, WHITE, Disc, Lines, Text, f
 from tests.samples import BOX, SHIELDED, random_box
 
 
-def shapes(plate, kind):
+def shapes(diagram, kind):
     """Shapes with the grid's corner as their origin."""
-    [board] = plate.board.shapes
+    [board] = diagram.board.shapes
     return [shape for shape in flattened(board.drawing) if isinstance(shape, kind)]
 
 
@@ -21,16 +21,16 @@ def cell_at(point):
     return int(point[1] // 1) + 1, int(point[0] // 1) + 1
 
 
-def atoms(plate):
-    return tuple(cell_at(disc.at) for disc in shapes(plate, Disc) if disc.fill == INK)
+def atoms(diagram):
+    return tuple(cell_at(disc.at) for disc in shapes(diagram, Disc) if disc.fill == INK)
 
 
 def test_the_question_has_each_fired_mark_at_its_port_and_hides_the_key():
     box = BOX.with_ports([Port("top", 2), Port("top", 5), Port("left", 3)])
-    plate = picture.question(box)
-    marks = {cell_at(text.at): text.text for text in shapes(plate, Text)}
+    diagram = picture.question(box)
+    marks = {cell_at(text.at): text.text for text in shapes(diagram, Text)}
     assert marks == {(0, 2): "R", (0, 5): "1", (1, 6): "1", (3, 0): "H"}
-    assert atoms(plate) == ()
+    assert atoms(diagram) == ()
 
 
 def test_detour_numbers_too_long_to_read_are_replaced():
@@ -57,7 +57,7 @@ def test_no_two_rays_of_a_picture_run_along_each_other():
     for _ in range(60):
         box = random_box(rng, 8, 8, 5)
         every = rays.fired(box, box.atoms)
-        groups, few = rays.untangled(every), rays.telling(box, box.atoms)
+        groups, few = rays.untangled(every), rays.clearest(box, box.atoms)
         assert sorted(port for group in groups for port in group) == sorted(every)
         assert 0 < len(few) <= 5
         for group in [*groups, few]:
@@ -93,8 +93,8 @@ def test_the_tips_are_right_to_distrust_the_simplest_route():
 
 def test_every_port_of_a_step_has_its_row_or_column_beside_it():
     box = Box.from_atoms(16, 30, [(2, 2)])
-    [plate] = picture.steps(box, [])
-    names = {cell_at(text.at): text.text for text in shapes(plate, Text) if "italic" in text.face}
+    [diagram] = picture.steps(box, [])
+    names = {cell_at(text.at): text.text for text in shapes(diagram, Text) if "italic" in text.face}
     assert len(names) == len(box.table)
     for port, (row, col) in port_cells(16, 30).items():
         down, across = INWARD[port.side]
@@ -104,10 +104,10 @@ def test_every_port_of_a_step_has_its_row_or_column_beside_it():
 
 def test_two_answers_are_ringed_where_they_differ():
     result = solve(SHIELDED)
-    plates = picture.answers(result, brief=True)
-    assert tuple(map(atoms, plates)) == result.solutions
-    for plate, own, other in zip(plates, result.solutions, result.solutions[::-1], strict=True):
-        rings = {cell_at(disc.at) for disc in shapes(plate, Disc) if disc.stroke == RUST}
+    diagrams = picture.answers(result, brief=True)
+    assert tuple(map(atoms, diagrams)) == result.solutions
+    for diagram, own, other in zip(diagrams, result.solutions, result.solutions[::-1], strict=True):
+        rings = {cell_at(disc.at) for disc in shapes(diagram, Disc) if disc.stroke == RUST}
         assert rings == set(own) - set(other)
 
 
@@ -121,27 +121,29 @@ def test_steps_add_up_and_mark_both_ends_of_a_detour():
         BoxStep(text="", technique="entry", ports=(), atoms=((1, 1),), empty=()),
         BoxStep(text="", technique="follow", ports=(Port("top", 5),), atoms=((2, 4),), empty=()),
     ]
-    plates = list(picture.steps(BOX, proof))
-    assert list(map(atoms, plates)) == [(), ((1, 1),), ((1, 1), (2, 4))]
-    cited = {cell_at(text.at) for text in shapes(plates[2], Text) if text.fill == WHITE}
+    diagrams = list(picture.steps(BOX, proof))
+    assert list(map(atoms, diagrams)) == [(), ((1, 1),), ((1, 1), (2, 4))]
+    cited = {cell_at(text.at) for text in shapes(diagrams[2], Text) if text.fill == WHITE}
     assert cited == {(0, 5), (1, 6)}
 
 
 def tagged(tag):
     box = Box.from_atoms(8, 8, [(4, 2), (6, 6), (6, 7), (7, 5), (8, 7)])
-    return next(plate for plate in picture.steps(box, explain(box).steps) if plate.facts == tag)
+    return next(
+        diagram for diagram in picture.steps(box, explain(box).steps) if diagram.facts == tag
+    )
 
 
 def test_a_step_that_finds_an_atom_draws_its_ray_from_port_to_port():
     for tag in ("single bend", "last atom"):
-        plate = tagged(tag)
-        [ray] = [run for line in shapes(plate, Lines) if line.stroke == BLUE for run in line.runs]
+        diagram = tagged(tag)
+        [ray] = [run for line in shapes(diagram, Lines) if line.stroke == BLUE for run in line.runs]
         assert ray[0] != ray[-1] and all({0, 8} & set(end) for end in (ray[0], ray[-1]))
 
 
 def test_an_edge_pattern_shows_both_reflections():
-    plate = tagged("R-H-R")
-    bars = [run for line in shapes(plate, Lines) if line.stroke == RUST for run in line.runs]
+    diagram = tagged("R-H-R")
+    bars = [run for line in shapes(diagram, Lines) if line.stroke == RUST for run in line.runs]
     assert sorted(cell_at(bar[0]) for bar in bars) == [(8, 6), (8, 8)]
 
 

@@ -14,7 +14,8 @@ import boxsolve
 from boxsolve import BoxAnswer, Disagreement, InputWarning, InvalidInput, LimitReached
 from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.core.grading import GRADES
-from boxsolve.jobs.book.draw import Design, publish
+from boxsolve.jobs.book.design import Design
+from boxsolve.jobs.book.draw import publish
 from boxsolve.jobs.book.entry import Entry
 from boxsolve.jobs.book.numbers import printed_ids
 from boxsolve.jobs.explain import printed_hints
@@ -139,6 +140,22 @@ def test_a_pattern_gives_each_puzzle_a_file(tmp_path):
     assert [file.name for file in files] == [f"1-{BOX.id}.svg", f"2-{CHAMBER.id}.svg"]
     for file, puzzle in zip(files, puzzles, strict=True):
         assert file.read_text(encoding="utf-8") == boxsolve.draw(puzzle, solution=True) + "\n"
+
+
+@pytest.mark.parametrize("suffix", ["svg", "png", "pdf"])
+def test_a_pattern_replaces_our_files_and_no_others(tmp_path, suffix):
+    pattern, file = tmp_path / f"{{number}}.{suffix}", tmp_path / f"1.{suffix}"
+    for puzzle in (BOX, CHAMBER):
+        boxsolve.draw(puzzle, pattern, check=False)
+    file.unlink()
+    if suffix == "svg":
+        file.write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+    else:
+        Image.new("1", (1, 1)).save(file)
+    before = file.read_bytes()
+    with pytest.raises(InvalidInput, match="boxsolve did not write it"):
+        boxsolve.draw(BOX, pattern, check=False)
+    assert file.read_bytes() == before
 
 
 def test_a_puzzle_that_cannot_be_graded_is_printed_without_a_grade(monkeypatch):

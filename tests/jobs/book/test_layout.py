@@ -7,23 +7,27 @@ import pytest
 
 from boxsolve import Box, Chamber, ChamberResult, Particle, Rules, Verdict, solve
 from boxsolve.drawing.fonts import width_of, wrapped
-from boxsolve.drawing.paper import GRIDS, paper_for
+from boxsolve.drawing.paper import GRIDS
 from boxsolve.drawing.shapes import Disc, Lines, Text, flattened
-from boxsolve.jobs.book.entry import Entry
-from boxsolve.jobs.book.layout import Book, pages_of
-from boxsolve.jobs.book.sheet import sheet
+from boxsolve.jobs.book.design import Design
+from boxsolve.jobs.book.entry import Entry, fault_of
+from boxsolve.jobs.book.layout import pages_of
+from boxsolve.jobs.book.picture import picture
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
 
 def entry(puzzle, grade="medium"):
-    return Entry(puzzle, solve(puzzle), grade, nudges=("Look here.", "See that.", "Do this."))
+    result, hints = solve(puzzle), ("Look here.", "See that.", "Do this.")
+    return Entry(puzzle, result, grade, hints=hints, fault=fault_of(result.verdict))
 
 
-def book(entries, paper="a4", gutter=None, large=False, title="Mine", **options):
+def book(entries, paper="a4", large=False, answers=True, front_matter="", **options):
     """The pages as they go to the press."""
-    press = paper_for(paper, gutter, False, large)
-    pages = pages_of(Book(press, title, **options), entries)
-    return [page.drawing._replace(shapes=list(press.printed(page.drawing))) for page in pages]
+    options |= {"paper": paper, "large_print": large, "solution": answers}
+    design = Design("book.pdf", {"title": "Mine", **options})
+    design.front_text = front_matter
+    pages = [page.drawing for page in pages_of(design, entries)]
+    return [page._replace(shapes=list(design.paper.printed(page))) for page in pages]
 
 
 def having(text, pages):
@@ -94,7 +98,8 @@ def test_large_print_stays_on_the_page_and_apart(paper):
 @pytest.mark.parametrize("solution", [False, True])
 def test_a_picture_holds_all_that_is_in_it(awkward, solution):
     for entries in [awkward, *[[each] for each in awkward]]:
-        assert_tidy(sheet(entries, "A title", solution), margin=10)
+        shown = [each._replace(revealed=solution) for each in entries]
+        assert_tidy(picture(shown, "A title"), margin=10)
 
 
 @pytest.mark.parametrize("per_page", GRIDS)
@@ -109,6 +114,14 @@ def test_a_large_box_takes_a_page_of_its_own():
     small, large = Entry(BOX), Entry(Box.from_atoms(50, 50, []))
     pages = book([small, large, small], per_page=12, answers=False)
     assert having("50 × 50, 0 atoms", pages) == [5] and having("5 × 5, 3 atoms", pages) == [4, 6]
+
+
+def test_a_long_chamber_among_boxes_leaves_no_page_half_empty():
+    wide = replace(CHAMBER, rows=7, cols=7)
+    long = Entry(wide, ChamberResult(puzzle=wide, verdict=Verdict.FAIR, plan="A" * 14))
+    classic = Entry(random_box(random.Random(1), 8, 8, 5), hints=("Look here.",))
+    pages = book([classic] * 3 + [long], "6x9in", answers=False)
+    assert having("7 × 7, par 14, budget 18", pages) == having("8 × 8, 5 atoms", pages)[1:]
 
 
 def test_the_contents_lead_to_openers_on_right_hand_pages():
@@ -143,8 +156,8 @@ def test_a_page_of_a_long_book_has_hints_of_one_strength_and_says_which():
 
 
 def test_a_picture_leads_back_to_each_puzzle_in_small_type():
-    picture = sheet([Entry(replace(CHAMBER, name="Nucleus 11")), Entry(BOX)], None, False)
-    sizes = {text.text: text.size for text in texts(picture)}
+    drawn = picture([Entry(replace(CHAMBER, name="Nucleus 11")), Entry(BOX)])
+    sizes = {text.text: text.size for text in texts(drawn)}
     assert sizes["Nucleus 11"] == sizes[BOX.id] < sizes["Nucleus"]
 
 

@@ -22,16 +22,16 @@ def cell_at(point):
     return int(point[1] - 0.15) + 1, int(point[0] - 0.15) + 1
 
 
-def labels(plate):
-    return {text.text: cell_at(text.at) for text in shapes(plate.board, Text)}
+def labels(diagram):
+    return {text.text: cell_at(text.at) for text in shapes(diagram.board, Text)}
 
 
 def test_the_question_shows_order_charge_par_and_budget():
-    plate = picture.question(CHAMBER, solve(CHAMBER))
+    diagram = picture.question(CHAMBER, solve(CHAMBER))
     emitters = dict(zip("ABCD", CHAMBER.emitters, strict=True))
-    assert labels(plate) == {"1": (4, 2), "2": (3, 4), **emitters}
-    assert plate.blanks == (5, 8)
-    assert (plate.facts, plate.notes, plate.moves) == ("5 × 5, par 5, budget 8", (), "")
+    assert labels(diagram) == {"1": (4, 2), "2": (3, 4), **emitters}
+    assert diagram.blanks == (5, 8)
+    assert (diagram.facts, diagram.notes, diagram.moves) == ("5 × 5, par 5, budget 8", (), "")
 
 
 def test_a_charge_is_a_sign_on_the_particle_and_no_part_of_its_number():
@@ -45,8 +45,8 @@ def test_a_charge_is_a_sign_on_the_particle_and_no_part_of_its_number():
     [(1, ""), (3, "; one of 3 shortest plans"), (None, "; other plans may be as short")],
 )
 def test_an_answer_says_when_other_plans_are_as_short(count, note):
-    [plate] = picture.answers(replace(solve(CHAMBER), shortest_plans=count), brief=True)
-    assert plate.facts == f"par 5{note}"
+    [diagram] = picture.answers(replace(solve(CHAMBER), shortest_plans=count), brief=True)
+    assert diagram.facts == f"par 5{note}"
 
 
 @pytest.mark.parametrize("rules", ALL_RULES)
@@ -79,11 +79,11 @@ def test_things_that_share_a_cell_can_all_be_seen():
     chamber = Chamber(
         rows=3, cols=3, emitters=[cell], rings=[cell], particles=[Particle(cell, "+")]
     )
-    plate = picture.question(chamber)
-    assert labels(plate) == {"1": cell, "A": cell}
-    letter, number = shapes(plate.board, Text)
+    diagram = picture.question(chamber)
+    assert labels(diagram) == {"1": cell, "A": cell}
+    letter, number = shapes(diagram.board, Text)
     assert letter.at[1] < number.at[1] - 0.75 * number.size
-    ring, particle = shapes(scaled(plate.board, plate.least_cell()), Disc)
+    ring, particle = shapes(scaled(diagram.board, diagram.least_cell()), Disc)
     assert ring.stroke == GREEN
     assert ring.radius - ring.width / 2 > particle.radius + particle.width / 2
 

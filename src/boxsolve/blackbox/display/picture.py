@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 
-from boxsolve.blackbox.display.rays import certain_part, fired, telling, untangled
+from boxsolve.blackbox.display.rays import certain_part, clearest, fired, untangled
 from boxsolve.blackbox.explain.steps import TAGS, BoxStep
 from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Outcome, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
@@ -12,7 +12,7 @@ from boxsolve.blackbox.results import BoxResult
 from boxsolve.blackbox.rules import INWARD, Ray, fire
 from boxsolve.core.cells import Cell, all_cells, cell_names
 from boxsolve.core.terminal import counted
-from boxsolve.drawing.plates import Guide, Legend, Plate
+from boxsolve.drawing.diagrams import Diagram, Guide, Legend
 from boxsolve.drawing.shapes import (
     BLUE,
     CREAM,
@@ -128,57 +128,57 @@ _KINDS = {
 def guide() -> Guide:
     """The rules and symbols, for a book or a walkthrough."""
     # In black ink a tint on the cells just settled could not be told from the unknown ones.
-    _, *plates = steps(_WORKED, _WORKED_STEPS, tint=WHITE)
+    _, *diagrams = steps(_WORKED, _WORKED_STEPS, tint=WHITE)
     worked = [
-        plate._replace(facts=f"{number}. {step.text}")
-        for number, (plate, step) in enumerate(zip(plates, _WORKED_STEPS, strict=True), 1)
+        diagram._replace(facts=f"{number}. {step.text}")
+        for number, (diagram, step) in enumerate(zip(diagrams, _WORKED_STEPS, strict=True), 1)
     ]
     tags = {str(tag): meaning for tag, meaning in TAGS.items()}
     # The marks of a puzzle speak for themselves, so only an answer has a key.
     return Guide("Black Box", _RULES, _example(), worked, _TIPS, [], _key(), _step_key(), tags)
 
 
-def question(box: Box, ruled: bool = False) -> Plate:
+def question(box: Box, ruled: bool = False) -> Diagram:
     """The empty box, with its marks round it."""
-    return _plate(box, grid(box.rows, box.cols), ruled=ruled)
+    return _diagram(box, grid(box.rows, box.cols), ruled=ruled)
 
 
-def answers(result: BoxResult, brief: bool) -> list[Plate]:
+def answers(result: BoxResult, brief: bool) -> list[Diagram]:
     """The atoms with their cells' names, and a few rays that show them at work.
 
     Where there are two answers, the cells in which they differ are marked.
     """
     box, layouts = result.puzzle, result.solutions[:2]
-    plates = []
+    diagrams = []
     for layout, other, which in zip(layouts, layouts[::-1], ("one", "another"), strict=False):
-        plate = _plate(box, _solved(box, layout, other, telling(box, layout)))
-        facts = ["" if brief else plate.facts, "" if layout == other else f"{which} answer"]
-        plate = plate._replace(facts=": ".join(filter(None, facts)), moves=cell_names(layout))
-        plates.append(plate._replace(notes=()) if brief else plate)
-    return plates
+        diagram = _diagram(box, _solved(box, layout, other, clearest(box, layout)))
+        facts = ["" if brief else diagram.facts, "" if layout == other else f"{which} answer"]
+        diagram = diagram._replace(facts=": ".join(filter(None, facts)), moves=cell_names(layout))
+        diagrams.append(diagram._replace(notes=()) if brief else diagram)
+    return diagrams
 
 
-def storyboard(result: BoxResult) -> list[Plate]:
+def storyboard(result: BoxResult) -> list[Diagram]:
     """The answer, then every ray: a kind at a time, and no more at once than can be followed."""
     box, atoms = result.puzzle, result.solutions[0]
-    plates, rays = answers(result, brief=False), fired(box, atoms)
-    if len(plates) > 1:
-        return plates[:1]
+    diagrams, rays = answers(result, brief=False), fired(box, atoms)
+    if len(diagrams) > 1:
+        return diagrams[:1]
     for name, style in _KINDS.items():
         of_a_kind = {port: ray for port, ray in rays.items() if _style(ray.outcome) is style}
         for number, group in enumerate(untangled(of_a_kind)):
-            frame = _plate(box, _solved(box, atoms, atoms, group), _ends(box, group))
-            plates.append(frame._replace(facts=f"{'More ' * bool(number)}{name}s".capitalize()))
-    return plates
+            frame = _diagram(box, _solved(box, atoms, atoms, group), _ends(box, group))
+            diagrams.append(frame._replace(facts=f"{'More ' * bool(number)}{name}s".capitalize()))
+    return diagrams
 
 
-def _example() -> Plate:
+def _example() -> Diagram:
     """A ray of each kind, and both ways to be reflected."""
     ports = [Port("left", 2), Port("top", 3), Port("right", 4), Port("bottom", 1), Port("left", 1)]
     atoms = (3, 3), (5, 3), (6, 2)
     box = Box.from_atoms(6, 6, atoms).with_ports(ports)
     caption = "Three atoms, with two detours, a hit and both kinds of reflection."
-    return _plate(box, _solved(box, atoms, atoms, box.table))._replace(facts=caption)
+    return _diagram(box, _solved(box, atoms, atoms, box.table))._replace(facts=caption)
 
 
 def _key() -> Legend:
@@ -196,11 +196,11 @@ def _key() -> Legend:
     ]
 
 
-def steps(box: Box, proof: Sequence[BoxStep], tint: str = CREAM) -> Iterator[Plate]:
+def steps(box: Box, proof: Sequence[BoxStep], tint: str = CREAM) -> Iterator[Diagram]:
     """What is known after each step, with the ports that it used and the cells that it settled."""
     atoms: set[Cell] = set()
     unknown = set(all_cells(box.rows, box.cols))
-    yield _step(box, [_fog(unknown), *grid(box.rows, box.cols)], (), _facts(box))
+    yield _step(box, [_shading(unknown), *grid(box.rows, box.cols)], (), _facts(box))
     for step in proof:
         atoms.update(step.atoms)
         unknown.difference_update(step.atoms, step.empty)
@@ -208,7 +208,7 @@ def steps(box: Box, proof: Sequence[BoxStep], tint: str = CREAM) -> Iterator[Pla
         # Once the last atom is placed, no cell can change a ray's course.
         doubtful = unknown if len(atoms) < box.most_atoms else ()
         shapes = [
-            _fog(unknown),
+            _shading(unknown),
             Lines([square(cell) for cell in step.atoms + step.empty], fill=tint),
             *grid(box.rows, box.cols),
             _crosses(step.empty),
@@ -223,7 +223,7 @@ def _step_key() -> Legend:
     cell, frame = [(1, 1)], Lines([[*square((1, 1)), (0, 0)]], SLATE, 0.03)
     new, middle = Lines([square((1, 1))], fill=CREAM), centre((1, 1))
     symbols: dict[str, list[Element]] = {
-        "not yet known": [_fog(cell), frame],
+        "not yet known": [_shading(cell), frame],
         "empty": [frame],
         "atom": [frame, *_atoms(cell)],
         "atom just found": [new, frame, *_atoms(cell, ringed=cell)],
@@ -238,7 +238,7 @@ def _step_key() -> Legend:
             *_ray(Ray(HIT, ((1, 0), (1, 1))), Port("left", 1), False, _KINDS["detour"])
         ],
         "a ray that crosses shading shows how the atoms so far would give its mark": [
-            _fog(cell),
+            _shading(cell),
             frame,
             _KINDS["detour"]._replace(runs=[[(0, 0.5), (1, 0.5)]]),
         ],
@@ -271,9 +271,9 @@ def _marks(box: Box) -> dict[Port, str]:
     return {port: str(mark) for port, mark in box.marks.items() if mark is not None}
 
 
-def _plate(
+def _diagram(
     box: Box, inside: Iterable[Element], only: Collection[Port] | None = None, ruled: bool = False
-) -> Plate:
+) -> Diagram:
     """The box with its marks, or `only` with some of them."""
     staggered = max(box.rows, box.cols) > _LONGEST_PLAIN_SIDE
     size, margin = (_STAGGERED_MARK, 2.1) if staggered else (_MARK, _MARGIN)
@@ -288,16 +288,16 @@ def _plate(
     if ruled:
         shapes += rulers(box.rows, box.cols, margin + size * 0.6, _RULER * size / _MARK)
     board = framed(box.rows, box.cols, shapes, margin, size * 1.6 * ruled)
-    return Plate(board, size, _facts(box), _notes(box))
+    return Diagram(board, size, _facts(box), _notes(box))
 
 
-def _step(box: Box, inside: Iterable[Element], cited: Collection[Port], facts: str) -> Plate:
+def _step(box: Box, inside: Iterable[Element], cited: Collection[Port], facts: str) -> Diagram:
     """The box with the name of its row or column beside every port."""
     shapes, cells = list(inside), port_cells(box.rows, box.cols)
     for port, mark in _marks(box).items():
         shapes += _mark(centre(cells[port]), mark, cited=port in cited)
     shapes += rulers(box.rows, box.cols, 1.25, _RULER, all_round=True)
-    return Plate(framed(box.rows, box.cols, shapes, 1.75), _MARK, facts, _notes(box))
+    return Diagram(framed(box.rows, box.cols, shapes, 1.75), _MARK, facts, _notes(box))
 
 
 def _mark(at: Point, mark: str, size: float = _MARK, cited: bool = False) -> list[Element]:
@@ -332,7 +332,7 @@ def _crosses(cells: Iterable[Cell]) -> Lines:
     return Lines([run for a, b, c, d in corners for run in ([a, c], [b, d])], RUST, 0.055)
 
 
-def _fog(cells: Iterable[Cell]) -> Lines:
+def _shading(cells: Iterable[Cell]) -> Lines:
     """Shading in one strip for each run of cells, which keeps a large box's page small."""
     strips = []
     for _, run in groupby(enumerate(sorted(cells)), lambda it: (it[1][0], it[1][1] - it[0])):

@@ -26,7 +26,7 @@ def fired(box: Box, atoms: Layout) -> dict[Port, Ray]:
     return rays
 
 
-def telling(box: Box, atoms: Layout) -> list[Port]:
+def clearest(box: Box, atoms: Layout) -> list[Port]:
     """A few short rays that show the atoms at work, and of which no two run along each other."""
     left = fired(box, atoms)
     shows = {port: set(_met(box, set(atoms), port, ray)) for port, ray in left.items()}

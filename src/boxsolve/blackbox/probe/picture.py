@@ -9,9 +9,8 @@ from boxsolve.blackbox.rules import INWARD
 from boxsolve.core.cells import Cell
 from boxsolve.drawing import shapes
 from boxsolve.drawing.fonts import paragraph
-from boxsolve.drawing.painting import write_png
+from boxsolve.drawing.images import write_image
 from boxsolve.drawing.shapes import BLUE, INK, RUST, SLATE, WHITE, Drawing, Element, Lines, centre
-from boxsolve.drawing.svg import as_svg
 
 _CELL, _MARGIN, _LEAST_WIDTH = 36, 14, 330
 
@@ -19,10 +18,7 @@ _CELL, _MARGIN, _LEAST_WIDTH = 36, 14, 330
 def write_chances(probe: Probe, path: Path) -> None:
     """Write the picture as SVG or PNG."""
     title = f"Chances of an atom in {probe.seen.summary}"
-    if path.suffix.lower() == ".png":
-        write_png(chances(probe), path, title)
-    else:
-        path.write_text(as_svg(chances(probe), title) + "\n", encoding="utf-8")
+    write_image(chances(probe), title, path)
 
 
 def chances(probe: Probe) -> Drawing:

@@ -8,13 +8,12 @@ from boxsolve.blackbox.explain.steps import BoxStep
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import LimitReached, quoted
+from boxsolve.core.errors import LimitReached
 from boxsolve.core.explaining import Explanation
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
-from boxsolve.drawing.cards import Heading
-from boxsolve.drawing.plates import Guide, Plate
+from boxsolve.drawing.diagrams import Diagram, Guide
 from boxsolve.jobs.explain import printed_hints
 from boxsolve.jobs.grade import rate
 from boxsolve.jobs.solve import solve_or_raise
@@ -40,17 +39,14 @@ class Entry(NamedTuple):
     grade: str | None = None
     score: float | None = None
     warnings: tuple[str, ...] = ()
-    nudges: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
     """The printed hints, in rising strength."""
     called: str = ""
     """How a warning refers to the puzzle."""
     revealed: bool = False
-    """Whether a picture shows its answer, whatever it shows of the others."""
-
-    @property
-    def fault(self) -> str | None:
-        """What is stamped on a puzzle that was solved and not found fit."""
-        return None if self.result is None else fault_of(self.result.verdict)
+    """Whether a picture shows its answer."""
+    fault: str | None = None
+    """What is stamped on a puzzle that was solved and not found fit."""
 
     @property
     def author(self) -> str:
@@ -61,56 +57,37 @@ class Entry(NamedTuple):
         # A record in this place may hold an address, so only plain names are printed.
         return ", ".join(name.strip() for name in names if isinstance(name, str))
 
-    @property
-    def heading(self) -> Heading:
-        """What stands above its board."""
-        puzzle = self.puzzle
-        title = guide_to(puzzle).title
-        return Heading(title, puzzle.name or "", puzzle.id, self.author, self.grade, self.fault)
-
-    def question(self, ruled: bool = False) -> Plate:
+    def question(self, ruled: bool = False) -> Diagram:
         """The puzzle as the player sees it, with par where that is known."""
         if isinstance(self.puzzle, Box):
             return boxes.question(self.puzzle, ruled)
         assert isinstance(self.puzzle, Chamber) and isinstance(self.result, ChamberResult | None)
         return chambers.question(self.puzzle, self.result, ruled)
 
-    def plates(self, solution: bool, brief: bool = False) -> list[Plate]:
-        """The answer, or two that differ, if one is wanted and known; otherwise the question."""
-        if not (solution and self.result and self.result.answered):
+    def answers(self, brief: bool = False) -> list[Diagram]:
+        """The answer, or two that differ, or the question if none is known."""
+        if not (self.result and self.result.answered):
             return [self.question()]
         if isinstance(self.result, BoxResult):
             return boxes.answers(self.result, brief)
         assert isinstance(self.result, ChamberResult)
         return chambers.answers(self.result, brief)
 
-    def storyboard(self) -> list[Plate]:
-        """A known answer at length: a leading plate, and frames that take it apart."""
+    def storyboard(self) -> list[Diagram]:
+        """A known answer at length: a leading diagram, and frames that take it apart."""
         if isinstance(self.result, BoxResult):
             return boxes.storyboard(self.result)
         assert isinstance(self.result, ChamberResult)
         return chambers.storyboard(self.result)
 
 
-def prepare(
-    given: Puzzle | Result,
-    place: str | None = None,
-    *,
-    settings: Settings,
-    checked: bool = True,
-    graded: bool = False,
-    hinted: bool = False,
+def solved_entry(
+    given: Puzzle | Result, called: str, settings: Settings, *, graded: bool, hinted: bool
 ) -> Entry:
-    """Solve a puzzle, unless its result is given, and find its grade and hints if they are wanted.
-
-    A warning calls a puzzle that has no name by its `place` in a file.
-    """
-    puzzle, result = (given.puzzle, given) if isinstance(given, Result) else (given, None)
-    called = quoted(puzzle.name, 60) if puzzle.name else place or puzzle.id
-    if not checked:
-        return Entry(puzzle, called=called)
-    result = result or solve_or_raise(puzzle, settings)
-    entry = Entry(puzzle, result, called=called)
+    """Solve a puzzle, unless its result is given, and find its grade and hints if wanted."""
+    result = given if isinstance(given, Result) else solve_or_raise(given, settings)
+    puzzle = given.puzzle if isinstance(given, Result) else given
+    entry = Entry(puzzle, result, called=called, fault=fault_of(result.verdict))
     if entry.fault:
         warning = f"{called} is {result.verdict}, so it is stamped {entry.fault!r}"
         return entry._replace(warnings=("; ".join([warning, *result.notes]),))
@@ -122,7 +99,7 @@ def prepare(
             entry = entry._replace(warnings=(f"{called} has no grade: {limit}",))
     if hinted:
         try:
-            entry = entry._replace(nudges=printed_hints(puzzle, settings))
+            entry = entry._replace(hints=printed_hints(puzzle, settings))
         except LimitReached as limit:
             entry = entry._replace(warnings=(*entry.warnings, f"{called} has no hints: {limit}"))
     return entry
@@ -143,7 +120,7 @@ def guides_to(entries: Iterable[Entry]) -> list[Guide]:
     return list(map(guide_to, {entry.puzzle.game: entry.puzzle for entry in entries}.values()))
 
 
-def step_plates(explanation: Explanation) -> Iterator[Plate]:
+def step_diagrams(explanation: Explanation) -> Iterator[Diagram]:
     """The start, and then each step of an explanation, with its tag as its facts."""
     puzzle, steps = explanation.puzzle, explanation.steps
     if isinstance(puzzle, Box):

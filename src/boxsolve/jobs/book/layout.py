@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from boxsolve.core.grading import GRADES
 from boxsolve.core.terminal import counted
-from boxsolve.drawing.cards import Card, dots
 from boxsolve.drawing.fonts import paragraph, printable, width_of, wrapped
-from boxsolve.drawing.pages import Grid, Page
+from boxsolve.drawing.pages import Page
 from boxsolve.drawing.paper import EDGE, GRIDS, Paper
 from boxsolve.drawing.shapes import (
     INK,
@@ -20,29 +19,23 @@ from boxsolve.drawing.shapes import (
     Placed,
     Text,
     centred,
+    lowered,
     stacked,
 )
+from boxsolve.jobs.book.cards import Card, Grid, dots
+from boxsolve.jobs.book.design import Design
 from boxsolve.jobs.book.entry import Entry, guide_to, guides_to
 from boxsolve.jobs.book.prose import Prose
 
 _USUAL_PER_PAGE = 6
-_ROOM_TO_WRITE = 1.3
+_COMFORT = 1.3
+"""How much larger than can just be read most puzzles are set."""
+_CELL_TO_WRITE_IN = 15.5
 _ANSWERS_PER_PAGE = {1: 2, 2: 6}
 """Where puzzles are set large, so are their answers."""
 _LONGEST_LEAFLET = 6
 """A book of so few puzzles has no contents, openers or blank pages."""
 _HINTS = "Each puzzle has three hints, in three lists. Read only as far as you need."
-
-
-class Book(NamedTuple):
-    """What a book is to have, apart from its puzzles."""
-
-    paper: Paper
-    title: str
-    author: str = ""
-    front_matter: str = ""
-    per_page: int | None = None
-    answers: bool = True
 
 
 class _Section(NamedTuple):
@@ -51,9 +44,9 @@ class _Section(NamedTuple):
     opener: Drawing | None = None
 
 
-def pages_of(book: Book, entries: Sequence[Entry]) -> list[Page]:
+def pages_of(design: Design, entries: Sequence[Entry]) -> list[Page]:
     """Every page, in order."""
-    paper = book.paper
+    paper = design.paper
     height = paper.height - 2 * (EDGE + paper.type(9) + 12)
     prose = Prose(paper, height)
     whole = len(entries) > _LONGEST_LEAFLET
@@ -63,8 +56,8 @@ def pages_of(book: Book, entries: Sequence[Entry]) -> list[Page]:
         changed = any(entry.question().notes for entry in own)
         pages = prose.how_to_play(guide, with_cell_names=not sections, with_changes=changed)
         sections.append(_Section(f"How to play {guide.title}", pages))
-    sections += _puzzles_and_answers(book, entries, prose)
-    front = [Page(_title_page(book, entries, height)), *prose.front_matter(book.front_matter)]
+    sections += _puzzles_and_answers(design, entries, prose)
+    front = [Page(_title_page(design, entries, height)), *prose.front_matter(design.front_text)]
     blank = Page(Drawing(paper.measure, height, []))
 
     def turned(count: int) -> list[Page]:
@@ -85,8 +78,9 @@ def pages_of(book: Book, entries: Sequence[Entry]) -> list[Page]:
         rest += [(head, first._replace(bookmarks=((0, title), *first.bookmarks))), *headed[1:]]
     front += prose.contents(contents) if whole else []
     rest += [(None, page) for page in turned(len(front) + len(rest))]
+    book_title = title_of(entries, design.title)
     return [
-        _on_paper(book, page, number, head)
+        _on_paper(paper, book_title, page, number, head)
         for number, (head, page) in enumerate([*[(None, page) for page in front], *rest], 1)
     ]
 
@@ -97,24 +91,28 @@ def title_of(entries: Sequence[Entry], title: str | None) -> str:
     return printable(title) if title else " and ".join(games)
 
 
-def _puzzles_and_answers(book: Book, entries: Sequence[Entry], prose: Prose) -> Iterator[_Section]:
-    paper, height = book.paper, prose.height
+def _puzzles_and_answers(
+    design: Design, entries: Sequence[Entry], prose: Prose
+) -> Iterator[_Section]:
+    paper, height = design.paper, prose.height
     numbered = list(enumerate(entries, 1))
 
     def questions(count: int) -> list[Card]:
         # On a crowded page, the names of rows and columns would take their room from the cells.
-        ruled = count <= _USUAL_PER_PAGE and (book.answers or any(e.nudges for e in entries))
+        ruled = count <= _USUAL_PER_PAGE and (design.shows_answers or any(e.hints for e in entries))
         return [
-            Card(entry.heading, entry.question(ruled), n, _type(paper, count), paper.least_type)
+            Card(entry, entry.question(ruled), n, _type(paper, count), paper.least_type, "puzzles")
             for n, entry in numbered
         ]
 
-    if book.per_page:
+    if design.per_page:
         # A number that was asked for is kept to for as long as the boards can be read at all.
-        grid, cards = Grid(paper.measure, height, book.per_page, 1.0), questions(book.per_page)
+        grid, cards = Grid(paper.measure, height, design.per_page), questions(design.per_page)
     else:
         most = min(n for n in GRIDS if n >= min(len(entries), _USUAL_PER_PAGE))
-        grid, cards = _fullest(Grid(paper.measure, height, most, _ROOM_TO_WRITE), questions)
+        grid, cards = _fullest(
+            Grid(paper.measure, height, most, _CELL_TO_WRITE_IN), questions, _COMFORT
+        )
     for grade, run in _by_grade(cards):
         title = grade.capitalize() if grade else "Puzzles" if run is cards else "Ungraded"
         first, last = run[0].number, run[-1].number
@@ -124,18 +122,17 @@ def _puzzles_and_answers(book: Book, entries: Sequence[Entry], prose: Prose) -> 
         ]
         note = f"Puzzles {first} to {last}" if run[1:] else f"Puzzle {first}"
         yield _Section(title, pages, _opener(paper, height, title, note, grade))
-    if any(entry.nudges for entry in entries):
+    if any(entry.hints for entry in entries):
         pages = prose.hints(entries, apart=len(entries) > _LONGEST_LEAFLET)
         yield _Section("Hints", pages, _opener(paper, height, "Hints", _HINTS))
-    if book.answers:
+    if design.shows_answers:
         solved = [
-            Card(heading, plate._replace(blanks=(0, 0)), n, 0, paper.least_type)
+            Card(entry, diagram, n, 0, paper.least_type, "answers")
             for n, entry in numbered
-            for heading in [entry.heading._replace(author="", grade=None)]
-            for plate in entry.plates(solution=True, brief=True)
+            for diagram in entry.answers(brief=True)
         ]
         grid, cards = _fullest(
-            grid._replace(per_page=_ANSWERS_PER_PAGE.get(grid.per_page, max(GRIDS)), comfort=1.0),
+            Grid(paper.measure, height, _ANSWERS_PER_PAGE.get(grid.per_page, max(GRIDS))),
             lambda count: [card._replace(size=_type(paper, count)) for card in solved],
         )
         yield _Section("Answers", grid.pages(cards), _opener(paper, height, "Answers"))
@@ -145,18 +142,20 @@ def _type(paper: Paper, per_page: int) -> float:
     return paper.type(12 if per_page <= 2 else 10 if per_page <= _USUAL_PER_PAGE else 8.5)
 
 
-def _fullest(grid: Grid, cards_for: Callable[[int], list[Card]]) -> tuple[Grid, list[Card]]:
+def _fullest(
+    grid: Grid, cards_for: Callable[[int], list[Card]], comfort: float = 1.0
+) -> tuple[Grid, list[Card]]:
     """The finest grid, up to the one given, in which three cards in four are comfortable."""
     for count in sorted((n for n in GRIDS if n <= grid.per_page), reverse=True):
         grid, cards = grid._replace(per_page=count), cards_for(count)
-        if 4 * sum(map(grid.holds, cards)) >= 3 * len(cards):
+        if 4 * sum(grid.holds(card, comfort) for card in cards) >= 3 * len(cards):
             break
     return grid, cards
 
 
 def _by_grade(cards: list[Card]) -> list[tuple[str | None, list[Card]]]:
     """A run for each grade, where the grades of a whole book rise, or else all the cards."""
-    runs = [(grade, list(run)) for grade, run in groupby(cards, lambda card: card.heading.grade)]
+    runs = [(grade, list(run)) for grade, run in groupby(cards, lambda card: card.entry.grade)]
     places = [(*GRADES, None).index(grade) for grade, _ in runs]
     rising = len(runs) > 1 and places == sorted(places) and len(cards) > _LONGEST_LEAFLET
     return runs if rising else [(None, cards)]
@@ -167,19 +166,19 @@ def _bookmark(number: int, entry: Entry) -> tuple[int, str]:
     return 1, f"{number}: {printable(entry.puzzle.label)}"
 
 
-def _title_page(book: Book, entries: Sequence[Entry], height: float) -> Drawing:
-    paper, width = book.paper, book.paper.measure
+def _title_page(design: Design, entries: Sequence[Entry], height: float) -> Drawing:
+    paper, width = design.paper, design.paper.measure
     grades = Counter(entry.grade for entry in entries)
     shares = ", ".join(f"{grades[grade]:,}\xa0{grade}" for grade in GRADES if grades[grade])
     census = counted(len(entries), "puzzle") + (f": {shares}" if shares else "")
     parts = [
-        _display(book.title, width, (40, 32, 26, 20), paper.type(14)),
+        _display(title_of(entries, design.title), width, (40, 32, 26, 20), paper.type(14)),
         _ornament(width),
         paragraph(census, "serif-italic", paper.type(12), width, centred=True),
     ]
-    if book.author:
-        size = paper.type(17 if len(book.author) < 60 else 10)
-        parts += [Drawing(0, 0, []), paragraph(book.author, "serif", size, width, centred=True)]
+    if author := printable(design.author or ""):
+        size = paper.type(17 if len(author) < 60 else 10)
+        parts += [Drawing(0, 0, []), paragraph(author, "serif", size, width, centred=True)]
     return _sunk(stacked(parts, height / 28), height)
 
 
@@ -212,14 +211,11 @@ def _ornament(width: float) -> Drawing:
 
 def _sunk(drawing: Drawing, height: float) -> Drawing:
     """A drawing above the middle of a page, where the eye takes the middle to be."""
-    return Drawing(
-        drawing.width, height, [Placed(drawing, (0, max(0, height - drawing.height) / 3))]
-    )
+    return lowered(drawing, max(0, height - drawing.height) / 3)
 
 
-def _on_paper(book: Book, page: Page, number: int, section: str | None) -> Page:
+def _on_paper(paper: Paper, book_title: str, page: Page, number: int, section: str | None) -> Page:
     """A body between its margins. In a section, it has a running head and a page number."""
-    paper = book.paper
     size, left = paper.type(9), paper.left(number)
     right = left + paper.measure
     shapes: list[Element] = [Placed(page.drawing, (left, EDGE + size + 12))]
@@ -228,7 +224,7 @@ def _on_paper(book: Book, page: Page, number: int, section: str | None) -> Page:
             section += f" {page.numbers[0]}–{page.numbers[-1]}"
         y = EDGE + size  # with room for accents on capitals
         room = paper.measure - width_of(section, "serif", size) - 3 * size
-        first, *cut = wrapped(book.title, "serif-italic", size, max(room, size))
+        first, *cut = wrapped(book_title, "serif-italic", size, max(room, size))
         title = first + "…" * bool(cut) if room > 4 * size else ""
         # A reader who thumbs a bound book sees its outer edges.
         verso = bool(paper.gutter) and number % 2 == 0

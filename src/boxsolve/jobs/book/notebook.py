@@ -6,10 +6,10 @@ from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.drawing.fonts import paragraph, printable
+from boxsolve.drawing.images import as_svg
 from boxsolve.drawing.shapes import Drawing
-from boxsolve.drawing.svg import as_svg
-from boxsolve.jobs.book.entry import Entry
-from boxsolve.jobs.book.sheet import sheet, steps_sheet
+from boxsolve.jobs.book.entry import Entry, fault_of
+from boxsolve.jobs.book.picture import picture, steps_picture
 from boxsolve.jobs.generate.pack import Pack
 
 Shown = Puzzle | Result | Grading | Explanation | Hint | Pack
@@ -24,24 +24,25 @@ def svg_of(shown: Shown) -> str:
 
 def _drawing(shown: Shown) -> Drawing:
     if isinstance(shown, Puzzle):
-        return sheet([Entry(shown)], None, solution=False)
+        return picture([Entry(shown)])
     if isinstance(shown, Explanation):
-        return steps_sheet(shown)
+        return steps_picture(shown)
     if isinstance(shown, Result):
         notes = [f"Note: {harmless(note)}." for note in shown.notes]
         caption = " ".join([f"The verdict is {shown.verdict}.", *notes])
-        return sheet([Entry(shown.puzzle, shown)], None, solution=True, caption=caption)
+        entry = Entry(shown.puzzle, shown, revealed=True, fault=fault_of(shown.verdict))
+        return picture([entry], caption=caption)
     if isinstance(shown, Grading):
         lead = (
             f"The score is {shown.score:g}." if shown.grade else f"The verdict is {shown.verdict}."
         )
         caption = " ".join([lead, *shown.reasons])
-        return sheet([Entry(shown.puzzle, grade=shown.grade)], None, False, caption)
+        return picture([Entry(shown.puzzle, grade=shown.grade)], caption=caption)
     if isinstance(shown, Hint):
-        return sheet([Entry(shown.puzzle)], None, solution=False, caption=shown.text)
+        return picture([Entry(shown.puzzle)], caption=shown.text)
     if not shown:
         return paragraph("The pack is empty.", "serif", 11, 120)
     first = [Entry(puzzle) for puzzle in shown[:_MOST_OF_A_PACK]]
     whole = counted(len(shown), "puzzle")
     caption = f"The first {len(first)} of {whole}." if len(first) < len(shown) else f"{whole}."
-    return sheet(first, None, solution=False, caption=caption)
+    return picture(first, caption=caption)

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from boxsolve.drawing.cards import legend
+from boxsolve.drawing.diagrams import Diagram, Guide, legend
 from boxsolve.drawing.fonts import paragraph, printable, width_of
 from boxsolve.drawing.pages import Block, Page, flowed, lines_of
 from boxsolve.drawing.paper import Paper
-from boxsolve.drawing.plates import Guide, Plate
 from boxsolve.drawing.shapes import (
     GREY,
     INK,
@@ -21,6 +20,7 @@ from boxsolve.drawing.shapes import (
     framed,
     grid,
     in_a_row,
+    lowered,
     rulers,
     scaled,
     square,
@@ -120,9 +120,9 @@ class Prose(NamedTuple):
         for strength, (title, gist) in enumerate(_HINTS.items()):
             lists[title] = self._heading(f"{title}: {gist}")
             for n, entry in enumerate(entries, 1):
-                for nudge in entry.nudges[strength : strength + 1]:
+                for hint in entry.hints[strength : strength + 1]:
                     lists[title] += lines_of(
-                        nudge, "serif", size, self.width, size / 2, str(n), indent
+                        hint, "serif", size, self.width, size / 2, str(n), indent
                     )
         if not apart:
             return self._pages([block for blocks in lists.values() for block in blocks])
@@ -151,24 +151,23 @@ class Prose(NamedTuple):
         drawing = Drawing(self.width, words.height + 3, [*words.shapes, rule])
         return [Block(drawing, size * 1.2, keep=True)]
 
-    def _figure(self, plate: Plate, face: Face = "serif-italic") -> list[Block]:
+    def _figure(self, diagram: Diagram, face: Face = "serif-italic") -> list[Block]:
         """A board with its caption: beside it where there is room, and otherwise below."""
-        size, board = self.paper.type(9.5), plate.board
-        cell = min(plate.least_cell(size), self.width / board.width, self.height / board.height)
+        size, board = self.paper.type(9.5), diagram.board
+        cell = min(diagram.least_cell(size), self.width / board.width, self.height / board.height)
         picture = scaled(board, cell)
         room = self.width - picture.width - size * 1.5
         if room >= 11 * size:
-            words = paragraph(plate.facts, face, size, room)
-            drop = max(0, picture.height - words.height) / 2
-            level = Drawing(room, drop + words.height, [Placed(words, (0, drop))])
+            words = paragraph(diagram.facts, face, size, room)
+            level = lowered(words, max(0, picture.height - words.height) / 2)
             return [Block(in_a_row([picture, level], size * 1.5), size)]
-        caption = lines_of(plate.facts, face, size, self.width, size / 2)
+        caption = lines_of(diagram.facts, face, size, self.width, size / 2)
         return [Block(centred(picture, self.width), size, keep=True), *caption]
 
 
-def _cell_names() -> Plate:
+def _cell_names() -> Diagram:
     shapes = [Lines([square((1, 4))], fill=GREY), *grid(2, 5), *rulers(2, 5, 0.45, 0.55)]
-    return Plate(framed(2, 5, shapes, 0.05, 0.85), 0.55, _CELL_NAMES)
+    return Diagram(framed(2, 5, shapes, 0.05, 0.85), 0.55, _CELL_NAMES)
 
 
 def _unwrapped(text: str) -> Iterator[str]:

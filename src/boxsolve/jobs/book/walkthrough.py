@@ -3,9 +3,9 @@
 from boxsolve.core.explaining import Explanation
 from boxsolve.core.templates import render
 from boxsolve.drawing.fonts import printable
+from boxsolve.drawing.images import as_svg
 from boxsolve.drawing.shapes import Drawing, scaled
-from boxsolve.drawing.svg import as_svg
-from boxsolve.jobs.book.entry import fault_of, guide_to, step_plates
+from boxsolve.jobs.book.entry import fault_of, guide_to, step_diagrams
 
 _BOARD_POINTS = 270.0
 _SYMBOL_POINTS = 21.0
@@ -16,7 +16,7 @@ def walkthrough(explanation: Explanation) -> str:
     """The page: the puzzle, a picture and a sentence for each step, and where they end."""
     puzzle = explanation.puzzle
     guide = guide_to(puzzle)
-    start, *plates = step_plates(explanation)
+    start, *diagrams = step_diagrams(explanation)
     longest = max(start.board.width, start.board.height)
     cell = min(44.0, max(_BOARD_POINTS / longest, start.least_cell() * 1.7))
 
@@ -34,11 +34,13 @@ def walkthrough(explanation: Explanation) -> str:
         start_picture=drawn(start.board, "The puzzle"),
         wide=start.board.width * cell > _WIDEST_BESIDE_TEXT,
         key=[(drawn(symbol, text, _SYMBOL_POINTS), text) for symbol, text in guide.step_key],
-        tags={plate.facts: guide.tags[plate.facts] for plate in plates if plate.facts},
+        tags={diagram.facts: guide.tags[diagram.facts] for diagram in diagrams if diagram.facts},
         idea=explanation.idea,
         steps=[
-            (step.text, plate.facts, drawn(plate.board, f"After step {number}"))
-            for number, (step, plate) in enumerate(zip(explanation.steps, plates, strict=True), 1)
+            (step.text, diagram.facts, drawn(diagram.board, f"After step {number}"))
+            for number, (step, diagram) in enumerate(
+                zip(explanation.steps, diagrams, strict=True), 1
+            )
         ],
         summary=explanation.summary,
     )

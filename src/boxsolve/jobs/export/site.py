@@ -66,9 +66,9 @@ def last_day(until: object) -> date:
 
 def listing(puzzle: Puzzle, job: Conversion, until: date, fields: Collection[str]) -> Listing:
     """A puzzle's row and files. One that is not yet due is not even solved."""
-    from boxsolve.drawing.svg import as_svg
-    from boxsolve.jobs.book.entry import prepare
-    from boxsolve.jobs.book.sheet import bare
+    from boxsolve.drawing.images import as_svg
+    from boxsolve.jobs.book.entry import solved_entry
+    from boxsolve.jobs.book.picture import bare
 
     shown = for_players(puzzle, fields)
     dated = _date_field(shown.extra)
@@ -80,7 +80,7 @@ def listing(puzzle: Puzzle, job: Conversion, until: date, fields: Collection[str
         )
     if day and day > until:
         return Listing({**identity(puzzle), "date": dated})
-    entry = prepare(puzzle, "it", settings=job.settings, graded=True, hinted=True)
+    entry = solved_entry(puzzle, "it", job.settings, graded=True, hinted=True)
     assert entry.result is not None
     if not entry.result.verdict.fit:
         # A bare board has no room for the stamp that a book would put on it.
@@ -99,10 +99,10 @@ def listing(puzzle: Puzzle, job: Conversion, until: date, fields: Collection[str
     told = {"grade": None} | {
         field: value for field, value in measured.items() if value is not None
     }
-    [question], [answer] = entry.plates(solution=False), entry.plates(solution=True)
+    question, [answer] = entry.question(), entry.answers()
     files = {
         "puzzle": {**to_json(shown), **{f: extra[f] for f in extra.keys() - shown.extra}, **told},
-        "hints": {"id": puzzle.id, "nudges": list(entry.nudges)},
+        "hints": {"id": puzzle.id, "nudges": list(entry.hints)},
         "answer": {**{key: found[key] for key in found if key in _ANSWER}, "text": answer.moves},
     }
     texts = {kind: json_line(content, legible=True) for kind, content in files.items()}

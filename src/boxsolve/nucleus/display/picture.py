@@ -8,7 +8,7 @@ from math import ceil, dist
 
 from boxsolve.core.cells import Cell
 from boxsolve.core.terminal import harmless
-from boxsolve.drawing.plates import Guide, Legend, Plate
+from boxsolve.drawing.diagrams import Diagram, Guide, Legend
 from boxsolve.drawing.shapes import (
     BLUE,
     CREAM,
@@ -100,19 +100,21 @@ def guide() -> Guide:
     states = replay(_WORKED, _WORKED_PLAN)
     boards = [_board(_WORKED, states[:1])]
     boards += [_board(_WORKED, states[n : n + 2], fired) for n, fired in enumerate(_WORKED_PLAN)]
-    worked = [Plate(board, _LABEL, text) for board, text in zip(boards, _WORKED_WORDS, strict=True)]
+    worked = [
+        Diagram(board, _LABEL, text) for board, text in zip(boards, _WORKED_WORDS, strict=True)
+    ]
     keys = _key(solution=False), _key(solution=True), _step_key()
     return Guide("Nucleus", _RULES, _example(), worked, _TIPS, *keys, tags={})
 
 
-def question(chamber: Chamber, result: ChamberResult | None = None, ruled: bool = False) -> Plate:
+def question(chamber: Chamber, result: ChamberResult | None = None, ruled: bool = False) -> Diagram:
     """The start, with par and the budget where they are known."""
     board = _board(chamber, [chamber.start], ruled=ruled)
     blanks = (result.par or 0, result.budget or 0) if result else (0, 0)
-    return Plate(board, _LABEL, _facts(chamber, result), _options(chamber), blanks=blanks)
+    return Diagram(board, _LABEL, _facts(chamber, result), _options(chamber), blanks=blanks)
 
 
-def answers(result: ChamberResult, brief: bool) -> list[Plate]:
+def answers(result: ChamberResult, brief: bool) -> list[Diagram]:
     """Where the particles end, with the plan and, if they can be followed, their routes."""
     chamber, plan, count = result.puzzle, result.plan or "", result.shortest_plans
     states = replay(chamber, plan)
@@ -123,28 +125,28 @@ def answers(result: ChamberResult, brief: bool) -> list[Plate]:
     elif count > 1:
         facts += f"; one of {f'{count:,}' if count < 10**6 else 'many'} shortest plans"
     moves = _in_fives(plan) or "won at the start"
-    return [Plate(board, _LABEL, facts, () if brief else _options(chamber), moves)]
+    return [Diagram(board, _LABEL, facts, () if brief else _options(chamber), moves)]
 
 
-def storyboard(result: ChamberResult) -> list[Plate]:
+def storyboard(result: ChamberResult) -> list[Diagram]:
     """The start, and a frame for each pulse, or for every few where they would be too many."""
     chamber, plan = result.puzzle, result.plan or ""
     states = replay(chamber, plan)
     most = min(_MOST_FRAMES, _MOST_FRAME_CELLS // (chamber.rows * chamber.cols))
     stride = max(1, ceil(len(plan) / most))
     [answer] = answers(result, brief=False)
-    plates = [answer._replace(board=_board(chamber, states[:1]))]
+    diagrams = [answer._replace(board=_board(chamber, states[:1]))]
     for first in range(0, len(plan), stride):
         letters = plan[first : first + stride]
         last = first + len(letters)
         shown = states[first : last + 1]
         board = _board(chamber, shown if _can_be_followed(shown) else shown[-1:], letters)
         span = f"{first + 1}–{last}" if letters[1:] else last
-        plates.append(Plate(board, _LABEL, f"{span}. Fire {_in_fives(letters)}"))
-    return plates
+        diagrams.append(Diagram(board, _LABEL, f"{span}. Fire {_in_fives(letters)}"))
+    return diagrams
 
 
-def _example() -> Plate:
+def _example() -> Diagram:
     """One pulse, with a tie and a wall."""
     chamber = Chamber(
         rows=4,
@@ -160,7 +162,7 @@ def _example() -> Plate:
         "Before and after firing A. Particle 1 is two rows and two columns from A, so it goes "
         "left. Particle 2 is pushed down. Particle 3 takes the cell that 1 has left."
     )
-    return Plate(board, _LABEL, caption)
+    return Diagram(board, _LABEL, caption)
 
 
 def _key(solution: bool) -> Legend:
@@ -179,13 +181,13 @@ def _key(solution: bool) -> Legend:
     return [*items, (route, "route")] if solution else items
 
 
-def steps(chamber: Chamber, pulses: Sequence[PulseStep]) -> Iterator[Plate]:
+def steps(chamber: Chamber, pulses: Sequence[PulseStep]) -> Iterator[Diagram]:
     """The start, and the chamber after each pulse, with what moved and what was blocked."""
     start = _board(chamber, [chamber.start], ruled=True, all_round=True)
     facts = _facts(chamber, None)
     if pulses:
         facts += f", par {len(pulses)}, budget {chamber.budget(len(pulses))}"
-    yield Plate(start, _LABEL, facts, _options(chamber))
+    yield Diagram(start, _LABEL, facts, _options(chamber))
     for step in pulses:
         stops = [
             shape
@@ -194,7 +196,9 @@ def steps(chamber: Chamber, pulses: Sequence[PulseStep]) -> Iterator[Plate]:
             for shape in _stop(move)
         ]
         states = [step.before, step.after]
-        yield Plate(_board(chamber, states, step.letter, stops, ruled=True, all_round=True), _LABEL)
+        yield Diagram(
+            _board(chamber, states, step.letter, stops, ruled=True, all_round=True), _LABEL
+        )
 
 
 def _step_key() -> Legend:

@@ -9,9 +9,9 @@ from statistics import mean
 import numpy as np
 
 from boxsolve.core.terminal import counted
-from boxsolve.drawing.cards import legend
+from boxsolve.drawing.diagrams import legend
 from boxsolve.drawing.fonts import paragraph, printable
-from boxsolve.drawing.painting import write_png
+from boxsolve.drawing.images import write_image
 from boxsolve.drawing.shapes import (
     CREAM,
     GREEN,
@@ -32,7 +32,6 @@ from boxsolve.drawing.shapes import (
     scaled,
     stacked,
 )
-from boxsolve.drawing.svg import as_svg
 from boxsolve.nucleus.display import picture
 from boxsolve.nucleus.graph.states import DEAD, StateSpace
 from boxsolve.nucleus.puzzle import Particle
@@ -61,10 +60,7 @@ _TAGS = {
 def write_picture(space: StateSpace, path: Path) -> None:
     """Write `graph_picture` as a PNG if the name says so, and otherwise as an SVG."""
     drawing, title = graph_picture(space), f"Shortest plans of {printable(space.chamber.label)}"
-    if path.suffix.lower() == ".png":
-        write_png(drawing, path, title)
-    else:
-        path.write_text(as_svg(drawing, title) + "\n", encoding="utf-8")
+    write_image(drawing, title, path)
 
 
 def graph_picture(space: StateSpace) -> Drawing:

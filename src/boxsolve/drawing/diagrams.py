@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from boxsolve.drawing.fonts import paragraph, width_of
 from boxsolve.drawing.paper import LEAST_TYPE
-from boxsolve.drawing.shapes import Drawing
+from boxsolve.drawing.shapes import SLATE, Drawing, in_a_row, in_rows, lowered, scaled, stacked
 
 
-class Plate(NamedTuple):
+class Diagram(NamedTuple):
     """A board, in cells, with the words that go with it."""
 
     board: Drawing
@@ -31,14 +32,25 @@ Legend = Sequence[tuple[Drawing, str]]
 """Symbols, each one cell high, and what they mean."""
 
 
+def legend(key: Legend, width: float, size: float = 9.5, cell: float | None = None) -> Drawing:
+    """Symbols and their meanings, in as many lines as it takes."""
+    cell = cell or size * 1.9
+    items = []
+    for symbol, meaning in key:
+        room = min(width_of(meaning, "serif", size) + 0.01, width - symbol.width * cell - size)
+        words = lowered(paragraph(meaning, "serif", size, room, SLATE), cell / 2 - size * 0.6)
+        items.append(in_a_row([scaled(symbol, cell), words], size * 0.4))
+    return stacked(in_rows(items, size * 1.3, width), 2.0)
+
+
 class Guide(NamedTuple):
     """What a newcomer is told of a game."""
 
     title: str
     rules: tuple[str, ...]
-    example: Plate
+    example: Diagram
     """The rules at work, with a caption as its facts."""
-    worked: Sequence[Plate]
+    worked: Sequence[Diagram]
     """A small puzzle and each step to its answer, with their captions."""
     tips: tuple[str, ...]
     """Each holds for every puzzle under the usual rules."""

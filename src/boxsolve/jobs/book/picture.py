@@ -6,11 +6,11 @@ from math import ceil, sqrt
 
 from boxsolve.core.explaining import Explanation
 from boxsolve.core.terminal import counted
-from boxsolve.drawing.cards import Card, legend
+from boxsolve.drawing.diagrams import Diagram, legend
 from boxsolve.drawing.fonts import paragraph, printable
-from boxsolve.drawing.plates import Plate
-from boxsolve.drawing.shapes import Drawing, Placed, in_a_row, scaled, stacked
-from boxsolve.jobs.book.entry import Entry, fault_of, guide_to, guides_to, step_plates
+from boxsolve.drawing.shapes import Drawing, in_a_row, in_rows, padded, scaled, stacked
+from boxsolve.jobs.book.cards import Card
+from boxsolve.jobs.book.entry import Entry, fault_of, guide_to, guides_to, step_diagrams
 
 _MARGIN = 16.0
 _GAP = 22.0
@@ -23,31 +23,21 @@ _MOST_STEPS = 30
 _MOST_ABREAST = 4
 
 
-def sheet(
-    entries: Sequence[Entry], title: str | None, solution: bool, caption: str = ""
-) -> Drawing:
+def picture(entries: Sequence[Entry], title: str | None = None, caption: str = "") -> Drawing:
     """The puzzles, or their answers, in rows. A lone answer is also taken apart in frames."""
     cards = [
-        Card(
-            entry.heading,
-            plate._replace(blanks=(0, 0)),
-            number if len(entries) > 1 else None,
-            size=11.0,
-            traced=True,
-        )
+        Card(entry, diagram, number * (len(entries) > 1))
         for number, entry in enumerate(entries, 1)
-        for plate in entry.plates(solution or entry.revealed)
+        for diagram in (entry.answers() if entry.revealed else [entry.question()])
     ]
-    parts = [_in_rows(_drawn(cards), _GAP)]
-    result, solution = entries[0].result, solution or any(entry.revealed for entry in entries)
+    parts = [_in_a_block(_drawn(cards), _GAP)]
+    result, solution = entries[0].result, any(entry.revealed for entry in entries)
     if solution and len(entries) == 1 and result is not None and result.answered:
         lead, *frames = entries[0].storyboard()
         if frames:
-            strip, card = (
-                _in_rows([*map(_frame, frames)], _FRAME_GAP),
-                cards[0]._replace(plate=lead),
-            )
-            parts = [card.drawn(max(strip.width, parts[0].width), _cell(card.plate)), strip]
+            strip = _in_a_block([*map(_frame, frames)], _FRAME_GAP)
+            card = Card(entries[0], lead).drawn(max(strip.width, parts[0].width), _cell(lead))
+            parts = [card, strip]
     width = max(part.width for part in parts)
     keys = [guide.answer_key if solution else guide.key for guide in guides_to(entries)]
     if key := [item for each in keys for item in each]:
@@ -59,54 +49,52 @@ def sheet(
     return _with_margins(parts)
 
 
-def steps_sheet(explanation: Explanation) -> Drawing:
+def steps_picture(explanation: Explanation) -> Drawing:
     """A walkthrough as one picture, with each step's words beside its board."""
-    start, *plates = islice(step_plates(explanation), _MOST_STEPS + 1)
-    heading = Entry(explanation.puzzle).heading._replace(fault=fault_of(explanation.verdict))
+    start, *diagrams = islice(step_diagrams(explanation), _MOST_STEPS + 1)
+    entry = Entry(explanation.puzzle, fault=fault_of(explanation.verdict))
     cell = start.least_cell(_FRAME_TYPE)
     width = start.board.width * cell + _FRAME_GAP + _WORDS_WIDTH
-    more = len(explanation.steps) - len(plates)
+    more = len(explanation.steps) - len(diagrams)
     ending = f"{counted(more, 'more step')} would follow. " * bool(more) + explanation.summary
     texts = [f"{number}. {step.text}" for number, step in enumerate(explanation.steps, 1)]
     rows = [
         in_a_row(
-            [scaled(plate.board, cell), paragraph(text, "serif", 11, _WORDS_WIDTH)], _FRAME_GAP
+            [scaled(diagram.board, cell), paragraph(text, "serif", 11, _WORDS_WIDTH)], _FRAME_GAP
         )
-        for plate, text in zip([start, *plates], [explanation.idea, *texts], strict=False)
+        for diagram, text in zip([start, *diagrams], [explanation.idea, *texts], strict=False)
     ]
     key = legend(guide_to(explanation.puzzle).step_key, width)
-    head = Card(heading, start, size=11.0, traced=True).head(width)
+    head = Card(entry, start).head(width)
     return _with_margins([head, *rows, paragraph(ending, "serif-bold", 11, width), key])
 
 
 def _with_margins(parts: Sequence[Drawing]) -> Drawing:
-    whole = stacked(parts, _GAP * 0.6)
-    placed = Placed(whole, (_MARGIN, _MARGIN))
-    return Drawing(whole.width + 2 * _MARGIN, whole.height + 2 * _MARGIN, [placed])
+    return padded(stacked(parts, _GAP * 0.6), _MARGIN)
 
 
-def _cell(plate: Plate) -> float:
+def _cell(diagram: Diagram) -> float:
     """Large boards get smaller cells, though never so small as on a crowded page."""
-    board = plate.board
-    return max(plate.least_cell() * 1.35, min(_CELL, 330 / max(board.width, board.height)))
+    board = diagram.board
+    return max(diagram.least_cell() * 1.35, min(_CELL, 330 / max(board.width, board.height)))
 
 
 def _drawn(cards: Sequence[Card]) -> list[Drawing]:
     """Cards whose widths are whole numbers of one column, so that they line up."""
-    widths = [max(_LEAST_WIDTH, card.plate.board.width * _cell(card.plate)) for card in cards]
+    widths = [max(_LEAST_WIDTH, card.diagram.board.width * _cell(card.diagram)) for card in cards]
     column = max(width for width in widths if width <= 1.6 * min(widths)) + _GAP
     return [
-        card.drawn(ceil((width + _GAP) / column - 1e-9) * column - _GAP, _cell(card.plate))
+        card.drawn(ceil((width + _GAP) / column - 1e-9) * column - _GAP, _cell(card.diagram))
         for card, width in zip(cards, widths, strict=True)
     ]
 
 
-def _frame(frame: Plate) -> Drawing:
+def _frame(frame: Diagram) -> Drawing:
     board = scaled(frame.board, frame.least_cell(_FRAME_TYPE))
     return stacked([paragraph(frame.facts, "serif", 10, max(board.width, 70)), board], 1.0)
 
 
-def _in_rows(drawings: Sequence[Drawing], gap: float) -> Drawing:
+def _in_a_block(drawings: Sequence[Drawing], gap: float) -> Drawing:
     """Drawings in reading order, in a block that is roughly square."""
     widths = sorted(drawing.width + gap for drawing in drawings)
     count = len(drawings)
@@ -114,17 +102,11 @@ def _in_rows(drawings: Sequence[Drawing], gap: float) -> Drawing:
     room = max(
         widths[-1], across * widths[count // 2], sum(widths) if count <= _MOST_ABREAST else 0
     )
-    rows: list[list[Drawing]] = [[]]
-    for drawing in drawings:
-        if sum(each.width + gap for each in [*rows[-1], drawing]) > room + 0.01:
-            rows.append([])
-        rows[-1].append(drawing)
-    return stacked([in_a_row(row, gap) for row in rows], gap)
+    return stacked(in_rows(drawings, gap, room - gap), gap)
 
 
-def bare(plate: Plate) -> Drawing:
+def bare(diagram: Diagram) -> Drawing:
     """A board with no words but any unusual rule, for a page that sets its own round it."""
-    board = scaled(plate.board, _cell(plate))
-    notes = [paragraph(note, "serif-italic", 11, board.width) for note in plate.notes]
-    board = stacked([board, *notes], 2.0)
-    return Drawing(board.width + 4, board.height + 4, [Placed(board, (2, 2))])
+    board = scaled(diagram.board, _cell(diagram))
+    notes = [paragraph(note, "serif-italic", 11, board.width) for note in diagram.notes]
+    return padded(stacked([board, *notes], 2.0), 2)
