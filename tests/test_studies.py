@@ -1,6 +1,7 @@
 """The published studies, at a tiny size, and the arithmetic that is their own."""
 
 import re
+import shutil
 from math import inf, nan
 from statistics import fmean
 
@@ -9,6 +10,7 @@ import pytest
 
 import boxsolve
 from experiments import pages
+from experiments.census import __main__ as census
 from experiments.difficulty.page import within_par
 from experiments.engines.page import kinds_of, require_two_opinions
 from experiments.engines.timing import outcome
@@ -64,6 +66,27 @@ def test_a_tiny_run_may_not_replace_the_published_pages(capsys):
     assert "may not replace" in capsys.readouterr().err
 
 
+def test_the_census_page_is_rewritten_from_fresh_counts(tmp_path, monkeypatch):
+    published = (pages.REPORTS / "census.md").read_text("utf-8")
+    shutil.copytree(pages.REPORTS / "census", tmp_path / "census")
+    (tmp_path / "census.md").write_text(STRETCH.sub(r"<!-- \1 -->\n<!-- /\1 -->", published))
+    monkeypatch.setattr(pages, "REPORTS", tmp_path)
+    monkeypatch.setattr(census, "DATA", tmp_path / "census")
+    before = census.stored("blackbox")["8x8-4"]
+
+    census.main([])
+    assert (tmp_path / "census.md").read_text("utf-8") == published
+
+    census.main(["--again", "8x8-4"])
+    untimed = dict.fromkeys(["cpu_seconds", "peak_megabytes", "machine"])
+    assert census.stored("blackbox")["8x8-4"] | untimed == before | untimed
+
+
+def test_the_index_lists_every_report():
+    linked = re.findall(r"\]\((\w+\.md)\)", (pages.REPORTS / "README.md").read_text("utf-8"))
+    assert {*linked, "README.md"} == {path.name for path in pages.REPORTS.glob("*.md")}
+
+
 def test_a_crossing_is_the_first_fall_through_the_level():
     assert crossing([4, 5, 6, 7, 8], [0.9, 0.6, 0.2, 0.8, 0.1], 0.5) == pytest.approx(5.25)
 
@@ -88,13 +111,21 @@ def test_cases_that_fail_together_widen_a_tips_interval():
 
 def test_no_winner_is_named_where_the_interval_covers_one_or_boards_are_few():
     rows = pd.DataFrame(
-        [("a", 40, 2, 3), ("b", 40, 0.3, 1.01), ("c", 40, 0.2, 0.9), ("d", 3, 0.1, 0.2)],
-        columns=["shape", "pairs", "low", "high"],
+        [
+            ("unique", "a", 40, 2.5, 2, 3),
+            ("unique", "b", 40, 0.6, 0.3, 1.01),
+            ("chamber", "c", 40, 0.5, 0.2, 0.9),
+            ("chamber", "d", 3, 0.15, 0.1, 0.2),
+        ],
+        columns=["group", "shape", "pairs", "ratio", "low", "high"],
     )
-    assert outcome(rows, "boxes") == (
-        "The search is quicker on boxes of a. CP-SAT is quicker on those of c. "
-        "Neither is clearly quicker on those of b."
+    assert outcome(list(rows.itertuples())) == (
+        "The search is clearly quicker than CP-SAT on 1 of the 3 kinds of puzzle that were "
+        "compared, and CP-SAT is clearly quicker on 1.",
+        "Where the search wins, CP-SAT takes 2.50 times as much CPU time. "
+        "CP-SAT wins on 12×12 chambers of c. Neither clearly wins on unique boxes of b.",
     )
+    assert outcome(list(rows.tail(1).itertuples()))[0].startswith("Too few")
 
 
 def test_a_board_that_met_its_bound_is_not_counted_as_decided():
@@ -110,15 +141,17 @@ def test_the_cross_check_refuses_a_par_that_a_search_helped_to_find():
         require_two_opinions(trials.assign(stat_states=50))
 
 
-def test_a_peak_is_placed_apart_from_the_turn_in_uniqueness():
+@pytest.mark.parametrize(("hardest", "relation"), [(4, "lies outside"), (6, "overlaps")])
+def test_a_peak_is_placed_against_the_turn_in_uniqueness(hardest, relation):
     boards = pd.DataFrame(
-        {"step": step, "number": number, "unique": step > 4, "log": log + number / 100}
-        for step, log in {2: 1, 4: 3, 6: 2}.items()
-        for number in range(10)
+        {"step": step, "number": n, "unique": step > 6, "log": n / 100 - abs(step - hardest)}
+        for step in (2, 4, 6, 8)
+        for n in range(10)
     )
     assert peak(boards, by_step(boards), "rays") == (
-        "is greatest at 4 rays (95% interval 4 to 4), where 0% of boxes are unique. "
-        "Half are unique somewhere between 4 and 6 rays"
+        f"the solver works hardest with {hardest} rays (95% interval {hardest} to {hardest}). The "
+        f"share of unique boxes passes one half between 6 and 8 rays, which {relation} that "
+        "interval."
     )
 
 

@@ -12,7 +12,7 @@ import sys
 from typing import NamedTuple
 
 from experiments import pages
-from experiments.census.tables import tables
+from experiments.census.page import write
 
 DATA = pages.REPORTS / "census"
 
@@ -84,12 +84,12 @@ def store(run, found):
     (DATA / f"{run.game}.json").write_text("[\n" + ",\n".join(lines) + "\n]\n")
 
 
-def main():
+def main(arguments=None):
     """Take the censuses asked for, and rewrite the page's tables."""
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", help="such as 8x8-6 or small-2; by default all")
     parser.add_argument("--again", action="store_true", help="repeat those already stored")
-    options = parser.parse_args()
+    options = parser.parse_args(arguments)
     if unknown := set(options.names) - {run.name for run in RUNS}:
         parser.error(f"no such census: {', '.join(sorted(unknown))}")
     for run in RUNS:
@@ -98,8 +98,7 @@ def main():
             found = take(run)
             store(run, found)
             print(f"{run.game} {run.name}: {found['cpu_seconds']} CPU seconds", flush=True)
-    for name, text in tables(stored("blackbox"), stored("nucleus")).items():
-        pages.fill(pages.REPORTS / "census.md", name, text)
+    write(stored("blackbox"), stored("nucleus"))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from typing import Any
 
 from boxsolve.plots import COLOURS, panels, styled
 from experiments import pages
-from experiments.studies.page import Page
+from experiments.studies.page import Page, span
 
 Measured = dict[str, Any]
 
@@ -21,23 +21,17 @@ def write(measured: list[Measured]) -> None:
     page = Page(pages.REPORTS, "classic")
     solved = [found for found in measured if not found["depth"]]
     four, five = classic = [found for found in measured if found["depth"]]
-    small = next(found for found in solved if (found["side"], found["atoms"]) == (5, 3))
     gaps = [mean(found, "ahead") / _least(found) - 1 for found in solved]
-    finding = (
-        f"On 8×8, looking ahead takes {mean(four, 'ahead'):.3f} rays on average with 4 atoms and "
-        f"{mean(five, 'ahead'):.3f} with 5, where the greedy player takes "
-        f"{mean(four, 'greedy'):.3f} and {mean(five, 'greedy'):.3f}."
-    )
+    finding = f"""A player who chooses rays as `boxsolve probe` does needs {mean(four, "ahead"):.2f}
+        rays on average to settle an 8×8 box with 4 atoms, and {mean(five, "ahead"):.2f} rays if it
+        has 5 atoms."""
     page.say(
         "answer",
-        f"**{finding}** It never takes more than {_most(four, 'ahead')} and {_most(five, 'ahead')}."
-        f" No strategy can average under {_bound(four)} and {_bound(five)}. Its best opening is "
-        f"{_best_opening(four)} with 4 atoms, and {_best_opening(five)} with 5.",
-        f"On 5×5 with 3 atoms the optimum is {small['least']:,} rays over its "
-        f"{small['layouts']:,} layouts, or {_least(small):.3f} each. On the {len(solved)} shapes "
-        f"whose optimum is proved, looking ahead is {min(gaps):.1%} to {max(gaps):.1%} above it.",
+        f"""**{finding}** No strategy can average fewer than {_bound(four)} rays with 4 atoms, or
+        {_bound(five)} with 5. On the {len(solved)} smaller problems for which the best strategy is
+        known, `probe` takes {span(gaps, "{:.1%}".format)} more rays than that strategy.""",
     )
-    header = ["Box", "Layouts", "Greedy", "Looking ahead", "Optimum"]
+    header = ["Box", "Layouts", "Greedy", "Looking ahead", "Best possible"]
     rows = [
         [
             _name(found),
@@ -50,15 +44,15 @@ def write(measured: list[Measured]) -> None:
     page.table("rays", header, rows)
     rows = [[_name(one), *(_cell(one, each, "points") for each in _STRATEGIES)] for one in classic]
     page.table("points", ["Box", *_STRATEGIES.values()], rows)
-    columns = [f"{n} or {9 - n}" for n in range(1, 5)]
-    rows = [[_name(found), *_openings(found), f"top {found['opening']}"] for found in classic]
-    page.table("openings", ["Box", *columns, "`probe` fires"], rows)
+    columns = [f"Line {n} or {9 - n}" for n in range(1, 5)]
+    rows = [[_name(found), *_openings(found), found["opening"]] for found in classic]
+    page.table("openings", ["Box", *columns, "The line that `probe` opens in"], rows)
     seconds = sum(found["cpu_seconds"] for found in measured)
     machines = "; ".join(dict.fromkeys(found["machine"] for found in measured))
-    page.say("runs", f"It took {seconds:,} CPU seconds on {machines}.")
+    page.say("runs", f"Counting took {seconds:,} CPU seconds on {machines}.")
     with styled():
         page.figure("classic", _figure(classic))
-    pages.fill(pages.REPORTS / "README.md", "classic", f"**[{page.title}](classic.md)** {finding}")
+    page.announce(finding)
 
 
 def _name(found: Measured) -> str:
@@ -80,11 +74,6 @@ def _most(found: Measured, strategy: str, cost: str = "rays") -> int:
 
 def _cell(found: Measured, strategy: str, cost: str) -> str:
     return f"{mean(found, strategy, cost):.3f} ({_most(found, strategy, cost)})"
-
-
-def _best_opening(found: Measured) -> str:
-    total = min(found["openings"])
-    return f"top {found['openings'].index(total) + 1} ({total / found['layouts']:.3f})"
 
 
 def _openings(found: Measured) -> list[str]:

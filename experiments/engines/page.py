@@ -6,31 +6,38 @@ import pandas as pd
 from experiments.engines.timing import write_timing
 
 KINDS = ("solver", "encoder", "bounded")
-HEADER = ["Boards", "Tried", "Decided by CP-SAT", "By its encoder", "Only bounded", "Disagreements"]
-BOARDS = {"blackbox": "random boxes", "nucleus": "fair Small chambers"}
+DAMAGE = {"unfired": "Boxes with rays missing", "altered": "Boxes with a result altered"}
+HEADER = [
+    "Puzzles",
+    "Tried",
+    "Decided by CP-SAT",
+    "By the encoder",
+    "Only bounded",
+    "Disagreements",
+]
 
 
 def write(page, crosscheck, damaged, encodings, timing):
     """Fill the page, and return its finding."""
-    unique, ambiguous, chambers = write_timing(page, timing)
-    checked, in_brief = write_check(page, crosscheck, damaged, encodings)
-    page.say("answer", f"{unique} {ambiguous}", chambers, checked)
-    return f"{unique} {in_brief}"
+    quicker, where = write_timing(page, timing)
+    agreed, how = write_check(page, crosscheck, damaged, encodings)
+    page.say("answer", f"**{quicker}** {where}", f"**{agreed}** {how}")
+    return f"{quicker} {agreed}"
 
 
 def write_check(page, crosscheck, damaged, encodings):
-    """The tables of the cross-check. Returns its paragraph and its sentence."""
+    """The table of the cross-check. Returns the finding, and the sentences that follow it."""
     for trials in (crosscheck, encodings):
         require_two_opinions(trials)
     cpsat = crosscheck[crosscheck["engine"] == "cpsat"]
-    chambers = np.where(cpsat["fit_only"], "Fair chambers, all rule options", "Random chambers")
+    chambers = np.where(cpsat["fit_only"], "Fair chambers", "Random chambers")
     boards = pd.concat(
         [
             cpsat.assign(
                 group=np.where(cpsat["game"] == "blackbox", "Random boxes", chambers),
                 solves=cpsat["stat_solves"],
             ),
-            damaged.assign(group="Boxes, " + damaged["damage"]),
+            damaged.assign(group=damaged["damage"].map(DAMAGE)),
         ],
         ignore_index=True,
     )
@@ -44,36 +51,30 @@ def write_check(page, crosscheck, damaged, encodings):
             ["**All**", *(f"**{count}**" for count in counts(boards))],
         ],
     )
-    slower = encodings[encodings["engine"] == "cpsat"].assign(solves=encodings["stat_solves"])
-    slower["kind"] = kinds_of(slower)
-    page.table(
-        "encodings",
-        HEADER,
-        [
-            [f"`{encoding}`, {BOARDS[game]}", *counts(some)]
-            for (encoding, game), some in slower.groupby(["encoding", "game"])
-        ],
-    )
-    tried, solver, _, _, disputed = counts(boards)
+    others = encodings[encodings["engine"] == "cpsat"].assign(solves=encodings["stat_solves"])
     decided = boards[boards["kind"] == "solver"]
-    distinct = len(decided.drop_duplicates(["id", "damage"]))
+    chambers = decided[decided["game"] == "nucleus"]
+    eased = (chambers["stat_horizons_refuted_beforehand"] == chambers["par"]).sum()
     page.say(
         "distinct",
-        f"""Boards are drawn with replacement, and {distinct:,} of those that CP-SAT decided are
-        distinct. Of the damaged boxes, {(damaged["verdict"] == "impossible").sum():,} have no
-        solution and {(damaged["verdict"] == "ambiguous").sum():,} have several.""",
+        f"""The table is for the `lean` encoding, whose encoder does part of the work. On {eased:,}
+        of the {len(chambers):,} chambers that CP-SAT decided, the encoder ruled out every shorter
+        win, and left CP-SAT to find and count the shortest ones. With the `textbook` and `integer`
+        encodings, CP-SAT decided {(kinds_of(others) == "solver").sum():,} of {len(others):,}
+        further trials, and disagreed with the search on {others["disputed"].sum() or "none"}.""",
+        f"""A puzzle can be drawn twice, and {len(decided.drop_duplicates(["id", "damage"])):,} of
+        those that CP-SAT decided are distinct.""",
     )
     return (
-        f"""**{tried} boards went through `cpsat` and another engine, with {disputed}
-        disagreements.** CP-SAT itself decided {solver} of them. The `textbook` and `integer`
-        encodings had {len(slower):,} more trials, with {slower["disputed"].sum()}
-        disagreements.""",
-        f"CP-SAT decided {solver} cross-checked boards, with {disputed} disagreements.",
+        f"""In a cross-check of {len(boards):,} puzzles, the engine `cpsat` disagreed with another
+        on {boards["disputed"].sum() or "none"}.""",
+        f"""CP-SAT decided {len(decided) - len(chambers):,} boxes and {len(chambers):,} chambers.
+        Any others needed no solver, or were only partly checked.""",
     )
 
 
 def require_two_opinions(trials):
-    """Stop unless another engine decided each board, and CP-SAT had no help from one."""
+    """Stop unless another engine decided each board, and `cpsat` had no help from one."""
     is_cpsat = trials["engine"] == "cpsat"
     if (trials.loc[~is_cpsat, "verdict"] == "unknown").any():
         raise SystemExit("an engine left a board undecided, so CP-SAT's answer is unchecked")

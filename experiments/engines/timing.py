@@ -7,16 +7,16 @@ import pandas as pd
 import boxsolve
 from boxsolve.plots import panels
 from boxsolve.stats import duration, timings
-from experiments.studies.page import MISSING, listed, times
-from experiments.studies.ratios import align, has_interval, ratio, ratio_dots, side
+from experiments.studies.page import MISSING, listed, span, times
+from experiments.studies.ratios import align, figures, has_interval, ratio, ratio_dots, side
 
 ENGINES = ("search", "sat", "cpsat")
 GROUPS = {"unique": "Unique boxes", "ambiguous": "Ambiguous boxes", "chamber": "12×12 chambers"}
-WINNERS = {-1: "`cpsat`", 1: "`search`", 0: "neither shown"}
+WINNERS = {-1: "`cpsat`", 1: "`search`", 0: "not clear"}
 
 
 def write_timing(page, trials):
-    """The tables and the figure. Returns a paragraph for each group of boards."""
+    """The table and the figure. Returns the finding, and the sentences that follow it."""
     limit = trials.attrs["cpu_limit"]
     chambers = trials[trials["game"] == "nucleus"]
     trials = labelled(trials)
@@ -26,36 +26,31 @@ def write_timing(page, trials):
     medians = timings(decided, ["group", "shape", "engine"], limit, "cpu_seconds")
     medians = medians.set_index(["group", "shape", "engine"])
     groups = {group: found[found["group"] == group] for group in GROUPS}
-    for group, rows in groups.items():
-        page.table(
-            group,
+    rows = [row for some in groups.values() for row in some.itertuples()]
+    engines = [f"`{name}`" for name in ENGINES]
+    page.table(
+        "times",
+        ["Puzzles", "Number", *engines, "`cpsat` ÷ `search`", "Quicker"],
+        [
             [
-                "Shape",
-                "Boards",
-                *(f"`{name}`" for name in ENGINES),
-                "`cpsat` ÷ `search`",
-                "Quicker",
-            ],
-            [
-                [
-                    row.shape,
-                    row.pairs,
-                    *(cell(medians.loc[group, row.shape, name], limit) for name in ENGINES),
-                    ratio(row),
-                    WINNERS[side(row)] if has_interval(row) else MISSING,
-                ]
-                for row in rows.itertuples()
-            ],
-        )
-    pars = chambers["par"].dropna()
+                f"{GROUPS[row.group]}, {row.shape}",
+                row.pairs,
+                *(cell(medians.loc[row.group, row.shape, name], limit) for name in ENGINES),
+                ratio(row),
+                WINNERS[side(row)] if has_interval(row) else MISSING,
+            ]
+            for row in rows
+        ],
+    )
+    unfinished = (len(trials) - len(decided)) // len(ENGINES)
     page.say(
         "conditions",
-        f"""Each trial has {limit:g} s of CPU time. Of {len(trials) // len(ENGINES)} boards,
-        {(len(trials) - len(decided)) // len(ENGINES)} were finished by no engine, and are left out.
-        The other chambers have a median par of {pars.median():g}, and at most {pars.max()}.""",
+        f"""An engine gets {limit:g} seconds of CPU time for each puzzle. The table leaves out the
+        puzzles that no engine finished, which were {unfinished} of {len(trials) // len(ENGINES)}.
+        The chambers in it take a median of {chambers["par"].dropna().median():g} moves to win.""",
     )
-    page.picture("engines", "CP-SAT's CPU time over the search's, on each shape", figure(groups))
-    return [outcome(rows, GROUPS[group].lower()) for group, rows in groups.items()]
+    page.picture("engines", "CP-SAT's CPU time as a multiple of the search's", figure(groups))
+    return outcome(rows)
 
 
 def labelled(trials):
@@ -70,15 +65,26 @@ def labelled(trials):
     return trials.assign(shape=pd.Categorical(shapes, order), group=groups)
 
 
-def outcome(rows, boards):
-    """Who is shown to be quicker where. No one is named where the interval covers 1."""
-    stated = [row for row in rows.itertuples() if has_interval(row)]
-    words = {1: "The search is quicker", -1: "CP-SAT is quicker", 0: "Neither is clearly quicker"}
-    sentences = []
-    for sign, text in words.items():
-        if shapes := [row.shape for row in stated if side(row) == sign]:
-            sentences.append(f"{text} on {'those' if sentences else boards} of {listed(shapes)}.")
-    return " ".join(sentences) or f"There are too few {boards} to compare."
+def outcome(rows):
+    """Who is quicker how often, and then where. No one is named where the interval covers 1."""
+    stated = [row for row in rows if has_interval(row)]
+    if not stated:
+        return "Too few puzzles were timed to compare the engines.", ""
+    search, cpsat, neither = ([row for row in stated if side(row) == it] for it in (1, -1, 0))
+    lead = (
+        f"The search is clearly quicker than CP-SAT on {len(search) or 'none'} of the "
+        f"{len(stated)} kinds of puzzle that were compared, and CP-SAT is clearly quicker on "
+        f"{len(cpsat) or 'none'}."
+    )
+    details = []
+    if search:
+        multiple = span([row.ratio for row in search], figures)
+        details.append(f"Where the search wins, CP-SAT takes {multiple} times as much CPU time.")
+    for words, some in (("CP-SAT wins", cpsat), ("Neither clearly wins", neither)):
+        for group, name in GROUPS.items():
+            if shapes := [row.shape for row in some if row.group == group]:
+                details.append(f"{words} on {name.lower()} of {listed(shapes)}.")
+    return lead, " ".join(details)
 
 
 def cell(row, limit):

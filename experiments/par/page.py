@@ -7,7 +7,7 @@ from boxsolve.plots import COLOURS, interval_lines, legend_above, panels
 from boxsolve.stats import percent, shares, summary
 from experiments.studies.page import PRESETS, census, mean, share, span
 
-PARS = ((3, 4), (5, 6), (7, 9), (10, 14))
+MOST_PAR_DRAWN = 14
 
 
 def write(page, trials, budgets):
@@ -20,30 +20,31 @@ def write(page, trials, budgets):
     budgets = budgets.assign(preset=in_order(budgets))
     own = [boards(trials, name, walls) for name, walls in PRESETS.items()]
     fair = [some[some["fair"]] for some in own]
-    means = budgets.groupby("preset")[["forgiven_own", "wins_leaning", "forgiven_ever"]].mean()
+    means = budgets.groupby("preset")[["forgiven_own", "forgiven_ever"]].mean()
 
     def each(values, text="{:.0%}".format):
         return "{} on Small, {} on Medium and {} on Large".format(*map(text, values))
 
     lead = most_forgiving(summary(budgets, "preset", "forgiven_own"))
+    repaired = f"""The share of wrong moves after which a player can still win within the budget is
+        {each(means["forgiven_own"])}."""
     page.say(
         "answer",
-        f"""**{lead}** A slip is one wrong pulse, and the budget leaves room to repair
-        {each(means["forgiven_own"])}. No budget could repair the
-        {span(1 - means["forgiven_ever"])} of slips that leave no win at all. A model player who
-        heads for the rings without looking ahead wins {each(means["wins_leaning"])}.""",
-        f"""Only {span([some["fair"].mean() for some in own])} of random chambers are fair, and
-        their median par is {each([some["par"].median() for some in fair], "{:g}".format)}.""",
+        f"""**{lead}** {repaired} Depending on the preset, {span(1 - means["forgiven_ever"])} of
+        wrong moves leave no win at all, so no larger budget would forgive them.""",
+        f"""Of chambers that are drawn at random, {span([some["fair"].mean() for some in own])} are
+        fair. The median par of the fair ones is
+        {each([some["par"].median() for some in fair], "{:g}".format)}.""",
     )
     page.table(
         "walls",
-        ["Preset", "Walls", "Fair", "Fair boards", "Mean par", "Longest", "One shortest plan"],
-        [wall_row(*key, some) for key, some in trials.groupby(["preset", "walls"])],
+        ["Preset", "Walls", "Fair", "Fair chambers", "Mean par", "Only one shortest plan"],
+        [preset_row(*preset, some) for preset, some in zip(PRESETS.items(), own, strict=True)],
     )
-    page.say("sample", f"Each row is {len(own[0]):,} random chambers.")
+    page.say("sample", f"For each preset and number of walls, we drew {len(own[0]):,} chambers.")
     page.table(
         "census",
-        ["Walls", "Fair: exact", "sampled", "Mean par: exact", "sampled"],
+        ["Walls", "Fair, exact", "Fair, sampled", "Mean par, exact", "Mean par, sampled"],
         [
             census_row(one, boards(trials, "small", one["walls"]))
             for one in census("nucleus")
@@ -52,8 +53,8 @@ def write(page, trials, budgets):
     )
     presets = [some for _, some in budgets.groupby("preset")]
     measures = {
-        "Slips that the budget forgives": "forgiven_own",
-        "Slips that an endless budget would forgive": "forgiven_ever",
+        "Wrong moves that the budget forgives": "forgiven_own",
+        "Wrong moves that an endless budget would forgive": "forgiven_ever",
         "Wins of the leaning player": "wins_leaning",
         "Wins of the random player": "wins_random",
     }
@@ -61,32 +62,22 @@ def write(page, trials, budgets):
         "budgets",
         ["", *map(str.title, PRESETS)],
         [
-            ["Fair boards", *(f"{len(some):,}" for some in presets)],
+            ["Fair chambers in the sample", *(f"{len(some):,}" for some in presets)],
             ["Slack", *(some["slack"].iloc[0] for some in presets)],
             *([name, *(mean(some[key]) for some in presets)] for name, key in measures.items()),
-            *(
-                [
-                    f"Wins of the leaning player at par {least} to {most}",
-                    *(
-                        mean(some["wins_leaning"][some["par"].between(least, most)])
-                        for some in presets
-                    ),
-                ]
-                for least, most in PARS
-            ),
         ],
     )
     page.figure("par", walls_figure(trials))
     page.figure("par-budgets", budgets_figure(budgets))
-    return f"{lead} A model player who heads for the rings wins {each(means['wins_leaning'])}."
+    return f"{lead} {repaired}"
 
 
 def most_forgiving(means):
     """Name a preset only if its interval lies above all the others'."""
     top = means.loc[means["mean"].idxmax()]
     if top["low"] > means["high"].drop(top.name).max():
-        return f"{top['preset'].title()} forgives the most slips."
-    return "No preset is shown to forgive the most slips."
+        return f"{top['preset'].title()} chambers forgive the most mistakes."
+    return "No preset clearly forgives more mistakes than the others."
 
 
 def in_order(trials):
@@ -99,18 +90,11 @@ def boards(trials, preset, walls):
     return trials[(trials["preset"] == preset) & (trials["walls"] == walls)]
 
 
-def wall_row(preset, walls, some):
-    """One shape, in bold if it has the preset's own number of walls."""
-    fair, bold = some[some["fair"]], "**" if walls == PRESETS[preset] else ""
-    return [
-        f"{bold}{preset.title()}{bold}",
-        f"{bold}{walls}{bold}",
-        share(some["fair"]),
-        f"{len(fair):,}",
-        mean(fair["par"], "{:.1f}".format),
-        fair["par"].max(),
-        share(fair["one_plan"]),
-    ]
+def preset_row(preset, walls, some):
+    """The random chambers of a preset."""
+    fair = some[some["fair"]]
+    par = mean(fair["par"], "{:.1f}".format)
+    return [preset.title(), walls, share(some["fair"]), len(fair), par, share(fair["one_plan"])]
 
 
 def census_row(exact, some):
@@ -151,8 +135,8 @@ def budgets_figure(budgets):
     for (_, some), colour in zip(budgets.groupby("preset"), COLOURS, strict=False):
         own = some["slack"].iloc[0], some["forgiven_own"].mean()
         slips.plot(*own, "o", ms=11, mfc="none", color=colour)
-    slips.set_title("Slips forgiven (ringed: the preset's slack)")
-    short = budgets[budgets["par"] <= PARS[-1][1]]
+    slips.set_title("Wrong moves forgiven (ringed: own slack)")
+    short = budgets[budgets["par"] <= MOST_PAR_DRAWN]
     interval_lines(wins, summary(short, ["preset", "par"], "wins_leaning"), "par", "preset", "mean")
     wins.set_title("Wins of the leaning player")
     for panel in (slips, wins):

@@ -16,33 +16,27 @@ def write(page, trials):
     classic = shapes.get_group((8, "8x8", 5))
     usual = classic[list(WAYS)].mean()
     each_atom = shapes["fewest"].mean() / shapes["atoms"].first()
-    lead = (
-        f"A unique 8×8 box with 5 atoms needs only {usual['fewest']:.1f} of its "
-        f"{usual['all_rays']:.0f} rays on average, if they are chosen with the answer known."
-    )
+    lead = f"""A unique 8×8 box with 5 atoms has {usual["all_rays"]:.0f} rays on average, and
+        {usual["fewest"]:.1f} of them are enough to keep it unique if they are chosen with the
+        answer known."""
 
     page.say(
         "answer",
-        f"""**{lead}** Rays fired in a random order leave one solution only after
-        {usual["at_random"]:.1f}. Removing rays until every one that is left is needed stops at
-        {usual["minimal"]:.1f}. On all {len(shapes)} shapes that were tried, the fewest rays come to
-        {span(each_atom, "{:.2f}".format)} for each atom.""",
+        f"""**{lead}** If the rays are fired in a random order, it takes {usual["at_random"]:.1f}
+        rays to leave one solution. Over the {len(shapes)} kinds of box in the table, the smallest
+        set averages {span(each_atom, "{:.2f}".format)} rays for each atom.""",
     )
     page.table(
         "rays",
-        ["Box", "Boxes", "Fewest: range", *WAYS.values()],
+        ["Box", "Boxes", *WAYS.values()],
         [
             [
                 f"{times(size)}, {atoms} atoms",
                 f"{len(boxes):,}",
-                span(boxes["fewest"], str),
                 *(mean(boxes[way], "{:.1f}".format) for way in WAYS),
             ]
             for (_, size, atoms), boxes in shapes
         ],
-    )
-    page.say(
-        "proved", f"The least was proved for {trials['fewest'].count():,} of {len(trials):,} boxes."
     )
     page.figure("rays", figure(classic, trials[trials["rows"] == 8]))
     return lead

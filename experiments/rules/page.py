@@ -33,32 +33,31 @@ def write(page, trials, supply):
         for rule in CHANGES
         for preset in PRESETS
     }
-
-    def over_presets(rule, *kinds):
-        return span([effects[rule, preset].isin(kinds).mean() for preset in PRESETS])
-
-    changed = {rule: over_presets(rule, *list(EFFECTS)[:3]) for rule in CHANGES}
+    changed = {
+        rule: span([(effects[rule, preset] != "same par").mean() for preset in PRESETS])
+        for rule in CHANGES
+    }
+    lead = f"""If emitters block particles, {changed[BLOCK]} of fair chambers get another par or
+        become impossible, depending on the preset. If the particles move in the reverse order,
+        {changed[REVERSED]} do."""
     page.say(
         "answer",
-        f"""**A chamber must be published with its rules and its order of particles.** Making
-        emitters block changes the par or the solvability of {changed[BLOCK]} of fair chambers,
-        depending on the preset. Reversing the particles changes {changed[REVERSED]}, and closing a
-        vacated cell until the pulse is over changes {changed[HELD]}.""",
-        f"""The variant `rings-hold` changes {changed[RINGS]}, and shortens the par of
-        {over_presets(RINGS, "shorter par")}. The variant `ties-by-column` changes {changed[TIES]},
-        and leaves {over_presets(TIES, "no plan wins")} with no plan.""",
+        f"""**{lead}** If a particle may not enter a cell that another has just left, the share is
+        {changed[HELD]}.""",
+        f"""The variant `rings-hold` changes the par of {changed[RINGS]} of fair chambers or makes
+        them impossible, and the variant `ties-by-column` does so for {changed[TIES]}.""",
     )
     header = ["", *map(str.title, PRESETS)]
     rows = [
         [rule, *(share(effects[rule, preset] != "same par") for preset in PRESETS)]
         for rule in CHANGES
     ]
-    page.table("changes", header, [*rows, sizes(trials, "Fair boards")])
+    page.table("changes", header, [*rows, sizes(trials, "Fair chambers in the sample")])
     rows = [
         [rule, *(share(some["verdict"] == "fair") for some in by_preset(supply, rule))]
         for rule in (DEFAULT, BLOCK, HELD, RINGS, TIES)
     ]
-    page.table("supply", header, [*rows, sizes(supply, "Boards")])
+    page.table("supply", header, [*rows, sizes(supply, "Chambers in the sample")])
     points = {
         "on_emitter": "A particle stands on the emitter that is fired",
         "at_edge": "The edge stops a particle",
@@ -69,10 +68,7 @@ def write(page, trials, supply):
     ]
     page.table("points", header, rows)
     page.figure("rules", figure(effects))
-    return (
-        f"Making emitters block changes the par or the solvability of {changed[BLOCK]} of fair "
-        f"chambers, and even reversing the list of particles changes {changed[REVERSED]}."
-    )
+    return lead
 
 
 def rule_of(trials):

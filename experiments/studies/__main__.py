@@ -42,7 +42,7 @@ def publish(study, trials, reports):
     with styled():
         finding = import_module(f"experiments.{study}.page").write(page, *trials)
     page.fill("runs", provenance(STUDIES[study], trials))
-    pages.fill(reports / "README.md", study, f"**[{page.title}]({study}.md)** {finding}")
+    page.announce(finding)
     print(f"wrote {page.path}", flush=True)
 
 

@@ -36,6 +36,11 @@ class Page:
         wrapped = [textwrap.fill(text, 100, break_on_hyphens=False) for text in glued]
         self.fill(name, "\n\n".join(wrapped).replace("\0", " "))
 
+    def announce(self, finding):
+        """Write this page's entry in the index of reports."""
+        entry = f"**[{self.title}]({self.path.name})** {' '.join(finding.split())}"
+        pages.fill(self.path.with_name("README.md"), self.path.stem, entry)
+
     def table(self, name, header, rows, text_columns=1):
         """Replace a marked stretch with a table."""
         self.fill(name, pages.table(header, rows, text_columns))

@@ -7,10 +7,10 @@ from scipy import stats
 
 from boxsolve.plots import interval_lines, panels
 from boxsolve.stats import wilson
-from experiments.studies.page import between, share, times
+from experiments.studies.page import between, times
 
 TIPS = {
-    "opposite": "Straight across means clear lanes",
+    "opposite": "Straight across means no turn",
     "one_turn": "A neighbouring side means one turn",
     "reflection": "R means an atom by the entry",
     "hit_on_line": "H means an atom on the line",
@@ -28,43 +28,26 @@ def write(page, trials):
     classic = shapes[8, "8x8", 5]
     wrong = {tip: rate(classic, tip)[0] for tip in TIPS}
     fooled = sum(classic[f"{tip}_misleads"] for tip in ABOUT_RAYS) > 0
+    lead = f"""On {fooled.mean():.0%} of unique 8×8 boxes with 5 atoms, at least one ray breaks a
+        tip about what its result means."""
 
     page.say(
         "answer",
-        f"""**On {fooled.mean():.0%} of unique 8×8 boxes with 5 atoms, at least one of the five tips
-        about a ray's result is wrong somewhere.** There is no atom beside the entry for
-        {wrong["reflection"]:.0%} of reflections, and none on the ray's line for
-        {wrong["hit_on_line"]:.0%} of hits. The tip about a knight's move is wrong in
-        {wrong["knight"]:.1%} of its cases.""",
+        f"""**{lead}** In boxes of that size, {wrong["reflection"]:.0%} of reflected rays have no
+        atom beside the cell where they would enter, and {wrong["hit_on_line"]:.0%} of the rays that
+        hit an atom have none in the row or column that they were fired along.""",
     )
-    page.table(
-        "classic",
-        ["Tip", "Cases in a box", "Wrong in these cases", "Boxes in which it is ever wrong"],
-        [
-            [
-                name,
-                f"{classic[f'{tip}_applies'].mean():.1f}",
-                between(*rate(classic, tip)),
-                share(classic[f"{tip}_misleads"] > 0),
-            ]
-            for tip, name in TIPS.items()
-        ],
-    )
-    chosen = [shapes[5, "5x5", 3], shapes[8, "8x8", 4], shapes[12, "12x12", 10]]
+    chosen = [shapes[5, "5x5", 3], classic, shapes[12, "12x12", 10]]
     page.table(
         "presets",
         ["Tip", *(f"{times(one['size'].iloc[0])}, {one['atoms'].iloc[0]} atoms" for one in chosen)],
         [
             *([name, *(between(*rate(one, tip)) for one in chosen)] for tip, name in TIPS.items()),
-            ["Boxes", *(f"{len(one):,}" for one in chosen)],
+            ["Boxes in the sample", *(f"{len(one):,}" for one in chosen)],
         ],
     )
-    page.say("sample", f"The sample is {len(classic):,} unique 8×8 boxes with 5 atoms.")
     page.figure("tips", figure(trials[trials["rows"] == 8]))
-    return (
-        f"At least one tip about a ray is wrong on {fooled.mean():.0%} of unique 8×8 boxes with 5 "
-        "atoms."
-    )
+    return lead
 
 
 def rate(boxes, tip):

@@ -12,8 +12,8 @@ from boxsolve.plots import COLOURS, panels
 from boxsolve.stats import percent, shares
 from experiments.studies.page import RESAMPLES, between, census, ends
 
-DRAWN = (6, 8, 10, 12, 16, 20)
-ATOMS = range(3, 17)
+SHOWN = (6, 8, 10, 12, 16, 20)
+ATOMS = range(3, 16)
 LEVELS = (0.9, 0.5)
 LEAST_EXPECTED = 5
 """The chi-squared test needs about this many unique boxes expected, and as many others."""
@@ -41,34 +41,32 @@ def write(page, trials):
     slope, start = np.polyfit(half.index, half, 1)
     miss = (half - slope * half.index - start).abs().max()
     slopes, starts = resampled_lines([sizes[side] for side in half.index])
-    line = f"{slope:.2f} × side + {start:.1f} atoms"
-    slope_text = between(slope, *ends(slopes), "{:.2f}".format)
+    line = f"{slope:.2f} × side + {start:.1f}"
     classic = sizes[8].set_index("atoms")["best"]
+    lead = f"""On an 8×8 grid, {percent(classic[5])} of the ways to place 5 atoms give a unique box.
+        With {np.floor(half[8]) + 1:.0f} atoms, fewer than half do."""
 
     page.say(
         "answer",
-        f"""**On 8×8, most random boxes are ambiguous once they hold {np.floor(half[8]) + 1:.0f}
-        atoms.** Of all layouts with 4 atoms, {percent(classic[4])} are unique. With 5 atoms the
-        share is {percent(classic[5])}, and with 7 it is {percent(classic[7])}.""",
-        f"""On square boxes from 6×6 to {half.index[-1]}×{half.index[-1]}, half of all layouts are
-        unique at about **{line}**. The slope is {slope_text} and the constant is
-        {between(start, *ends(starts), "{:.1f}".format)}, with 95% intervals. That line misses no
-        size by more than {np.ceil(10 * miss) / 10} atoms, and is untested on other sizes.""",
+        f"**{lead}**",
+        f"""On square grids with a side of {half.index[0]} to {half.index[-1]} cells, half of all
+        boxes are unique when the number of atoms is about **{line}**. The slope is
+        {between(slope, *ends(slopes), "{:.2f}".format)} and the constant is
+        {between(start, *ends(starts), "{:.1f}".format)}, with their 95% intervals in brackets. That
+        line is within {np.ceil(10 * miss) / 10} atoms of the estimate for each size, and it is
+        untested on other sizes.""",
     )
     page.figure("uniqueness", figure(sizes, falls))
     page.table(
         "shares",
-        ["Atoms", *(f"{side}×{side}" for side in sizes)],
+        ["Atoms", *(f"{side}×{side}" for side in SHOWN)],
         [
-            *([atoms, *(cell(rows, atoms) for rows in sizes.values())] for atoms in ATOMS),
-            ["Sample", *(f"{rows['total'].max():,.0f}" for rows in sizes.values())],
+            *([atoms, *(cell(sizes[side], atoms) for side in SHOWN)] for atoms in ATOMS),
+            ["Boxes in each sample", *(f"{sizes[side]['total'].max():,.0f}" for side in SHOWN)],
         ],
     )
     page.say("agreement", agreement(cells.dropna(subset=["exact", "share"])))
-    return (
-        f"On 8×8 with 5 atoms, {percent(classic[5])} of all layouts are unique. Half of the "
-        f"layouts of a square box are ambiguous at about {line}."
-    )
+    return lead
 
 
 def crossing(counts, unique, level):
@@ -107,19 +105,18 @@ def agreement(both):
     expected = both["total"] * both["exact"]
     tested = np.minimum(expected, both["total"] - expected) >= LEAST_EXPECTED
     squares = ((both["hits"] - expected) ** 2 / (expected * (1 - both["exact"])))[tested]
-    return f"""{len(both)} shapes were both counted and sampled, with {both["total"].sum():,.0f}
-        boxes in all. The exact share lies inside the sample's 95% interval for {inside.sum()} of
-        them, where {0.95 * len(both):.0f} would be expected. The widest gap is
-        {100 * (both["share"] - both["exact"]).abs().max():.1f} points. Over the {len(squares)}
-        shapes that expect at least {LEAST_EXPECTED} boxes of each kind, χ² is {squares.sum():.1f}
-        (p = {stats.chi2.sf(squares.sum(), len(squares)):.2f})."""
+    return f"""For {len(both)} combinations of size and number of atoms, there is both a sample and
+        an exact count. The exact share lies inside the sample's 95% interval for {inside.sum()} of
+        them, where {0.95 * len(both):.0f} would be expected. A χ² test of the differences gives
+        p = {stats.chi2.sf(squares.sum(), len(squares)):.2f}, over the {len(squares)} samples that
+        should hold at least {LEAST_EXPECTED} unique boxes and as many others."""
 
 
 def figure(sizes, falls):
     """The shares, and where they fall through each level."""
     whole, (curves, points) = panels(2, same=False)
     whole.axes[0].get_gridspec().set_width_ratios([5, 3])
-    for side, shade in zip(DRAWN, np.linspace(0, 0.85, len(DRAWN)), strict=True):
+    for side, shade in zip(SHOWN, np.linspace(0, 0.85, len(SHOWN)), strict=True):
         rows, colour = sizes[side], colormaps["viridis"](shade)
         exact, sampled = rows[rows["exact"].notna()], rows[rows["exact"].isna()]
         curves.plot(rows["atoms"], rows["best"], color=colour, label=f"{side}×{side}")
