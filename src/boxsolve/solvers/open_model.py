@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, TypeVar
 
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model_helper import CpBaseModel, CpModelProto
@@ -41,15 +41,15 @@ class OpenModel(cp_model.CpModel):
 
     @property
     def proto(self) -> CpModelProto:
-        """The whole model's."""
-        return self.completed().model_proto
+        """The whole model."""
+        self.complete()
+        return self.model_proto
 
-    def completed(self) -> Self:
-        """This model, once the formula's clauses and counts are in it."""
+    def complete(self) -> None:
+        """Write the formula's clauses and counts into the model."""
         if self._formula:
             add_constraints(self.model_proto, self._formula, Allowance(None, None))
             self._formula, self._booleans = None, set()
-        return self
 
     def variable(self, literal: int, name: str) -> cp_model.IntVar:
         """One of the formula's variables, or one of its two constants."""
@@ -72,18 +72,32 @@ class OpenModel(cp_model.CpModel):
         )
 
 
+class Built:
+    """What both games give a researcher: a model to add to, and a solver for it."""
+
+    def __init__(self, formula: Formula) -> None:
+        self._formula = formula
+
+    @cached_property
+    def model(self) -> OpenModel:
+        """The `CpModel`."""
+        return OpenModel(self._formula)
+
+    def solver(self, **parameters: object) -> cp_model.CpSolver:
+        """A solver with the parameters that the `cpsat` engine uses, and these on top."""
+        solver = configured_solver(parameters)
+        follow_strategy(solver.parameters, self.model.model_proto, parameters)
+        return solver
+
+
 class Variables(Mapping[K, cp_model.IntVar]):
     """Some of a model's variables. Only those that are asked for are made, and paid for."""
 
     def __init__(
-        self, model: OpenModel, literals: Callable[[], Mapping[K, int]], name: Callable[[K], str]
+        self, model: OpenModel, literals: Mapping[K, int], name: Callable[[K], str]
     ) -> None:
-        self._model, self._find_literals, self._name = model, literals, name
+        self._model, self._literals, self._name = model, literals, name
         self._made: dict[K, cp_model.IntVar] = {}
-
-    @cached_property
-    def _literals(self) -> Mapping[K, int]:
-        return self._find_literals()
 
     def __getitem__(self, key: K) -> cp_model.IntVar:
         if key not in self._made:
@@ -97,11 +111,9 @@ class Variables(Mapping[K, cp_model.IntVar]):
         return len(self._literals)
 
 
-def solver_for(model: cp_model.CpModel, parameters: Mapping[str, object]) -> cp_model.CpSolver:
-    """A solver with the parameters that the `cpsat` engine would use on a model."""
-    solver = configured_solver(parameters)
-    follow_strategy(solver.parameters, model.model_proto, parameters)
-    return solver
+def with_additions(built: Built, encoding: str) -> Formula:
+    """The formula that was built, with whatever a user's encoding has added to its model."""
+    return built.model.as_formula(encoding) if "model" in vars(built) else built._formula
 
 
 def require_solution(solver: cp_model.CpSolver) -> None:

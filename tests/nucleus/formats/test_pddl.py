@@ -24,7 +24,8 @@ def par(chamber):
 def telling_board(preset, rules):
     """A fair board whose par changes if either option is read the other way."""
     rng = random.Random(f"{preset} {rules}")
-    others = [replace(rules, **{option: not value}) for option, value in vars(rules).items()]
+    options = ("emitters_block", "vacated_cells_free")
+    others = [replace(rules, **{option: not getattr(rules, option)}) for option in options]
     while True:
         chamber = random_chamber(rng, PRESETS[preset], rules)
         found = boxsolve.solve(chamber).par

@@ -1,9 +1,9 @@
 """A box's `CpModel` with its variables, as researchers are given it to add to."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from functools import cached_property
 
-from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
+from ortools.sat.python.cp_model import CpSolver, IntVar
 
 from boxsolve.blackbox.models.encoded import BoxEncoding
 from boxsolve.blackbox.ports import Layout
@@ -13,24 +13,24 @@ from boxsolve.core.encodings import Encoding
 from boxsolve.core.limits import Allowance
 from boxsolve.core.validation import grid_cells
 from boxsolve.solvers.formula import Formula
-from boxsolve.solvers.open_model import OpenModel, Variables, require_solution, solver_for
+from boxsolve.solvers.open_model import Built, Variables, require_solution, with_additions
 
 
-@dataclass(frozen=True)
-class BoxModel:
+class BoxModel(Built):
     """Add constraints to `model`, solve it with `solver()`, and read the `layout`.
 
     The atoms do not determine the model's other variables, so list solutions with `exclude` rather
     than with CP-SAT's `enumerate_all_solutions`.
     """
 
-    model: CpModel
-    atom: Mapping[Cell, IntVar]
-    """For each cell, whether it holds an atom."""
+    def __init__(self, encoded: BoxEncoding) -> None:
+        super().__init__(encoded.formula)
+        self._atom = encoded.atom
 
-    def solver(self, **parameters: object) -> CpSolver:
-        """A solver with the parameters that the `cpsat` engine uses, and these on top."""
-        return solver_for(self.model, parameters)
+    @cached_property
+    def atom(self) -> Mapping[Cell, IntVar]:
+        """For each cell, whether it holds an atom."""
+        return Variables(self.model, self._atom, lambda cell: f"atom_{cell_name(cell)}")
 
     def layout(self, solver: CpSolver) -> Layout:
         """The atoms of the solution that `solver` found."""
@@ -45,8 +45,10 @@ class BoxModel:
 
 def as_model(encoded: BoxEncoding) -> BoxModel:
     """The whole model, and its variables."""
-    model = OpenModel(encoded.formula)
-    return BoxModel(model.completed(), dict(_atoms(model, encoded)))
+    built = BoxModel(encoded)
+    built.model.complete()
+    built.atom = dict(built.atom)
+    return built
 
 
 def encode_extended(
@@ -58,13 +60,8 @@ def encode_extended(
 ) -> BoxEncoding:
     """The box in a user's encoding."""
     encoded = base.encode(box, allowance) if base else _bare(box)
-    model = OpenModel(encoded.formula)
-    extend(BoxModel(model, _atoms(model, encoded)), box)
-    return BoxEncoding(model.as_formula(name), encoded.atom)
-
-
-def _atoms(model: OpenModel, encoded: BoxEncoding) -> Mapping[Cell, IntVar]:
-    return Variables(model, lambda: encoded.atom, lambda cell: f"atom_{cell_name(cell)}")
+    extend(built := BoxModel(encoded), box)
+    return BoxEncoding(with_additions(built, name), encoded.atom)
 
 
 def _bare(box: Box) -> BoxEncoding:

@@ -1,9 +1,10 @@
 """A chamber's `CpModel` with its variables, as researchers are given it to add to."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import cached_property
 
-from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
+from ortools.sat.python.cp_model import CpSolver, IntVar
 
 from boxsolve.core.cells import Cell, all_cells, cell_name
 from boxsolve.core.encodings import Encoding
@@ -11,30 +12,47 @@ from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.models.encoded import ChamberEncoder, ChamberEncoding
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.solvers.formula import FALSE, Formula
-from boxsolve.solvers.open_model import OpenModel, Variables, require_solution, solver_for
+from boxsolve.solvers.open_model import Built, Variables, require_solution, with_additions
 
 
-@dataclass(frozen=True)
-class ChamberModel:
+class ChamberModel(Built):
     """Add constraints to `model`, solve it with `solver()`, and read the `plan`.
 
     Its solutions are the sequences of `horizon` pulses that end with every particle on a ring. With
     `rests` they may be shorter, and then fire nothing in their last pulses.
     """
 
-    model: CpModel
-    fire: Mapping[tuple[int, str], IntVar]
-    """`fire[1, "D"]` is true when the first pulse fires D."""
-    at: Mapping[tuple[int, int, Cell], IntVar]
-    """`at[3, 1, (2, 4)]` is true when, after three pulses, the first particle is at (2, 4)."""
-    horizon: int
-    """The most pulses in a plan."""
-    rests: bool
-    """Whether a plan may be shorter than the horizon. If not, every pulse fires an emitter."""
+    def __init__(self, chamber: Chamber, encoded: ChamberEncoding, *, rests: bool) -> None:
+        super().__init__(encoded.formula)
+        self._chamber, self._encoded = chamber, encoded
+        self.horizon = len(encoded.fire)
+        """The most pulses in a plan."""
+        self.rests = rests
+        """Whether a plan may be shorter than the horizon. If not, every pulse fires an emitter."""
 
-    def solver(self, **parameters: object) -> CpSolver:
-        """A solver with the parameters that the `cpsat` engine uses, and these on top."""
-        return solver_for(self.model, parameters)
+    @cached_property
+    def fire(self) -> Mapping[tuple[int, str], IntVar]:
+        """`fire[1, "D"]` is true when the first pulse fires D."""
+        literals = {
+            (pulse, letter): literal
+            for pulse, fires in enumerate(self._encoded.fire, 1)
+            for letter, literal in zip(self._chamber.letters, fires, strict=True)
+        }
+        return Variables(self.model, literals, lambda key: f"fire_{key[0]}_{key[1]}")
+
+    @cached_property
+    def at(self) -> Mapping[tuple[int, int, Cell], IntVar]:
+        """`at[3, 1, (2, 4)]` is true when, after three pulses, the first particle is at (2, 4)."""
+        cells = all_cells(self._chamber.rows, self._chamber.cols)
+        literals = {
+            (pulses, particle, cell): place.get(cell, FALSE)
+            for pulses, places in enumerate(self._encoded.at)
+            for particle, place in enumerate(places, 1)
+            for cell in cells
+        }
+        return Variables(
+            self.model, literals, lambda key: f"at_{key[0]}_{key[1]}_{cell_name(key[2])}"
+        )
 
     def plan(self, solver: CpSolver) -> str:
         """The plan that `solver` found."""
@@ -44,36 +62,10 @@ class ChamberModel:
 
 def as_model(chamber: Chamber, encoded: ChamberEncoding) -> ChamberModel:
     """The whole model of the plans within a horizon, and its variables."""
-    built = _opened(chamber, encoded, OpenModel(encoded.formula).completed(), rests=True)
-    return replace(built, fire=dict(built.fire), at=dict(built.at))
-
-
-def _opened(
-    chamber: Chamber, encoded: ChamberEncoding, model: OpenModel, rests: bool
-) -> ChamberModel:
-    def fire() -> dict[tuple[int, str], int]:
-        return {
-            (pulse, letter): literal
-            for pulse, literals in enumerate(encoded.fire, 1)
-            for letter, literal in zip(chamber.letters, literals, strict=True)
-        }
-
-    def at() -> dict[tuple[int, int, Cell], int]:
-        cells = all_cells(chamber.rows, chamber.cols)
-        return {
-            (pulses, particle, cell): place.get(cell, FALSE)
-            for pulses, places in enumerate(encoded.at)
-            for particle, place in enumerate(places, 1)
-            for cell in cells
-        }
-
-    return ChamberModel(
-        model,
-        Variables(model, fire, lambda key: f"fire_{key[0]}_{key[1]}"),
-        Variables(model, at, lambda key: f"at_{key[0]}_{key[1]}_{cell_name(key[2])}"),
-        len(encoded.fire),
-        rests,
-    )
+    built = ChamberModel(chamber, encoded, rests=True)
+    built.model.complete()
+    built.fire, built.at = dict(built.fire), dict(built.at)
+    return built
 
 
 class ExtendedEncoder:
@@ -101,9 +93,9 @@ class ExtendedEncoder:
             encoded = self._base.encode(horizon, exactly=exactly, allowance=allowance)
         if exactly and encoded.formula.refuted:
             return encoded  # no solver will be asked, so the user is not charged for this horizon
-        model = OpenModel(encoded.formula)
-        self._extend(_opened(self._chamber, encoded, model, rests=not exactly), self._chamber)
-        return replace(encoded, formula=model.as_formula(self._name))
+        built = ChamberModel(self._chamber, encoded, rests=not exactly)
+        self._extend(built, self._chamber)
+        return replace(encoded, formula=with_additions(built, self._name))
 
     def _bare(self, horizon: int, exactly: bool) -> ChamberEncoding:
         """The variables, with no rule of the game. A pulse fires no more than one emitter."""
