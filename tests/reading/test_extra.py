@@ -72,7 +72,7 @@ def test_a_box_claims_its_key_under_any_name(key, cells):
         ({"plan": "AAA", "par": 3, "budget": 6}, "fair"),
         ({"solution": "a, a, a", "answer": ["A"] * 3}, "fair"),
         ({"plan": "AA"}, "mislabelled"),
-        ({"key": "AAZ"}, "mislabelled"),
+        ({"key": "AAL"}, "mislabelled"),
         ({"budget": "5"}, "mislabelled"),
     ],
 )

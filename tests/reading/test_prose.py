@@ -1,13 +1,15 @@
 """Prose is never applied: it is skipped, or where it could change the verdict, refused."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxsolve import InvalidInput, dumps, load, loads, verify
+from boxsolve import InputWarning, InvalidInput, dumps, load, loads, verify
 from boxsolve.jobs.load import to_text
 from tests.reading.reading import read_all
-from tests.reading.test_fuzzing import PUZZLES
+from tests.reading.test_fuzzing import PUZZLES, boxes
 from tests.samples import BOX, CHAMBER
 
 ROOM = "A . -1\n. # o\n"
@@ -25,6 +27,7 @@ HARMLESS = [
     ),
     *("From: someone@example.org", "Subject: Re: puzzle", "Sent from my phone", "P.S. It is hard!"),
     *("See https://example.org/a.b#c", "Can you find the atoms?", "=====", "© 2031 A. N. Other"),
+    *("Plan, B", "Answer, please", "Rules: standard"),
 ]
 WORDS = "4 5 three atoms balls K = ± or about last week emitters block rings hold slack par not"
 WORDS += " the has is reflection first r1c2 top left hit walls A B o solid size 3x3 , ( ) ? - yes"
@@ -44,14 +47,65 @@ def test_titles_greetings_and_signatures_are_harmless(puzzle, data):
     assert (found, faults) == ([puzzle], [])
 
 
-@settings(max_examples=300)
+SETTINGS = st.builds(
+    str.format,
+    st.sampled_from(
+        ["{} atoms", "K = {}", "slack {}", "par {}", "emitters block yes", "key r1c{}"]
+    ),
+    st.integers(1, 4),
+)
+SENTENCES = st.one_of(
+    # The opening word keeps each line from being a setting.
+    st.builds(
+        "{} {}".format,
+        st.sampled_from(["Maybe", "so"]),
+        st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=6).map(" ".join),
+    ),
+    st.builds(
+        str.format,
+        st.sampled_from(
+            ["Last week's had {}.", "{} ± 1", "{} (or not)", "It is not\n{}", "{}\nor so", "> {}"]
+        ),
+        SETTINGS,
+    ),
+)
+
+
+@settings(max_examples=500)
 @given(PUZZLES, st.data())
 def test_no_sentence_changes_a_puzzle_or_its_claims(puzzle, data):
-    """A verdict depends on nothing else. The opening word keeps each line from being a setting."""
-    words = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=6)
-    sentences = st.builds("{} {}".format, st.sampled_from(["Maybe", "so"]), words.map(" ".join))
-    found, _, faults = read_all(around(data.draw, puzzle, sentences))
+    """A verdict depends on nothing else."""
+    found, _, faults = read_all(around(data.draw, puzzle, SENTENCES))
     assert found == [puzzle] or (not found and "line " in faults[0])
+
+
+@settings(max_examples=200)
+@given(boxes(), st.data())
+def test_no_sentence_supplies_a_missing_count(box, data):
+    table = re.sub(r"(?m)^atoms: .*\n", "", to_text(box.without_key()))
+    text = data.draw(st.sampled_from(["{0}\n{1}", "{1}\n\n{0}"])).format(
+        data.draw(SENTENCES), table
+    )
+    assert not read_all(text)[0]
+
+
+@pytest.mark.parametrize("initial", ["H", "R", "A", "H R"])
+def test_a_signature_under_a_layout_is_no_result(initial):
+    layout = ". O . .\n. . . .\nO . . ."
+    assert "line 5: " in read_all(f"{layout}\n\n{initial}")[2][0]
+    assert loads(f"{layout}\n\nYours,\n{initial[0]}") == loads(layout)
+
+
+def test_a_setting_quoted_from_an_earlier_mail_is_not_applied():
+    quoted_room = "".join(f"> {row}\n" for row in ROOM.splitlines())
+    assert "is not applied" in read_all(f"> slack: 1\nTry this.\n{ROOM}")[2][0]
+    assert loads(f"> slack: 1\n{quoted_room}").slack == loads(f"slack: 1\n{quoted_room}").slack == 1
+
+
+def test_a_figure_in_prose_is_harmless_if_a_setting_gives_it():
+    with pytest.warns(InputWarning, match="was not read"):
+        assert loads(f"Win it in 2 pulses.\npar: 2\n{ROOM}").par == 2
+        assert loads("3 atoms, or so\natoms: 2-4\nO . O\n. O .").atom_count == (2, 4)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +120,13 @@ def test_no_sentence_changes_a_puzzle_or_its_claims(puzzle, data):
         (BOX, "A reflection outranks a hit", "reflection_first: yes"),
         (BOX, "rules: enigma", "reflection_first: yes"),
         (BOX, "max atoms = 5", "atoms: 3-5"),
+        (CHAMBER, "Treat emitters like walls", "emitters_block: yes"),
+        (CHAMBER, "A and B are solid", "emitters_block: yes"),
+        (CHAMBER, "Particles move simultaneously", "variant: rings-hold"),
+        (CHAMBER, "You get 9 pulses", "budget: 9"),
+        (CHAMBER, "The solution is ABBA", "plan: ABBA"),
+        (BOX, "The answer is r1c1 r2c2", "key: r1c2"),
+        (BOX, "Sorry, top 2 should be R", "the ring"),
     ],
 )
 def test_a_line_that_could_change_the_verdict_is_refused(puzzle, line, way):
@@ -73,6 +134,12 @@ def test_a_line_that_could_change_the_verdict_is_refused(puzzle, line, way):
         with pytest.raises(InvalidInput, match=f"line 1: .*{line[:5]}.*{way}"):
             loads(f"{line}\n\n{form(puzzle)}")
         assert read_all(f"note: {line}\n{form(puzzle)}") == ([puzzle], [], [])
+
+
+@pytest.mark.parametrize("line", ["Actually there may be 5 atoms.", "One atom is in a corner"])
+def test_another_count_beside_the_stated_one_is_refused(line):
+    with pytest.raises(InvalidInput, match=r"line 1: .*another count"):
+        loads(f"{line}\n{to_text(BOX)}")
 
 
 @pytest.mark.parametrize("line", ["Emitters are special", "gravity: up", "Start at r1c2"])

@@ -73,3 +73,9 @@ def test_a_damaged_workbook_is_refused(tmp_path):
     path.write_bytes(path.read_bytes()[:900])
     with pytest.raises(InvalidInput, match="workbook cannot be read"):
         load(path)
+
+
+def test_a_sheet_with_a_remark_on_every_row_is_not_passed_over(tmp_path):
+    remarked = [["A", ".", -1, "checked"], [".", "#", "o", "checked"]]
+    with pytest.raises(InvalidInput, match="sheet 'Two'"):
+        list(load_all(xlsx(tmp_path / "book.xlsx", One=RING, Two=remarked)))

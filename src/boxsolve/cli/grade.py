@@ -75,7 +75,7 @@ def grade(
         Option(
             "--book",
             metavar="PDF",
-            help="The book whose printed numbers the times use, or none if the testers saw no book.",
+            help="The book whose numbers the times use, or none if the testers saw no book.",
         ),
     ] = None,
     assumed: Assumed = NOTHING_ASSUMED,

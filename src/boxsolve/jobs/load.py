@@ -8,9 +8,10 @@ import io
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache, partial
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -19,7 +20,7 @@ from boxsolve.core.errors import InputWarning, InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.games import GAMES, game_named
 from boxsolve.reading.assumed import NOTHING_ASSUMED, REMARK, Assumed, Warn, unheeded
-from boxsolve.reading.grammar import Grammar, Sheet
+from boxsolve.reading.grammar import Sheet
 from boxsolve.reading.json_text import has_json_comment, parse_json
 from boxsolve.reading.lines import Line, tokenise
 from boxsolve.reading.sources import (
@@ -126,14 +127,12 @@ class RawPuzzle(NamedTuple):
     def parsed(self, assumed: Assumed, warn: Warn) -> Puzzle:
         """The puzzle, with no place put to its faults and warnings."""
         _, line, text, form, _, beside, title = self
-        puzzle: Puzzle | None
+        puzzle: Puzzle
         if form == "json":
-            puzzle = _clean_chamber()(text, assumed) if '"particles"' in text else None
-            puzzle = puzzle or from_json(parse_json(text, line or 1), assumed, warn)
+            quick = '"particles"' in text and _format("nucleus").from_clean_line(text, assumed)
+            puzzle = quick or from_json(parse_json(text, line or 1), assumed, warn)
         elif form == "id":
-            from boxsolve.blackbox.formats.tatham import from_id
-
-            puzzle = from_id(text, assumed, warn)
+            puzzle = _format("blackbox", "tatham").from_id(text, assumed, warn)
         elif form == "fault":
             raise InvalidInput(text)
         else:
@@ -198,77 +197,41 @@ def from_json(data: object, assumed: Assumed = NOTHING_ASSUMED, warn: Warn = unh
                 raise InvalidInput(f"{key!r} is given twice, in the puzzle and beside it")
         data = outer | inner
     game = data.get("game")
-    return _reader(game if game in GAMES else _game_of(data)).from_json(data, assumed, warn)
+    puzzle: Puzzle = _format(game if game in GAMES else _game_of(data)).from_json(
+        data, assumed, warn
+    )
+    return puzzle
 
 
 def to_json(puzzle: Puzzle) -> dict[str, object]:
     """The whole puzzle as a JSON object, with its name, claims and extra fields."""
-    return _reader(puzzle.game).to_json(puzzle)
+    return dict(_format(puzzle.game).to_json(puzzle))
 
 
 def to_text(puzzle: Puzzle) -> str:
     """The whole puzzle as a text that reads back the same."""
-    return _text_reader(puzzle.game).to_text(puzzle)
-
-
-class _Json(NamedTuple):
-    from_json: Callable[[dict[str, Any], Assumed, Warn], Puzzle]
-    to_json: Callable[[Any], dict[str, object]]
-
-
-class _Text(NamedTuple):
-    from_text: Callable[[list[Line], Assumed, Warn], Puzzle]
-    to_text: Callable[[Any], str]
-    grammar: Grammar
-    signs: re.Pattern[str]
+    return str(_format(puzzle.game, "text").to_text(puzzle))
 
 
 @cache
-def _reader(game: str) -> _Json:
-    if game == "blackbox":
-        from boxsolve.blackbox.formats import json_form as box
-
-        return _Json(box.from_json, box.to_json)
-    from boxsolve.nucleus.formats import json_form as chamber
-
-    return _Json(chamber.from_json, chamber.to_json)
-
-
-@cache
-def _text_reader(game: str) -> _Text:
-    if game == "blackbox":
-        from boxsolve.blackbox.formats import text as box
-
-        return _Text(box.from_text, box.to_text, box.GRAMMAR, box.SIGNS)
-    from boxsolve.nucleus.formats import text as chamber
-
-    return _Text(chamber.from_text, chamber.to_text, chamber.GRAMMAR, chamber.SIGNS)
-
-
-@cache
-def _clean_chamber() -> Callable[[str, Assumed], Puzzle | None]:
-    from boxsolve.nucleus.formats.json_form import from_clean_line
-
-    return from_clean_line
+def _format(game: str, form: str = "json_form") -> Any:
+    """A game's module for "json_form" or "text", or Black Box's for "tatham"."""
+    return import_module(f"boxsolve.{game}.formats.{form}")
 
 
 def _is_id(line: str) -> bool:
-    from boxsolve.blackbox.formats.tatham import is_id
-
-    return is_id(line)
+    return bool(_format("blackbox", "tatham").is_id(line))
 
 
 def _is_body(text: str) -> bool:
-    from boxsolve.blackbox.formats.text import is_clue
-
     for line in tokenise(text[:500]):
         worded = re.search(r"[^\W\d_]{3}|[^\W\d_\x00-\x7f]|[:=]|\bNo\b", line.words)
-        if line.filled and (not worded or is_clue(line)):
+        if line.filled and (not worded or _format("blackbox", "text").is_clue(line)):
             return not re.fullmatch(r"-{3,}|//.*", line.words)
     return False
 
 
-_FORMS = Forms(_is_id, lambda line: line.startswith("SAVEFILE:"), _is_body)
+_FORMS = Forms(_is_id, _is_body)
 
 
 def _game_of(data: dict[str, Any]) -> str:
@@ -297,10 +260,10 @@ def _from_text(lines: list[Line], several: bool, assumed: Assumed, warn: Warn) -
                 games = [game_named(named[1]).name]
     puzzle = _read_as(games, lines, assumed, warn)
     if several:
-        _require_attached(Sheet(lines, _text_reader(puzzle.game).grammar, unheeded))
+        _require_attached(Sheet(lines, _format(puzzle.game, "text").GRAMMAR, unheeded))
     for line in cited:
         with line.blamed():
-            other = RawPuzzle("", None, line.raw, "id").parsed(assumed, warn)
+            other = _format("blackbox", "tatham").from_id(line.raw, assumed, warn)
         if (other.game, other.rows, other.cols) != (puzzle.game, puzzle.rows, puzzle.cols):
             raise line.fault("this game ID is another puzzle; give IDs a file of their own")
         warn(REMARK if other.id == puzzle.id else f"the game ID on line {line.number} was not read")
@@ -309,18 +272,19 @@ def _from_text(lines: list[Line], several: bool, assumed: Assumed, warn: Warn) -
 
 def _read_as(games: list[str], lines: list[Line], assumed: Assumed, warn: Warn) -> Puzzle:
     """The reading of the one game that accounts for every line."""
-    readings, faults = [], {}
+    readings: list[tuple[Puzzle, list[str]]] = []
+    faults = {}
     for game in games:
         notes: list[str] = []
         try:
-            readings.append((_text_reader(game).from_text(lines, assumed, notes.append), notes))
+            readings.append((_format(game, "text").from_text(lines, assumed, notes.append), notes))
         except InvalidInput as fault:
             faults[game] = fault
     if len(readings) > 1:
         raise InvalidInput("this could be a puzzle of either game; add a `game:` line")
     if not readings:
         text = "\n".join(line.words for line in lines)
-        signs = {game: len(_text_reader(game).signs.findall(text)) for game in games}
+        signs = {game: len(_format(game, "text").SIGNS.findall(text)) for game in games}
         if games[1:] and not any(signs.values()) and not any(_is_body(e.raw) for e in lines):
             cause = f"{quoted(lines[0].words)} starts no JSON, grid, ray or Tatham ID"
             raise InvalidInput(f"there is no puzzle: {cause}")
@@ -332,22 +296,16 @@ def _read_as(games: list[str], lines: list[Line], assumed: Assumed, warn: Warn) 
 
 def _require_attached(sheet: Sheet) -> None:
     """Among several puzzles, settings that stand by themselves could be meant for any of them."""
-    settings = {line.number for line in sheet.settings}
-    paragraphs: list[list[Line]] = [[]]
-    for line in sheet.whole:
-        paragraphs += [[]] * bool(line.gap and paragraphs[-1])
-        paragraphs[-1].append(line)
-    for paragraph in paragraphs[:1] + paragraphs[-1:]:
-        loose = [line for line in paragraph if line.number in settings]
-        if loose and not any(
-            GAME_LINE.fullmatch(e.raw.rstrip()) or _is_body(e.raw) for e in paragraph
-        ):
-            sheet_alone = Sheet(loose, sheet.grammar, unheeded)
-            if sheet_alone.values.keys() - {"name", "key", "solution", "answer", "plan"}:
-                raise loose[0].fault(
-                    f"{quoted(loose[0].words)} touches no puzzle, so it could be meant for any; "
-                    "put it under the `game:` line of each"
-                )
+    starts = [at for at, line in enumerate(sheet.whole) if at and line.gap]
+    for paragraph in (sheet.whole[: starts[0]], sheet.whole[starts[-1] :]) if starts else ():
+        if any(GAME_LINE.fullmatch(each.raw.rstrip()) or _is_body(each.raw) for each in paragraph):
+            continue
+        alone = Sheet(paragraph, sheet.grammar, unheeded)
+        if alone.values.keys() - {"name", "key", "solution", "answer", "plan"}:
+            raise alone.settings[0].fault(
+                f"{quoted(alone.settings[0].words)} touches no puzzle, so it could be meant for "
+                "any; put it under the `game:` line of each"
+            )
 
 
 @lru_cache(maxsize=16)
@@ -355,7 +313,7 @@ def _unapplied(game: str, beside: Beside) -> list[str]:
     """The warnings for the lines round JSON or an ID, which can set nothing."""
     notes: list[str] = []
     for number, text in beside:
-        sheet = Sheet(tokenise(text, number), _text_reader(game).grammar, notes.append)
+        sheet = Sheet(tokenise(text, number), _format(game, "text").GRAMMAR, notes.append)
         sheet.finish()
         if sheet.values.keys() - _HEADINGS:
             cause = f"{quoted(text)} is not applied to JSON or an ID; move it into each puzzle"

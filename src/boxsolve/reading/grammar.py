@@ -18,18 +18,26 @@ from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.validation import TRUTHS, whole_number
 from boxsolve.reading.assumed import REMARK, Warn
 from boxsolve.reading.decoding import plain
-from boxsolve.reading.fields import CELL, Keys, Topic, as_number, cells_in
+from boxsolve.reading.fields import CELL, Keys, as_number
 from boxsolve.reading.json_text import json_line, parse_json
 from boxsolve.reading.lines import Line
 
 SEVERAL = "a file of several puzzles starts each one with a `game:` line"
-RULE_WORDS = re.compile(
-    r"\b(?:(?:block|stop|pass|stick|push|swap|wrap|outrank|revers|vacat)(?:e?s|e?d|e|ing)?"
-    r"|solid|opaque|obstacles?|priority|precedence|cannot|never|(?:move|reflection|hit)s? first)\b"
-    r"|\brings?[ -]hold|n't\b|\b(?:slack|budget)\W*(?:of |is )?\d"
-)
-"""Beside one of a game's own words, any of these may state a rule."""
 
+# Beside one of a game's own words, any of these may state a rule.
+_RULE_WORDS = re.compile(
+    r"\b(?:(?:block|stop|pass|stick|stay|push|swap|wrap|beat|outrank|revers|vacat)(?:e?[sd]|e|ing)?"
+    r"|solid|opaque|obstacles?|priority|precedence|cannot|never|simultaneous\w*|rings?[ -]hold"
+    r"|(?:move|reflection|hit)s? first|(?:may|must|do|does) not|(?:as|like) walls|wins? over)\b"
+    r"|n't\b"
+)
+# A mail program wraps a sentence, and may leave "4 atoms" of it on a line by itself.
+_OPEN_END = re.compile(
+    r"(?i)\b(?:ha[ds]|have|is|are|was|were|with|of|than|not|or|about|least|most|to|try|only)$"
+    r"|^.{60,}[a-z,]$"
+)
+_CONTINUATION = re.compile(r"\(?(?:±|\+/?-|(?:or|at|but|plus|give or|maybe|possibly|perhaps)\b)")
+_FIELD = re.compile(r"#|//|[^:,;\t]{1,30}(?::|[,;\t](?! |$))")  # or a comment: no sentence
 _COMMENT = re.compile(r"(?i)[\s>\"]*(?://|notes?:|<!--|/\*|(?:--|%+|;+) (?=[^;]*$).*[^\W\d]{3})")
 # A label, then a colon, an equals sign or a spreadsheet's next cell, and then the value.
 _LABELLED = re.compile(
@@ -40,6 +48,7 @@ _DESCRIPTIVE = re.compile(
     r"author|(?:set )?by|setter|editor|date|source|url|link|grade|difficulty|level|week|issue|page"
     r"|theme|copyright|licen[cs]e|id|seed|hint|tip|legend"
 )
+_USUAL = re.compile(r"(?i)(?:standard|usual|normal|default)\.?")
 _MAIL_HEADER = re.compile(r"(?i)(?:from|to|cc|subject|sent|reply-to):")
 _DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %m %Y", "%m %d %Y")
 _FORMULA_ERROR = re.compile(r"#[A-ZÀ-Ý¡¿][^\s#]*[?!]|#N/A|Err:\d+")
@@ -57,6 +66,11 @@ class Grammar(NamedTuple):
     spaced: Callable[[list[Line]], list[Line]]
     """Splits rows that were typed without spaces."""
     legend: str
+    statements: Mapping[str, str]
+    """Patterns for prose that states a part of the puzzle, each with the way to say it.
+
+    A number in a group is harmless if a setting gives it too.
+    """
     phrases: Mapping[str, str] = {}
     """For a setting, a pattern for other whole lines that give it, as their first group."""
 
@@ -97,13 +111,21 @@ class Sheet:
         self.settings: list[Line] = []
         self.lines: list[Line] = []
         """Those that nothing has yet accounted for."""
+        self._typed = {line.number: line.raw.strip("> \t") for line in lines}
         self._hashed: list[Line] = []  # comments, unless the grid shows one to be a damaged row
-        for line in grammar.spaced([line for line in lines if not _COMMENT.match(line.raw)]):
+        kept = grammar.spaced([line for line in lines if not _COMMENT.match(line.raw)])
+        # A line that is quoted more deeply than the puzzle comes from an earlier e-mail.
+        depth = max((line.depth for line in [*filter(self.is_row, kept)] or kept), default=0)
+        for line in kept:
             with line.blamed():
                 if line.words.startswith("#") and not self.is_row(line):
                     self._hashed.append(line)
+                elif (
+                    line.depth <= depth and not self._is_wrapped(line) and self._take_setting(line)
+                ):
+                    self.settings.append(line)
                 else:
-                    (self.settings if self._take_setting(line) else self.lines).append(line)
+                    self.lines.append(line)
         if len(self.lines) + len(self.settings) < len(lines):
             warn(REMARK)
         rows, cols = self.values.pop("size", (None, None))
@@ -130,13 +152,19 @@ class Sheet:
             if name != "date" or (value := self._date(line, value)):
                 self.extra[name] = f"{self.extra[name]}\n{value}" if name in self.extra else value
             return bool(value)
-        if value and (ours := keys.exact(label) if in_passing else keys.meaning(label)):
-            return self._set(ours, value, firm=not in_passing)
+        if value and not in_passing and (ours := keys.meaning(label)):
+            return self._set(ours, value, firm=True)
         for length in (3, 2, 1):  # with no colon, as in "slack 2"
             ours = keys.exact(" ".join(line.filled[:length]).rstrip("?"))
             if ours and (ours in _VALUES or ours in self.grammar.values):
                 return self._set(ours, " ".join(line.filled[length:]), firm=False)
-        return False
+        return bool(value) and keys.exact(label) == "name" and self._set("name", value, firm=False)
+
+    def _is_wrapped(self, line: Line) -> bool:
+        """Whether a line is a part of a longer sentence."""
+        above, below = (self._typed.get(line.number + step, "") for step in (-1, 1))
+        continued = _OPEN_END.search(above[-100:]) and not _FIELD.match(above)
+        return not _FIELD.match(line.raw) and bool(continued or _CONTINUATION.match(below))
 
     def _set(self, key: str, text: str, *, firm: bool) -> bool:
         """Read a setting. One that is not `firm` is only prose if its value cannot be read."""
@@ -157,7 +185,7 @@ class Sheet:
 
     def _date(self, line: Line, text: str) -> str:
         """A calendar date, as ISO text. Anything else, and the date of an e-mail, is prose."""
-        if any(_MAIL_HEADER.match(e.words) for e in self.whole if abs(e.number - line.number) == 1):
+        if any(_MAIL_HEADER.match(self._typed.get(line.number + step, "")) for step in (-1, 1)):
             return ""
         days, parts = set(), " ".join(re.findall(r"\d+|[^\W\d]{3,}", plain(text)))
         for form in _DATES:
@@ -176,6 +204,7 @@ class Sheet:
     def take_grid(self) -> list[Line]:
         """Take out the rows, with any blank ones that touch them. A damaged row is refused."""
         rows = list(filter(self.is_row, self.lines))
+        rows = [line for line in rows if not self._is_initial(line, rows)]
         width = Counter(len(row.cells) for row in rows).most_common(1)[0][0] if rows else 0
         beside = {row.number + step for row in rows for step in (-1, 1)}
         for line in sorted(self.lines + self._hashed):
@@ -203,6 +232,15 @@ class Sheet:
                 raise line.fault(f"{quoted(line.words)} stands between rows of the grid; {SEVERAL}")
             ruled = bool(line.filled) and not self.is_row(line)
         return grid
+
+    def _is_initial(self, line: Line, rows: list[Line]) -> bool:
+        """Whether a lone cell is a signature or a title, as words part it from a wider grid."""
+        if len(line.cells) > 1 or all(len(row.cells) == 1 for row in rows):
+            return False
+        numbers = {row.number for row in rows}
+        above = [each for each in self.whole if each.number < line.number][-1:]
+        below = [each for each in self.whole if each.number > line.number][:1]
+        return all(e.number not in numbers and _WORD.search(e.words) for e in above + below)
 
     def _is_damaged(self, line: Line, width: int, touches: bool) -> bool:
         """Whether a line is too like a row to be skipped, which would make another puzzle."""
@@ -240,7 +278,7 @@ class Sheet:
         return {**self.values, "extra": self.extra}
 
     def _skip(self, line: Line) -> None:
-        """Refuse prose that may state a rule, and name any other that speaks of the puzzle."""
+        """Refuse prose that may change the verdict, and name any other about the puzzle."""
         keys, text = self.grammar.keys, line.drawn.strip().lower().replace("_", " ")
         label, value, _ = labelled(line)
         marked = bool(re.match(r"[^,;]*[:=]", text))
@@ -249,21 +287,24 @@ class Sheet:
         )
         words = re.findall(r"[^\W\d]+", text)
         topics = [t for t in keys.topics if any(re.fullmatch(t.words, word) for word in words)]
-        rule = re.search(CELL, text) or RULE_WORDS.search(text)
-        topic: Topic | None = keys.topic(label, True) if brief else None
-        if not topic and topics and rule:
-            topic = topics[0]
-        if topic or (cells_in(text) and re.search(CELL, text)):
+        ways = [
+            way
+            for pattern, way in self.grammar.statements.items()
+            for said in re.finditer(pattern, line.drawn)
+            if not said.lastindex or int(said[said.lastindex]) not in self.values.values()
+        ]
+        if brief and not _USUAL.fullmatch(value) and (topic := keys.topic(label, True)):
+            ways.insert(0, topic.in_text)
+        if re.search(CELL, text) or _RULE_WORDS.search(text):
+            ways += [topic.in_text for topic in topics]
+        if ways:
             raise line.fault(
                 f"{quoted(line.words, 60)} is not applied, and could change the verdict; say it "
-                f"as in {(topic or [*keys.topics][-1]).in_text}, or start the line with `note:`"
+                f"as in {ways[0]}, or start the line with `note:`"
             )
         titled = len(words) < 4 and not re.search(r"[\d:]|\b(?:is|are)\b", text)
-        if (
-            (topics and not titled)
-            or re.search(CELL, text)
-            or (marked and brief and not re.search(r"\d", label))
-        ):
+        like_a_setting = marked and brief and not re.search(r"\d", label)
+        if (topics and not titled) or re.search(CELL, text) or like_a_setting:
             self.warn(
                 f"line {line.number}, {quoted(line.words, 60)}, was not read; "
                 "if it is a note, start it with `note:`"

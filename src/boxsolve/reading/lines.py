@@ -41,6 +41,11 @@ class Line(NamedTuple):
         return _MARKUP.sub(lambda markup: " " * len(markup[0]), text)
 
     @property
+    def depth(self) -> int:
+        """How many of an e-mail's quotation marks, >, open it."""
+        return self.raw.removesuffix(self.raw.lstrip("> ")).count(">")
+
+    @property
     def filled(self) -> tuple[str, ...]:
         """The cells that are not blank."""
         return tuple(filter(None, self.cells))

@@ -41,6 +41,7 @@ _TOO_LONG = "the puzzle is past the limit of 1 MB of text"
 _LOOKAHEAD = 2000
 _JSON_START = re.compile(r'\{|\[\s*(?:[{\]"]|$)')
 _WHOLE_PUZZLE = re.compile(r'\{(?=.*["“](?:rows|game)["”]).*\}[\s,]*', re.IGNORECASE)
+_SHORT_CELLS = re.compile(r"(?m)(?:^|,)(?:[^\s,]{1,2},+){3}")  # a row, perhaps with a remark
 _DAMAGED = re.compile(r'[{}]|["\]]\s*[:,]|^[\["]|[0-9a-fA-F]{12}|[wh]\d+[whmM]\d')
 
 
@@ -49,8 +50,6 @@ class Forms(NamedTuple):
 
     is_id: Callable[[str], bool]
     """Whether it is meant as another program's ID for a puzzle."""
-    is_save: Callable[[str], bool]
-    """Whether it opens that program's save file."""
     is_body: Callable[[str], bool]
     """Whether it is, or stands for, a row of a grid."""
 
@@ -142,7 +141,8 @@ def _workbook(name: str, path: Path, forms: Forms) -> Iterator[Piece]:
     held = {
         title: text
         for title, text in sheets(path).items()
-        if any(forms.is_body(line) or forms.is_id(line) for line in map(_bare, text.split("\n")))
+        if _SHORT_CELLS.search(text)
+        or any(forms.is_body(line) or forms.is_id(line) for line in map(_bare, text.split("\n")))
     }
     if not held:
         raise InvalidInput("no sheet holds a puzzle")
@@ -171,7 +171,7 @@ def _split(name: str, stream: TextIO, forms: Forms) -> Iterator[Piece]:
         is_pack = name.lower().endswith(_PACK_SUFFIXES) and {line[0] for line in filled} == {"{"}
         return _one_a_line(name, lines, forms) if is_pack else _document(name, lines, start)
     for bare in map(_bare, filled):
-        if forms.is_save(bare):
+        if bare.startswith("SAVEFILE:"):
             return _texts(name, lines, None)
         if forms.is_id(bare):
             if any(GAME_LINE.match(e[:200]) for e in filled) and any(map(forms.is_body, filled)):

@@ -275,7 +275,7 @@ class _Index:
         return self._exactly.get(name) or self._loosely.get(_loose(name), set())
 
     def _numbered(self, key: str) -> set[str]:
-        """What "7" or "Nucleus 7" may mean. A book prints its own number in place of such a name."""
+        """What "7" or "Nucleus 7" may mean, since a book prints its number over such a name."""
         if not (serial := self._serial.fullmatch(_loose(key))):
             return set()
         place, game = int(serial[2]) - 1, self._titles.get(serial[1])

@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -31,8 +31,7 @@ _HEADINGS = {
     "tester": "tester player solver person participant",
 }
 _ROLE_OF = {word: role for role, words in _HEADINGS.items() for word in words.split()}
-_OPTIONAL = ("solved", "saw_solution", "hints", "undos", "classic", "tester")
-_PLAY_PAGE_EXTRAS = {"game", "moves", "outcome"}
+_PLAY_PAGE = {"game", "moves", "outcome"}
 
 _FLAGS = {
     True: "true t yes y 1 1.0 solved won done wahr ja vrai oui verdadero sí si vero",
@@ -45,8 +44,8 @@ _CLOCK_FORMAT = re.compile(
     r"(?<![a-z])(?=\w+\]?[:._]\w)(h[a-z]*\]?[:._])?m[a-z]*([:._]s[a-z]*(?:[.,]\w+)?)?(?![a-z])"
 )
 _SUMMARY = re.compile(r"(?:(?:grand |sub)?totals?|sum|average|mean|median):?")
-_SPACES = " "
-_DELIMITERS = ("\t", ";", ",", "|", _SPACES)
+_DELIMITERS = "\t;,| "
+_END = "====="  # a rule put under the text, which only an open quote takes into a cell
 _HEADER_WITHIN = 50
 _DECORATION = re.compile(r"[\s|:,;+=-]*|\s*(?:```|~~~).*|sep=.\s*")
 
@@ -79,27 +78,54 @@ class Times(NamedTuple):
 class _Row(NamedTuple):
     line: int
     cells: list[str]
-    part: int = 0
-    """Which of several files, joined into one, it came from."""
 
-    def cell(self, column: int | None) -> str:
-        return "" if column is None or column >= len(self.cells) else self.cells[column]
+    @property
+    def typed(self) -> str:
+        return " ".join(filter(None, self.cells))
+
+    def fault(self, cause: str) -> InvalidInput:
+        return InvalidInput(cause, f"line {self.line}")
 
 
-class _Columns(NamedTuple):
-    keys: tuple[int, ...]
-    time: int
-    unit: float = 1.0
-    heading: str = ""
-    """That of the times."""
-    solved: int | None = None
-    saw_solution: int | None = None
-    hints: int | None = None
-    undos: int | None = None
-    classic: int | None = None
-    tester: int | None = None
-    from_play_page: bool = False
-    width: int = 3
+class _Header:
+    """Which column holds what, and in which unit the times are."""
+
+    def __init__(self, row: _Row) -> None:
+        self.headings = [_heading(cell) for cell in row.cells]
+        self._columns: dict[str | None, list[int]] = defaultdict(list)
+        for column, cell in enumerate(row.cells):
+            self._columns[_role(cell)].append(column)
+        # Beside "seconds", a plain "time" is more likely the time of day.
+        if with_units := [at for at in self._columns["time"] if _unit(row.cells[at])]:
+            self._columns[None] += [at for at in self._columns["time"] if at not in with_units]
+            self._columns["time"] = with_units
+        for role in _HEADINGS:
+            if role != "puzzle" and len(twins := self.cells(row, role)) > 1:
+                raise row.fault(
+                    f"{' and '.join(map(quoted, twins))} could each be `{role}`; keep one"
+                )
+        others = list(filter(None, self.cells(row, None)))
+        for cell in others:
+            for meant in get_close_matches(_heading(cell), ("solved", "sawsolution"), 1, 0.8):
+                if not self._columns[_ROLE_OF[meant]]:
+                    raise row.fault(
+                        f"unknown column {quoted(cell)}; did you mean `{_ROLE_OF[meant]}`?"
+                    )
+        if self._columns["solved"]:
+            others = [cell for cell in others if _heading(cell) not in {*_PLAY_PAGE, "points"}]
+        self.warnings = [f"columns not used: {', '.join(map(quoted, others))}"] if others else []
+        self.time = self.cell(row, "time")
+        self.unit = _unit(self.time) or 1.0
+        if not with_units and re.search(r"[(\[]", self.time):
+            self.warnings.append(
+                f"{quoted(self.time)} names no unit that is known, so times are in seconds"
+            )
+
+    def cells(self, row: _Row, role: str | None) -> list[str]:
+        return [row.cells[at] for at in self._columns[role] if at < len(row.cells)]
+
+    def cell(self, row: _Row, role: str) -> str:
+        return "".join(self.cells(row, role))
 
 
 def read_times(path: str | os.PathLike[str]) -> Times:
@@ -124,84 +150,93 @@ def _sheet_of_times(path: str) -> str:
 
 def parse_times(text: str) -> tuple[tuple[Timing, ...], tuple[str, ...]]:
     """The rows of a times file's text, and warnings."""
-    delimiter, columns, above, rows, warnings = _find_table(text)
+    delimiter, header, above, below = _find_table(text)
+    warnings, rows, files = header.warnings, [], 0
+    for row in above:
+        _require_idle(row, header)
     # Notes are set aside first, so that nothing in them counts as evidence about a column.
-    notes = [row for row in rows if _is_note(row, columns)]
-    rows = [row for row in rows if not _is_note(row, columns)]
-    for row in above + notes:
-        _require_idle(row, columns)
-    warnings += [f"line {row.line} is taken for a note: {quoted(_typed(row))}" for row in notes]
+    file_of = {}
+    for row in below:
+        if _is_header(row):  # several testers' files, joined into one
+            if [_heading(cell) for cell in row.cells] != header.headings:
+                raise row.fault("this header differs from the first one")
+            files += 1
+        elif _is_note(row, header):
+            _require_idle(row, header)
+            warnings.append(f"line {row.line} is taken for a note: {quoted(row.typed)}")
+        else:
+            rows.append(row)
+            file_of[row.line] = files
     if not rows:
         raise InvalidInput("there are no times below the header")
-    _require_unrewritten(rows, columns)
-    mark = decimal_mark([row.cell(columns.time) for row in rows], delimiter)
+    _require_unrewritten(rows, header)
+    mark = decimal_mark([header.cell(row, "time") for row in rows], delimiter)
     # An empty `solved` is the answer that the column never gives.
-    answers = {_FLAG_OF.get(_word(row.cell(columns.solved)).replace(" ", "")) for row in rows}
+    answers = {_FLAG_OF.get(_word(header.cell(row, "solved")).replace(" ", "")) for row in rows}
     blank = None if answers >= {True, False} else True not in answers
+    unmarked = [row.line for row in rows if not header.cell(row, "solved")]
+    if unmarked and answers != {None}:
+        meant = "yes" if blank else "no"
+        warnings.append(f"an empty `solved`, as on line {unmarked[0]}, is {meant}")
     timings = []
     for row in rows:
         try:
-            timings.append(_timing(row, columns, mark, blank))
+            timings.append(_timing(row, header, mark, blank, file_of[row.line]))
         except InvalidInput as error:
-            raise error.within(f"line {row.line}") from None
-    unmarked = [row.line for row in rows if not row.cell(columns.solved)]
-    if unmarked and answers != {None}:
-        warnings.append(
-            f"an empty `solved`, as on line {unmarked[0]}, is {'yes' if blank else 'no'}"
-        )
+            raise row.fault(error.cause) from None
     return tuple(timings), tuple(warnings)
 
 
-def _require_idle(row: _Row, columns: _Columns) -> None:
+def _require_idle(row: _Row, header: _Header) -> None:
     """Prose is never applied, so refuse any that gives another unit, or may be a row of times."""
-    text = _word(_typed(row))
+    text = _word(row.typed)
     units = {unit_named(word) for word in re.findall(r"(?:\bin |[(\[]|^)([a-z]{2,})\b", text)}
     if text.startswith("#") or _SUMMARY.match(text):
         return
-    if units - {None, columns.unit, unit_named("day")}:
+    if units - {None, header.unit, unit_named("day")}:
         advice = "give the unit in the heading, as in `minutes` or `time (s)`"
-    elif is_duration(row.cell(columns.time)) or re.fullmatch(r"[^,;]+[;\t]\d[\d:.]*", text):
+    elif is_duration(header.cell(row, "time")) or re.fullmatch(r"[^,;]+[;\t]\d[\d:.]*", text):
         advice = "put a time below the header, and part its cells as the header's are"
     else:
         return
-    cause = f"{quoted(_typed(row))} is not applied; {advice}, or start the line with #"
-    raise InvalidInput(cause, f"line {row.line}")
+    raise row.fault(f"{quoted(row.typed)} is not applied; {advice}, or start the line with #")
 
 
-def _require_unrewritten(rows: list[_Row], columns: _Columns) -> None:
+def _require_unrewritten(rows: list[_Row], header: _Header) -> None:
     """A spreadsheet takes 4:10 for hours and minutes, and saves it as 04:10:00."""
-    long = [row for row in rows if re.fullmatch(r"\d+:\d\d:[\d.,]+", row.cell(columns.time))]
-    rounded = [row for row in long if row.cell(columns.time).endswith(":00")]
-    in_hours = re.search(r"(?<![a-z])h", columns.heading)
-    if not in_hours and (rounded == long or ":" in columns.heading):
-        for row in rounded:
-            if not re.match("0+:", cell := row.cell(columns.time)):
-                raise InvalidInput(
-                    f"{cell} may be minutes and seconds that a spreadsheet rewrote; give the "
-                    "times in seconds, or if it is hours, head the column `time (h:mm:ss)`",
-                    f"line {row.line}",
-                )
+    times = [(row, header.cell(row, "time")) for row in rows]
+    long = [(row, time) for row, time in times if re.fullmatch(r"\d+:\d\d:[\d.,]+", time)]
+    rounded = [(row, time) for row, time in long if time.endswith(":00")]
+    in_hours = re.search(r"(?<![a-z])h", _word(header.time))
+    for row, time in rounded if not in_hours and (rounded == long or ":" in header.time) else ():
+        if not re.match("0+:", time):
+            raise row.fault(
+                f"{time} may be minutes and seconds that a spreadsheet rewrote; give the "
+                "times in seconds, or if it is hours, head the column `time (h:mm:ss)`"
+            )
 
 
-def _timing(row: _Row, columns: _Columns, mark: str | None, blank: bool | None) -> Timing:
-    if any(row.cells[columns.width :]):
+def _timing(row: _Row, header: _Header, mark: str | None, blank: bool | None, file: int) -> Timing:
+    if any(row.cells[(width := len(header.headings)) :]):
         raise InvalidInput(
-            f"there are more cells than the {columns.width} expected in {quoted(_typed(row))}; "
+            f"there are more cells than the {width} expected in {quoted(row.typed)}; "
             "put quotes round a name or a number that holds the separator"
         )
-    time = row.cell(columns.time)
+    cell = {role: header.cell(row, role) for role in _HEADINGS}
+    time, name = cell["time"], " ".join(_word(cell["tester"]).split()).rstrip(".")
     if no_time(time) and (blank is None or _word(time) in ("dnf", "gave up")):
         blank = False
     return Timing(
         row.line,
-        tuple(unguarded(row.cell(column)) for column in columns.keys if row.cell(column)),
-        None if no_time(time) else seconds_in(time, columns.unit, mark),
-        _flag(row.cell(columns.solved), "solved", blank=blank),
-        _flag(row.cell(columns.saw_solution), "saw_solution", blank=False),
-        _tester(row, columns),
-        hinted=_used(row.cell(columns.hints), "hints"),
-        undid=_used(row.cell(columns.undos), "undos"),
-        classic=_flag(row.cell(columns.classic), "classic", blank=False),
+        tuple(unguarded(key) for key in header.cells(row, "puzzle") if key),
+        None if no_time(time) else seconds_in(time, header.unit, mark),
+        _flag(cell["solved"], "solved", blank=blank),
+        _flag(cell["saw_solution"], "saw_solution"),
+        # A file that the play page saved is one tester's.
+        (0, name) if name else (file, "") if _PLAY_PAGE.issubset(header.headings) else None,
+        hinted=_used(cell["hints"], "hints"),
+        undid=_used(cell["undos"], "undos"),
+        classic=_flag(cell["classic"], "classic"),
     )
 
 
@@ -209,79 +244,60 @@ def _used(cell: str, column: str) -> bool:
     """Whether a count, or a yes or no, says that some help was taken."""
     if count := re.fullmatch(r"([0-9]+)(?:[.,]0+)?", _word(cell)):
         return any(digit != "0" for digit in count[1])
-    return not no_time(cell) and _flag(cell, column, blank=False)
+    return not no_time(cell) and _flag(cell, column)
 
 
-def _tester(row: _Row, columns: _Columns) -> tuple[int, str] | None:
-    """The person named, or else the one whose play page saved this part of the file."""
-    if name := " ".join(_word(row.cell(columns.tester)).split()):
-        return 0, name
-    return (row.part, "") if columns.from_play_page else None
-
-
-def _flag(cell: str, column: str, *, blank: bool | None) -> bool:
+def _flag(cell: str, column: str, *, blank: bool | None = False) -> bool:
     word = _word(cell).replace(" ", "")
     if (flag := _FLAG_OF.get(word) if word else blank) is None:
         raise InvalidInput(f"`{column}` is yes or no, not {quoted(cell)}")
     return flag
 
 
-def _is_note(row: _Row, columns: _Columns) -> bool:
-    filled = [cell for cell in row.cells if cell]
-    if filled and _SUMMARY.fullmatch(_word(filled[0])):  # a spreadsheet's last row
-        return not row.cell(columns.solved) and not row.cell(columns.tester)
-    units = not any(map(row.cell, columns.keys)) and unit_named(
-        row.cell(columns.time).strip("()[]")
-    )
-    return bool(units) or (len(filled) == 1 and (len(row.cells) == 1 or filled[0][:2] == "# "))
+def _is_note(row: _Row, header: _Header) -> bool:
+    first, *others = filter(None, row.cells)
+    if _SUMMARY.fullmatch(_word(first)):  # a spreadsheet's last row
+        return not header.cell(row, "solved") and not header.cell(row, "tester")
+    if not header.cell(row, "puzzle") and unit_named(header.cell(row, "time").strip("()[]")):
+        return True
+    return not others and (len(row.cells) == 1 or first.startswith("# "))
 
 
-def _find_table(text: str) -> tuple[str, _Columns, list[_Row], list[_Row], list[str]]:
-    """The separator, the columns, the rows above the header and below it, and warnings."""
+def _find_table(text: str) -> tuple[str, _Header, list[_Row], list[_Row]]:
+    """The separator, the header, and the rows above it and below."""
     splits = {delimiter: _rows(text, delimiter) for delimiter in _DELIMITERS}
     for delimiter, rows in splits.items():
-        for place, header in enumerate(rows[:_HEADER_WITHIN]):
-            if _is_header(header) and _parts_rows(delimiter, header, rows[place + 1 :]):
-                _require_closed_quotes(text, delimiter)
-                columns, warnings = _columns(header)
-                below = list(_without_repeats(rows[place + 1 :], header))
-                return delimiter, columns, rows[:place], below, warnings
+        for place, row in enumerate(rows[:_HEADER_WITHIN]):
+            below = rows[place + 1 :]
+            # Spaces part the words of a title too, so they count only where times line up below.
+            timed = (len(each.cells) for each in below if any(map(is_duration, each.cells)))
+            if _is_header(row) and (delimiter != " " or len(row.cells) in timed):
+                return delimiter, _Header(row), rows[:place], _closed(below)
     for delimiter, rows in splits.items():
-        rows_with_times = [row for row in rows if is_duration(row.cell(1))]
-        first = next((row for row in rows if any(row.cells[1:])), None)
-        if first in rows_with_times and 2 * len(rows_with_times) > len(rows) - 2:
-            _require_closed_quotes(text, delimiter)
-            _require_one_reading(rows_with_times, delimiter)
-            return delimiter, _Columns(keys=(0,), time=1, solved=2), [], rows, []
+        parted = [row for row in rows if any(row.cells[1:])]
+        with_times = [row for row in parted if is_duration(row.cells[1])]
+        if parted and parted[0] in with_times and 2 * len(with_times) > len(rows) - 2:
+            if delimiter == " " and any(row.cells[2:] for row in with_times):  # as "Puzzle 1 0"
+                raise InvalidInput(
+                    "spaces alone do not show where each name ends; use commas or tabs"
+                )
+            return delimiter, _Header(_Row(0, ["puzzle", "seconds", "solved"])), [], _closed(rows)
     raise InvalidInput(
         "found no table of times; give it a header such as `name,seconds` or `id,seconds,solved`"
     )
 
 
-def _parts_rows(delimiter: str, header: _Row, below: list[_Row]) -> bool:
-    """Spaces part the words of a title too, so they count only where times line up below."""
-    if delimiter != _SPACES:
-        return True
-    return any(
-        len(row.cells) == len(header.cells) and any(map(is_duration, row.cells)) for row in below
-    )
-
-
-def _require_one_reading(rows: list[_Row], delimiter: str) -> None:
-    """With no header, "Puzzle 1 0" could be a time of 1 that was not solved."""
-    if delimiter == _SPACES and any(len(row.cells) > 2 for row in rows):
-        raise InvalidInput("spaces alone do not show where each name ends; use commas or tabs")
-
-
 def _rows(text: str, delimiter: str) -> list[_Row]:
     """The rows that hold something, split one way. None, if the text cannot be split so."""
     rows = []
-    if delimiter == _SPACES:
+    if delimiter == " ":
         for number, line in enumerate(text.split("\n"), 1):
             gap = r"\s{2,}" if re.search(r"\S\s{2,}\S", line) else r"\s+"
             rows.append(_Row(number, re.split(gap, line.strip())))
     else:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        reader = csv.reader(
+            io.StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True
+        )
         number = 1
         try:
             for cells in reader:
@@ -292,74 +308,15 @@ def _rows(text: str, delimiter: str) -> list[_Row]:
     return [row for row in rows if not _DECORATION.fullmatch(delimiter.join(row.cells))]
 
 
-def _require_closed_quotes(text: str, delimiter: str) -> None:
+def _closed(rows: list[_Row]) -> list[_Row]:
     """A quote left open would swallow the rows below it into one cell."""
-    if delimiter == _SPACES:
-        return
-    for row in _rows(text, delimiter):
-        if any("\n" in cell for cell in row.cells):
-            lines = "\n".join(text.split("\n")[row.line - 1 :])
-            try:
-                next(csv.reader(io.StringIO(lines), delimiter=delimiter, strict=True))
-            except csv.Error:
-                raise InvalidInput("a quote is never closed", f"line {row.line}") from None
-
-
-def _without_repeats(rows: list[_Row], header: _Row) -> Iterator[_Row]:
-    """Several testers' files joined into one have a header each."""
-    headings = [_heading(cell) for cell in header.cells]
-    part = 0
-    for row in rows:
-        if not _is_header(row):
-            yield row._replace(part=part)
-        elif [_heading(cell) for cell in row.cells] == headings:
-            part += 1
-        else:
-            raise InvalidInput("this header differs from the first one", f"line {row.line}")
+    if rows and rows[-1].typed.endswith(f"\n{_END}"):
+        raise rows[-1].fault("a quote is never closed")
+    return rows
 
 
 def _is_header(row: _Row) -> bool:
-    if any(map(is_duration, row.cells)):
-        return False
-    return {"puzzle", "time"} <= {_role(cell) for cell in row.cells}
-
-
-def _columns(header: _Row) -> tuple[_Columns, list[str]]:
-    found: dict[str | None, list[int]] = {}
-    for column, cell in enumerate(header.cells):
-        found.setdefault(_role(cell), []).append(column)
-    # Beside "seconds", a plain "time" is more likely the time of day.
-    units = {column: _unit(header.cells[column]) for column in found["time"]}
-    found["time"] = [column for column, unit in units.items() if unit] or found["time"]
-    for role in ("time", *_OPTIONAL):
-        if len(found.get(role, ())) > 1:
-            both = " and ".join(quoted(header.cells[column]) for column in found[role])
-            raise InvalidInput(f"{both} could each be `{role}`; keep one", f"line {header.line}")
-    used = {column for role, columns in found.items() if role for column in columns}
-    others = [cell for column, cell in enumerate(header.cells) if cell and column not in used]
-    for cell in others:
-        for meant in get_close_matches(_heading(cell), ("solved", "sawsolution"), 1, 0.8):
-            if _ROLE_OF[meant] not in found:
-                advice = f"did you mean `{_ROLE_OF[meant]}`?"
-                raise InvalidInput(
-                    f"unknown column {quoted(cell)}; {advice}", f"line {header.line}"
-                )
-    if "solved" in found:
-        others = [cell for cell in others if _heading(cell) not in {*_PLAY_PAGE_EXTRAS, "points"}]
-    columns = _Columns(
-        keys=tuple(found["puzzle"]),
-        time=found["time"][0],
-        unit=units[found["time"][0]] or 1.0,
-        from_play_page=set(map(_heading, header.cells)) >= _PLAY_PAGE_EXTRAS,
-        width=len(header.cells),
-        heading=_word(header.cells[found["time"][0]]),
-        **{role: found[role][0] for role in _OPTIONAL if role in found},
-    )
-    warnings = [f"columns not used: {', '.join(map(quoted, others))}"] if others else []
-    heading = header.cells[columns.time]
-    if not units[columns.time] and re.search(r"[(\[]", heading):
-        warnings.append(f"{quoted(heading)} names no unit that is known, so times are in seconds")
-    return columns, warnings
+    return {"puzzle", "time"} <= set(map(_role, row.cells)) and not any(map(is_duration, row.cells))
 
 
 def _role(cell: str) -> str | None:
@@ -385,7 +342,3 @@ def _heading(cell: str) -> str:
 
 def _word(cell: str) -> str:
     return plain(cell).strip().casefold()
-
-
-def _typed(row: _Row) -> str:
-    return " ".join(filter(None, row.cells))

@@ -33,17 +33,18 @@ from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.terminal import aligned
 from boxsolve.core.validation import as_truth
 from boxsolve.reading.assumed import Assumed, Warn
-from boxsolve.reading.fields import Keys, cells_in
+from boxsolve.reading.fields import CELL, Keys, cells_in
 from boxsolve.reading.grammar import SETTINGS, SEVERAL, Grammar, Sheet, heading
 from boxsolve.reading.grids import rectangle, tidied, uneven_gap
 from boxsolve.reading.lines import Line
 
+_SIDE_NAME = f"(?:{'|'.join(SIDES)})"
 SIGNS = re.compile(
-    rf"(?im)(?<!\S)[hr?](?!\S)|^[hr](?=\.\.)|\b(?:{ATOM}|{'|'.join(SIDES)}|rays?|size)\b|->|\(\d"
+    rf"(?im)(?<!\S)[hr?](?!\S)|^[hr](?=\.\.)|\b(?:{ATOM}|{_SIDE_NAME}|rays?|size)\b|->|\(\d"
 )
 """What shows that a text which cannot be read was meant as a box."""
 
-_SIDE = re.compile(rf"(?i)[-*+. ]*({'|'.join(SIDES)})\**(?P<colon> ?[:=]\**)?(?: |(?<=[:=]))(.+)")
+_SIDE = re.compile(rf"(?i)[-*+. ]*({_SIDE_NAME})\**(?P<colon> ?[:=]\**)?(?: |(?<=[:=]))(.+)")
 _UNSPACED_ROW = re.compile(
     r"(?!No\. ?\d)([0-9]+|[?A-Za-z]) ?([-._Oo●○A][-._Oo●○A ]*?) ?([0-9]+|[?A-Za-z])"
 )
@@ -93,6 +94,10 @@ GRAMMAR = Grammar(
     _spaced_out,
     LEGEND,
     {
+        rf"(?i)\b(?:answer|solution|key)\b.*(?:{CELL}|\b[a-z]\d\b)": "`key: r1c2 r3c4`",
+        rf"(?i)\b{_SIDE_NAME} \w+ (?:is|should be) (?:an? )?(?:[hr]|hit|\d+)\b": "the ring",
+    },
+    {
         "atom_count": rf"(?:there (?:is|are) |find (?:the )?)?({SPAN}) (?:hidden )?(?:{ATOM})"
         r"(?: hidden)?(?: in the box)?!?",
         "key": r"atoms\W+(r(?:ow)? ?\d.*|(?:\d++\W*+){4,})",
@@ -123,6 +128,8 @@ def from_text(lines: list[Line], assumed: Assumed, warn: Warn) -> Box:
         if sides:
             raise grid[0].fault("the results are given twice: as a ring, and side by side")
         sides = ring.sides
+        if ring.blanks and atoms and not _is_emacs(sheet):
+            _require_more_than_initials(ring, grid)
         if ring.blanks:
             warn(f"{ring.blanks} blank ports were read as unfired; write ? to say so")
     if sides and (extras := rays or listed):
@@ -183,15 +190,24 @@ def to_text(box: Box) -> str:
 
 
 def _settle_count(sheet: Sheet, assumed: Assumed) -> None:
-    """Where no setting gives the count and prose speaks of one, not even a key may stand in."""
-    for line in () if "atom_count" in sheet.values else sheet.lines:
-        text = line.words.lower()
-        if re.search(rf"\b(?:{ATOM}|k ?=)", text) and re.search(
+    """Where prose speaks of a count, a setting must allow it, or --atoms overrule it."""
+    stated = sheet.values.get("atom_count")
+    for line in sheet.lines:
+        text, fault = line.words.lower(), f"{quoted(line.words, 60)} is not applied"
+        if stated is not None:
+            said = re.findall(rf"\b(?:\d{{1,3}}|{NUMBER_WORDS})(?= (?:hidden )?(?:{ATOM})\b)", text)
+            least, most = stated if isinstance(stated, tuple) else (stated, stated)
+            if not all(least <= parse_count(each) <= most for each in said):
+                raise line.fault(
+                    f"{fault}, and gives another count; say it as in `atoms: 3-5`, "
+                    "or start the line with `note:`"
+                )
+        elif re.search(rf"\b(?:{ATOM}|k ?=)", text) and re.search(
             rf"\d|\b(?:{NUMBER_WORDS})\b", text
         ):
             if assumed.atoms is None:
                 raise line.fault(
-                    f"the atom count is missing, since {quoted(line.words, 60)} is not applied; "
+                    f"the atom count is missing, since {fault}; "
                     "add a line such as `atoms: 4` or `atoms: 3-5`, or give --atoms"
                 )
             sheet.values["atom_count"] = assumed.atoms
@@ -243,6 +259,17 @@ def _ring(sheet: Sheet, grid: list[Line]) -> Ring | None:
             if results > 1:  # one stray sign is a damaged layout
                 raise
     return None
+
+
+def _require_more_than_initials(ring: Ring, grid: list[Line]) -> None:
+    """A signature under a layout, such as "H", must not become the only result of a table."""
+    fired = [side for side, marks in ring.sides.items() if set(marks) != {"?"}]
+    if fired in (["top"], ["bottom"]):
+        line = grid[0 if fired == ["top"] else -1]
+        raise line.fault(
+            f"{quoted(line.words)} could be results or a note beside a layout; "
+            "write ? at each unfired port, or start the line with `note:`"
+        )
 
 
 def _layout(sheet: Sheet, grid: list[Line]) -> list[Line]:

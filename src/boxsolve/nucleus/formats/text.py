@@ -11,7 +11,7 @@ from boxsolve.core.validation import as_truth
 from boxsolve.nucleus.formats.json_form import RULES, TOPICS, from_json
 from boxsolve.nucleus.puzzle import EMITTER_LETTERS, RULE_OPTIONS, Chamber, unusual
 from boxsolve.reading.assumed import Assumed, Warn
-from boxsolve.reading.fields import Keys
+from boxsolve.reading.fields import CELL, Keys
 from boxsolve.reading.grammar import SETTINGS, SEVERAL, Grammar, Sheet, as_value, heading, number
 from boxsolve.reading.grids import EMPTY_MARKS, rectangle, tidied, uneven_gap
 from boxsolve.reading.lines import Line
@@ -148,6 +148,14 @@ GRAMMAR = Grammar(
     _is_cell,
     _spaced_out,
     _LEGEND,
+    {
+        r"(?i)\b(?:par|slack|budget)\W*(?:of |is )?(\d{1,9})|\b(\d{1,9}) pulses": (
+            "`par: 7`, `slack: 2` or `budget: 9`"
+        ),
+        r"\b(?i:plan|solution|answer|key)\b\W+(?:is\W+)?[A-L]{2,}\b": "`plan: ABBA`",
+        r"\b(?:[A-L]|letters) (?:is|are) solid\b": "`emitters_block: yes`",
+        rf"(?i)^\W*(?:{CELL})": "the grid",
+    },
 )
 
 
