@@ -241,3 +241,28 @@ def test_runs_of_the_same_boards_are_told_apart_and_capped_alike():
     [row] = boxsolve.compare(pd.concat([lean, other]), "lean").itertuples()
     assert (row.configuration, row.pairs, row.timeouts) == ("cpsat encoding=textbook", 3, 2)
     assert row.ratio == pytest.approx((2 * 5 * 1) ** (1 / 3))
+
+
+def test_a_side_that_gives_up_first_wins_nothing(cli, tmp_path):
+    instances = {"game": "nucleus", "par": "4-6", "count": 5}
+    vary = {"engine": "sat", "max_pulses": [2, 9]}
+    boxsolve.run({"instances": instances, "vary": vary}, tmp_path, jobs=1)
+    query(tmp_path, "UPDATE trials SET seconds = iif(configuration = 2, 1, 0.01 * number)")
+    ran = cli("report", tmp_path, "--baseline", "max_pulses=9")
+    assert "lower, but only it stopped with no verdict on 5" in ran.err
+    assert "<strong>" not in (tmp_path / "report.html").read_text()
+    assert pd.read_csv(tmp_path / "tables/times.csv")["solved"][0] == "5 (5 with no verdict)"
+    [row] = boxsolve.compare(tmp_path, "max_pulses=2").itertuples()
+    assert (row.stopped, row.baseline_stopped, row.timed_apart) == (0, 5, 0)
+
+
+def test_a_configuration_that_was_timed_later_wins_nothing(cli, tmp_path):
+    instances = {"game": "blackbox", "size": 6, "atoms": 2, "count": 5}
+    for engines in (["reference"], ["reference", "sat"]):
+        boxsolve.run({"instances": instances, "vary": {"engine": engines}}, tmp_path, jobs=1)
+    query(tmp_path, "UPDATE sessions SET started = '2020-01-0' || id")
+    query(tmp_path, "UPDATE trials SET seconds = iif(configuration = 1, 1, 0.01 * number)")
+    ran = cli("report", tmp_path, "--baseline", "reference")
+    assert "lower, but the two were timed apart on 5" in ran.err
+    assert "<strong>" not in (tmp_path / "report.html").read_text()
+    assert boxsolve.compare(tmp_path, "reference", metric="solutions")["timed_apart"][0] == 0

@@ -64,7 +64,7 @@ def test_a_run_keeps_its_files_and_can_be_reported_on_again(cli, pack, tmp_path)
     for kept in (source, spec):
         assert cli("run", spec, "-o", kept).status == 2
     assert cli("run", spec, "-o", tmp_path, "-j", 1).status == 0
-    (tmp_path / "results.csv").write_text("from an earlier report")
+    (tmp_path / "results.csv").write_text("puzzle_id,name,game,source,size\n")  # as 0.2.0 began it
     assert cli("report", tmp_path).status == 0
     assert BOX.id in (tmp_path / "results.csv").read_text()
     assert boxsolve.load(source) == BOX

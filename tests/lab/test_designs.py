@@ -193,6 +193,15 @@ def test_a_runs_table_joins_that_of_grades_and_of_results(pack, tmp_path):
     solved = boxsolve.results_table([boxsolve.solve(BOX, engine="reference")])
     joined = ran.merge(solved, on="id").merge(boxsolve.grade_table([BOX]), on="id")
     assert list(joined["id"]) == [BOX.id]
+    assert "puzzle_id" not in joined
+    shared = ["id", "game", "name", "verdict"]
+    assert len(ran.merge(solved, on=shared).merge(boxsolve.grade_table([BOX]), on=shared)) == 1
+
+
+def test_no_quick_trial_is_paid_for_the_watch_on_its_time(tmp_path):
+    instances = {"game": "blackbox", "size": 3, "atoms": 1, "count": 5000}
+    table = rows_of({"cpu_limit": 0.1, "instances": instances}, tmp_path)
+    assert table["cpu_seconds"].min() > 0
 
 
 @pytest.mark.slow

@@ -79,6 +79,8 @@ def test_a_dry_run_writes_nothing(cli, tmp_path):
         ('plugins = ["gone.py"]' + BOXES, "no such Python file"),
         ("", "needs an [instances] table"),
         (BOXES + "count 50", "line 10"),
+        (BOXES + ', "cpsat"]', "line 10"),
+        (BOXES.replace('"blackbox"', "blackbox"), "with text in 'quotes'"),
         ("seed: 5" + BOXES, "'seed: 5'; write a setting as key = value"),
         (BOXES + "Time limit: 5 s", "'Time limit: 5 s'"),
         (BOXES + "- repeats 3 times", "'- repeats 3 times'"),

@@ -86,7 +86,17 @@ _CAVEATS = {"timeouts": "with a time-out", "left_out": "left out"}
 def _finding(pairs: Pairs, row: "pd.Series[Any]") -> str:
     if row["disputed"] or row["unsound"] or pairs.baseline in pairs.unsound:
         return "answers disagree"
-    return "lower" if row["high"] < 1 else "higher" if row["low"] > 1 else "no clear difference"
+    if not (row["high"] < 1 or row["low"] > 1):
+        return "no clear difference"
+    # The side that gives up first is quick for that alone.
+    side, stopped, who = ("lower", "stopped", "it")
+    if row["low"] > 1:
+        side, stopped, who = ("higher", "baseline_stopped", "the baseline")
+    doubts = {
+        f"only {who} stopped with no verdict on {row[stopped]:,}": row[stopped],
+        f"the two were timed apart on {row['timed_apart']:,}": row["timed_apart"],
+    }
+    return ", but ".join([side, *(words for words, count in doubts.items() if count)])
 
 
 def _interval(row: "pd.Series[Any]") -> str:

@@ -13,7 +13,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from scipy import stats
 
 from boxsolve.analysis.results import read_results
-from boxsolve.analysis.statistics import CLOCKS, CONFIDENCE, By
+from boxsolve.analysis.statistics import CLOCKS, CONFIDENCE, By, clock_of
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
@@ -30,6 +30,14 @@ _NAME = "configuration"
 _BOARD, _OURS, _BASE = "\0board", "\0ours", "\0base"
 _UNSOLVED, _MEASURED, _DISPUTED = "\0unsolved", "\0measured", "\0disputed"
 _FLAGS = [_UNSOLVED, _MEASURED, _DISPUTED]
+_STOPPED, _STARTED = "\0stopped", "\0started"
+_UNEQUAL = {name: f"\0{name} only" for name in ("stopped", "baseline_stopped", "timed_apart")}
+"""The ways in which the two sides of a pair may not be alike, by their columns in `compare`."""
+
+APART = (
+    "Some configurations were timed apart, in different runs or starts of a run, so a change in "
+    "the machine or its load would pass for a difference. Repeat them in one run to be sure."
+)
 
 
 def compare(
@@ -92,6 +100,7 @@ class Pairs:
                 "timeouts": int(rows[_UNSOLVED].sum()),
                 "left_out": len(rows) - len(each),
                 "disputed": int(rows[_DISPUTED].sum()),
+                **{name: int(each[flag].sum()) for name, flag in _UNEQUAL.items()},
                 "unsound": key[0] in self.unsound,
                 "baseline": self.baseline,
                 "metric": self.metric,
@@ -126,6 +135,8 @@ class Pairs:
             )
         if self.boards[_DISPUTED].any():
             sentences.append("A board is left out where either side's answer is in dispute.")
+        if self.boards[_UNEQUAL["timed_apart"]].any():
+            sentences.append(APART)
         if self.shift:
             sentences.append(f"Some values are 0, so {self.shift:.3g} is added to all.")
         return " ".join(sentences)
@@ -158,16 +169,22 @@ def pair(trials: pd.DataFrame, baseline: str, metric: str, by: By = ()) -> Pairs
     table = trials[keys].copy()
     table[_NAME], table[_OURS] = names, np.log(values + shift)
     table[_UNSOLVED], table[_MEASURED], table[_DISPUTED] = unsolved, ~unsolved, disputed
+    table[_STOPPED] = stopped_early(trials)
+    table[_STARTED] = pd.factorize(trials["started"])[0] if "started" in trials else 0
     if "verdict" in groups:
         table["verdict"] = settled_verdicts(trials, [_BOARD, *options])
-    cells = _pooled(table, [*keys, _NAME], [_OURS])
+    cells = _pooled(table, [*keys, _NAME], [_OURS, _STARTED], [*_FLAGS, _STOPPED])
     is_base = cells[_NAME] == chosen
     base = cells[is_base].drop(columns=_NAME).rename(columns={_OURS: _BASE})
     both = cells[~is_base].merge(base, on=keys, suffixes=("", " too"))
     for flag in _FLAGS:
         both[flag] |= both[f"{flag} too"]
+    ours, theirs = both[_STOPPED], both[f"{_STOPPED} too"]
+    apart = (both[_STARTED] != both[f"{_STARTED} too"]) & (clock_of(metric) is not None)
+    for flag, holds in zip(_UNEQUAL.values(), (ours > theirs, theirs > ours, apart), strict=True):
+        both[flag] = holds
     # Trials on one board are not independent, however its rules or a task's options vary.
-    boards = _pooled(both, [_NAME, *groups, _BOARD], [_OURS, _BASE])
+    boards = _pooled(both, [_NAME, *groups, _BOARD], [_OURS, _BASE], [*_FLAGS, *_UNEQUAL.values()])
     flagged = trials["unsound"].eq(True) if "unsound" in trials else disputed
     return Pairs(
         boards, chosen, baseline, others, metric, groups, shift, limits, set(names[flagged])
@@ -181,6 +198,11 @@ def settled_verdicts(trials: pd.DataFrame, puzzle: Sequence[str]) -> "pd.Series[
         known = known.mask(trials["unsound"].eq(True))
     groups = known.groupby([trials[key] for key in puzzle], observed=True, dropna=False)
     return groups.transform("first").fillna(Verdict.UNKNOWN.value)
+
+
+def stopped_early(trials: pd.DataFrame) -> "pd.Series[bool]":
+    """Whether each trial stopped at its `limit` or `max_pulses`, as asked, with no verdict."""
+    return (trials["status"] == "ok") & (trials.get("verdict") == Verdict.UNKNOWN)
 
 
 def require_metric(trials: pd.DataFrame, metric: str) -> None:
@@ -288,11 +310,13 @@ def _configurations(trials: pd.DataFrame, baseline: str) -> tuple["pd.Series[Any
     return names, matches[0], options
 
 
-def _pooled(table: pd.DataFrame, keys: list[str], logs: list[str]) -> pd.DataFrame:
+def _pooled(
+    table: pd.DataFrame, keys: list[str], logs: list[str], flags: list[str]
+) -> pd.DataFrame:
     """Each group's means. A missing value spoils its mean, as the rest would be the lucky ones."""
     groups = table.groupby(keys, observed=True, dropna=False)
     means = groups[logs].mean().where(groups[logs].count().eq(groups.size(), axis=0))
-    return pd.concat([means, groups[_FLAGS].any()], axis=1).reset_index()
+    return pd.concat([means, groups[flags].any()], axis=1).reset_index()
 
 
 def _can_be_tested(pairs: pd.DataFrame) -> bool:

@@ -35,16 +35,16 @@ from boxsolve.lab.tasks import from_grading, from_result, is_grading
 _TRIALS = """
     SELECT puzzle_id AS id, boards.name, source, number, board_id, draws, traits_json,
         configuration, repeat, status, verdict, seconds, cpu_seconds, findings_json,
-        statistics_json, message, host, session,
+        statistics_json, message, host, session, started,
         coalesce(trials.puzzle_json, boards.puzzle_json) AS puzzle
-    FROM trials LEFT JOIN boards USING (source, number)
+    FROM trials LEFT JOIN boards USING (source, number) JOIN sessions ON sessions.id = session
     ORDER BY source, number, configuration, repeat
 """
 _MEANING = ("task", "seed", "time_limit", "cpu_limit", "memory_limit")
 _MEASURED = ("repeat", "status", "verdict", "seconds", "cpu_seconds")
 _LAST = (
     *("disputed", "unsound", "message", "time_limit", "cpu_limit", "task_options"),
-    *("host", "session", "puzzle_id", "puzzle"),
+    *("host", "session", "started", "puzzle"),
 )
 _ASKED_COLUMNS = {"par": "asked_par"}
 """Shape options whose own names are those of findings."""
@@ -121,8 +121,7 @@ def results_table(results: Iterable[Result | Grading]) -> pd.DataFrame:
             {"id": puzzle.id, "name": puzzle.name, "game": puzzle.game}
             | {"rows": puzzle.rows, "cols": puzzle.cols, **traits(puzzle)}
             | {"verdict": found.verdict, "seconds": found.seconds, **found.findings}
-            | {"stat": dict(found.statistics), "message": found.message}
-            | {"puzzle_id": puzzle.id, "puzzle": dumps(puzzle)}
+            | {"stat": dict(found.statistics), "message": found.message, "puzzle": dumps(puzzle)}
         )
     columns = _spread(rows) or {key: [] for key in ("id", "name", "verdict", "seconds")}
     order = sorted(columns, key=lambda name: name in _LAST)
@@ -153,7 +152,7 @@ def read_run(folder: str | os.PathLike[str]) -> Run:
     _add(columns, _spread(list(map(json.loads, stored["statistics_json"])), "stat_"))
     # A table's `attrs` are lost when it is joined to another, so what `compare` needs is a column.
     stored |= {key: [facts[key] or inf] * len(rows) for key in ("time_limit", "cpu_limit")}
-    stored |= {"task_options": [json.dumps(options)] * len(rows), "puzzle_id": stored["id"]}
+    stored["task_options"] = [json.dumps(options)] * len(rows)
     columns |= {key: stored[key] for key in _LAST}
     trials = pd.DataFrame({name: _series(values) for name, values in columns.items()})
     trials = trials.astype(

@@ -8,7 +8,7 @@ import pandas as pd
 from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table
 from boxsolve.analysis.figures import panels
-from boxsolve.analysis.pairing import pair, settled_verdicts
+from boxsolve.analysis.pairing import APART, pair, settled_verdicts, stopped_early
 from boxsolve.analysis.statistics import CLOCKS, solving_times, timings
 from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label, parts_of
 from boxsolve.analysis.transition import swept_axis
@@ -41,6 +41,10 @@ def speed_section(sweep: Sweep) -> Section:
         text += f" The trials of {seeds:,} solver seeds are pooled."
     if (trials["status"] == "disagreement").any():
         text += " An answer that is wrong or in dispute counts as an error."
+    if stopped_early(trials).any():
+        text += " A trial that stopped at its limit or max_pulses with no verdict counts as solved."
+    if trials.groupby(SETUP, observed=True)["started"].min().nunique() > 1:
+        text += f" {APART}"
     if setups > 1:
         text += " The lowest PAR2 is bold only where paired comparisons put it ahead of all others."
     section = Section("Engines" if setups > 1 else "Time", text + _agreement(sweep))
@@ -89,7 +93,8 @@ def _winners(sweep: Sweep, trials: pd.DataFrame, found: pd.DataFrame) -> set[tup
     for leader, led in leaders.groupby(SETUP, observed=True):
         ratios = pair(trials, str(leader), sweep.clock, GROUP).ratios()
         for group in led[GROUP] if GROUP in ratios else ():
-            behind = ratios["low"][ratios[GROUP] == group] > 1
+            rows = ratios[ratios[GROUP] == group]
+            behind = (rows["low"] > 1) & (rows["baseline_stopped"] + rows["timed_apart"] == 0)
             if 0 < behind.sum() == (found[GROUP] == group).sum() - 1:
                 winners.add((group, str(leader)))
     return winners
@@ -101,11 +106,13 @@ def _overall(sweep: Sweep, trials: pd.DataFrame) -> Table:
     winners = _winners(sweep, trials, found)
     broken = trials["status"].isin(["error", "crashed", "disagreement"])
     errors = broken.groupby(trials[SETUP], observed=True).sum()
+    stopped = stopped_early(trials).groupby(trials[SETUP], observed=True).sum()
+    asides = {setup: f"{count:,} with no verdict" for setup, count in stopped.items() if count}
     rows = [
         [
             row[SETUP],
             f"{row['trials']:,}",
-            f"{row['solved']:,}",
+            Cell(f"{row['solved']:,}", asides.get(row[SETUP], "")),
             f"{row['trials'] - row['solved'] - errors[row[SETUP]]:,}",
             f"{errors[row[SETUP]]:,}",
             _median(row, limit),

@@ -34,9 +34,8 @@ def take_charge(scratch: str) -> None:
     if sys.platform == "win32":
         return
     os.setpgid(0, 0)
-    signal.signal(
-        signal.SIGTTOU, signal.SIG_IGN
-    )  # outside the terminal's group, it may still print
+    # Outside the terminal's group, it may still print.
+    signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     readable, writable = os.pipe()
     command = ["/bin/sh", "-c", _SWEEPER, "sh", str(os.getpid()), scratch]
     subprocess.run(command, stdin=readable, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -95,11 +94,12 @@ class ProgramWatch:
 
     def begin(self) -> None:
         """Start a trial."""
-        self._earlier = descendants()
-        self._sizes = {process: _resident(process) for process in self._earlier}
-        self._reached: str | None = None
-        self._cpu_before = self._cpu_seconds(self._earlier)
-        self._began = monotonic()
+        with self._guard:
+            self._earlier = descendants()
+            self._sizes = {process: _resident(process) for process in self._earlier}
+            self._reached: str | None = None
+            self._cpu_before = self._cpu_seconds(self._earlier)
+            self._began = monotonic()
 
     def end(self) -> tuple[float, str | None]:
         """The trial's CPU seconds, and the limit for which its programs were killed, if any."""
@@ -107,7 +107,7 @@ class ProgramWatch:
             self._began = None
             halt(None)
         found = descendants()
-        spent = self._cpu_seconds(found) - self._cpu_before
+        spent = max(self._cpu_seconds(found) - self._cpu_before, 0.0)
         if left := found - self._earlier:
             # An idle one may be kept for the next trial, but a busy one would be charged to it.
             if _are_working(_living(left)):
@@ -124,14 +124,16 @@ class ProgramWatch:
         while True:
             sleep(min(_LOOK_SECONDS, max(self._cpu_limit / 20, 0.005)))
             with self._guard:
-                if self._began is not None:
-                    programs = descendants()
-                    spent = self._cpu_seconds(programs) - self._cpu_before
-                    if spent > self._cpu_limit:
-                        halt(_OUT_OF_CPU)
-                    if living := _living(programs):
-                        self._enforce(living, monotonic() - self._began, spent)
-                self._watching_cost = thread_time()
+                if self._began is None:
+                    continue
+                woke, programs = thread_time(), descendants()
+                spent = self._cpu_seconds(programs) - self._cpu_before
+                if spent > self._cpu_limit:
+                    halt(_OUT_OF_CPU)
+                if living := _living(programs):
+                    self._enforce(living, monotonic() - self._began, spent)
+                # Only a look that lies wholly within a trial may be taken off its time.
+                self._watching_cost += thread_time() - woke
 
     def _enforce(self, programs: set[psutil.Process], seconds: float, spent: float) -> None:
         worker = psutil.Process()

@@ -48,6 +48,7 @@ _LITERAL = re.compile(r"true|false|-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?")
 
 # pydantic would take true for 1, but not the text "True".
 _NO_TRUTH = BeforeValidator(lambda value: str(value) if isinstance(value, bool) else value)
+_OR_ALL = BeforeValidator(lambda value: None if str(value).lower() == "all" else value)
 _OR_PATH = BeforeValidator(lambda v: os.fspath(v) if isinstance(v, os.PathLike) else v)
 
 Axis = Annotated[list[T], BeforeValidator(_as_list), Field(min_length=1)]
@@ -186,7 +187,7 @@ class Vary(Table):
     engine: Axis[Text] = []
     encoding: Axis[Text] = []
     parameters: Parameters = []
-    limit: Axis[Annotated[Whole | None, BeforeValidator(lambda v: None if v == "all" else v)]] = []
+    limit: Axis[Annotated[Whole | None, _OR_ALL]] = []
     count_plans: Axis[bool] = []
     max_pulses: Axis[Whole] = []
     solver_seeds: Seeds = None
@@ -219,9 +220,10 @@ HOMES = {
 _MEANINGFUL = "|".join(
     key.replace("_", "[-_ ]") for key in HOMES if key not in ("name", "description", "notes")
 )
-# A line of TOML, or one of our keys with a value written in some other way.
+# A line of TOML, the end of a list, or one of our keys with a value written in some other way.
 _SETTING = re.compile(
-    rf"""\W*[\w."' -]+=|\s*\[[\[\w."' -]+\]+\s*(#|$)|\W*({_MEANINGFUL})(\W*:|\s+\S+\s*$|\s+\d)""",
+    r"""\W*[\w."' -]+=|\s*\[[\[\w."' -]+\]+\s*(#|$)|[^\[]*\]\s*$|"""
+    rf"""\W*({_MEANINGFUL})(\W*:|\s+\S+\s*$|\s+\d)""",
     re.IGNORECASE,
 )
 
@@ -255,7 +257,8 @@ def parse(text: str, warn: Callable[[str], None]) -> dict[str, Any]:
                 cause = error
             raise InvalidInput(
                 f"this is not valid TOML: {cause}: {quoted(lines[place].strip(), 80)}; "
-                "write a setting as key = value, and start a comment with #"
+                "write a setting as key = value, with text in 'quotes' and true in lower case, "
+                "and start a comment with #"
             ) from None
     for place in (*range(first), *range(end, len(lines))):
         if (line := lines[place].strip()) and not line.startswith(("#", "```", "~~~")):
