@@ -1,6 +1,6 @@
 """What players are given of a puzzle. It is chosen by a list, since any field may be private."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
@@ -10,7 +10,7 @@ from boxsolve.core.puzzle import Puzzle
 
 P = TypeVar("P", bound=Puzzle)
 
-PUBLIC = ("author", "date", "grade")
+_PUBLIC = ("author", "date", "grade")
 
 Fields = Annotated[
     str | Iterable[str] | None,
@@ -34,30 +34,43 @@ def field_names(fields: object) -> tuple[str, ...]:
     return tuple(map(str, names))
 
 
-def is_public(name: str, fields: Collection[str] = ()) -> bool:
-    """Whether players are given an extra field. A spreadsheet's `Author` is `author`."""
-    return name.lower() in PUBLIC or name.lower() in map(str.lower, fields)
+def private_fields(extra: Mapping[str, object], fields: Collection[str] = ()) -> set[str]:
+    """The extra fields that players are not given. A spreadsheet's `Author` is `author`."""
+    asked = {name.lower() for name in fields}
+    return {
+        name
+        for name, value in extra.items()
+        if name.lower() not in asked and not (name.lower() in _PUBLIC and _is_plain(value))
+    }
 
 
 def for_players(puzzle: P, fields: Collection[str] = ()) -> P:
     """The puzzle with no claim, and no extra field but author, date, grade and `fields`."""
     blind: Any = puzzle.without_key()
-    kept = {name: value for name, value in puzzle.extra.items() if is_public(name, fields)}
-    shown: P = blind if len(kept) == len(puzzle.extra) else replace(blind, extra=kept)
+    private = private_fields(puzzle.extra, fields)
+    kept = {name: value for name, value in puzzle.extra.items() if name not in private}
+    shown: P = replace(blind, extra=kept) if private else blind
     return shown
 
 
-def fields_note(found: Iterable[str], fields: Collection[str] = ()) -> str:
-    """What to tell the user, given the names of all the puzzles' extra fields. It may be empty.
+def fields_note(extras: Sequence[Mapping[str, object]], fields: Collection[str] = ()) -> str:
+    """What to tell the user, given each puzzle's extra fields. It may be empty.
 
-    >>> fields_note(["author", "fee", "email", "fee"], ["pages"])
+    >>> fields_note([{"author": "Ann", "fee": 40}, {"email": ""}], ["pages"])
     "left out the fields 'email', 'fee' (--field NAME keeps one); no puzzle has the field 'pages'"
     """
-    names = set(found)
-    private = sorted(name for name in names if not is_public(name, fields))
-    absent = [name for name in fields if name.lower() not in map(str.lower, names)]
+    private = sorted({name for extra in extras for name in private_fields(extra, fields)})
+    found = {name.lower() for extra in extras for name in extra}
+    absent = [name for name in fields if name.lower() not in found]
     notes = [f"left out the {_listed(private)} (--field NAME keeps one)"] if private else []
     return "; ".join(notes + ([f"no puzzle has the {_listed(absent)}"] if absent else []))
+
+
+def _is_plain(value: object) -> bool:
+    """A record, such as an author with an address, has fields of its own that nobody listed."""
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain, value))
+    return not isinstance(value, Mapping)
 
 
 def _listed(names: list[str]) -> str:

@@ -12,11 +12,10 @@ from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.cells import cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, LimitReached
-from boxsolve.core.exporting import Conversion, File
+from boxsolve.core.exporting import Conversion, File, write_files
 from boxsolve.core.files import Destination, in_its_folder
 from boxsolve.core.judging import disputed
 from boxsolve.core.results import Result
-from boxsolve.jobs.export.writing import write_files
 from boxsolve.nucleus.formats import exports as chambers
 from boxsolve.nucleus.formats.certificate import certificate
 from boxsolve.nucleus.results import ChamberResult

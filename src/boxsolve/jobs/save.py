@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -28,17 +28,20 @@ def save(puzzles: Puzzle | Iterable[Puzzle], path: Destination) -> None:
     An existing file is replaced whole or not at all. If it holds anything that the new one does
     not, it is kept as a numbered backup, with an `InputWarning`.
     """
-    several = one_or_many(puzzles)
-    with replacing_pack(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as pack:
-        pack.writelines(dumps(puzzle) + "\n" for puzzle in several)
+    write_pack((dumps(puzzle) + "\n" for puzzle in one_or_many(puzzles)), path)
+
+
+def write_pack(texts: Iterable[str], path: Destination, assumed: Assumed = NOTHING_ASSUMED) -> None:
+    """Write puzzles that are already text."""
+    with (
+        replacing_pack(path, assumed) as scratch,
+        scratch.open("w", encoding="utf-8", newline="\n") as pack,
+    ):
+        pack.writelines(texts)
 
 
 @contextmanager
-def replacing_pack(
-    path: Destination,
-    assumed: Assumed = NOTHING_ASSUMED,
-    is_input: Callable[[Destination], bool] = is_protected,
-) -> Iterator[Path]:
+def replacing_pack(path: Destination, assumed: Assumed = NOTHING_ASSUMED) -> Iterator[Path]:
     """As `replacing`, for a file of puzzles in any form, of which nothing is ever lost.
 
     Where the old file holds something that the new one does not, an input is refused, and any other
@@ -48,13 +51,13 @@ def replacing_pack(
     with replacing(path, in_place=True) as scratch:
         yield scratch
         if Path(path).is_file() and (lost := _lost(Path(path), scratch, assumed)):
-            if is_input(path):
+            if is_protected(path):
                 cause = f"this is an input, and replacing it would lose {lost}"
                 raise InvalidInput(f"{cause}; write to another file", os.fspath(path))
             backup = back_up(path)
     if backup:
         kept = f"{os.fspath(path)} held {lost} that the new file does not; it is kept as {backup}"
-        warnings.warn(kept, InputWarning, stacklevel=4)
+        warnings.warn(kept, InputWarning, stacklevel=5)
 
 
 def _lost(old: Path, new: Path, assumed: Assumed) -> str:

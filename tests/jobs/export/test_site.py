@@ -148,6 +148,22 @@ def test_only_the_listed_fields_are_published(build, folder):
         assert (fields["author"], fields["pages"]) == ("Zoe", [12, 13])
 
 
+@pytest.mark.parametrize("author", [{"name": "Zoe", "email": "z@example.org"}, [{"fee": "z@"}]])
+def test_a_record_in_a_public_field_is_published_only_by_name(build, folder, author):
+    ran = build([dated(0, 0, author=author)])
+    assert "left out the field 'author'" in ran.err and "z@" not in str(contents(folder))
+    build([dated(0, 0, author=author)], "--field", "author")
+    assert read(folder / "index.json")["puzzles"][0]["author"] == author
+
+
+@pytest.mark.parametrize("name", ["year.jsonl", "data/year.jsonl"])
+def test_a_site_is_not_built_round_its_own_pack(cli, pack, folder, name):
+    (folder / "data").mkdir(parents=True)
+    path = pack(dated(0, 0), dated(1, 1)).rename(folder / name)
+    ran = cli("export", path, "--to", "site", "-o", folder, "-j1")
+    assert ran.status == 2 and "every answer" in ran.err and list(contents(folder)) == [name]
+
+
 def test_a_rebuild_keeps_earlier_puzzles_until_they_are_pruned(build, folder):
     build([dated(0, -2), dated(1, -1)])
     (folder / "puzzles" / "mine.json").write_text("{}")

@@ -3,8 +3,9 @@
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from functools import partial
 from pathlib import Path
-from typing import Annotated, NamedTuple, TypedDict, Unpack
+from typing import Annotated, TypedDict, Unpack
 
 from boxsolve.core.arguments import one_or_many, suffix_of
 from boxsolve.core.engine import DEFAULT_ENCODING, Settings
@@ -16,8 +17,15 @@ from boxsolve.core.public_fields import Fields, field_names, fields_note
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import counted
 from boxsolve.jobs.export import site
-from boxsolve.jobs.export.formats import FORMATS, as_pack, for_a_program, format_for
-from boxsolve.jobs.export.writing import Converted, joined, names_a_folder, write
+from boxsolve.jobs.export.formats import (
+    FORMATS,
+    Exported,
+    files_of,
+    format_for,
+    joined,
+    names_a_folder,
+    write,
+)
 from boxsolve.jobs.models import require_encoding
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
 
@@ -91,15 +99,6 @@ def export(
     return text
 
 
-class Exported(NamedTuple):
-    """What became of one puzzle."""
-
-    output: Converted | site.Listing
-    warnings: list[str]
-    fields: list[str]
-    """The names of its extra fields, whether or not they were kept."""
-
-
 class Export:
     """One export, checked before any puzzle is read. Any process may `convert` a puzzle."""
 
@@ -108,16 +107,16 @@ class Export:
             raise not_one_of("keyword", keyword, ExportOptions.__annotations__)
         suffix = "" if path is None else suffix_of(path)
         self.path, self.to = path, format_for(options.get("to"), path)
-        self._options, self._fields = options, field_names(options.get("fields"))
-        self._settings = Settings(
+        fields, self._prune = field_names(options.get("fields")), bool(options.get("prune"))
+        settings = Settings(
             encoding=options.get("encoding", DEFAULT_ENCODING),
             time_limit=options.get("time_limit", Settings.time_limit),
             memory_limit=options.get("memory_limit", Settings.memory_limit),
         )
-        require_encoding(self._settings.encoding)
+        require_encoding(settings.encoding)
         asked = {option: bool(options.get(option)) for option in ("solution", "rival", "prune")}
         asked |= {option: options.get(option) is not None for option in ("horizon", "until")}
-        for option, given in (asked | {"fields": bool(self._fields)}).items():
+        for option, given in (asked | {"fields": bool(fields)}).items():
             if given and option not in FORMATS[self.to].options:
                 takers = ", ".join(name for name, each in FORMATS.items() if option in each.options)
                 raise InvalidInput(
@@ -132,32 +131,38 @@ class Export:
         self._until = site.last_day(options.get("until"))
         # OR-Tools takes a file for text by its ending, and any other for binary.
         plain = path is None or names_a_folder(path) or not suffix
-        self._binary = not plain and not suffix.endswith(("txt", "textproto"))
-        self._seen: set[str] = set()
+        binary = not plain and not suffix.endswith(("txt", "textproto"))
+        self._conversion = partial(
+            Conversion,
+            settings,
+            asked["rival"],
+            options.get("horizon"),
+            asked["solution"],
+            fields,
+            binary,
+        )
+        self._fields, self._solution = fields, asked["solution"]
+        self._extras: list[dict[str, object]] = []
         self._held_back = 0
 
     def convert(self, puzzle: Puzzle) -> Exported:
         """One puzzle in the format."""
-        options, to = self._options, self.to
-        job = Conversion(self._settings, bool(options.get("rival")), options.get("horizon"))
-        if self._settings.encoding != DEFAULT_ENCODING and "encoding" not in FORMATS[to].options:
+        to, job = self.to, self._conversion()
+        if job.settings.encoding != DEFAULT_ENCODING and "encoding" not in FORMATS[to].options:
             job.warn(f"the encoding has no part in the {to} form")
-        output: Converted | site.Listing
-        if to == "site":
-            output = site.listing(puzzle, job, self._until, self._fields)
-        elif to in ("json", "text"):
-            solution = bool(options.get("solution"))
-            output = Converted(puzzle.id, as_pack(puzzle, to, job, solution, self._fields))
-        else:
-            output = Converted(puzzle.id, for_a_program(puzzle, to, job, self._binary))
-            if self.path is None and not all(file.streamed for file in output.files):
-                job.warn("a second file goes with this one, and is written only with -o")
-        return Exported(output, [f"{puzzle.label}: {w}" for w in job.warnings], list(puzzle.extra))
+        row, files = (
+            site.listing(puzzle, job, self._until)
+            if to == "site"
+            else ({}, files_of(puzzle, to, job))
+        )
+        if self.path is None and not all(file.streamed for file in files):
+            job.warn("a second file goes with this one, and is written only with -o")
+        cautions = [f"{puzzle.label}: {warning}" for warning in job.warnings]
+        return Exported(puzzle.id, files, row, dict(puzzle.extra), cautions)
 
     def text(self, exported: Iterable[Exported]) -> Iterator[str]:
         """The puzzles as one stream."""
-        outputs = self._outputs(exported)
-        return joined((each for each in outputs if isinstance(each, Converted)), self.to)
+        return joined(map(self._noted, exported), self.to)
 
     def write(
         self,
@@ -170,19 +175,17 @@ class Export:
         `complete` says, once they have all come, whether every puzzle of the input is among them.
         """
         assert self.path is not None
-        outputs = self._outputs(exported)
         if self.to != "site":
-            converted = (each for each in outputs if isinstance(each, Converted))
-            return write(converted, self.to, self.path, assumed) or None
-        listings = [each for each in outputs if isinstance(each, site.Listing)]
-        prune = bool(self._options.get("prune"))
-        if prune and not complete():
+            write(map(self._noted, exported), self.to, self.path, assumed)
+            return len(self._extras) or None
+        listings = list(map(self._noted, exported))
+        if self._prune and not complete():
             cause = "left as it was, since --prune would remove the puzzles that had errors"
             raise InvalidInput(cause, str(self.path))
         if not listings:
             return None
-        self._held_back = sum(not each.texts for each in listings)
-        return site.write(listings, Path(self.path), self._until, self._fields, prune)
+        self._held_back = sum(not each.files for each in listings)
+        return site.write(listings, Path(self.path), self._until, self._fields, self._prune)
 
     def notes(self) -> list[str]:
         """What was left out, once the puzzles have been written."""
@@ -190,13 +193,12 @@ class Export:
         if self._held_back:
             later = f"{counted(self._held_back, 'puzzle')} dated after {self._until}"
             notes.append(f"held back {later} (--until DATE publishes further)")
-        if "fields" in FORMATS[self.to].options and not self._options.get("solution"):
-            notes.append(fields_note(self._seen, self._fields))
+        if "fields" in FORMATS[self.to].options and not self._solution:
+            notes.append(fields_note(self._extras, self._fields))
         return list(filter(None, notes))
 
-    def _outputs(self, exported: Iterable[Exported]) -> Iterator[Converted | site.Listing]:
-        for output, cautions, fields in exported:
-            for caution in cautions:
-                warnings.warn(caution, InputWarning, stacklevel=2)
-            self._seen.update(fields)
-            yield output
+    def _noted(self, exported: Exported) -> Exported:
+        for warning in exported.warnings:
+            warnings.warn(warning, InputWarning, stacklevel=2)
+        self._extras.append(exported.extra)
+        return exported

@@ -1,21 +1,34 @@
-"""The formats, and one puzzle's files in each. The site, which is one whole, has its own module."""
+"""The formats: one puzzle's files in each, and where they go. The site has its own module."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.errors import InvalidInput, not_one_of
-from boxsolve.core.exporting import Conversion, File
-from boxsolve.core.files import Destination
+from boxsolve.core.exporting import Conversion, File, streamed, write_files
+from boxsolve.core.files import Destination, in_its_folder
 from boxsolve.core.public_fields import for_players
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.jobs.load import to_text
-from boxsolve.jobs.save import dumps
+from boxsolve.jobs.save import dumps, write_pack
 from boxsolve.nucleus.puzzle import Chamber
+from boxsolve.reading.assumed import Assumed
+from boxsolve.reading.sources import is_puzzle_file
 
-if TYPE_CHECKING:
-    from boxsolve.solvers.formula_files import Question
+
+class Exported(NamedTuple):
+    """What became of one puzzle."""
+
+    id: str
+    files: list[File]
+    row: dict[str, Any]
+    """For a site, its entry in the index."""
+    extra: dict[str, object]
+    """Its extra fields, whether or not they were kept."""
+    warnings: list[str]
 
 
 class Format(NamedTuple):
@@ -57,55 +70,90 @@ def format_for(to: object, path: Destination | None) -> str:
     raise InvalidInput(f"the name shows no format; give --to {', '.join(FORMATS)}", str(path))
 
 
-def as_pack(
-    puzzle: Puzzle, to: str, job: Conversion, solution: bool, fields: Collection[str]
-) -> list[File]:
-    """A puzzle as JSON or text: whole and with its answer, or as players are given it."""
-    shown = _answered(puzzle, job) if solution else for_players(puzzle, fields)
-    return [File((dumps(shown) if to == "json" else to_text(shown)) + "\n")]
-
-
-def for_a_program(puzzle: Puzzle, to: str, job: Conversion, binary: bool) -> list[File]:
-    """A puzzle in another program's format. Only CP-SAT's has a `binary` form."""
+def files_of(puzzle: Puzzle, to: str, job: Conversion) -> list[File]:
+    """A puzzle's files in any format but the site's."""
+    if to in ("json", "text"):
+        shown = _answered(puzzle, job) if job.solution else for_players(puzzle, job.fields)
+        return [File((dumps(shown) if to == "json" else to_text(shown)) + "\n")]
+    # These load the models, which a pack for players can do without.
+    from boxsolve.blackbox.formats import exports as boxes
+    from boxsolve.nucleus.formats import exports as chambers
     from boxsolve.solvers.formula_files import cpsat, dimacs, minizinc
 
+    match puzzle, to:
+        case Box() as box, "tatham":
+            return boxes.tatham_id(box, job)
+        case Chamber() as chamber, "pddl":
+            return chambers.planning_task(chamber)
+        case Box() as box, "minizinc":
+            return minizinc(box, *boxes.minizinc_data(box, job))
+        case Chamber() as chamber, "minizinc":
+            return minizinc(chamber, *chambers.minizinc_data(chamber, job))
+        case Box() as box, "dimacs" | "cpsat":
+            question = boxes.question(box, job)
+        case Chamber() as chamber, "dimacs" | "cpsat":
+            question = chambers.question(chamber, job)
+        case _:
+            raise InvalidInput(f"there is no {to} form of this game ({puzzle.summary})")
     if to == "dimacs":
-        return dimacs(puzzle, question(puzzle, job), job.allowance)
-    if to == "cpsat":
-        return cpsat(puzzle, question(puzzle, job), job.allowance, binary)
-    if isinstance(puzzle, Box) and to != "pddl":
-        from boxsolve.blackbox.formats import exports as boxes
-
-        if to == "tatham":
-            return boxes.tatham_id(puzzle, job)
-        return minizinc(puzzle, *boxes.minizinc_data(puzzle, job))
-    if isinstance(puzzle, Chamber) and to != "tatham":
-        from boxsolve.nucleus.formats import exports as chambers
-
-        if to == "pddl":
-            return chambers.planning_task(puzzle)
-        return minizinc(puzzle, *chambers.minizinc_data(puzzle, job))
-    raise InvalidInput(f"there is no {to} form of this game ({puzzle.summary})")
-
-
-def question(puzzle: Puzzle, job: Conversion) -> "Question":
-    """The formula that a conversion asks for."""
-    if isinstance(puzzle, Box):
-        from boxsolve.blackbox.formats import exports as boxes
-
-        return boxes.question(puzzle, job)
-    from boxsolve.nucleus.formats import exports as chambers
-
-    assert isinstance(puzzle, Chamber)
-    return chambers.question(puzzle, job)
+        return dimacs(puzzle, question, job.allowance)
+    return cpsat(puzzle, question, job.allowance, job.binary)
 
 
 def _answered(puzzle: Puzzle, job: Conversion) -> Puzzle:
-    if isinstance(puzzle, Box):
-        from boxsolve.blackbox.formats import exports as boxes
-
-        return boxes.answered(puzzle, job)
+    from boxsolve.blackbox.formats import exports as boxes
     from boxsolve.nucleus.formats import exports as chambers
 
-    assert isinstance(puzzle, Chamber)
-    return chambers.answered(puzzle, job)
+    if isinstance(puzzle, Box):
+        return boxes.answered(puzzle, job)
+    return chambers.answered(cast(Chamber, puzzle), job)
+
+
+def joined(puzzles: Iterable[Exported], to: str) -> Iterator[str]:
+    """The text of a single stream, which takes several puzzles only in a format for lists."""
+    separator = FORMATS[to].separator
+    if separator is None:
+        puzzles = list(islice(puzzles, 2))
+        if len(puzzles) > 1:
+            raise InvalidInput(f"a {to} file holds one puzzle; for several, give -o a folder")
+    for number, puzzle in enumerate(puzzles):
+        yield ((separator or "") if number else "") + streamed(puzzle.files)
+
+
+def write(puzzles: Iterator[Exported], to: str, path: Destination, assumed: Assumed) -> None:
+    """Write a file, or a folder of them. With no puzzles, nothing is touched."""
+    if not (first := list(islice(puzzles, 2))):
+        return
+    kind, target, puzzles, several = FORMATS[to], Path(path), chain(first, puzzles), len(first) > 1
+    in_folder = names_a_folder(path) or (
+        kind.alone_in_folder and not target.suffix and not target.exists()
+    )
+    if kind.separator is not None:
+        texts = joined(puzzles, to)
+        as_list = several and to == "json" and target.suffix.lower() == ".json"
+        write_pack(_as_list(texts) if as_list else texts, path, assumed)
+    elif not several and not in_folder:
+        # A slip such as `--to dimacs -o year.jsonl` must not cost a pack.
+        write_files(first[0].files, target, named=not is_puzzle_file(target.name))
+    elif not in_folder and (target.exists() or target.suffix.lower() in kind.suffixes):
+        raise InvalidInput(f"a {to} file holds one puzzle; for several, name a folder", str(path))
+    else:
+        for number, puzzle in enumerate(puzzles, 1):
+            stem = (not several and kind.alone_in_folder) or f"{number:04}-{puzzle.id}"
+            write_files(
+                puzzle.files, in_its_folder(target / f"{stem}{kind.suffixes[0]}"), named=False
+            )
+
+
+def names_a_folder(path: Destination) -> bool:
+    """Whether a path is a folder, or is spelt as one."""
+    return Path(path).is_dir() or os.fspath(path).endswith(("/", os.sep))
+
+
+def _as_list(lines: Iterator[str]) -> Iterator[str]:
+    """A pack's lines as one JSON list, which is what other programs expect of a .json file."""
+    held = "[\n" + next(lines)
+    for line in lines:
+        yield held.rstrip("\n") + ",\n"
+        held = line
+    yield held + "]\n"

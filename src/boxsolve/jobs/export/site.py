@@ -13,17 +13,19 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from itertools import count, pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from boxsolve.core.errors import InputWarning, InvalidInput, LimitReached, quoted
-from boxsolve.core.exporting import Conversion
+from boxsolve.core.exporting import Conversion, File
 from boxsolve.core.files import in_its_folder, is_protected, replacing
-from boxsolve.core.public_fields import fields_note, for_players, is_public
+from boxsolve.core.public_fields import fields_note, for_players, private_fields
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
+from boxsolve.jobs.export.formats import Exported
 from boxsolve.jobs.load import from_json, to_json
 from boxsolve.reading.json_text import json_line
+from boxsolve.reading.sources import is_puzzle_file
 
 Row = dict[str, Any]
 """A puzzle's entry in the index."""
@@ -47,15 +49,6 @@ _DAY = timedelta(days=1)
 _MOST_NAMED = 5
 
 
-class Listing(NamedTuple):
-    """One puzzle of the input."""
-
-    row: Row
-    twin_id: str = ""
-    texts: dict[str, str] | None = None
-    """Its files, by their kind. A puzzle whose day has not come has none."""
-
-
 def last_day(until: object) -> date:
     """The last day to be published."""
     day = date.today() if until is None else _day(until)
@@ -64,13 +57,13 @@ def last_day(until: object) -> date:
     return day
 
 
-def listing(puzzle: Puzzle, job: Conversion, until: date, fields: Collection[str]) -> Listing:
-    """A puzzle's row and files. One that is not yet due is not even solved."""
+def listing(puzzle: Puzzle, job: Conversion, until: date) -> tuple[Row, list[File]]:
+    """A puzzle's row, and its files in the order of `_PATHS`. One that is not due has none."""
     from boxsolve.drawing.images import as_svg
     from boxsolve.jobs.book.entry import solved_entry
     from boxsolve.jobs.book.picture import bare
 
-    shown = for_players(puzzle, fields)
+    shown = for_players(puzzle, job.fields)
     dated = _date_field(shown.extra)
     day = _day(dated)
     if dated and day is None:
@@ -79,7 +72,7 @@ def listing(puzzle: Puzzle, job: Conversion, until: date, fields: Collection[str
             "may be still to come; write a date as 2027-01-31"
         )
     if day and day > until:
-        return Listing({**identity(puzzle), "date": dated})
+        return {**identity(puzzle), "date": dated}, []
     entry = solved_entry(puzzle, "it", job.settings, graded=True, hinted=True)
     assert entry.result is not None
     if not entry.result.verdict.fit:
@@ -89,27 +82,24 @@ def listing(puzzle: Puzzle, job: Conversion, until: date, fields: Collection[str
     for warning in entry.warnings:
         job.warn(warning.removeprefix(f"{entry.called} "))
     found = entry.result.to_json()
-    measured: Row = {"id": puzzle.id, "grade": entry.grade, "score": entry.score}
-    measured |= {field: found.get(field) for field in _TOLD}
-    extra = {field: value for field, value in shown.extra.items() if field not in measured}
-    for field in sorted(shown.extra.keys() & measured.keys()):
-        if shown.extra[field] != measured[field]:
+    told: Row = {"id": puzzle.id, "grade": entry.grade, "score": entry.score}
+    told |= {field: found[field] for field in _TOLD if field in found}
+    given = {}
+    for field, value in shown.extra.items():
+        if told.get(field, value) != value:
             job.warn(f"its own {field} is not the one found, and is kept as given_{field}")
-            extra[f"given_{field}"] = shown.extra[field]
-    told = {"grade": None} | {
-        field: value for field, value in measured.items() if value is not None
-    }
-    question, [answer] = entry.question(), entry.answers()
-    files = {
-        "puzzle": {**to_json(shown), **{f: extra[f] for f in extra.keys() - shown.extra}, **told},
-        "hints": {"id": puzzle.id, "nudges": list(entry.hints)},
-        "answer": {**{key: found[key] for key in found if key in _ANSWER}, "text": answer.moves},
-    }
-    texts = {kind: json_line(content, legible=True) for kind, content in files.items()}
-    texts["board"] = as_svg(bare(question), puzzle.summary)
-    texts["answer_picture"] = as_svg(bare(answer), f"The answer: {answer.moves}")
-    listed = {"given_" * (field in _OF_THE_INDEX) + field: extra[field] for field in extra}
-    return Listing({**identity(puzzle), **listed, **told}, puzzle.twin_id, texts)
+            given[f"given_{field}"] = value
+    [answer] = entry.answers()
+    written = {key: found[key] for key in found if key in _ANSWER} | {"text": answer.moves}
+    texts = [
+        json_line(to_json(shown) | given | told, legible=True),
+        as_svg(bare(entry.question()), puzzle.summary),
+        json_line({"id": puzzle.id, "nudges": entry.hints}, legible=True),
+        json_line(written, legible=True),
+        as_svg(bare(answer), f"The answer: {answer.moves}"),
+    ]
+    own = {"given_" * (name in _OF_THE_INDEX) + name: value for name, value in shown.extra.items()}
+    return identity(puzzle) | own | given | told, list(map(File, texts))
 
 
 def read_index(folder: Path) -> tuple[int, list[Row]]:
@@ -128,7 +118,7 @@ def read_index(folder: Path) -> tuple[int, list[Row]]:
 
 
 def write(
-    listings: Sequence[Listing], folder: Path, until: date, fields: Collection[str], prune: bool
+    listings: Sequence[Exported], folder: Path, until: date, fields: Collection[str], prune: bool
 ) -> int:
     """Add the puzzles that are due to a folder, and return how many it then has.
 
@@ -136,6 +126,7 @@ def write(
     written after the new files and before any is removed, so it never leads to a missing one.
     """
     version, before = read_index(folder)
+    _refuse_inputs_within(folder)
     waiting: defaultdict[tuple[str, date | None], list[Row]] = defaultdict(list)
     for row in before:
         waiting[row["id"], _day_of(row)].append(row)
@@ -145,28 +136,37 @@ def write(
     ]
     others = [] if prune else [row for left in waiting.values() for row in left]
     _check_calendar([each.row for each in listings], others)
-    early = [row for row, each in zip(places, listings, strict=True) if row and not each.texts]
+    early = [row for row, each in zip(places, listings, strict=True) if row and not each.files]
     kept = others + ([] if prune else early)
 
-    texts = _without_private_fields(kept, folder, fields) if version < _VERSION else {}
-    rows = [(row, _twin_id(row, folder)) for row in kept]
+    if version < _VERSION:
+        _remove_private_fields(kept, folder, fields)
     numbers = count(max([row["number"] for row in before], default=0) + 1)
     taken = {_stem(row) for row in [*kept, *filter(None, places)]}
+    index = list(kept)
     for place, each in zip(places, listings, strict=True):
-        if each.texts:
-            stem = _stem(place) if place else _free_stem(each.row["id"], taken)
-            number, paths = place["number"] if place else next(numbers), _paths(stem)
-            rows.append(({"number": number, **each.row, "files": paths}, each.twin_id))
-            texts |= {paths[kind]: text for kind, text in each.texts.items()}
-    index = _with_repeats(rows)
-    texts["index.json"] = json.dumps({"version": _VERSION, "puzzles": index}, indent=1)
-    for path, text in texts.items():
-        with replacing(in_its_folder(folder / path)) as scratch:
-            scratch.write_text(text + "\n", encoding="utf-8", newline="\n")
+        if each.files:
+            paths = place["files"] if place else _paths(_free_stem(each.id, taken))
+            number = place["number"] if place else next(numbers)
+            index.append({"number": number, **each.row, "files": paths})
+            for kind, file in zip(_PATHS, each.files, strict=True):
+                _put(str(file.content), folder / paths[kind])
+    index.sort(key=lambda row: row["number"])
+    _mark_repeats(index, folder)
+    _put(json.dumps({"version": _VERSION, "puzzles": index}, indent=1), folder / "index.json")
     if prune:
         _remove_unlisted(folder, index)
-    _warn_of_leaks(folder, index, until)
+    if ahead := sum((_day_of(row) or until) > until for row in index):
+        _warn(
+            f"the site still has {counted(ahead, 'puzzle')} dated after {until}, with answers, "
+            "from an earlier build; give the whole pack with --prune to take them off"
+        )
     return len(index)
+
+
+def _put(text: str, path: Path) -> None:
+    with replacing(in_its_folder(path)) as scratch:
+        scratch.write_text(text + "\n", encoding="utf-8", newline="\n")
 
 
 def _day(value: object) -> date | None:
@@ -237,47 +237,45 @@ def _some(items: Sequence[str]) -> str:
     return ", ".join(items[:_MOST_NAMED]) + f" and {more:,} more" * (more > 0)
 
 
-def _without_private_fields(
-    rows: Iterable[Row], folder: Path, fields: Collection[str]
-) -> dict[str, str]:
-    """Bring rows of the first version up to date, and return the files that change with them."""
-    texts, dropped = {}, set()
+def _refuse_inputs_within(folder: Path) -> None:
+    for path in folder.rglob("*"):
+        if is_puzzle_file(path.name) and is_protected(path):
+            cause = "this input is in the site's folder, where players could fetch every answer"
+            raise InvalidInput(f"{cause}; move it, or write somewhere else", str(path))
+
+
+def _remove_private_fields(rows: Iterable[Row], folder: Path, fields: Collection[str]) -> None:
+    """Bring rows of the first version up to date, and their puzzles' files."""
+    extras = []
     for row in rows:
-        own = {name: name.removeprefix("given_") for name in row if name not in _OURS}
-        private = {name for name in own if not is_public(own[name], fields)}
-        for name in private:
-            del row[name]
-        dropped |= {own[name] for name in private}
+        extras.append({name.removeprefix("given_"): row[name] for name in row if name not in _OURS})
+        private = private_fields(extras[-1], fields)
+        # A field that shares its name with one of ours has the prefix.
+        names = {"given_" + name for name in private} | private.difference(_OURS)
+        for name in names:
+            row.pop(name, None)
         if private and (path := folder / row["files"]["puzzle"]).is_file():
-            # Only the index gives the prefix to fields that share a name with its own.
-            private |= {own[name] for name in private if own[name] in _OF_THE_INDEX}
             try:
                 puzzle = json.loads(path.read_bytes())
             except ValueError:
                 raise InvalidInput("this file of the site is damaged", str(path)) from None
-            public = {key: puzzle[key] for key in puzzle if key not in private}
-            texts[row["files"]["puzzle"]] = json_line(public, legible=True)
-    if dropped:
-        _warn(f"the site's earlier puzzles are rewritten: {fields_note(dropped)}")
-    return texts
+            names |= private.intersection(_OF_THE_INDEX)
+            _put(json_line({k: v for k, v in puzzle.items() if k not in names}, legible=True), path)
+    if any(private_fields(extra, fields) for extra in extras):
+        _warn(f"the site's earlier puzzles are rewritten: {fields_note(extras, fields)}")
 
 
-def _twin_id(row: Row, folder: Path) -> str:
-    """A published puzzle's twin id. One that cannot be read back is the twin only of itself."""
-    with suppress(OSError, ValueError):
-        return from_json(json.loads((folder / row["files"]["puzzle"]).read_bytes())).twin_id
-    return str(row["id"])
-
-
-def _with_repeats(rows: Iterable[tuple[Row, str]]) -> list[Row]:
-    """The rows by number. A repeat or a twin has the first one's number."""
+def _mark_repeats(index: Sequence[Row], folder: Path) -> None:
+    """Give a repeat or a twin the first one's number. A damaged puzzle is nobody's twin."""
     first: dict[str, int] = {}
-    index = []
-    for row, twin_id in sorted(rows, key=lambda pair: pair[0]["number"]):
+    for row in index:
+        try:
+            twin_id = from_json(json.loads((folder / row["files"]["puzzle"]).read_bytes())).twin_id
+        except (OSError, ValueError):
+            twin_id = row["id"]
         row.pop("repeats", None)
-        before = first.setdefault(twin_id, row["number"])
-        index.append(row | {"repeats": before} if before < row["number"] else row)
-    return index
+        if (before := first.setdefault(twin_id, row["number"])) < row["number"]:
+            row["repeats"] = before
 
 
 def _remove_unlisted(folder: Path, index: Sequence[Row]) -> None:
@@ -285,18 +283,8 @@ def _remove_unlisted(folder: Path, index: Sequence[Row]) -> None:
     listed = set(map(_stem, index))
     for pattern in _PATHS.values():
         for path in list(folder.glob(pattern.format("*"))):
-            if _STEM.fullmatch(path.stem) and path.stem not in listed and not is_protected(path):
+            if _STEM.fullmatch(path.stem) and path.stem not in listed:
                 path.unlink()
-
-
-def _warn_of_leaks(folder: Path, index: Sequence[Row], until: date) -> None:
-    if early := sum((_day_of(row) or until) > until for row in index):
-        _warn(
-            f"the site still has {counted(early, 'puzzle')} dated after {until}, with answers, "
-            "from an earlier build; give the whole pack with --prune to take them off"
-        )
-    if inputs := [str(path) for path in folder.iterdir() if is_protected(path)]:
-        _warn(f"the site's folder holds the input itself, keys and all: {_some(inputs)}")
 
 
 def _warn(text: str) -> None:

@@ -145,7 +145,7 @@ def write_page(
             raise NothingToPlay("there is no fit puzzle to play, so no page was written")
         if classic and not any(entry["answer"].get("classic") for entry in entries):
             raise InvalidInput("the classic game is Black Box's, and there is no box to play")
-        note = fields_note((name for puzzle, _ in given for name in puzzle.extra), fields)
+        note = fields_note([puzzle.extra for puzzle, _ in given], fields)
         page = Page(assemble(entries, recipes, options.get("title")), len(entries), note)
         if scratch:
             scratch.write_text(page.text, encoding="utf-8")
