@@ -63,6 +63,7 @@ def test_no_file_is_lost(cli, pack, tmp_path):
     old.write_text("name,seconds\na,5\n")
     assert cli("grade", tmp_path / "absent.json", "-o", old).status == 2
     assert cli("grade", pack(CHAMBER), "--times", old, "-o", old).status == 2
+    assert "did not write it" in cli("grade", pack(CHAMBER), "-o", old).err
     assert old.read_text() == "name,seconds\na,5\n"
     assert ".csv or .parquet" in cli("grade", pack(CHAMBER), "-o", tmp_path / "a.xlsx").err
 

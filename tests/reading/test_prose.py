@@ -36,7 +36,8 @@ WORDS += " the has is reflection first r1c2 top left hit walls A B o solid size 
 def around(draw, puzzle, lines):
     """A puzzle in some form, with lines of prose above it and below."""
     text = draw(st.sampled_from([to_text(puzzle), to_text(puzzle).split("\n", 1)[1]]))
-    above, below = (draw(st.lists(lines, max_size=2)) for _ in range(2))
+    chosen, place = draw(st.lists(lines, max_size=4, unique=True)), draw(st.integers(0, 4))
+    above, below = chosen[:place], chosen[place:]
     return draw(st.sampled_from(["\n", "\n\n"])).join([*above, text, *below])
 
 

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from boxsolve.analysis.times.comparison import TimesReport
 
 _CAVEAT = "Grades come from a model of a player, and are not validated on people."
+_OUR_TABLE = r"\ufeff?game,name,id,|PAR1|\Z"  # any other CSV may be a typed puzzle, or times
 _SHOWN = {
     "rung": "the least skilled of four players who finishes",
     "rounds": "the looks over the box that it takes to find every atom",
@@ -106,7 +107,7 @@ def grade(
             warn(f"{each.source}: {warning}")
     batch = Batch(inputs, assumed, as_json)
     gradings = []
-    with replacing(output) if output else nullcontext() as scratch:
+    with replacing(output, ours=_OUR_TABLE) if output else nullcontext() as scratch:
         for grading, place in batch.map_with_place(work, "grading", jobs):
             verdict = grading.verdict
             batch.count(

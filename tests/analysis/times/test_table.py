@@ -77,6 +77,7 @@ def test_the_play_pages_file():
         ("name,seconds,solved\na,5,yes\nb,6,no\nc,7,\n", "line 4: `solved` is yes or no"),
         ("name,time (mm:ss)\na,1:02:03\nb,04:10:00\n", "line 3: .*a spreadsheet rewrote"),
         ("name,time\na,04:10:00\nb,01:23:00\n", "line 2: .*a spreadsheet rewrote"),
+        ("name,time\na,00:40:00\nb,95\n", "line 2: .*a spreadsheet rewrote"),
         ("Puzzle 1 0\nPuzzle 2 1\n", "where each name ends"),
         ("a,83,5\nb,20,0\n", "`solved` is yes or no"),
     ],

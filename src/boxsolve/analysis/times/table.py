@@ -207,12 +207,14 @@ def _require_unrewritten(rows: list[_Row], header: _Header) -> None:
     times = [(row, header.cell(row, "time")) for row in rows]
     long = [(row, time) for row, time in times if re.fullmatch(r"\d+:\d\d:[\d.,]+", time)]
     rounded = [(row, time) for row, time in long if time.endswith(":00")]
-    in_hours = re.search(r"(?<![a-z])h", _word(header.time))
-    for row, time in rounded if not in_hours and (rounded == long or ":" in header.time) else ():
-        if not re.match("0+:", time):
+    if re.search(r"(?<![a-z])h", _word(header.time)):
+        return
+    for row, time in rounded:
+        # Beside times that do have seconds, only hours under `mm:ss` are suspect.
+        if rounded == long or (":" in header.time and not re.match("0+:", time)):
             raise row.fault(
                 f"{time} may be minutes and seconds that a spreadsheet rewrote; give the "
-                "times in seconds, or if it is hours, head the column `time (h:mm:ss)`"
+                "times in seconds, or if it is right, head the column `time (h:mm:ss)`"
             )
 
 
