@@ -1,7 +1,8 @@
 """What `explain` and `hint` return, and the joining of words into sentences."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Literal
 
 from boxsolve.core.errors import quoted
@@ -19,7 +20,8 @@ class Step:
 
     def to_json(self) -> dict[str, object]:
         """The step as `--json` prints it."""
-        return {"text": self.text}
+        plain: dict[str, object] = json.loads(json.dumps(asdict(self)))  # tuples become lists
+        return plain
 
 
 @dataclass(frozen=True, kw_only=True)

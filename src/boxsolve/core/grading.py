@@ -1,7 +1,5 @@
 """What `grade` returns, and the names of the grades."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -63,12 +61,3 @@ class Grading(Drawn):
             "machine": self.machine,
             "reasons": list(self.reasons),
         }
-
-
-def grade_of(score: float, boundaries: Sequence[float]) -> str:
-    """The grade of a score, given the least scores of medium, hard and expert.
-
-    >>> [grade_of(score, (10, 20, 30)) for score in (9.9, 10, 99)]
-    ['easy', 'medium', 'expert']
-    """
-    return GRADES[bisect_right(boundaries, score)]

@@ -94,44 +94,28 @@ def graph_difficulty(graph: "nx.DiGraph[Any]", start: Hashable) -> float:
     if start not in graph:
         raise InvalidInput(f"the start, {quoted(start)}, is not a node of the graph")
     slack = whole_number(graph.graph.get("slack", _USUAL_SLACK), "the graph's slack")
-
-    states, numbers, depth, looks, wins = [start], {start: 0}, [0], [], []
-    sources, targets, before = [], [], [list[int]()]
-    for number, state in enumerate(states):
-        won, seems = (graph.nodes[state].get(name) for name in ("won", "looks"))
+    for state, facts in graph.nodes.items():
+        won, seems = facts.get("won"), facts.get("looks")
         if won not in (True, False) or not isinstance(seems, Real) or not math.isfinite(seems):
             raise InvalidInput(
                 f"each node needs won, which is True or False, and looks, which is a number; "
                 f"{quoted(state)} has {quoted(won)} and {quoted(seems)}"
             )
-        looks.append(float(seems))
-        if won:  # the game ends there, whatever edges go on
-            wins.append(number)
-            continue
-        for _, after in graph.edges([state]):
-            if after not in numbers:
-                numbers[after] = len(states)
-                states.append(after)
-                depth.append(depth[number] + 1)
-                before.append([])
-            sources.append(number)
-            targets.append(numbers[after])
-            before[numbers[after]].append(number)
 
-    distances, queue = dict.fromkeys(wins, 0), list(wins)
-    for number in queue:
-        for earlier in before[number]:
-            if earlier not in distances:
-                distances[earlier] = distances[number] + 1
-                queue.append(earlier)
-    if not (par := distances.get(0)):
+    wins = [state for state, won in graph.nodes(data="won") if won]
+    layers = enumerate(nx.bfs_layers(graph.reverse(copy=False), wins))
+    to_win = {state: distance for distance, layer in layers for state in layer}
+    if not (par := to_win.get(start)):
         return math.inf if par is None else 0.0
 
-    to_win = np.array([distances.get(number, players.DEAD) for number in range(len(states))])
-    source, target, seeming = np.array(sources), np.array(targets), np.array(looks)
-    if np.abs(seeming[source] - seeming[target]).max() > _MOST_STEPS_A_MOVE:
+    near = nx.single_source_shortest_path_length(graph, start, par + slack)
+    number = {state: place for place, state in enumerate(near)}
+    playing = [at for at in near if 0 < to_win.get(at, 0) <= par + slack - near[at]]
+    source, target = np.array([(number[a], number[b]) for a, b in graph.edges(playing)]).T
+    looks = np.array([graph.nodes[state]["looks"] for state in near], float)
+    if np.abs(looks[source] - looks[target]).max() > _MOST_STEPS_A_MOVE:
         raise InvalidInput(f"one move changes looks by over {_MOST_STEPS_A_MOVE}; count in steps")
-    kept = players.within_budget(np.array(depth), to_win, par + slack)[source]
-    moves = players.Moves(source[kept], target[kept], to_win, par + slack)
-    chance = players.win_chance(moves, players.leaning_odds(moves, seeming), Allowance(None, None))
+    distances = np.array([to_win.get(state, players.DEAD) for state in near])
+    moves = players.Moves(source, target, distances, par + slack)
+    chance = players.win_chance(moves, players.leaning_odds(moves, looks), Allowance(None, None))
     return players.score_of(par, chance) if chance else math.inf

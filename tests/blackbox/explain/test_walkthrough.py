@@ -20,7 +20,7 @@ from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY
 from boxsolve.blackbox.explain.stages import Planner
 from boxsolve.blackbox.explain.step_sentences import Writer
-from boxsolve.blackbox.explain.steps import TAGS, TECHNIQUES, Pattern
+from boxsolve.blackbox.explain.steps import TAGS, Pattern, Technique
 from boxsolve.blackbox.formats.json_form import from_json
 from boxsolve.blackbox.models.lean import encode_switched
 from boxsolve.blackbox.ports import BoxRules, port_cells
@@ -138,7 +138,7 @@ def survey(boxes):
 def test_every_step_is_sound_and_minimal_on_boxes_of_every_kind(reflection_first):
     rng = random.Random(1)
     met = survey(odd_box(rng, 7, reflection_first) for _ in range(150))
-    assert met.keys() == {"unique", "ambiguous", "impossible", *TECHNIQUES}
+    assert met.keys() == {"unique", "ambiguous", "impossible", *get_args(Technique)}
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from boxsolve import Chamber, InvalidInput, LimitReached, Rules, check, explain,
 from boxsolve.core.cells import cell_name
 from boxsolve.jobs.explain import printed_hints
 from boxsolve.nucleus.explain import idea
-from boxsolve.nucleus.explain.step_sentences import narrate
+from boxsolve.nucleus.explain.steps import narrate
 from boxsolve.nucleus.puzzle import Particle
 from boxsolve.nucleus.rules import aim, replay
 from tests.nucleus.chambers import CORRIDOR, HUGE, fair_chambers

@@ -9,7 +9,7 @@ import pytest
 
 from boxsolve import Chamber, grade
 from boxsolve.core.cells import MIRRORS
-from boxsolve.core.grading import GRADES, grade_of
+from boxsolve.core.grading import GRADES
 from boxsolve.nucleus.formats.json_form import from_json
 from boxsolve.nucleus.grade.difficulty import BOUNDARIES
 from boxsolve.nucleus.rules import is_won, pulse, replay
@@ -73,7 +73,7 @@ def test_the_measures_follow_their_definitions():
         assert {name: grading.measures[name] for name in expected} == pytest.approx(expected)
         score = expected["par"] / 2 - math.log2(expected["leaning_win_chance"])
         assert grading.score == pytest.approx(score, abs=0.0051)
-        assert grading.grade == grade_of(grading.score, BOUNDARIES)
+        assert grading.grade == GRADES[sum(grading.score >= least for least in BOUNDARIES)]
 
 
 def test_a_corridor_worked_out_on_paper():

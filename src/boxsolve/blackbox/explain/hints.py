@@ -4,22 +4,16 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 from itertools import product
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, with_mark
-from boxsolve.blackbox.explain.names import (
-    are_empty,
-    atoms_at,
-    cell_list,
-    left_open,
-)
+from boxsolve.blackbox.explain.names import are_empty, atoms_at, cell_list, left_open
 from boxsolve.blackbox.explain.proof import PLAIN_STRETCHES, Prover
 from boxsolve.blackbox.explain.ray_sentences import RayWords
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, Grid
 from boxsolve.blackbox.explain.solutions import IMPOSSIBLE, Oracle, solved
 from boxsolve.blackbox.explain.step_sentences import BY_SEARCH, Writer
-from boxsolve.blackbox.explain.steps import BoxStep
+from boxsolve.blackbox.explain.steps import MOST_WORK, BoxStep
 from boxsolve.blackbox.explain.walkthrough import TwinProof
 from boxsolve.blackbox.formats.json_form import read_answer
 from boxsolve.blackbox.grade.difficulty import climbed
@@ -156,22 +150,30 @@ def _way_on(
     sheet: MarkedGrid, grid: Grid, steps: Sequence[BoxStep], layout: Layout
 ) -> tuple[BoxStep, tuple[str, ...]]:
     """A stage as one step, and nudges that name only rays which its atoms affect."""
-    voice, last, step = RayWords(sheet), steps[-1], reduce(BoxStep.then, steps)
-    rays = _each_once(sheet, [sheet.number[port] for port in step.ports])
+    voice, last, text = RayWords(sheet), steps[-1], " ".join(step.text for step in steps)
+    atoms = tuple(sorted(cell for step in steps for cell in step.atoms))
+    rays = _each_once(sheet, [sheet.number[port] for step in steps for port in step.ports])
     deciding = [sheet.number[port] for port in last.ports]
     in_order = _each_once(sheet, [*deciding, *rays, *sheet.distinct])
-    pointers = _affected(sheet, grid, layout, step.atoms, in_order) if step.atoms else rays
+    pointers = _affected(sheet, grid, layout, atoms, in_order) if atoms else rays
     if pointers:
         focus, cited = pointers[0], {*rays, *(sheet.partner[ray] for ray in rays)}
         fault = voice.unexplained(grid, focus)
         if fault and focus not in cited:
-            rays, step = [focus, *rays], replace(step, text=f"{sentence(fault)} {step.text}")
+            rays, text = [focus, *rays], f"{sentence(fault)} {text}"
         others = [ray for ray in pointers[1:] if ray in cited][:_MOST_NAMED]
         look = f"Look at {voice.name(focus)}{f', with {voice.names(others)}' if others else ''}."
         shows = sentence(fault or f"{voice.duty(focus)}, which limits where the next atom can be")
     else:
         look, shows = "Count your atoms.", "What is missing lies where it changes no ray's result."
-    step, atoms = replace(step, ports=tuple(sheet.ports[ray] for ray in rays)), step.atoms
+    step = replace(
+        last,
+        text=text,
+        ports=tuple(sheet.ports[ray] for ray in rays),
+        atoms=atoms,
+        empty=tuple(sorted(cell for step in steps for cell in step.empty)),
+        work=min(sum(step.work for step in steps), MOST_WORK),
+    )
     if not atoms:
         return step, (look, shows, sentence(are_empty(step.empty)))
     if last.pattern == "single bend" and pointers[:1] == deciding:
@@ -265,7 +267,7 @@ def _reason(oracle: Oracle, right: Grid, place: int, answer: Grid) -> tuple[Sequ
                 if sheet.is_refuted(grid, [ray], budget, rules):
                     mark = "an atom there" if is_atom else "it empty"
                     return (ray,), f"Suppose {mark}: {Writer(sheet, grid).failure([ray])}."
-    found = Prover(oracle, answer, right, sheet.distinct).refutation(place)
+    found = Prover(oracle, answer, right).refutation(place)
     return found.rays, Writer(sheet, right).step(found, answer).text
 
 

@@ -131,24 +131,25 @@ class MarkedGrid:
         in_line = self.ports[ray].number == self.ports[far].number
         return in_line and bool(self.rays[ray, 1] == -self.rays[far, 1])
 
-    def after_entry(self, passes: int = UNPROVED) -> Grid:
-        """A grid with the marks that the rules at the ports give, in so many passes over them."""
-        grid = bytearray(self.grid().tobytes())  # far quicker than an array, a cell at a time
+    def both_ends(self, rays: Iterable[int]) -> list[int]:
+        """Rays, with the other end of each detour."""
+        return list(dict.fromkeys(end for ray in rays for end in (ray, self.partner[ray])))
+
+    def after_entry(self) -> Grid:
+        """A grid with all the marks that the rules at the ports give."""
+        grid, before = bytearray(self.grid().tobytes()), b""  # far quicker than an array
         # A hit at a port says more once its neighbours have cleared its first cell.
-        for _ in range(passes):
+        while grid != before:
             before = bytes(grid)
             for ray in range(len(self.ports)):
                 for place in self.cleared_at_entry(grid, ray):
                     grid[place] = EMPTY
-            if grid == before:
-                break
         return np.array(grid, np.int8)
 
-    def explained(self, grid: Grid) -> tuple[Flags, Flags]:
-        """Which distinct rays a grid's atoms explain, and [place, ray] with one more atom there."""
+    def explained(self, grid: Grid, rays: Sequence[int]) -> Flags:
+        """[place, ray]: whether a grid's atoms and one more there explain it. Place 0 adds none."""
         alone = np.where(grid == UNKNOWN, np.int8(EMPTY), grid)
-        after = with_one_more(alone, self.rays[self.distinct], self.width)
-        return after[0], after
+        return with_one_more(alone, self.rays[list(rays)], self.width)
 
     def fits(self, grid: Grid) -> bool:
         """Whether the marks lead every ray to its right end."""
@@ -158,10 +159,7 @@ class MarkedGrid:
         """Where the last atom could be, by some rays. 0 is nowhere, which a range may allow."""
         possible = grid == UNKNOWN
         possible[0] = np.count_nonzero(grid == ATOM) >= self.box.least_atoms
-        if rays:
-            alone = np.where(grid == UNKNOWN, np.int8(EMPTY), grid)
-            possible &= with_one_more(alone, self.rays.take(rays, 0), self.width).all(axis=1)
-        places: list[int] = np.flatnonzero(possible).tolist()
+        places: list[int] = np.flatnonzero(possible & self.explained(grid, rays).all(1)).tolist()
         return places
 
     def open_rays(self, grid: Grid, among: Iterable[int] | None = None) -> list[int]:
@@ -290,6 +288,6 @@ def with_mark(grid: Grid, place: int, mark: int) -> Grid:
     return marked
 
 
-def opposite(mark: int) -> int:
-    """Empty for an atom, and an atom for empty."""
-    return ATOM + EMPTY - int(mark)
+def denying(grid: Grid, place: int, mark: int) -> Grid:
+    """A copy of a grid with the opposite of a mark."""
+    return with_mark(grid, place, ATOM + EMPTY - mark)

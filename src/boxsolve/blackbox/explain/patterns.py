@@ -67,8 +67,8 @@ def rays_of_edge_pattern(sheet: MarkedGrid, place: int, among: Sequence[int] = (
 
 def last_atom_rays(sheet: MarkedGrid, grid: Grid) -> tuple[int, ...]:
     """A few rays that leave the last atom only one place, none of them spare. Or else none."""
-    explained, after = sheet.explained(grid)
-    suits = after[sheet.last_places(grid, ())]
+    after = sheet.explained(grid, sheet.distinct)
+    explained, suits = after[0], after[sheet.last_places(grid, ())]
     if suits.all(axis=1).sum() != 1 or len(suits) == 1:
         return ()
     # The rays that the atom puts right say where it is. The others only say where it is not.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boxsolve.blackbox.explain.marked_grid import opposite, with_mark
+from boxsolve.blackbox.explain.marked_grid import MarkedGrid, denying
 from boxsolve.blackbox.explain.route_kernel import (
     ATOM,
     UNKNOWN,
@@ -56,14 +56,16 @@ class Deduction(NamedTuple):
 class Prover:
     """Settles the cells of a sheet one step at a time.
 
-    `answer` is any layout that fits `rays`. It spares the search for proofs of what is false: every
-    step is a refutation of the other mark, which holds whatever the answer is.
+    `answer` is any layout that fits `rays`, by default all. It spares the search for proofs of what
+    is false: every step is a refutation of the other mark, which holds whatever the answer is.
     """
 
-    def __init__(self, oracle: Oracle, answer: Grid, grid: Grid, rays: Sequence[int]) -> None:
+    def __init__(
+        self, oracle: Oracle, answer: Grid, grid: Grid, rays: Sequence[int] | None = None
+    ) -> None:
         self.oracle, self.sheet, self.allowance = oracle, oracle.sheet, oracle.allowance
         self.answer, self.grid = answer, grid.copy()
-        self._ends = sorted({end for ray in rays for end in (ray, self.sheet.partner[ray])})
+        self._ends = sorted(self.sheet.both_ends(self.sheet.distinct if rays is None else rays))
         self._live = self._ends
         self._open = np.zeros(len(grid), np.bool_)
 
@@ -98,7 +100,7 @@ class Prover:
         if step or plain_only:
             return step
         # The dearer searches would be spent in vain on an ambiguous box that has no step left.
-        if not self._some_cell_is_settled():
+        if not any(map(self._is_settled, self._candidates())):
             return None
         places = self._candidates()
         return (
@@ -113,14 +115,9 @@ class Prover:
         )
 
     def _entry(self) -> Deduction | None:
-        sheet, offers = self.sheet, []
-        for ray in self._live:
-            if ray <= sheet.partner[ray] and (places := sheet.cleared_at_ends(self.grid, ray)):
-                offers.append((ray, places))
-        if not offers:
-            return None
-        ray, cleared = max(offers, key=lambda offer: len(offer[1]))
-        return Deduction("entry", (ray,), cleared, 1, len(offers))
+        offers = entry_steps(self.sheet, self.grid, self._live)
+        best = max(offers, key=lambda step: len(step.places), default=None)
+        return best and best._replace(on_offer=len(offers))
 
     def _follow(self) -> Deduction | None:
         """Lead a ray on for as long as all but one of its choices fail at a glance."""
@@ -167,10 +164,8 @@ class Prover:
 
     def _chain(self, budget: int, places: list[int]) -> Deduction | None:
         """Assume a wrong mark, and follow the rays until one of them fails."""
-        chains = []
-        for place in places:
-            if rays := self._chained(place, self._live, budget):
-                chains.append((len(rays), place, rays))
+        chained = ((place, self._chained(place, self._live, budget)) for place in places)
+        chains = [(len(rays), place, rays) for place, rays in chained if rays]
         shortest = []
         for _, place, rays in sorted(chains)[: 4 * _MOST_CANDIDATES]:
             for ray in rays[::-1]:
@@ -181,12 +176,8 @@ class Prover:
         for _, _, place, rays in sorted(shortest)[:_MOST_CANDIDATES]:
             distinct = list({min(ray, self.sheet.partner[ray]): ray for ray in rays}.values())
             if len(distinct) > 1 and self.oracle.needed(self._denied(place), distinct) == distinct:
-                return Deduction(
-                    "refute",
-                    tuple(distinct),
-                    (place,),
-                    min(len(distinct) * (8 + budget), MOST_WORK),
-                )
+                work = min(len(distinct) * (8 + budget), MOST_WORK)
+                return Deduction("refute", tuple(distinct), (place,), work)
         return None
 
     def _chained(self, place: int, rays: list[int], budget: int) -> list[int]:
@@ -212,9 +203,6 @@ class Prover:
         stretches = sheet.routes(self._denied(place), needed, 1, MOST_WORK)[1]
         work = min(max(len(needed) * (1 + stretches), 10 * len(needed)), MOST_WORK)
         return Deduction(Deduction.by_rays(len(needed)), tuple(needed), (place,), work)
-
-    def _some_cell_is_settled(self) -> bool:
-        return any(self._is_settled(place) for place in self._candidates())
 
     def _is_settled(self, place: int) -> bool:
         """Whether every solution agrees with the answer on a cell."""
@@ -244,7 +232,7 @@ class Prover:
         return [ray for ray in self._live if ray <= self.sheet.partner[ray]]
 
     def _denied(self, place: int) -> Grid:
-        return with_mark(self.grid, place, opposite(self.answer[place]))
+        return denying(self.grid, place, self.answer[place])
 
     def _survey(self, groups: Sequence[tuple[int, ...]], budget: int, rules: Numbers) -> Numbers:
         return self.sheet.survey(self.grid, self.answer, groups, budget, self.allowance, rules)
@@ -257,6 +245,12 @@ class Prover:
         atoms = proved[:, self.answer == ATOM].sum(axis=1)
         order: list[int] = rows[np.lexsort((-proved.sum(axis=1), -atoms, work))].tolist()
         return order
+
+
+def entry_steps(sheet: MarkedGrid, grid: Grid, rays: Sequence[int]) -> list[Deduction]:
+    """The steps that the rules at these rays' ports allow."""
+    cleared = ((ray, sheet.cleared_at_ends(grid, ray)) for ray in rays if ray <= sheet.partner[ray])
+    return [Deduction("entry", (ray,), places, 1) for ray, places in cleared if places]
 
 
 def _settled(costs: Numbers) -> tuple[tuple[int, ...], int]:

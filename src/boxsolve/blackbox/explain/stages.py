@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boxsolve.blackbox.explain.marked_grid import opposite, with_mark
+from boxsolve.blackbox.explain.marked_grid import denying, with_mark
 from boxsolve.blackbox.explain.patterns import last_atom_rays, pattern_of, rays_of_edge_pattern
 from boxsolve.blackbox.explain.proof import (
     CHAIN_BUDGETS,
@@ -20,6 +20,7 @@ from boxsolve.blackbox.explain.proof import (
     GLANCE,
     Deduction,
     Prover,
+    entry_steps,
 )
 from boxsolve.blackbox.explain.route_kernel import (
     ATOM,
@@ -62,7 +63,7 @@ class Planner:
 
     def __init__(self, oracle: Oracle, answer: Grid) -> None:
         self.oracle, self.sheet, self.answer = oracle, oracle.sheet, answer
-        self._prover = Prover(oracle, answer, self.sheet.grid(), self.sheet.distinct)
+        self._prover = Prover(oracle, answer, self.sheet.grid())
 
     def stage(self, start: Grid) -> list[Deduction]:
         """The steps to one more atom, or none if no atom can be proved. They are not trimmed."""
@@ -101,28 +102,10 @@ class Planner:
                 earlier = [each.places for each in steps[:turn]]
                 wanted |= self._needs(kept[-1], grid, earlier, wanted)
         restated = []
-        for step in self._gathered(start, kept[::-1]):
+        for step in reversed(kept):
             restated.append(self._restated(step, grid))
             grid = self.after(grid, [step])
         return restated
-
-    def _gathered(self, start: Grid, steps: list[Deduction]) -> list[Deduction]:
-        """Steps with each moved up behind an earlier one about its ray, if it holds there."""
-        done: list[Deduction] = []
-        for step in steps:
-            turn = len(done)
-            if len(step.rays) == 1 and not self._atoms(step):
-                # An earlier mark could make one of several rays spare, so none is passed.
-                while turn and done[turn - 1].rays != step.rays and len(done[turn - 1].rays) == 1:
-                    turn -= 1
-                if not (
-                    0 < turn < len(done)
-                    and done[turn - 1].rays == step.rays
-                    and self._test(step, self.after(start, done))(self.after(start, done[:turn]))
-                ):
-                    turn = len(done)
-            done.insert(turn, step)
-        return done
 
     def after(self, grid: Grid, steps: Sequence[Deduction]) -> Grid:
         """A copy of a grid with the marks of some steps."""
@@ -133,10 +116,7 @@ class Planner:
     def _cheap(self, grid: Grid) -> list[Deduction]:
         """Every step that clears cells by the entry rules, or by one ray at a glance."""
         sheet, rays = self.sheet, self.sheet.open_rays(grid)
-        offers = []
-        for ray in rays:
-            if ray <= sheet.partner[ray] and (places := sheet.cleared_at_ends(grid, ray)):
-                offers.append(Deduction("entry", (ray,), places, 1))
+        offers = entry_steps(sheet, grid, rays)
         costs = self._at_a_glance(grid, rays)
         for ray, row in zip(rays, costs, strict=True):
             cleared = np.flatnonzero((row < UNPROVED) & (self.answer == EMPTY))
@@ -163,7 +143,8 @@ class Planner:
         for place in set(atoms.tolist()) - {place for _, place in found}:
             for pair in combinations(rays_of_edge_pattern(sheet, place), 2):
                 denied = with_mark(grid, place, EMPTY)
-                if sheet.is_refuted(denied, pair, _REACH) and self._all_needed(denied, pair):
+                both_needed = (self.oracle.fits(denied, [ray]) for ray in pair)
+                if sheet.is_refuted(denied, pair, _REACH) and all(both_needed):
                     found.append((pair, place))
         goals = [
             self._restated(Deduction("routes", rays, (place,), 0), grid) for rays, place in found
@@ -172,9 +153,6 @@ class Planner:
         if sheet.spare(grid)[0] == 1 and (rays := last_atom_rays(sheet, grid)):
             step = Deduction("routes", rays, (int(atoms[0]),), 0, pattern="last atom")
             yield self._restated(step, grid)
-
-    def _all_needed(self, denied: Grid, rays: Sequence[int]) -> bool:
-        return all(self.oracle.fits(denied, [ray]) for ray in rays)
 
     def _plan(self, goal: Deduction, waves: Sequence[_Wave], grid: Grid) -> list[Deduction]:
         """The goal, after the few steps of each wave that lead to it."""
@@ -245,7 +223,7 @@ class Planner:
         if step.pattern == "last atom":
             return lambda grid: sheet.last_places(grid, rays) == list(step.places)
         if step.technique == "refute":
-            ends = list(dict.fromkeys(end for ray in rays for end in (ray, sheet.partner[ray])))
+            ends = sheet.both_ends(rays)
             for budget in CHAIN_BUDGETS:
                 if sheet.chain(self._denied(found_on, step.places[0]), ends, budget):
                     at = step.places[0]
@@ -296,7 +274,7 @@ class Planner:
         return tuple(place for place in step.places if self.answer[place] == ATOM)
 
     def _denied(self, grid: Grid, place: int) -> Grid:
-        return with_mark(grid, place, opposite(self.answer[place]))
+        return denying(grid, place, self.answer[place])
 
 
 def _cost(plan: Sequence[Deduction]) -> float:

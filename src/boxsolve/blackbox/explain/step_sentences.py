@@ -8,7 +8,7 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid, opposite, with_mark
+from boxsolve.blackbox.explain.marked_grid import MarkedGrid, denying, with_mark
 from boxsolve.blackbox.explain.names import (
     are_empty,
     atoms_at,
@@ -42,8 +42,8 @@ class Writer:
         self.sheet, self.grid, self.voice = sheet, grid, RayWords(sheet)
         self.atoms_left = sheet.spare(grid)[0]
 
-    def step(self, deduction: Deduction, answer: Grid, *, goes_on: bool = False) -> BoxStep:
-        """A deduction, with its reasons. One that `goes_on` with a ray does not name it again."""
+    def step(self, deduction: Deduction, answer: Grid) -> BoxStep:
+        """A deduction, with its reasons."""
         marks = {place: int(answer[place]) for place in deduction.places}
         technique, rays, pattern = deduction.technique, deduction.rays, deduction.pattern
         if technique == "entry":
@@ -58,22 +58,23 @@ class Writer:
             parts = self._routes(rays[0], marks)
         else:
             parts = self._together(rays, marks)
-        shown = self._edge_ports(marks) if pattern == "R-H-R" else ()
-        if goes_on:
-            parts[:2] = [f"next, {parts[1]}"]
-        elif pattern == "R-H-R":
-            parts.insert(0, self._edge_pattern(marks))
-        elif pattern in ("single bend", "straight across"):
-            parts[0] = f"{pattern}: {parts[0]}"
-        if pattern == "single bend":
-            parts[0] += f", as it does if {cell_list(self._marked(marks, ATOM))} turns it"
+        atoms, shown = self._marked(marks, ATOM), list[Port]()
+        if pattern == "R-H-R":
+            edge = rays_of_edge_pattern(self.sheet, self.sheet.place(atoms[0]))
+            shown = [self.sheet.ports[ray] for ray in edge]
+            ports = port_list(shown).removeprefix("all of ")
+            parts.insert(0, f"R-H-R: {atoms_at(atoms)} would explain {ports}, and nothing else can")
+        elif pattern == "single bend":
+            parts[0] = f"single bend: {parts[0]}, as it does if {cell_list(atoms)} turns it"
+        elif pattern == "straight across":
+            parts[0] = f"straight across: {parts[0]}"
         return BoxStep(
             text=" ".join(map(sentence, parts)),
             technique=technique,
             pattern=pattern,
-            pattern_ports=shown,
+            pattern_ports=tuple(shown),
             ports=tuple(self.sheet.ports[ray] for ray in rays),
-            atoms=self._marked(marks, ATOM),
+            atoms=atoms,
             empty=self._marked(marks, EMPTY),
             work=deduction.work,
         )
@@ -111,16 +112,6 @@ class Writer:
             f"{name} is a hit and {first} is empty, so the ray got into the box",
             f"an atom beside {first} would have reflected it, so {empty}",
         ]
-
-    def _edge_ports(self, marks: dict[int, int]) -> tuple[Port, ...]:
-        (atom,) = self._marked(marks, ATOM)
-        rays = rays_of_edge_pattern(self.sheet, self.sheet.place(atom))
-        return tuple(self.sheet.ports[ray] for ray in rays)
-
-    def _edge_pattern(self, marks: dict[int, int]) -> str:
-        (atom,) = self._marked(marks, ATOM)
-        ports = port_list(self._edge_ports(marks)).removeprefix("all of ")
-        return f"R-H-R: an atom at {cell_name(atom)} would explain {ports}, and nothing else can"
 
     def _last_atom(self, rays: Sequence[int], marks: dict[int, int]) -> list[str]:
         """The cells that suit each ray in turn, of those that suited the rays before."""
@@ -190,7 +181,7 @@ class Writer:
                 parts.append(f"then {turned(turns[told:], heading)}")
                 told = len(turns)
             cell = self.sheet.cell(place)
-            denied = with_mark(grid, place, opposite(marks[place]))
+            denied = denying(grid, place, marks[place])
             if marks[place] == ATOM:
                 sum_up()
                 fate = self.voice.doom(ray, denied)
@@ -225,7 +216,7 @@ class Writer:
             fault = filter(None, (self.voice.unexplained(self.grid, ray) for ray in rays))
             return [opening, *(listing or [*islice(fault, 1), clash, self._conclusion(marks)])]
         ((place, mark),) = marks.items()
-        grid = with_mark(self.grid, place, opposite(mark))
+        grid = denying(self.grid, place, mark)
         chain = self._chain(grid, rays)
         if listing and not chain:
             return [opening, *listing]
@@ -236,17 +227,16 @@ class Writer:
     def _denials(self, marks: dict[int, int]) -> Iterator[tuple[str, list[Grid]]]:
         """For the empty cells and then the atoms: the wrong marks in words, and on a grid each."""
         for mark, lead in ((EMPTY, "with an atom at"), (ATOM, "without an atom at")):
-            denied = [with_mark(self.grid, at, opposite(mark)) for at in marks if marks[at] == mark]
+            denied = [denying(self.grid, at, mark) for at in marks if marks[at] == mark]
             if denied:
                 yield f"{lead} {cell_list(self._marked(marks, mark), 'any')}", denied
 
     def _chain(self, grid: Grid, rays: Sequence[int]) -> list[str]:
         """The consequences of a wrong mark, ray by ray, leaving out those that lead nowhere."""
         sheet = self.sheet
-        ends = list(dict.fromkeys(end for ray in rays for end in (ray, sheet.partner[ray])))
         for budget in CHAIN_BUDGETS:
             after = grid.copy()
-            if links := sheet.chain(after, ends, budget):
+            if links := sheet.chain(after, sheet.both_ends(rays), budget):
                 break
         else:
             return []
@@ -255,8 +245,7 @@ class Writer:
         def holds(chosen: list[tuple[int, int]]) -> bool:
             marked = grid.copy()
             for ray, place in chosen:
-                denied = with_mark(marked, place, opposite(after[place]))
-                if not sheet.is_refuted(denied, [ray], budget):
+                if not sheet.is_refuted(denying(marked, place, after[place]), [ray], budget):
                     return False
                 marked[place] = after[place]
             return sheet.is_refuted(marked, [last], budget)
@@ -268,7 +257,7 @@ class Writer:
         for ray, run in groupby(links, lambda link: link[0]):
             marks, shows = {place: int(after[place]) for _, place in run}, "shows"
             for place, mark in marks.items():
-                if self._needs_count(with_mark(marked, place, opposite(mark)), [ray]):
+                if self._needs_count(denying(marked, place, mark), [ray]):
                     shows = "and the atom count show"
                 marked[place] = mark
             needs.append(f"{self.voice.name(ray)} {shows} that {self._facts(marks)}")

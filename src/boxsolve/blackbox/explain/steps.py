@@ -1,7 +1,7 @@
 """The steps of a proof that a person can follow."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, get_args
+from dataclasses import dataclass
+from typing import Literal
 
 from boxsolve.blackbox.ports import Port
 from boxsolve.core.cells import Cell
@@ -11,8 +11,6 @@ MOST_WORK = 1000
 """Past this, a step is beyond a person, and how far beyond does not matter."""
 
 Technique = Literal["entry", "count", "follow", "routes", "pair", "refute", "contradiction"]
-TECHNIQUES: tuple[Technique, ...] = get_args(Technique)
-
 Pattern = Literal["straight across", "single bend", "R-H-R", "last atom"]
 
 TAGS: dict[Technique | Pattern, str] = {
@@ -56,27 +54,3 @@ class BoxStep(Step):
     def tag(self) -> Technique | Pattern:
         """The kind of step, in a word or two."""
         return self.pattern or self.technique
-
-    def then(self, other: "BoxStep") -> "BoxStep":
-        """This step and the next as one, which is of the next one's kind."""
-        return replace(
-            other,
-            text=f"{self.text} {other.text}",
-            ports=tuple(dict.fromkeys(self.ports + other.ports)),
-            atoms=tuple(sorted(self.atoms + other.atoms)),
-            empty=tuple(sorted(self.empty + other.empty)),
-            work=min(self.work + other.work, MOST_WORK),
-        )
-
-    def to_json(self) -> dict[str, object]:
-        """The step as `--json` prints it."""
-        return {
-            "text": self.text,
-            "technique": self.technique,
-            "pattern": self.pattern,
-            "pattern_ports": [list(port) for port in self.pattern_ports],
-            "ports": [list(port) for port in self.ports],
-            "atoms": [list(cell) for cell in self.atoms],
-            "empty": [list(cell) for cell in self.empty],
-            "work": self.work,
-        }

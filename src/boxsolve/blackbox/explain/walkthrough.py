@@ -1,7 +1,7 @@
 """A proof of a box that a person can follow."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
 
 from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical
 from boxsolve.blackbox.explain.names import hold_atoms, left_open
@@ -61,7 +61,7 @@ def explain(box: Box, settings: Settings) -> Explanation:
         steps=tuple(steps),
         complete=verdict is Verdict.UNIQUE,
         summary=summary,
-        findings={"atoms": _plain(atoms), "open": _plain(unsettled)},
+        findings={"atoms": list(map(list, atoms)), "open": list(map(list, unsettled))},
     )
 
 
@@ -72,7 +72,7 @@ def _disproof(sheet: MarkedGrid, allowance: Allowance) -> list[BoxStep]:
         if clash is None:
             raise Disagreement("the proof finds a solution to a box that was judged impossible")
         conflict = oracle.needed(sheet.grid(), clash)
-        attempts = [_corner(oracle, conflict, last) for last in conflict]
+        attempts = [_until_stuck(oracle, conflict, last) for last in conflict]
         steps, grid, rays = min(attempts, key=lambda tried: (len(tried[2]), len(tried[0])))
         rays = oracle.needed(grid, rays)
     ending = BoxStep(
@@ -86,7 +86,7 @@ def _disproof(sheet: MarkedGrid, allowance: Allowance) -> list[BoxStep]:
     return [*steps, ending]
 
 
-def _corner(
+def _until_stuck(
     oracle: Oracle, conflict: list[int], last: int
 ) -> tuple[list[BoxStep], Grid, list[int]]:
     """Plain steps from the other rays, the marks they reach, and rays that do not fit those."""
@@ -104,10 +104,6 @@ def _corner(
             return steps, grid, conflict
         steps.append(Writer(sheet, grid).step(found, answer))
         grid[list(found.places)] = answer[list(found.places)]
-
-
-def _plain(cells: list[Cell]) -> list[list[int]]:
-    return [list(cell) for cell in cells]
 
 
 class TwinProof:
@@ -142,36 +138,23 @@ class TwinProof:
                     grid = planner.after(grid, stage)
                 steps = planner.trimmed(self._start, steps)
             except LimitReached:
-                yield from self._worded(steps)
+                yield from map(self._worded, steps)
                 raise
-            yield from self._worded(steps)
-            grid = planner.after(self._start, steps)
-            for step in Prover(oracle, self._answer, grid, self.turned.distinct).steps():
-                yield from self._worded([step])
+            rest = Prover(oracle, self._answer, planner.after(self._start, steps)).steps()
+            yield from map(self._worded, chain(steps, rest))
 
     def next_stage(self) -> list[BoxStep]:
         """The steps to one more atom. Where none can be proved, any one step that is left."""
         with Oracle(self.turned, self.allowance) as oracle:
             planner = Planner(oracle, self._answer)
-            if stage := planner.stage(self._start):
-                return self._worded(planner.trimmed(self._start, stage))
-            prover = Prover(oracle, self._answer, self._start, self.turned.distinct)
-            return self._worded(islice(prover.steps(), 1))
+            stage = planner.trimmed(self._start, planner.stage(self._start))
+            rest = Prover(oracle, self._answer, self._start).steps()
+            return [self._worded(step) for step in stage or islice(rest, 1)]
 
-    def _worded(self, steps: Iterable[Deduction]) -> list[BoxStep]:
-        """Steps in words. Those that lead one ray on, one after another, become one."""
-        worded: list[BoxStep] = []
-        for step in steps:
-            places = [self._place[place] for place in step.places]
-            rays = tuple(self._ray[ray] for ray in step.rays)
-            goes_on = (
-                step.technique == "follow"
-                and step.pattern is None
-                and bool(worded)
-                and (worded[-1].tag, worded[-1].ports) == ("follow", (self.sheet.ports[rays[0]],))
-            )
-            at_home = step._replace(rays=rays, places=tuple(places))
-            new = Writer(self.sheet, self.grid).step(at_home, self.answer, goes_on=goes_on)
-            worded.append(worded.pop().then(new) if goes_on else new)
-            self.grid[places] = self.answer[places]
+    def _worded(self, step: Deduction) -> BoxStep:
+        """The next step, turned back and put into words."""
+        places = [self._place[place] for place in step.places]
+        step = step._replace(rays=tuple(self._ray[ray] for ray in step.rays), places=tuple(places))
+        worded = Writer(self.sheet, self.grid).step(step, self.answer)
+        self.grid[places] = self.answer[places]
         return worded

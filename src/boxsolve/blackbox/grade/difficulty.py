@@ -66,7 +66,7 @@ def grade(box: Box, settings: Settings) -> Grading:
     answer = sheet.grid(atoms, EMPTY)
     climb = climbed(sheet, allowance, atoms)
     with Oracle(sheet, allowance) as oracle:
-        steps = list(Prover(oracle, answer, sheet.grid(), sheet.distinct).steps())
+        steps = list(Prover(oracle, answer, sheet.grid()).steps())
     games = play(sheet, answer, allowance)
     tips = tip_records(twin.rows, twin.cols, atoms, sheet.ports, twin.rules)
     measures = {

@@ -244,7 +244,8 @@ class Ladder:
     def _look(self, atoms: Flags) -> Flags:
         """[place, ray]: whether the ray ends rightly with one more atom there. Place 0 is none."""
         if (key := atoms.tobytes()) not in self._looks:
-            self._looks[key] = self.sheet.explained(np.where(atoms, np.int8(ATOM), self._blank))[1]
+            grid = np.where(atoms, np.int8(ATOM), self._blank)
+            self._looks[key] = self.sheet.explained(grid, self.sheet.distinct)
         return self._looks[key]
 
 

@@ -43,7 +43,7 @@ class Play(NamedTuple):
 
 def play(sheet: MarkedGrid, answer: Grid, allowance: Allowance) -> Play:
     """The mean of `GAMES` games on a box whose one solution is `answer`."""
-    start = sheet.after_entry(passes=2)
+    start = sheet.after_entry()
     ranks = [_rank(sheet, ray) for ray in range(len(sheet.ports))]
     games = [_Game(sheet, ranks, seed, allowance).play(start, answer) for seed in range(GAMES)]
     return Play(*map(fmean, zip(*games, strict=True)))

@@ -11,8 +11,7 @@ from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.explaining import joined, sentence
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
-from boxsolve.nucleus.explain.step_sentences import obstacle_name, particle_list
-from boxsolve.nucleus.explain.steps import PulseStep
+from boxsolve.nucleus.explain.steps import PulseStep, obstacle_name, particle_list
 from boxsolve.nucleus.fix.obstacles import why_no_plan
 from boxsolve.nucleus.graph.states import DEAD, StateSpace, explore
 from boxsolve.nucleus.puzzle import Chamber, Particle, State

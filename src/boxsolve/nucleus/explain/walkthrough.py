@@ -13,8 +13,7 @@ from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.explain.idea import by_degrees, idea, resumed
-from boxsolve.nucleus.explain.step_sentences import narrate, nudges
-from boxsolve.nucleus.explain.steps import PulseStep
+from boxsolve.nucleus.explain.steps import PulseStep, narrate, nudges
 from boxsolve.nucleus.fix.obstacles import why_no_plan
 from boxsolve.nucleus.formats.json_form import read_answer
 from boxsolve.nucleus.judge import solve

@@ -1,30 +1,25 @@
 """How hard a chamber is: measures of its state graph, a score and a grade."""
 
+from bisect import bisect_right
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from boxsolve.core import players
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
-from boxsolve.core.grading import Grading, Rating, grade_of
+from boxsolve.core.grading import GRADES, Grading, Rating
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
 from boxsolve.nucleus.graph.states import DEAD, StateSpace, explore, ring_flags
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 
-if TYPE_CHECKING:
-    import networkx as nx
-
 MODEL = 1
 
 BOUNDARIES = (7.5, 13.0, 21.0)
 """The least scores of medium, hard and expert, from experiments/calibration."""
-
-_WIN = -1
-"""The node that follows every won state in the graph of shortest plans."""
 
 
 def rate(chamber: Chamber, allowance: Allowance) -> Rating:
@@ -68,7 +63,7 @@ def _leaning_chance(space: StateSpace) -> Fraction:
 
 def _rating(par: int, leaning: Fraction) -> Rating:
     score = players.score_of(par, leaning)
-    return Rating(grade_of(score, BOUNDARIES), score)
+    return Rating(GRADES[bisect_right(BOUNDARIES, score)], score)
 
 
 def _measures(space: StateSpace, leaning: Fraction) -> dict[str, float]:
@@ -80,7 +75,8 @@ def _measures(space: StateSpace, leaning: Fraction) -> dict[str, float]:
     par, budget = result.par, result.budget
     if par is None or budget is None:
         return {"shortest_plans": 0, **size, "random_win_chance": 0.0, "leaning_win_chance": 0.0}
-    moves, plans = space.moves(budget), _shortest_plans(space)
+    moves, looks, places = space.moves(budget), space.looks, space.places
+    is_ring = ring_flags(space.chamber)
     at_random = players.win_chance(moves, players.random_odds(moves), allowance)
     first = space.to_win[space.after[0]] if par else np.zeros(0)
     return {
@@ -90,8 +86,10 @@ def _measures(space: StateSpace, leaning: Fraction) -> dict[str, float]:
         **size,
         "losing_first_moves": int(np.count_nonzero((first == DEAD) | (first >= budget))),
         "bottlenecks": _bottlenecks(space),
-        "away_pulses": _fewest(plans, "away", allowance),
-        "unseating_pulses": _fewest(plans, "unseats", allowance),
+        "away_pulses": _fewest(space, lambda a, b: looks[b] > looks[a]),
+        "unseating_pulses": _fewest(
+            space, lambda a, b: any(is_ring[places[a]] > is_ring[places[b]])
+        ),
         "random_win_chance": float(at_random),
         "leaning_win_chance": float(leaning),
     }
@@ -106,34 +104,14 @@ def _standard_twin(chamber: Chamber) -> Chamber:
     return replace(twin, emitters=tuple(sorted(twin.emitters)))
 
 
-def _shortest_plans(space: StateSpace) -> "nx.DiGraph[Any]":
-    """The states on shortest plans, each pulse marked with how it goes against instinct."""
-    import networkx as nx
-
-    is_ring, looks = ring_flags(space.chamber), space.looks
-    plans: nx.DiGraph[Any] = nx.DiGraph()
-    for state in np.flatnonzero(space.on_shortest_plan).tolist():
+def _fewest(space: StateSpace, counts: Callable[[int, int], object]) -> int:
+    """The fewest pulses in any one shortest plan that count, by the states before and after."""
+    fewest: dict[int, int] = {}
+    for state in np.flatnonzero(space.on_shortest_plan)[::-1].tolist():
         space.allowance.check()
-        if space.to_win[state] == 0:
-            plans.add_edge(state, _WIN, away=0, unseats=0)
-        seated = is_ring[space.places[state]]
-        for _, after in space.best_pulses(state):
-            unseats = (seated > is_ring[space.places[after]]).any()
-            plans.add_edge(
-                state, after, away=int(looks[after] > looks[state]), unseats=int(unseats)
-            )
-    return plans
-
-
-def _fewest(plans: "nx.DiGraph[Any]", mark: str, allowance: Allowance) -> int:
-    """The fewest pulses with a mark in any one shortest plan."""
-    import networkx as nx
-
-    def weight(before: int, after: int, pulse: dict[str, int]) -> int:
-        allowance.check()
-        return pulse[mark]
-
-    return int(nx.dijkstra_path_length(plans, 0, _WIN, weight))
+        onward = [fewest[to] + bool(counts(state, to)) for _, to in space.best_pulses(state)]
+        fewest[state] = min(onward, default=0)
+    return fewest[0]
 
 
 def _bottlenecks(space: StateSpace) -> int:
