@@ -9,7 +9,6 @@ from random import Random
 from statistics import fmean
 
 import boxsolve
-from boxsolve.core.cells import all_cells, cell_names
 from boxsolve.jobs.grade import rate
 
 INWARD = {"top": 1, "right": -1j, "bottom": -1, "left": 1j}
@@ -24,7 +23,7 @@ def players(trial):
     box, rng, allowance = trial.puzzle, Random(trial.seed), trial.settings.allowance()
     if wanted := trial.options["draw_until"]:
         box = next(each for each in others_like(box, rng) if rate(each, allowance).grade == wanted)
-    found = rate(box, allowance)._asdict() | {"played": cell_names(box.atoms)}
+    found = rate(box, allowance)._asdict() | {"played": str(box.atoms)}
     found["unfired"] = int(len(box.table) < 2 * (box.rows + box.cols))
     for player in (router, counter):
         found[player.__name__] = fmean(player(box.without_key(), rng) for _ in range(GAMES))
@@ -33,7 +32,7 @@ def players(trial):
 
 def others_like(box, rng):
     """Uniformly random unique boxes of this size and number of atoms, with every ray fired."""
-    cells = all_cells(box.rows, box.cols)
+    cells = list(product(range(1, box.rows + 1), range(1, box.cols + 1)))
     while True:
         other = boxsolve.Box.from_atoms(box.rows, box.cols, rng.sample(cells, len(box.atoms)))
         if boxsolve.solve(other, engine="search").verdict.fit:

@@ -43,7 +43,7 @@ class Grading(Drawn):
     machine: dict[str, float] = field(default_factory=dict)
     """A solver's effort, which plays no part in the score."""
     reasons: tuple[str, ...] = ()
-    """A sentence or two on why it has this grade, or none."""
+    """A few sentences on why it has this grade, or none."""
 
     def _gist(self) -> str:
         found = f"{self.grade}, score {self.score}" if self.grade else self.verdict

@@ -108,6 +108,7 @@ def graph_difficulty(graph: "nx.DiGraph[Any]", start: Hashable) -> float:
     if not (par := to_win.get(start)):
         return math.inf if par is None else 0.0
 
+    # This may reach states by way of a win. The player never enters them, so they do no harm.
     near = nx.single_source_shortest_path_length(graph, start, par + slack)
     number = {state: place for place, state in enumerate(near)}
     playing = [at for at in near if 0 < to_win.get(at, 0) <= par + slack - near[at]]

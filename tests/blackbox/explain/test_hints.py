@@ -103,21 +103,22 @@ def test_printed_hints_lead_to_an_atom_by_the_reasoning_of_the_grade(sparse):
         assert cell_name(atom) not in look + shows
         assert f"row {atom[0]}" in shows or f"column {atom[1]}" in shows
         assert is_affected(box, [atom], look)
-        for false in re.findall(r"points at (.*?), but no atom", shows):
+        for false in re.findall(r"suggest (.*?), but th", shows):
+            grades["decoys"] += 1
             assert not any(cell_name(each) in false for each in box.atoms)
         grades[grade := boxsolve.grade(box).grade] += 1
         assert ("taken from the answer" in shows) == (grade == "expert")
         assert "show every atom" in look or grade != "easy"
-    assert len(grades) == 4
+    assert grades.keys() == {"easy", "medium", "hard", "expert", "decoys"}
 
 
 def test_printed_hints_skip_the_atoms_that_patterns_show():
     box = Box.from_atoms(8, 8, [(1, 5), (5, 5), (7, 3), (8, 6), (8, 8)])
     assert printed_hints(box, Settings()) == (
-        "Once you have the 4 atoms that patterns on the ring show, look at the detour from right "
+        "Once you have the 4 atoms that simple patterns show, look at the detour from right "
         "r2 to right r4.",
-        "The ray from right r2 must come out at right r4, but turned only by r1c5, it would hit "
-        "r8c6. One atom in column 5 puts that right.",
+        "The ray from right r2 must come out at right r4, but if it were turned only by r1c5, it "
+        "would hit r8c6. One atom in column 5 puts that right.",
         "Put an atom at r5c5.",
     )
     for nothing_to_find in (SHIELDED, Box.from_atoms(3, 3, [])):

@@ -14,7 +14,7 @@ import pytest
 import boxsolve
 from boxsolve import Box, Port
 from boxsolve.blackbox.explain import solutions as oracle
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.board import Board
 from boxsolve.blackbox.explain.patterns import pattern_of
 from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY
@@ -261,18 +261,17 @@ def test_a_step_reads_as_an_argument():
     )
     assert texts[-2:] == [
         "One atom is left. The ray from top c4 must come out at right r4, but with only the atoms "
-        "so far it would hit r7c4. To put that right, the last atom must be at r5c3. So r5c3 holds "
-        "an atom.",
+        "so far it would hit r7c4. To put that right, the last atom must be at r5c3.",
         "All 5 atoms are found, so every unmarked cell is empty.",
     ]
 
 
 def test_a_step_names_each_atom_that_turns_its_ray():
-    sheet = MarkedGrid(Box.from_atoms(6, 10, [(1, 9), (2, 6), (2, 7), (3, 2), (4, 9), (6, 9)]))
-    grid = sheet.marked({(1, 9): True} | {(row, 10): False for row in range(1, 7)})
-    places = tuple(map(sheet.place, [(2, 9), (3, 9), (4, 9)]))
-    found = Deduction("follow", (sheet.number["right", 2],), places, 2)
-    assert Writer(sheet, grid).step(found, sheet.grid(sheet.box.atoms, EMPTY)).text == (
+    board = Board(Box.from_atoms(6, 10, [(1, 9), (2, 6), (2, 7), (3, 2), (4, 9), (6, 9)]))
+    grid = board.marked({(1, 9): True} | {(row, 10): False for row in range(1, 7)})
+    places = tuple(map(board.place, [(2, 9), (3, 9), (4, 9)]))
+    found = Deduction("follow", (board.number["right", 2],), places, 2)
+    assert Writer(board, grid).step(found, board.grid(board.box.atoms, EMPTY)).text == (
         "The ray from right r2 must come out at right r3. An atom at r2c9 would stop it, and with "
         "one at r3c9 it would be reflected. Then the atom at r1c9 turns it down column 10. Without "
         "an atom at r4c9 it could only come out at right r4, right r5 or bottom c10. So r4c9 holds "
@@ -282,9 +281,9 @@ def test_a_step_names_each_atom_that_turns_its_ray():
 
 def test_where_a_reflection_comes_first_the_steps_say_so():
     box = Box.from_atoms(5, 5, [(1, 1), (1, 2), (2, 2)], rules=BoxRules(reflection_first=True))
-    sheet, clear = MarkedGrid(box), [(5, 1), (5, 3)]
-    found = Deduction("entry", (sheet.number["bottom", 2],), tuple(map(sheet.place, clear)), 1)
-    assert Writer(sheet, sheet.grid()).step(found, sheet.grid(box.atoms, EMPTY)).text == (
+    board, clear = Board(box), [(5, 1), (5, 3)]
+    found = Deduction("entry", (board.number["bottom", 2],), tuple(map(board.place, clear)), 1)
+    assert Writer(board, board.grid()).step(found, board.grid(box.atoms, EMPTY)).text == (
         "Bottom c2 is a hit. An atom beside r5c2 would have reflected it, as a reflection comes "
         "first. So r5c1 and r5c3 are empty."
     )
@@ -381,7 +380,7 @@ def test_a_ray_that_known_atoms_turn_too_is_no_single_bend():
     # Top c7 leaves at left r3 with r4c8 alone, and by three other turns with all four atoms.
     others = [(1, 1), (3, 8), (4, 3)]
     for known, pattern in ((others, None), ([], "single bend")):
-        sheet = MarkedGrid(Box.from_atoms(8, 8, [*known, (4, 8)]))
-        ray, bend = sheet.number[Port("top", 7)], sheet.place((4, 8))
-        assert sheet.table[Port("top", 7)] == ("left", 3)
-        assert pattern_of(sheet, sheet.grid(known), [ray], [bend], [bend]) == pattern
+        board = Board(Box.from_atoms(8, 8, [*known, (4, 8)]))
+        ray, bend = board.number[Port("top", 7)], board.place((4, 8))
+        assert board.table[Port("top", 7)] == ("left", 3)
+        assert pattern_of(board, board.grid(known), [ray], [bend], [bend]) == pattern

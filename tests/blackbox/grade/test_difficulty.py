@@ -8,7 +8,7 @@ import pytest
 
 import boxsolve
 from boxsolve import Box, LimitReached, Settings
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.board import Board
 from boxsolve.blackbox.explain.proof import Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
 from boxsolve.blackbox.explain.solutions import Oracle
@@ -78,10 +78,10 @@ def test_the_grade_is_the_rung_and_the_score_stays_within_its_hundred():
 def test_the_lower_players_find_the_solution_without_being_given_it():
     met = Counter()
     for box in mixed():
-        sheet = MarkedGrid(box.without_key())
-        ladder = Ladder(sheet, Allowance())
+        board = Board(box.without_key())
+        ladder = Ladder(board, Allowance())
         climb = ladder.climb() or ladder.suppose(box.atoms)
-        found = [sheet.cell(place) for each in climb.rounds for place in each.supports]
+        found = [board.cell(place) for each in climb.rounds for place in each.supports]
         assert sorted(found) == list(box.atoms)
         assert all(each.rung <= climb.rung for each in climb.rounds)
         met[climb.rung, box.rules.reflection_first] += 1
@@ -91,26 +91,26 @@ def test_the_lower_players_find_the_solution_without_being_given_it():
 def test_a_box_that_a_walkthroughs_plainest_steps_finish_is_not_hard():
     finished = 0
     for box in mixed():
-        sheet, found = MarkedGrid(box), set()
-        with Oracle(sheet, Allowance()) as oracle:
-            prover = Prover(oracle, sheet.grid(box.atoms, EMPTY), sheet.grid(), sheet.distinct)
+        board, found = Board(box), set()
+        with Oracle(board, Allowance()) as oracle:
+            prover = Prover(oracle, board.grid(box.atoms, EMPTY), board.grid(), board.distinct)
             for step in prover.steps(plain_only=True):
                 if step.technique not in ("entry", "follow"):
                     break
-                found.update(map(sheet.cell, step.places))
+                found.update(map(board.cell, step.places))
         if found.issuperset(box.atoms):
             finished += 1
-            assert Ladder(sheet, Allowance()).climb().rung <= Rung.FOLLOW
+            assert Ladder(board, Allowance()).climb().rung <= Rung.FOLLOW
     assert finished > 30
 
 
 def test_a_box_that_single_rays_and_the_count_finish_is_not_expert():
     finished = 0
     for box in [*mixed(), Box.from_atoms(8, 8, [(3, 8), (4, 2), (5, 4), (5, 7), (7, 1), (7, 7)])]:
-        sheet = MarkedGrid(box)
-        with Oracle(sheet, Allowance()) as oracle:
-            prover = Prover(oracle, sheet.grid(box.atoms, EMPTY), sheet.grid(), sheet.distinct)
-            found = {sheet.cell(at) for step in prover.steps(plain_only=True) for at in step.places}
+        board = Board(box)
+        with Oracle(board, Allowance()) as oracle:
+            prover = Prover(oracle, board.grid(box.atoms, EMPTY), board.grid(), board.distinct)
+            found = {board.cell(at) for step in prover.steps(plain_only=True) for at in step.places}
         if found.issuperset(box.atoms):
             finished += 1
             assert rate(box, Allowance()).grade != "expert", box.atoms
@@ -120,7 +120,7 @@ def test_a_box_that_single_rays_and_the_count_finish_is_not_expert():
 @pytest.mark.parametrize(
     ("atoms", "rung", "words"),
     [
-        ([(1, 3), (4, 8), (8, 5), (5, 1)], 1, "Patterns on the ring show all 4 atoms"),
+        ([(1, 3), (4, 8), (8, 5), (5, 1)], 1, "Simple patterns show all 4 atoms"),
         ([(2, 2), (7, 7)], 1, "both atoms"),
         # R-H-H-R, and the same round a corner.
         ([(1, 4), (1, 5)], 1, "both atoms"),
@@ -223,8 +223,8 @@ def test_the_allowance_is_respected():
 
 
 def played(box):
-    sheet = MarkedGrid(box)
-    return play(sheet, sheet.grid(box.atoms, EMPTY), Allowance())
+    board = Board(box)
+    return play(board, board.grid(box.atoms, EMPTY), Allowance())
 
 
 def test_the_player_never_backs_up_where_every_tip_holds():

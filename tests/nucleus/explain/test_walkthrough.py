@@ -176,7 +176,7 @@ def test_printed_hints_give_the_idea_and_then_begin_the_plan():
         *parts, ending = how.split(". ")
         assert all(part in told.idea for part in parts)
         assert all(cell_name(cell) in ending for cell in told.steps[-1].after)
-        assert ("gives up ground" in gist) == ("looks wrong" in told.idea)
+        assert ("moves away" in gist) == ("looks wrong" in told.idea)
     assert printed_hints(replace(CORRIDOR, walls=[(1, 4)]), boxsolve.Settings()) == ()
 
 

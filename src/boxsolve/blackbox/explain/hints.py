@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid, with_mark
+from boxsolve.blackbox.explain.board import Board, with_mark
 from boxsolve.blackbox.explain.names import are_empty, atoms_at, cell_list, left_open
 from boxsolve.blackbox.explain.proof import PLAIN_STRETCHES, Prover
 from boxsolve.blackbox.explain.ray_sentences import RayWords
@@ -44,13 +44,13 @@ _MOST_NAMED = 3
 def hint(box: Box, so_far: str, settings: Settings) -> Hint:
     """The first wrong mark, or else the way from the marks to one more atom."""
     marks = read_marks(box, so_far)
-    allowance, sheet = settings.allowance(), MarkedGrid(box)
+    allowance, board = settings.allowance(), Board(box)
     result = solved(box, settings)
     findings: dict[str, object] = {"wrong": [], "open": []}
     if not result.solutions:
         return Hint(puzzle=box, kind="stuck", text=IMPOSSIBLE, findings=findings)
     unique = result.verdict is Verdict.UNIQUE
-    with Oracle(sheet, allowance) as oracle:
+    with Oracle(board, allowance) as oracle:
         layout, wrong = _judged(oracle, marks, result.solutions[0], unique)
         if wrong:
             text, nudges = _mistake(oracle, marks, wrong, layout, unique=unique)
@@ -59,13 +59,13 @@ def hint(box: Box, so_far: str, settings: Settings) -> Hint:
     if fits(box, tuple(sorted(cell for cell in marks if marks[cell]))):
         text = f"Solved: your atoms fit every port.{'' if unique else ' Other layouts do too.'}"
         return Hint(puzzle=box, kind="solved", text=text, findings=findings)
-    grid = sheet.marked(marks)
-    if steps := TwinProof(sheet, layout, marks, allowance).next_stage():
-        step, nudges = _way_on(sheet, grid, steps, layout)
+    grid = board.marked(marks)
+    if steps := TwinProof(board, layout, marks, allowance).next_stage():
+        step, nudges = _way_on(board, grid, steps, layout)
         return Hint(
             puzzle=box, kind="step", text=step.text, nudges=nudges, step=step, findings=findings
         )
-    unsettled = sheet.cells(grid == UNKNOWN)
+    unsettled = board.cells(grid == UNKNOWN)
     findings["open"] = [list(cell) for cell in unsettled]
     text = f"Nothing more can be deduced, as more than one layout fits. {left_open(unsettled)}"
     return Hint(puzzle=box, kind="stuck", text=text, findings=findings)
@@ -73,43 +73,46 @@ def hint(box: Box, so_far: str, settings: Settings) -> Hint:
 
 def printed_hints(box: Box, settings: Settings) -> tuple[str, ...]:
     """Three hints toward the atom that is hardest to find, for a reader who has the easier ones."""
-    result, sheet = solved(box, settings), MarkedGrid(box)
+    result, board = solved(box, settings), Board(box)
     if result.verdict is not Verdict.UNIQUE or not (layout := result.solutions[0]):
         return ()
-    climb = climbed(sheet, settings.allowance(), layout)
+    climb = climbed(board, settings.allowance(), layout)
     rung, place, easier = _hardest(climb)
-    atom, known = sheet.cell(place), [sheet.cell(each) for each in easier]
-    voice, grid = RayWords(sheet), sheet.grid(known)
-    rays = _affected(sheet, grid, layout, [atom], sheet.distinct)
-    with_it = sheet.grid([*known, atom])
+    atom, known = board.cell(place), [board.cell(each) for each in easier]
+    words, grid = RayWords(board), board.grid(known)
+    rays = _affected(board, grid, layout, [atom], board.distinct)
+    with_it = board.grid([*known, atom])
     mended = [
-        ray for ray in rays if voice.unexplained(grid, ray) and not voice.unexplained(with_it, ray)
+        ray for ray in rays if words.unexplained(grid, ray) and not words.unexplained(with_it, ray)
     ]
     # A detour says most about where an atom is, and a hit least.
     rays = (
-        sorted(mended, key=lambda ray: (sheet.partner[ray] == ray, sheet.rays[ray, 2] < 0)) or rays
+        sorted(mended, key=lambda ray: (board.partner[ray] == ray, board.rays[ray, 2] < 0)) or rays
     )
     named = rays[: _MOST_NAMED if mended and rung is Rung.COMBINE else 1]
-    look = f"look at {voice.names(named)}" if rays else "count the cells that no ray rules out"
-    if rung is Rung.RING:
-        look = f"patterns on the ring show every atom. For the faintest, {look}"
+    look = f"look at {words.names(named)}" if rays else "count the cells that no ray rules out"
+    if rung is Rung.PATTERNS:
+        look = f"simple patterns show every atom. For the one that is easiest to miss, {look}"
     elif known:
         atoms = counted(len(known), "atom")
         if easier == set(climb.shown):
-            atoms = f"the {atoms if known[1:] else 'atom'} that patterns on the ring show"
+            atoms = f"the {atoms if known[1:] else 'atom'} that simple patterns show"
         look = f"once you have {atoms}, {look}"
     shows = []
-    if climb.decoys and climb.rung > Rung.RING:
-        false = cell_list(map(sheet.cell, climb.decoys)).removeprefix("all of ")
-        shows.append(f"the ring points at {false}, but no atom is there")
+    if climb.decoys and climb.rung > Rung.PATTERNS:
+        false = cell_list(map(board.cell, climb.decoys)).removeprefix("all of ")
+        those = "those cells are" if climb.decoys[1:] else "that cell is"
+        shows.append(f"patterns suggest {false}, but {those} empty")
     if rays:
-        shows.append(_astray(voice, grid, rays[0]))
-    line = _line_of(sheet, atom, rays)
+        shows.append(_astray(words, grid, rays[0]))
+    line = _line_of(board, atom, rays)
     if mended:
         them = "that" if len(named) == 1 else "both rays" if len(named) == 2 else "all three rays"
         shows.append(f"one atom in {line} puts {them} right")
+    elif rays:
+        shows.append(f"one of the atoms that it meets lies in {line}")
     else:
-        shows.append(f"{'one of the atoms that it meets' if rays else 'an atom'} lies in {line}")
+        shows.append(f"an atom that changes no ray's result lies in {line}")
     unreasoned = "Simple reasoning does not finish this box" if rung is Rung.SUPPOSE else ""
     return _nudges(sentence(look), " ".join(map(sentence, shows)), [atom], unreasoned)
 
@@ -131,45 +134,45 @@ def _hardest(climb: Climb) -> tuple[Rung, int, set[int]]:
     ]
     rung, _, _, when, place = max(found)
     easier = {other for *_, turn, other in found if turn > when}.union(climb.shown)
-    return rung, place, set() if rung is Rung.RING else easier - {place}
+    return rung, place, set() if rung is Rung.PATTERNS else easier - {place}
 
 
-def _astray(voice: RayWords, grid: Grid, ray: int) -> str:
+def _astray(words: RayWords, grid: Grid, ray: int) -> str:
     """What a ray does among the easier atoms. It names those that it meets, and no others."""
-    sheet = voice.sheet
-    if not (fate := voice.as_it_stands(ray, grid)):
-        return f"{voice.name(ray)} looks right already, but it takes another route"
-    turns = turning_atoms(sheet.fire(sheet.cells(grid == ATOM), ray))
+    board = words.board
+    if not (fate := words.as_it_stands(ray, grid)):
+        return f"{words.name(ray)} looks right already, but it takes another route"
+    turns = turning_atoms(board.fire(board.cells(grid == ATOM), ray))
     if turns:
         way = f"turned only by {joined([cell_name(cell) for cell in dict.fromkeys(turns)])}"
-        return f"{voice.duty(ray)}, but {way}, it {fate}"
-    return f"{voice.duty(ray)}, but with nothing to turn it, it {fate}"
+        return f"{words.must(ray)}, but if it were {way}, it {fate}"
+    return f"{words.must(ray)}, but if nothing turned it, it {fate}"
 
 
 def _way_on(
-    sheet: MarkedGrid, grid: Grid, steps: Sequence[BoxStep], layout: Layout
+    board: Board, grid: Grid, steps: Sequence[BoxStep], layout: Layout
 ) -> tuple[BoxStep, tuple[str, ...]]:
     """A stage as one step, and nudges that name only rays which its atoms affect."""
-    voice, last, text = RayWords(sheet), steps[-1], " ".join(step.text for step in steps)
+    words, last, text = RayWords(board), steps[-1], " ".join(step.text for step in steps)
     atoms = tuple(sorted(cell for step in steps for cell in step.atoms))
-    rays = _each_once(sheet, [sheet.number[port] for step in steps for port in step.ports])
-    deciding = [sheet.number[port] for port in last.ports]
-    in_order = _each_once(sheet, [*deciding, *rays, *sheet.distinct])
-    pointers = _affected(sheet, grid, layout, atoms, in_order) if atoms else rays
+    rays = _each_once(board, [board.number[port] for step in steps for port in step.ports])
+    deciding = [board.number[port] for port in last.ports]
+    in_order = _each_once(board, [*deciding, *rays, *board.distinct])
+    pointers = _affected(board, grid, layout, atoms, in_order) if atoms else rays
     if pointers:
-        focus, cited = pointers[0], {*rays, *(sheet.partner[ray] for ray in rays)}
-        fault = voice.unexplained(grid, focus)
+        focus, cited = pointers[0], {*rays, *(board.partner[ray] for ray in rays)}
+        fault = words.unexplained(grid, focus)
         if fault and focus not in cited:
             rays, text = [focus, *rays], f"{sentence(fault)} {text}"
         others = [ray for ray in pointers[1:] if ray in cited][:_MOST_NAMED]
-        look = f"Look at {voice.name(focus)}{f', with {voice.names(others)}' if others else ''}."
-        shows = sentence(fault or f"{voice.duty(focus)}, which limits where the next atom can be")
+        look = f"Look at {words.name(focus)}{f', with {words.names(others)}' if others else ''}."
+        shows = sentence(fault or f"{words.must(focus)}, which limits where the next atom can be")
     else:
         look, shows = "Count your atoms.", "What is missing lies where it changes no ray's result."
     step = replace(
         last,
         text=text,
-        ports=tuple(sheet.ports[ray] for ray in rays),
+        ports=tuple(board.ports[ray] for ray in rays),
         atoms=atoms,
         empty=tuple(sorted(cell for step in steps for cell in step.empty)),
         work=min(sum(step.work for step in steps), MOST_WORK),
@@ -182,33 +185,33 @@ def _way_on(
         where = "A hit between reflections points to an atom on the edge."
     else:
         which = "The last" if last.pattern == "last atom" else "A missing"
-        where = f"{which} atom lies in {_line_of(sheet, atoms[0], pointers)}."
+        where = f"{which} atom lies in {_line_of(board, atoms[0], pointers)}."
     unreasoned = "The argument is too long to print" if BY_SEARCH in step.text.lower() else ""
     return step, _nudges(look, f"{shows} {where}", atoms, unreasoned)
 
 
-def _each_once(sheet: MarkedGrid, rays: Sequence[int]) -> list[int]:
+def _each_once(board: Board, rays: Sequence[int]) -> list[int]:
     """Rays, with each detour taken from the end that comes first."""
     once: dict[int, int] = {}
     for ray in rays:
-        once.setdefault(min(ray, sheet.partner[ray]), ray)
+        once.setdefault(min(ray, board.partner[ray]), ray)
     return list(once.values())
 
 
 def _affected(
-    sheet: MarkedGrid, grid: Grid, layout: Layout, atoms: Sequence[Cell], rays: Sequence[int]
+    board: Board, grid: Grid, layout: Layout, atoms: Sequence[Cell], rays: Sequence[int]
 ) -> list[int]:
     """The rays whose result depends on some atoms. Those that the marks get wrong come first."""
-    voice, without = RayWords(sheet), set(layout).difference(atoms)
+    words, without = RayWords(board), set(layout).difference(atoms)
     changed = [
-        ray for ray in rays if sheet.fire(without, ray).outcome != sheet.table[sheet.ports[ray]]
+        ray for ray in rays if board.fire(without, ray).outcome != board.table[board.ports[ray]]
     ]
-    return sorted(changed, key=lambda ray: not voice.unexplained(grid, ray))
+    return sorted(changed, key=lambda ray: not words.unexplained(grid, ray))
 
 
-def _line_of(sheet: MarkedGrid, atom: Cell, rays: Sequence[int]) -> str:
+def _line_of(board: Board, atom: Cell, rays: Sequence[int]) -> str:
     """The line across the first ray's way in, which tells a player more than the line along it."""
-    along_row = bool(rays) and abs(sheet.rays[rays[0], 1]) == 1
+    along_row = bool(rays) and abs(board.rays[rays[0], 1]) == 1
     return f"column {atom[1]}" if along_row else f"row {atom[0]}"
 
 
@@ -216,35 +219,35 @@ def _judged(
     oracle: Oracle, marks: Mapping[Cell, bool], layout: Layout, unique: bool
 ) -> tuple[Layout, list[Cell]]:
     """A solution with the right marks, and the marks that none has beside the earlier ones."""
-    sheet, wrong = oracle.sheet, []
-    grid, answer = sheet.grid(), sheet.grid(layout, EMPTY)
+    board, wrong = oracle.board, []
+    grid, answer = board.grid(), board.grid(layout, EMPTY)
     for cell, is_atom in marks.items():
-        place = sheet.place(cell)
+        place = board.place(cell)
         grid[place] = ATOM if is_atom else EMPTY
         if answer[place] == grid[place]:
             continue
-        if unique or (other := oracle.layout(grid, sheet.distinct)) is None:
+        if unique or (other := oracle.layout(grid, board.distinct)) is None:
             wrong.append(cell)
             grid[place] = UNKNOWN
         else:
             answer = other
-    return sheet.cells(answer == ATOM), wrong
+    return board.cells(answer == ATOM), wrong
 
 
 def _mistake(
     oracle: Oracle, marks: Mapping[Cell, bool], wrong: list[Cell], layout: Layout, *, unique: bool
 ) -> tuple[str, tuple[str, ...]]:
     """The first wrong mark with its reason, and the nudges toward it."""
-    sheet, cell = oracle.sheet, wrong[0]
+    board, cell = oracle.board, wrong[0]
     is_atom, name = marks[cell], cell_name(cell)
-    right = sheet.marked({other: marks[other] for other in marks.keys() - wrong})
-    rays, reason = _reason(oracle, right, sheet.place(cell), sheet.grid(layout, EMPTY))
+    right = board.marked({other: marks[other] for other in marks.keys() - wrong})
+    rays, reason = _reason(oracle, right, board.place(cell), board.grid(layout, EMPTY))
     truth = f"that cell {'is empty' if is_atom else 'holds an atom'}"
     given = "" if unique else "given your other marks, "
     text = f"Your mark at {name} is wrong: {given}{truth}. {reason}"
     if more := len(wrong) - 1:
         text += f" {f'{more} other marks are' if more > 1 else 'Another mark is'} wrong too."
-    against = RayWords(sheet).names(rays) or "the number of atoms"
+    against = RayWords(board).names(rays) or "the number of atoms"
     kind = "One of your atoms" if is_atom else "A cell that you marked empty"
     return text, (
         f"{'Some marks are' if more else 'A mark is'} wrong. Check yours against {against}.",
@@ -255,20 +258,20 @@ def _mistake(
 
 def _reason(oracle: Oracle, right: Grid, place: int, answer: Grid) -> tuple[Sequence[int], str]:
     """The rays that rule out the wrong mark at a place, and how."""
-    sheet, is_atom = oracle.sheet, answer[place] == EMPTY
+    board, is_atom = oracle.board, answer[place] == EMPTY
     grid = with_mark(right, place, ATOM if is_atom else EMPTY)
-    if (spare := sheet.spare(grid))[0] < 0:
-        return (), f"The box has at most {counted(sheet.box.most_atoms, 'atom')}."
+    if (spare := board.spare(grid))[0] < 0:
+        return (), f"The box has at most {counted(board.box.most_atoms, 'atom')}."
     if spare[1] < 0:
         return (), "Too few cells would be left for the atoms."
     for budget in (0, 1, PLAIN_STRETCHES):
-        for rules in (sheet.uncounted, sheet.rules):
-            for ray in range(len(sheet.ports)):
-                if sheet.is_refuted(grid, [ray], budget, rules):
+        for rules in (board.uncounted, board.rules):
+            for ray in range(len(board.ports)):
+                if board.is_refuted(grid, [ray], budget, rules):
                     mark = "an atom there" if is_atom else "it empty"
-                    return (ray,), f"Suppose {mark}: {Writer(sheet, grid).failure([ray])}."
+                    return (ray,), f"Suppose {mark}: {Writer(board, grid).failure([ray])}."
     found = Prover(oracle, answer, right).refutation(place)
-    return found.rays, Writer(sheet, right).step(found, answer).text
+    return found.rays, Writer(board, right).step(found, answer).text
 
 
 def read_marks(box: Box, text: str) -> dict[Cell, bool]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid, denying
+from boxsolve.blackbox.explain.board import Board, denying
 from boxsolve.blackbox.explain.route_kernel import (
     ATOM,
     UNKNOWN,
@@ -54,7 +54,7 @@ class Deduction(NamedTuple):
 
 
 class Prover:
-    """Settles the cells of a sheet one step at a time.
+    """Settles the cells of a board one step at a time.
 
     `answer` is any layout that fits `rays`, by default all. It spares the search for proofs of what
     is false: every step is a refutation of the other mark, which holds whatever the answer is.
@@ -63,9 +63,9 @@ class Prover:
     def __init__(
         self, oracle: Oracle, answer: Grid, grid: Grid, rays: Sequence[int] | None = None
     ) -> None:
-        self.oracle, self.sheet, self.allowance = oracle, oracle.sheet, oracle.allowance
+        self.oracle, self.board, self.allowance = oracle, oracle.board, oracle.allowance
         self.answer, self.grid = answer, grid.copy()
-        self._ends = sorted(self.sheet.both_ends(self.sheet.distinct if rays is None else rays))
+        self._ends = sorted(self.board.both_ends(self.board.distinct if rays is None else rays))
         self._live = self._ends
         self._open = np.zeros(len(grid), np.bool_)
 
@@ -83,19 +83,19 @@ class Prover:
 
     def refutation(self, place: int) -> Deduction:
         """A step that settles this place, which all solutions must agree on."""
-        self._live = self.sheet.open_rays(self.grid, self._ends)
+        self._live = self.board.open_rays(self.grid, self._ends)
         chains = (self._chain(budget, [place]) for budget in CHAIN_BUDGETS)
         return next(filter(None, chains), None) or self._by_cases([place])
 
     def _next(self, plain_only: bool) -> Deduction | None:
         self.allowance.check()
-        sheet, grid = self.sheet, self.grid
+        board, grid = self.board, self.grid
         unknown = np.flatnonzero(grid == UNKNOWN)
         if not len(unknown):
             return None
-        if 0 in sheet.spare(grid):
+        if 0 in board.spare(grid):
             return Deduction("count", (), tuple(unknown.tolist()), 1)
-        self._live = sheet.open_rays(grid, self._live)
+        self._live = board.open_rays(grid, self._live)
         step = self._entry() or self._follow() or self._routes(4) or self._routes(18)
         if step or plain_only:
             return step
@@ -115,20 +115,20 @@ class Prover:
         )
 
     def _entry(self) -> Deduction | None:
-        offers = entry_steps(self.sheet, self.grid, self._live)
+        offers = entry_steps(self.board, self.grid, self._live)
         best = max(offers, key=lambda step: len(step.places), default=None)
         return best and best._replace(on_offer=len(offers))
 
     def _follow(self) -> Deduction | None:
         """Lead a ray on for as long as all but one of its choices fail at a glance."""
-        sheet = self.sheet
-        costs = self._survey([(ray,) for ray in self._live], GLANCE, sheet.uncounted)
-        rays = sheet.rays[self._live]
-        costs[meetings(self.grid, self.answer, rays, sheet.width, costs < UNPROVED) == 0] = UNPROVED
+        board = self.board
+        costs = self._survey([(ray,) for ray in self._live], GLANCE, board.uncounted)
+        rays = board.rays[self._live]
+        costs[meetings(self.grid, self.answer, rays, board.width, costs < UNPROVED) == 0] = UNPROVED
         ranked = self._ranked(costs)
         if not ranked:
             return None
-        offers = {min(self._live[row], sheet.partner[self._live[row]]) for row in ranked}
+        offers = {min(self._live[row], board.partner[self._live[row]]) for row in ranked}
         places, work = _settled(costs[ranked[0]])
         return Deduction("follow", (self._live[ranked[0]],), places, work, len(offers))
 
@@ -136,7 +136,7 @@ class Prover:
         """Compare one ray's routes: first whatever their atoms, and then within the atom count."""
         rays = [(ray,) for ray in self._live]
         best = None
-        for rules, extra in ((self.sheet.uncounted, 0), (self.sheet.rules, COUNTING)):
+        for rules, extra in ((self.board.uncounted, 0), (self.board.rules, COUNTING)):
             costs = self._survey(rays, most_work - 1 - extra, rules)
             # Much harder cells wait for a later step, by when they may have become easy.
             costs[costs > 2 * costs.min(axis=1, keepdims=True) + GLANCE] = UNPROVED
@@ -150,8 +150,8 @@ class Prover:
     def _pair(self, budget: int) -> Deduction | None:
         if len(self._live) > _MOST_PAIRED_RAYS:
             return None
-        pairs = [(a, b) for a, b in permutations(self._live, 2) if b != self.sheet.partner[a]]
-        costs = self._survey(pairs, budget, self.sheet.rules)
+        pairs = [(a, b) for a, b in permutations(self._live, 2) if b != self.board.partner[a]]
+        costs = self._survey(pairs, budget, self.board.rules)
         for row in self._ranked(costs)[: 4 * _MOST_CANDIDATES]:
             # A cell that one of the two settles alone, however laboriously, is not the pair's.
             for place in np.flatnonzero(costs[row] < UNPROVED).tolist():
@@ -174,7 +174,7 @@ class Prover:
                 )
             shortest.append((len(rays), self.answer[place] != ATOM, place, rays))
         for _, _, place, rays in sorted(shortest)[:_MOST_CANDIDATES]:
-            distinct = list({min(ray, self.sheet.partner[ray]): ray for ray in rays}.values())
+            distinct = list({min(ray, self.board.partner[ray]): ray for ray in rays}.values())
             if len(distinct) > 1 and self.oracle.needed(self._denied(place), distinct) == distinct:
                 work = min(len(distinct) * (8 + budget), MOST_WORK)
                 return Deduction("refute", tuple(distinct), (place,), work)
@@ -183,12 +183,12 @@ class Prover:
     def _chained(self, place: int, rays: list[int], budget: int) -> list[int]:
         """The rays that take part in a chain that refutes the wrong mark, if there is one."""
         self.allowance.check()
-        links = self.sheet.chain(self._denied(place), rays, budget)
+        links = self.board.chain(self._denied(place), rays, budget)
         return list(dict.fromkeys(ray for ray, _ in links))
 
     def _by_cases(self, places: list[int]) -> Deduction:
         """The last resort, which always works: a solver finds the rays that settle a cell."""
-        sheet = self.sheet
+        board = self.board
         clashes: list[tuple[int, int, list[int]]] = []
         rays = self._distinct()
         # Such a step is dear, and one that finds an atom makes the rest much easier.
@@ -200,7 +200,7 @@ class Prover:
                 clashes.append((len(clash), place, clash))
         _, place, clash = min(clashes)
         needed = self.oracle.needed(self._denied(place), clash)
-        stretches = sheet.routes(self._denied(place), needed, 1, MOST_WORK)[1]
+        stretches = board.routes(self._denied(place), needed, 1, MOST_WORK)[1]
         work = min(max(len(needed) * (1 + stretches), 10 * len(needed)), MOST_WORK)
         return Deduction(Deduction.by_rays(len(needed)), tuple(needed), (place,), work)
 
@@ -216,26 +216,26 @@ class Prover:
 
     def _candidates(self) -> list[int]:
         """The cells that may yet be settled, those that most rays have come up to first."""
-        sheet, watched = self.sheet, np.zeros(len(self.grid), np.int64)
+        board, watched = self.board, np.zeros(len(self.grid), np.int64)
         for ray in self._live:
-            watched[sheet.facing(self.grid, ray)] += 1
+            watched[board.facing(self.grid, ray)] += 1
         places: list[int] = np.flatnonzero((self.grid == UNKNOWN) & ~self._open).tolist()
         return sorted(places, key=lambda place: -watched[place])
 
     def _distance(self, ray: int, place: int) -> int:
         """How far from a cell a ray, or its other end, leaves the marked part of the box."""
-        sheet, (row, col) = self.sheet, self.sheet.cell(place)
-        ends = (walk(self.grid, sheet.rays[e], sheet.width)[1] for e in (ray, sheet.partner[ray]))
-        return min(abs(row - at // sheet.width) + abs(col - at % sheet.width) for at in ends)
+        board, (row, col) = self.board, self.board.cell(place)
+        ends = (walk(self.grid, board.rays[e], board.width)[1] for e in (ray, board.partner[ray]))
+        return min(abs(row - at // board.width) + abs(col - at % board.width) for at in ends)
 
     def _distinct(self) -> list[int]:
-        return [ray for ray in self._live if ray <= self.sheet.partner[ray]]
+        return [ray for ray in self._live if ray <= self.board.partner[ray]]
 
     def _denied(self, place: int) -> Grid:
         return denying(self.grid, place, self.answer[place])
 
     def _survey(self, groups: Sequence[tuple[int, ...]], budget: int, rules: Numbers) -> Numbers:
-        return self.sheet.survey(self.grid, self.answer, groups, budget, self.allowance, rules)
+        return self.board.survey(self.grid, self.answer, groups, budget, self.allowance, rules)
 
     def _ranked(self, costs: Numbers) -> list[int]:
         """The groups that settle anything: the cheapest first, then those that settle most."""
@@ -247,9 +247,9 @@ class Prover:
         return order
 
 
-def entry_steps(sheet: MarkedGrid, grid: Grid, rays: Sequence[int]) -> list[Deduction]:
+def entry_steps(board: Board, grid: Grid, rays: Sequence[int]) -> list[Deduction]:
     """The steps that the rules at these rays' ports allow."""
-    cleared = ((ray, sheet.cleared_at_ends(grid, ray)) for ray in rays if ray <= sheet.partner[ray])
+    cleared = ((ray, board.cleared_at_ends(grid, ray)) for ray in rays if ray <= board.partner[ray])
     return [Deduction("entry", (ray,), places, 1) for ray, places in cleared if places]
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.board import Board
 from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, Grid
 from boxsolve.blackbox.judge import fits, solve_or_raise
 from boxsolve.blackbox.puzzle import Box
@@ -48,9 +48,9 @@ class Oracle(ExitStack):
     No limit here is a time, so the same questions always get the same answers.
     """
 
-    def __init__(self, sheet: MarkedGrid, allowance: Allowance) -> None:
+    def __init__(self, board: Board, allowance: Allowance) -> None:
         super().__init__()
-        self.sheet, self.allowance = sheet, allowance
+        self.board, self.allowance = board, allowance
 
     def layout(self, grid: Grid, rays: Sequence[int]) -> Grid | None:
         """The grid filled in so that `rays` and the atom count come right, if it can be."""
@@ -79,24 +79,24 @@ class Oracle(ExitStack):
 
     def _ask(self, grid: Grid, rays: Sequence[int]) -> tuple[Grid | None, list[int]]:
         self.allowance.check()
-        sheet = self.sheet
+        board = self.board
         # Detours have the fewest routes and hits the most, so this order fails soonest.
-        ordered = sorted(rays, key=lambda ray: (sheet.partner[ray] == ray, sheet.rays[ray, 2] < 0))
-        found, stretches = sheet.routes(grid, ordered, 1, _STRETCHES_BEFORE_SAT)
+        ordered = sorted(rays, key=lambda ray: (board.partner[ray] == ray, board.rays[ray, 2] < 0))
+        found, stretches = board.routes(grid, ordered, 1, _STRETCHES_BEFORE_SAT)
         if len(found):
             layout: Grid = found[0]
             unknown = np.flatnonzero(layout == UNKNOWN)
             layout[unknown] = ATOM
-            layout[unknown[: sheet.spare(layout)[1]]] = EMPTY
+            layout[unknown[: board.spare(layout)[1]]] = EMPTY
             return layout, []
         if stretches <= _STRETCHES_BEFORE_SAT:
             return None, list(rays)
         encoding, solver = self._formula
-        switch = {ray: encoding.switch[sheet.ports[ray]] for ray in rays}
-        assumed = [encoding.atom[cell] for cell in sheet.cells(grid == ATOM)]
-        assumed += [-encoding.atom[cell] for cell in sheet.cells(grid == EMPTY)]
+        switch = {ray: encoding.switch[board.ports[ray]] for ray in rays}
+        assumed = [encoding.atom[cell] for cell in board.cells(grid == ATOM)]
+        assumed += [-encoding.atom[cell] for cell in board.cells(grid == EMPTY)]
         if solver.solve(self.allowance, [*assumed, *switch.values()]):
-            return sheet.grid(encoding.layout(solver.holds), EMPTY), []
+            return board.grid(encoding.layout(solver.holds), EMPTY), []
         core = set(solver.core())
         return None, [ray for ray in rays if switch[ray] in core]
 
@@ -105,7 +105,7 @@ class Oracle(ExitStack):
         from boxsolve.blackbox.models.lean import encode_switched
         from boxsolve.solvers.sat import Sat
 
-        encoding = encode_switched(self.sheet.box)
+        encoding = encode_switched(self.board.box)
         solver = self.enter_context(Sat())
         solver.load(encoding.formula, self.allowance)
         return encoding, solver

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boxsolve.blackbox.explain.marked_grid import denying, with_mark
+from boxsolve.blackbox.explain.board import denying, with_mark
 from boxsolve.blackbox.explain.patterns import last_atom_rays, pattern_of, rays_of_edge_pattern
 from boxsolve.blackbox.explain.proof import (
     CHAIN_BUDGETS,
@@ -62,8 +62,8 @@ class Planner:
     """Plans stages. `answer` is any layout that fits, and spares the search for false proofs."""
 
     def __init__(self, oracle: Oracle, answer: Grid) -> None:
-        self.oracle, self.sheet, self.answer = oracle, oracle.sheet, answer
-        self._prover = Prover(oracle, answer, self.sheet.grid())
+        self.oracle, self.board, self.answer = oracle, oracle.board, answer
+        self._prover = Prover(oracle, answer, self.board.grid())
 
     def stage(self, start: Grid) -> list[Deduction]:
         """The steps to one more atom, or none if no atom can be proved. They are not trimmed."""
@@ -115,42 +115,42 @@ class Planner:
 
     def _cheap(self, grid: Grid) -> list[Deduction]:
         """Every step that clears cells by the entry rules, or by one ray at a glance."""
-        sheet, rays = self.sheet, self.sheet.open_rays(grid)
-        offers = entry_steps(sheet, grid, rays)
+        board, rays = self.board, self.board.open_rays(grid)
+        offers = entry_steps(board, grid, rays)
         costs = self._at_a_glance(grid, rays)
         for ray, row in zip(rays, costs, strict=True):
             cleared = np.flatnonzero((row < UNPROVED) & (self.answer == EMPTY))
-            if set(cleared.tolist()) - set(sheet.cleared_at_ends(grid, ray)):
+            if set(cleared.tolist()) - set(board.cleared_at_ends(grid, ray)):
                 offers.append(Deduction("follow", (ray,), tuple(cleared.tolist()), 1 + GLANCE))
         return offers
 
     def _at_a_glance(self, grid: Grid, rays: Sequence[int]) -> Numbers:
-        sheet, alone = self.sheet, [(ray,) for ray in rays]
-        return sheet.survey(
-            grid, self.answer, alone, GLANCE, self.oracle.allowance, sheet.uncounted
+        board, alone = self.board, [(ray,) for ray in rays]
+        return board.survey(
+            grid, self.answer, alone, GLANCE, self.oracle.allowance, board.uncounted
         )
 
     def _goals(self, grid: Grid) -> Iterator[Deduction]:
         """A few of the cheapest steps that find an atom."""
-        sheet, unknown = self.sheet, np.flatnonzero(grid == UNKNOWN)
-        if sheet.spare(grid)[1] == 0:
+        board, unknown = self.board, np.flatnonzero(grid == UNKNOWN)
+        if board.spare(grid)[1] == 0:
             yield Deduction("count", (), tuple(unknown.tolist()), 1)
             return
         atoms = unknown[self.answer[unknown] == ATOM]
-        groups: list[tuple[int, ...]] = [(ray,) for ray in sheet.open_rays(grid)]
-        costs = sheet.survey(grid, self.answer, groups, _REACH, self.oracle.allowance, places=atoms)
+        groups: list[tuple[int, ...]] = [(ray,) for ray in board.open_rays(grid)]
+        costs = board.survey(grid, self.answer, groups, _REACH, self.oracle.allowance, places=atoms)
         found = [(groups[row], place) for row, place in np.argwhere(costs < UNPROVED).tolist()]
         for place in set(atoms.tolist()) - {place for _, place in found}:
-            for pair in combinations(rays_of_edge_pattern(sheet, place), 2):
+            for pair in combinations(rays_of_edge_pattern(board, place), 2):
                 denied = with_mark(grid, place, EMPTY)
                 both_needed = (self.oracle.fits(denied, [ray]) for ray in pair)
-                if sheet.is_refuted(denied, pair, _REACH) and all(both_needed):
+                if board.is_refuted(denied, pair, _REACH) and all(both_needed):
                     found.append((pair, place))
         goals = [
             self._restated(Deduction("routes", rays, (place,), 0), grid) for rays, place in found
         ]
         yield from sorted(goals, key=lambda goal: _cost([goal]))[:_MOST_GOALS]
-        if sheet.spare(grid)[0] == 1 and (rays := last_atom_rays(sheet, grid)):
+        if board.spare(grid)[0] == 1 and (rays := last_atom_rays(board, grid)):
             step = Deduction("routes", rays, (int(atoms[0]),), 0, pattern="last atom")
             yield self._restated(step, grid)
 
@@ -170,11 +170,11 @@ class Planner:
 
     def _widened(self, grid: Grid, plan: list[Deduction]) -> list[Deduction]:
         """A plan whose steps also clear what they can at no cost, which a later stage may need."""
-        sheet, steps = self.sheet, []
+        board, steps = self.board, []
         for step in plan:
             places = set(step.places)
             if step.technique == "entry":
-                places.update(sheet.cleared_at_ends(grid, step.rays[0]))
+                places.update(board.cleared_at_ends(grid, step.rays[0]))
             elif len(step.rays) == 1 and step.pattern != "last atom":
                 row = self._at_a_glance(grid, step.rays)[0]
                 places.update(np.flatnonzero((row < UNPROVED) & (self.answer == EMPTY)).tolist())
@@ -217,19 +217,19 @@ class Planner:
 
     def _test(self, step: Deduction, found_on: Grid) -> Callable[[Grid], bool]:
         """Whether a step holds on fewer marks, by an argument no longer than it has now."""
-        sheet, rays = self.sheet, step.rays
+        board, rays = self.board, step.rays
         if step.technique == "entry":
-            return lambda grid: set(step.places) <= set(sheet.cleared_at_ends(grid, rays[0]))
+            return lambda grid: set(step.places) <= set(board.cleared_at_ends(grid, rays[0]))
         if step.pattern == "last atom":
-            return lambda grid: sheet.last_places(grid, rays) == list(step.places)
+            return lambda grid: board.last_places(grid, rays) == list(step.places)
         if step.technique == "refute":
-            ends = sheet.both_ends(rays)
+            ends = board.both_ends(rays)
             for budget in CHAIN_BUDGETS:
-                if sheet.chain(self._denied(found_on, step.places[0]), ends, budget):
+                if board.chain(self._denied(found_on, step.places[0]), ends, budget):
                     at = step.places[0]
-                    return lambda grid: bool(sheet.chain(self._denied(grid, at), ends, budget))
+                    return lambda grid: bool(board.chain(self._denied(grid, at), ends, budget))
         elif rays and (argument := self._argument(step, found_on)):
-            groups, places = sheet.rays[np.array([rays])], np.array(step.places)
+            groups, places = board.rays[np.array([rays])], np.array(step.places)
             how = argument.rules, argument.stretches, places
             return lambda grid: survey(grid, self.answer, groups, *how)[0, places].max() < UNPROVED
         # The count needs every mark, and each one spares a step by cases some of its cases.
@@ -237,11 +237,11 @@ class Planner:
 
     def _argument(self, step: Deduction, grid: Grid) -> _Argument | None:
         """The shorter way to compare a step's routes: with the atom count, or without."""
-        sheet, best = self.sheet, None
+        board, best = self.board, None
         denied = [self._denied(grid, place) for place in step.places]
-        for rules, extra in ((sheet.rules, COUNTING), (sheet.uncounted, 0)):
+        for rules, extra in ((board.rules, COUNTING), (board.uncounted, 0)):
             budget = MOST_WORK if best is None else best.work
-            costs = [sheet.cost(each, step.rays, budget, rules) for each in denied]
+            costs = [board.cost(each, step.rays, budget, rules) for each in denied]
             if None in costs:
                 break
             stretches = max(GLANCE, *(each[0] for each in costs if each))
@@ -257,18 +257,18 @@ class Planner:
 
     def _restated(self, step: Deduction, grid: Grid) -> Deduction:
         """A step with the technique, work and pattern that it has on these marks."""
-        sheet, rays = self.sheet, step.rays
+        board, rays = self.board, step.rays
         if step.pattern == "last atom":
             work = COUNTING + 2 * len(rays)
             return step._replace(technique=Deduction.by_rays(len(rays)), work=work)
         if step.technique in ("entry", "count", "refute"):
             return step
-        if len(rays) == 1 and set(step.places) <= set(sheet.cleared_at_ends(grid, rays[0])):
+        if len(rays) == 1 and set(step.places) <= set(board.cleared_at_ends(grid, rays[0])):
             return step._replace(technique="entry", work=1, pattern=None)
         if argument := self._argument(step, grid):
             technique = "follow" if argument.glance else Deduction.by_rays(len(rays))
             step = step._replace(technique=technique, work=argument.work)
-        return step._replace(pattern=pattern_of(sheet, grid, rays, step.places, self._atoms(step)))
+        return step._replace(pattern=pattern_of(board, grid, rays, step.places, self._atoms(step)))
 
     def _atoms(self, step: Deduction) -> tuple[int, ...]:
         return tuple(place for place in step.places if self.answer[place] == ATOM)

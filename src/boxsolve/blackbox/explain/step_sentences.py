@@ -8,7 +8,7 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid, denying, with_mark
+from boxsolve.blackbox.explain.board import Board, denying, with_mark
 from boxsolve.blackbox.explain.names import (
     are_empty,
     atoms_at,
@@ -38,9 +38,9 @@ _MANY_CELLS = 6
 class Writer:
     """Words the steps that can be made from one set of marks."""
 
-    def __init__(self, sheet: MarkedGrid, grid: Grid) -> None:
-        self.sheet, self.grid, self.voice = sheet, grid, RayWords(sheet)
-        self.atoms_left = sheet.spare(grid)[0]
+    def __init__(self, board: Board, grid: Grid) -> None:
+        self.board, self.grid, self.words = board, grid, RayWords(board)
+        self.atoms_left = board.spare(grid)[0]
 
     def step(self, deduction: Deduction, answer: Grid) -> BoxStep:
         """A deduction, with its reasons."""
@@ -60,8 +60,8 @@ class Writer:
             parts = self._together(rays, marks)
         atoms, shown = self._marked(marks, ATOM), list[Port]()
         if pattern == "R-H-R":
-            edge = rays_of_edge_pattern(self.sheet, self.sheet.place(atoms[0]))
-            shown = [self.sheet.ports[ray] for ray in edge]
+            edge = rays_of_edge_pattern(self.board, self.board.place(atoms[0]))
+            shown = [self.board.ports[ray] for ray in edge]
             ports = port_list(shown).removeprefix("all of ")
             parts.insert(0, f"R-H-R: {atoms_at(atoms)} would explain {ports}, and nothing else can")
         elif pattern == "single bend":
@@ -73,7 +73,7 @@ class Writer:
             technique=technique,
             pattern=pattern,
             pattern_ports=tuple(shown),
-            ports=tuple(self.sheet.ports[ray] for ray in rays),
+            ports=tuple(self.board.ports[ray] for ray in rays),
             atoms=atoms,
             empty=self._marked(marks, EMPTY),
             work=deduction.work,
@@ -82,25 +82,25 @@ class Writer:
     def failure(self, rays: Sequence[int]) -> str:
         """Why rays do not fit the marks, as a clause."""
         if len(rays) > 1:
-            faults = (self.voice.unexplained(self.grid, ray) for ray in rays)
-            clash = f"no way to place {self._left()} satisfies {self.voice.names(rays)} together"
+            faults = (self.words.unexplained(self.grid, ray) for ray in rays)
+            clash = f"no way to place {self._left()} satisfies {self.words.names(rays)} together"
             return "; ".join([*islice(filter(None, faults), 1), f"{BY_SEARCH} {clash}"])
         ray = rays[0]
-        if endings := self.voice.endings(self.grid, ray):
-            return f"{self.voice.duty(ray)}, but it {self.voice.fate(ray, endings)}"
-        return f"{self.voice.duty(ray)}, but {self._no_route([self.grid], ray)}"
+        if endings := self.words.endings(self.grid, ray):
+            return f"{self.words.must(ray)}, but it {self.words.fate(ray, endings)}"
+        return f"{self.words.must(ray)}, but {self._no_route([self.grid], ray)}"
 
     def _entry(self, ray: int, marks: dict[int, int]) -> list[str]:
-        port, cleared = self.sheet.ports[ray], self._marked(marks, EMPTY)
-        name, outcome, empty = port_name(port), self.sheet.table[port], are_empty(cleared)
+        port, cleared = self.board.ports[ray], self._marked(marks, EMPTY)
+        name, outcome, empty = port_name(port), self.board.table[port], are_empty(cleared)
         if isinstance(outcome, Port):
             return [
                 f"{name} and {port_name(outcome)} are the ends of a detour, "
                 "so neither has an atom straight or diagonally in front of it",
                 f"that clears {cell_list(cleared)}",
             ]
-        first = cell_name(self.sheet.cell(self.sheet.rays[ray, :2].sum()))
-        if self.sheet.box.rules.reflection_first:
+        first = cell_name(self.board.cell(self.board.rays[ray, :2].sum()))
+        if self.board.box.rules.reflection_first:
             if outcome == REFLECTION:
                 why = f"no atom is beside {first}, so one in it would be hit"
                 return [f"{name} is a reflection", why, f"so {empty}"]
@@ -115,24 +115,25 @@ class Writer:
 
     def _last_atom(self, rays: Sequence[int], marks: dict[int, int]) -> list[str]:
         """The cells that suit each ray in turn, of those that suited the rays before."""
-        sheet, fault = self.sheet, self.voice.unexplained(self.grid, rays[0])
-        parts = [f"{'at most ' * (sheet.box.least_atoms < sheet.box.most_atoms)}one atom is left"]
+        board, fault = self.board, self.words.unexplained(self.grid, rays[0])
+        parts = [f"{'at most ' * (board.box.least_atoms < board.box.most_atoms)}one atom is left"]
         parts += [fault] if fault else []
-        before = set(sheet.last_places(self.grid, ()))
+        before = set(board.last_places(self.grid, ()))
         for count, ray in enumerate(rays, 1):
-            left = set(sheet.last_places(self.grid, rays[:count]))
+            left = set(board.last_places(self.grid, rays[:count]))
             if count == 1 and fault:
-                where = cell_list(map(sheet.cell, left), "one")
+                where = cell_list(map(board.cell, left), "one")
                 parts.append(f"to put that right, the last atom must be at {where}")
             else:
                 gone = sorted(before - left)
                 spoilt = (with_mark(self.grid, at, ATOM) if at else self.grid for at in gone)
-                where = cell_list((sheet.cell(at) for at in gone if at), "any")
+                where = cell_list((board.cell(at) for at in gone if at), "any")
                 cases = [f"with that atom at {where}"] * bool(where) + ["without it"] * (0 in gone)
-                fate = self.voice.as_it_stands(ray, *spoilt)
-                parts.append(f"{self.voice.duty(ray)}, but {' or '.join(cases)} it {fate}")
+                fate = self.words.as_it_stands(ray, *spoilt)
+                parts.append(f"{self.words.must(ray)}, but {' or '.join(cases)} it {fate}")
             before = left
-        return [*parts, self._conclusion(marks)]
+        # Where one ray leaves one cell, the last sentence has named the atom already.
+        return parts if fault and len(rays) == 1 else [*parts, self._conclusion(marks)]
 
     def _in_one_run(self, ray: int, answer: Grid, marks: dict[int, int]) -> bool:
         """Whether a ray comes to all the marks with no unmarked cell on the way."""
@@ -141,10 +142,10 @@ class Writer:
     def _met(self, ray: int, answer: Grid, marks: dict[int, int]) -> list[int]:
         chosen = np.zeros(len(self.grid), np.bool_)
         chosen[list(marks)] = True
-        return self.sheet.in_ray_order(self.grid, ray, answer, chosen)
+        return self.board.in_ray_order(self.grid, ray, answer, chosen)
 
     def _count(self, marks: dict[int, int]) -> list[str]:
-        box = self.sheet.box
+        box = self.board.box
         if self.atoms_left == 0:
             found = {0: "the box has no atoms", 1: "the one atom is found"}.get(
                 box.most_atoms, f"all {box.most_atoms} atoms are found"
@@ -158,14 +159,14 @@ class Writer:
 
     def _follow(self, ray: int, answer: Grid, marks: dict[int, int]) -> list[str]:
         """Walk with the ray, and say what the other mark would do at each cell that it meets."""
-        grid, parts = self.grid.copy(), [self.voice.duty(ray), *self.voice.way_in(self.grid, ray)]
+        grid, parts = self.grid.copy(), [self.words.must(ray), *self.words.way_in(self.grid, ray)]
         ahead: list[Cell] = []
         beside: dict[Cell, Grid] = {}
 
         def sum_up() -> None:
             clauses = [f"an atom at {cell_list(ahead, 'any')} would stop it"] if ahead else []
             if beside:
-                fate = self.voice.doom(ray, *beside.values())
+                fate = self.words.at_best(ray, *beside.values())
                 clauses.append(
                     f"with {'one' if ahead else 'an atom'} at {cell_list(beside, 'any')} it {fate}"
                 )
@@ -173,20 +174,20 @@ class Writer:
             ahead.clear()
             beside.clear()
 
-        heading, told = self.voice.heading(grid, ray), len(self.voice.turns(grid, ray))
+        heading, told = self.words.heading(grid, ray), len(self.words.turns(grid, ray))
         for place in self._met(ray, answer, marks):
-            if heading != (heading := self.voice.heading(grid, ray)):
+            if heading != (heading := self.words.heading(grid, ray)):
                 sum_up()
-                turns = self.voice.turns(grid, ray)
+                turns = self.words.turns(grid, ray)
                 parts.append(f"then {turned(turns[told:], heading)}")
                 told = len(turns)
-            cell = self.sheet.cell(place)
+            cell = self.board.cell(place)
             denied = denying(grid, place, marks[place])
             if marks[place] == ATOM:
                 sum_up()
-                fate = self.voice.doom(ray, denied)
+                fate = self.words.at_best(ray, denied)
                 parts.append(f"without an atom at {cell_name(cell)} it {fate}")
-            elif self.voice.endings(denied, ray) == [cell]:
+            elif self.words.endings(denied, ray) == [cell]:
                 ahead.append(cell)
             else:
                 beside[cell] = denied
@@ -195,12 +196,12 @@ class Writer:
         return parts
 
     def _routes(self, ray: int, marks: dict[int, int]) -> list[str]:
-        parts = [self.voice.duty(ray), *self.voice.way_in(self.grid, ray)]
+        parts = [self.words.must(ray), *self.words.way_in(self.grid, ray)]
         faults, traced = [], True
         for lead, denied in self._denials(marks):
-            endings = [self.voice.endings(grid, ray) for grid in denied]
+            endings = [self.words.endings(grid, ray) for grid in denied]
             if all(endings):
-                faults.append(f"{lead} it {self.voice.fate(ray, *filter(None, endings))}")
+                faults.append(f"{lead} it {self.words.fate(ray, *filter(None, endings))}")
             else:
                 faults.append(f"{lead} {self._no_route(denied, ray)}")
                 traced = False
@@ -208,20 +209,20 @@ class Writer:
         return parts + (listing or [*faults, self._conclusion(marks)])
 
     def _together(self, rays: Sequence[int], marks: dict[int, int]) -> list[str]:
-        opening = f"take {self.voice.names(rays)} together"
+        opening = f"take {self.words.names(rays)} together"
         listing = self._listing(rays, marks)
         if len(marks) > 1:
             faults = ", or ".join(lead for lead, _ in self._denials(marks))
             clash = f"{faults}, either can be met, but {BY_SEARCH} {self._left()} cannot meet both"
-            fault = filter(None, (self.voice.unexplained(self.grid, ray) for ray in rays))
+            fault = filter(None, (self.words.unexplained(self.grid, ray) for ray in rays))
             return [opening, *(listing or [*islice(fault, 1), clash, self._conclusion(marks)])]
         ((place, mark),) = marks.items()
         grid = denying(self.grid, place, mark)
         chain = self._chain(grid, rays)
         if listing and not chain:
             return [opening, *listing]
-        supposed = (are_empty if mark == ATOM else hold_atoms)([self.sheet.cell(place)])
-        reasons = chain or Writer(self.sheet, grid)._cases(rays)
+        supposed = (are_empty if mark == ATOM else hold_atoms)([self.board.cell(place)])
+        reasons = chain or Writer(self.board, grid)._cases(rays)
         return [f"suppose that {supposed}", *reasons, self._conclusion(marks)]
 
     def _denials(self, marks: dict[int, int]) -> Iterator[tuple[str, list[Grid]]]:
@@ -233,10 +234,10 @@ class Writer:
 
     def _chain(self, grid: Grid, rays: Sequence[int]) -> list[str]:
         """The consequences of a wrong mark, ray by ray, leaving out those that lead nowhere."""
-        sheet = self.sheet
+        board = self.board
         for budget in CHAIN_BUDGETS:
             after = grid.copy()
-            if links := sheet.chain(after, sheet.both_ends(rays), budget):
+            if links := board.chain(after, board.both_ends(rays), budget):
                 break
         else:
             return []
@@ -245,10 +246,10 @@ class Writer:
         def holds(chosen: list[tuple[int, int]]) -> bool:
             marked = grid.copy()
             for ray, place in chosen:
-                if not sheet.is_refuted(denying(marked, place, after[place]), [ray], budget):
+                if not board.is_refuted(denying(marked, place, after[place]), [ray], budget):
                     return False
                 marked[place] = after[place]
-            return sheet.is_refuted(marked, [last], budget)
+            return board.is_refuted(marked, [last], budget)
 
         for link in links[::-1]:
             if holds(rest := [other for other in links if other != link]):
@@ -260,9 +261,9 @@ class Writer:
                 if self._needs_count(denying(marked, place, mark), [ray]):
                     shows = "and the atom count show"
                 marked[place] = mark
-            needs.append(f"{self.voice.name(ray)} {shows} that {self._facts(marks)}")
+            needs.append(f"{self.words.name(ray)} {shows} that {self._facts(marks)}")
         parts = [f"{'next,' if turn else 'then'} {need}" for turn, need in enumerate(needs)]
-        return [*parts, f"now {Writer(sheet, marked).failure([last])}"]
+        return [*parts, f"now {Writer(board, marked).failure([last])}"]
 
     def _cases(self, rays: Sequence[int]) -> list[str]:
         """Why rays do not fit the marks, where no chain of consequences shows it."""
@@ -271,7 +272,7 @@ class Writer:
             places = [{atoms[0] for atoms in placings} for placings in each]
             if not set.intersection(*places):
                 needs = [
-                    f"{self.voice.name(ray)} needs it at {cell_list(cells, 'one')}"
+                    f"{self.words.name(ray)} needs it at {cell_list(cells, 'one')}"
                     for ray, cells in zip(rays, places, strict=True)
                 ]
                 return ["that leaves one atom to place", ", but ".join(needs)]
@@ -279,10 +280,10 @@ class Writer:
 
     def _placings(self, rays: Sequence[int], rules: Numbers | None = None) -> list[Layout]:
         """The new atoms of every route, fewest first. There are none if there are too many."""
-        found, stretches = self.sheet.routes(self.grid, rays, _MOST_ROUTES, MOST_WORK, rules=rules)
+        found, stretches = self.board.routes(self.grid, rays, _MOST_ROUTES, MOST_WORK, rules=rules)
         if len(found) == _MOST_ROUTES or stretches > MOST_WORK:
             return []
-        placings = {self.sheet.cells((route == ATOM) & (self.grid != ATOM)) for route in found}
+        placings = {self.board.cells((route == ATOM) & (self.grid != ATOM)) for route in found}
         return sorted(placings, key=lambda atoms: (len(atoms), atoms))
 
     def _listing(self, rays: Sequence[int], marks: dict[int, int]) -> list[str] | None:
@@ -299,7 +300,7 @@ class Writer:
         if len(placings) > _MOST_LISTED:
             return None
         # The count may shorten the list, or clear the cells that a route on it never looks at.
-        counts = placings != self._placings(rays, self.sheet.uncounted) or any(
+        counts = placings != self._placings(rays, self.board.uncounted) or any(
             self._needs_count(grid, rays) for _, denied in self._denials(marks) for grid in denied
         )
         given = f"with {self._left()} to place, " if counts else ""
@@ -313,28 +314,28 @@ class Writer:
 
     def _needs_count(self, grid: Grid, rays: Sequence[int]) -> bool:
         """Whether it takes the atom count to show that rays do not fit some marks."""
-        return not self.sheet.is_refuted(grid, rays, MOST_WORK, self.sheet.uncounted)
+        return not self.board.is_refuted(grid, rays, MOST_WORK, self.board.uncounted)
 
     def _no_route(self, grids: list[Grid], ray: int) -> str:
-        sheet = self.sheet
+        board = self.board
 
         def fails(rules: Numbers) -> bool:
-            return all(sheet.is_refuted(grid, [ray], MOST_WORK, rules) for grid in grids)
+            return all(board.is_refuted(grid, [ray], MOST_WORK, rules) for grid in grids)
 
-        if fails(sheet.uncounted):
-            return f"it {self.voice.doom(ray, *grids)}"
-        if not (fate := self.voice.as_it_stands(ray, *grids)):
+        if fails(board.uncounted):
+            return f"it {self.words.at_best(ray, *grids)}"
+        if not (fate := self.words.as_it_stands(ray, *grids)):
             return "it comes out right only by routes that the atom count rules out"
-        if not fails(np.array([sheet.width, sheet.box.most_atoms, UNPROVED])):
+        if not fails(np.array([board.width, board.box.most_atoms, UNPROVED])):
             cost = "takes too many atoms, or leaves too few cells for them"
             return f"it {fate}, and each route that puts that right {cost}"
-        if all(sheet.spare(grid)[0] == 0 for grid in grids):
+        if all(board.spare(grid)[0] == 0 for grid in grids):
             return f"it {fate}, and no atom is left to change that"
         return f"it {fate}, and to put that right would take more atoms than are left"
 
     def _left(self) -> str:
         """The atoms not yet placed."""
-        box, most = self.sheet.box, self.atoms_left
+        box, most = self.board.box, self.atoms_left
         least = max(most - (box.most_atoms - box.least_atoms), 0)
         if least < most:
             return (
@@ -349,7 +350,7 @@ class Writer:
         unsettled = self.grid == UNKNOWN
         unsettled[list(marks)] = False
         if len(empty) > _MANY_CELLS and len(empty) > 2 * unsettled.sum():
-            rest = cell_list(self.sheet.cells(unsettled)).removeprefix("all of ")
+            rest = cell_list(self.board.cells(unsettled)).removeprefix("all of ")
             but = f" outside {rest}" if rest else ""
             if atoms:
                 return f"{lead} {hold_atoms(atoms)}, and every other unmarked cell{but} is empty"
@@ -361,4 +362,4 @@ class Writer:
         return ", and ".join([hold_atoms(atoms)] * bool(atoms) + [are_empty(empty)] * bool(empty))
 
     def _marked(self, marks: dict[int, int], mark: int) -> tuple[Cell, ...]:
-        return tuple(self.sheet.cell(place) for place in sorted(marks) if marks[place] == mark)
+        return tuple(self.board.cell(place) for place in sorted(marks) if marks[place] == mark)

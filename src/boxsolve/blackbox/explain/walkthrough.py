@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import chain, islice
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical
+from boxsolve.blackbox.explain.board import Board, canonical
 from boxsolve.blackbox.explain.names import hold_atoms, left_open
 from boxsolve.blackbox.explain.proof import PLAIN_STRETCHES, Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY, Grid
@@ -24,17 +24,17 @@ from boxsolve.core.verdict import Verdict
 
 def explain(box: Box, settings: Settings) -> Explanation:
     """The steps that settle every cell that can be settled, or that lead to a contradiction."""
-    allowance, sheet = settings.allowance(), MarkedGrid(box)
+    allowance, board = settings.allowance(), Board(box)
     steps: list[BoxStep] = []
     try:
         result = solved(box, settings)
         verdict = result.verdict
         if result.solutions:
             # One at a time, so that the steps made before a limit are kept.
-            for step in TwinProof(sheet, result.solutions[0], {}, allowance).whole():
+            for step in TwinProof(board, result.solutions[0], {}, allowance).whole():
                 steps.append(step)
         else:
-            steps += _disproof(sheet, allowance)
+            steps += _disproof(board, allowance)
     except LimitReached as limit:
         verdict, stopped = Verdict.UNKNOWN, limit
     atoms = sorted(cell for step in steps for cell in step.atoms)
@@ -65,20 +65,20 @@ def explain(box: Box, settings: Settings) -> Explanation:
     )
 
 
-def _disproof(sheet: MarkedGrid, allowance: Allowance) -> list[BoxStep]:
+def _disproof(board: Board, allowance: Allowance) -> list[BoxStep]:
     """Steps from all but one ray of a conflict, until the marks leave no room for the rest."""
-    with Oracle(sheet, allowance) as oracle:
-        clash = oracle.clashing(sheet.grid(), sheet.distinct)
+    with Oracle(board, allowance) as oracle:
+        clash = oracle.clashing(board.grid(), board.distinct)
         if clash is None:
             raise Disagreement("the proof finds a solution to a box that was judged impossible")
-        conflict = oracle.needed(sheet.grid(), clash)
+        conflict = oracle.needed(board.grid(), clash)
         attempts = [_until_stuck(oracle, conflict, last) for last in conflict]
         steps, grid, rays = min(attempts, key=lambda tried: (len(tried[2]), len(tried[0])))
         rays = oracle.needed(grid, rays)
     ending = BoxStep(
-        text=sentence(Writer(sheet, grid).failure(rays)),
+        text=sentence(Writer(board, grid).failure(rays)),
         technique="contradiction",
-        ports=tuple(sheet.ports[ray] for ray in rays),
+        ports=tuple(board.ports[ray] for ray in rays),
         atoms=(),
         empty=(),
         work=min(2 if len(rays) == 1 else 10 * len(rays), MOST_WORK),
@@ -90,19 +90,19 @@ def _until_stuck(
     oracle: Oracle, conflict: list[int], last: int
 ) -> tuple[list[BoxStep], Grid, list[int]]:
     """Plain steps from the other rays, the marks they reach, and rays that do not fit those."""
-    sheet, others = oracle.sheet, [ray for ray in conflict if ray != last]
-    grid = sheet.grid()
+    board, others = oracle.board, [ray for ray in conflict if ray != last]
+    grid = board.grid()
     steps: list[BoxStep] = []
     answer = oracle.layout(grid, others)
     assert answer is not None, "the conflict is minimal"
     proof = Prover(oracle, answer, grid, others).steps(plain_only=True)
     while True:
-        for end in (last, sheet.partner[last]):
-            if sheet.is_refuted(grid, [end], PLAIN_STRETCHES):
+        for end in (last, board.partner[last]):
+            if board.is_refuted(grid, [end], PLAIN_STRETCHES):
                 return steps, grid, [end]
         if (found := next(proof, None)) is None:
             return steps, grid, conflict
-        steps.append(Writer(sheet, grid).step(found, answer))
+        steps.append(Writer(board, grid).step(found, answer))
         grid[list(found.places)] = answer[list(found.places)]
 
 
@@ -113,17 +113,17 @@ class TwinProof:
     """
 
     def __init__(
-        self, sheet: MarkedGrid, layout: Layout, marks: Mapping[Cell, bool], allowance: Allowance
+        self, board: Board, layout: Layout, marks: Mapping[Cell, bool], allowance: Allowance
     ) -> None:
-        self.sheet, self.allowance = sheet, allowance
-        self.answer, self.grid = sheet.grid(layout, EMPTY), sheet.marked(marks)
-        twin, back = canonical(sheet.box)
-        self.turned = turned = MarkedGrid(twin)
+        self.board, self.allowance = board, allowance
+        self.answer, self.grid = board.grid(layout, EMPTY), board.marked(marks)
+        twin, back = canonical(board.box)
+        self.turned = turned = Board(twin)
         rows, cols = twin.rows, twin.cols
         home = {cell: back.cell(cell, rows, cols) for cell in all_cells(rows, cols)}
-        port_at, outside = ports_by_cell(sheet.box.rows, sheet.box.cols), port_cells(rows, cols)
-        self._place = {turned.place(cell): sheet.place(home[cell]) for cell in home}
-        self._ray = [sheet.number[port_at[back.cell(outside[p], rows, cols)]] for p in turned.ports]
+        port_at, outside = ports_by_cell(board.box.rows, board.box.cols), port_cells(rows, cols)
+        self._place = {turned.place(cell): board.place(home[cell]) for cell in home}
+        self._ray = [board.number[port_at[back.cell(outside[p], rows, cols)]] for p in turned.ports]
         self._answer = turned.grid([cell for cell in home if home[cell] in layout], EMPTY)
         self._start = turned.marked({c: marks[home[c]] for c in home if home[c] in marks})
 
@@ -155,6 +155,6 @@ class TwinProof:
         """The next step, turned back and put into words."""
         places = [self._place[place] for place in step.places]
         step = step._replace(rays=tuple(self._ray[ray] for ray in step.rays), places=tuple(places))
-        worded = Writer(self.sheet, self.grid).step(step, self.answer)
+        worded = Writer(self.board, self.grid).step(step, self.answer)
         self.grid[places] = self.answer[places]
         return worded

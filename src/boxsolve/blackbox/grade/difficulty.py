@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil
 from statistics import fmean
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid, canonical
+from boxsolve.blackbox.explain.board import Board, canonical
 from boxsolve.blackbox.explain.proof import Deduction, Prover
 from boxsolve.blackbox.explain.route_kernel import EMPTY
 from boxsolve.blackbox.explain.solutions import WRONG_KEY, Oracle, against_key, solved
@@ -15,6 +15,7 @@ from boxsolve.blackbox.grade.tips import tip_records
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.engine import Settings
+from boxsolve.core.explaining import sentence
 from boxsolve.core.grading import GRADES, Grading, Rating
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
@@ -22,7 +23,7 @@ from boxsolve.core.verdict import Verdict
 
 MODEL = 3
 
-ATOM_WORK = {Rung.RING: 1, Rung.FOLLOW: 2, Rung.COMBINE: 4, Rung.SUPPOSE: 6}
+ATOM_WORK = {Rung.PATTERNS: 1, Rung.FOLLOW: 2, Rung.COMBINE: 4, Rung.SUPPOSE: 6}
 """The work of finding an atom for which many rays speak. It is double where only one does."""
 WEIGHTS = {
     "finding_work": 1,
@@ -62,13 +63,13 @@ def grade(box: Box, settings: Settings) -> Grading:
     if result.verdict in _UNFIT:
         return replace(graded, reasons=(_UNFIT[result.verdict], *notes))
 
-    sheet, atoms = MarkedGrid(twin), result.solutions[0]
-    answer = sheet.grid(atoms, EMPTY)
-    climb = climbed(sheet, allowance, atoms)
-    with Oracle(sheet, allowance) as oracle:
-        steps = list(Prover(oracle, answer, sheet.grid()).steps())
-    games = play(sheet, answer, allowance)
-    tips = tip_records(twin.rows, twin.cols, atoms, sheet.ports, twin.rules)
+    board, atoms = Board(twin), result.solutions[0]
+    answer = board.grid(atoms, EMPTY)
+    climb = climbed(board, allowance, atoms)
+    with Oracle(board, allowance) as oracle:
+        steps = list(Prover(oracle, answer, board.grid()).steps())
+    games = play(board, answer, allowance)
+    tips = tip_records(twin.rows, twin.cols, atoms, board.ports, twin.rules)
     measures = {
         **_ladder_measures(climb),
         **_proof_measures(steps),
@@ -85,14 +86,14 @@ def grade(box: Box, settings: Settings) -> Grading:
 
 def rate(box: Box, allowance: Allowance) -> Rating:
     """The grade and score of a box known to be unique, without the dearer measures."""
-    return _rating(_ladder_measures(climbed(MarkedGrid(box), allowance, box.atoms)))
+    return _rating(_ladder_measures(climbed(Board(box), allowance, box.atoms)))
 
 
-def climbed(sheet: MarkedGrid, allowance: Allowance, solution: Layout | None) -> Climb:
+def climbed(board: Board, allowance: Allowance, solution: Layout | None) -> Climb:
     """The game of the first player who finishes a unique box. It is solved only if need be."""
-    ladder = Ladder(sheet, allowance)
+    ladder = Ladder(board, allowance)
     return ladder.climb() or ladder.suppose(
-        solution or solved(sheet.box, Settings().within(allowance)).solutions[0]
+        solution or solved(board.box, Settings().within(allowance)).solutions[0]
     )
 
 
@@ -140,10 +141,10 @@ def _how_found(climb: Climb) -> str:
         return "The box is empty."
     every = {1: "the atom", 2: "both atoms"}.get(total, f"all {total} atoms")
     shown = every if seen == total else f"{seen} of the {total} atoms" if seen else "no atom"
-    if climb.rung is Rung.RING:
-        return f"Patterns on the ring show {shown}."
+    if climb.rung is Rung.PATTERNS:
+        return f"Simple patterns show {shown}."
     among = " among false ones" if seen == total and climb.decoys else ""
-    return f"It takes {_NEEDS[climb.rung]}; patterns on the ring show {shown}{among}."
+    return f"It takes {_NEEDS[climb.rung]}; simple patterns show {shown}{among}."
 
 
 def _snags(measures: dict[str, float]) -> list[str]:
@@ -151,14 +152,12 @@ def _snags(measures: dict[str, float]) -> list[str]:
     if measures["rounds"] > 1:
         rays = int(measures["narrowest"])
         offer = "only one ray shows" if rays == 1 else f"{rays} rays show"
-        snags.append(
-            f"there are {measures['rounds']} rounds, and at the narrowest {offer} a way on"
-        )
+        snags.append(f"the atoms come in {measures['rounds']} rounds, and in one {offer} a way on")
     if decoys := int(measures["decoys"]):
         absent = f"{decoys} atoms that are" if decoys > 1 else "an atom that is"
-        snags.append(f"the ring points at {absent} not there")
+        snags.append(f"patterns suggest {absent} not there")
     if proved := int(measures["cells_proved"]):
-        snags.append(f"the likeliest cells do not finish it, and strict reasoning settles {proved}")
+        snags.append(f"likely guesses fail, and strict reasoning settles {counted(proved, 'cell')}")
     if failed := round(measures["failed_suppositions"]):
         snags.append(f"expect to take back {counted(failed, 'atom')}")
-    return [f"{'; '.join(snags).capitalize()}."] if snags else []
+    return [" ".join(map(sentence, snags))] if snags else []

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.board import Board
 from boxsolve.blackbox.explain.route_kernel import (
     ATOM,
     EMPTY,
@@ -41,7 +41,7 @@ _FOLLOWING, _COMPARING = 1, 16
 class Rung(IntEnum):
     """What a player can do, besides all that the rungs below can."""
 
-    RING = 1
+    PATTERNS = 1
     """Read single bends, R-H-R and R-H-H-R off the ring, with no atom yet placed."""
     FOLLOW = 2
     """Follow one ray at a time round the atoms found, to see what it needs next."""
@@ -67,7 +67,7 @@ class Climb(NamedTuple):
     rung: Rung
     rounds: list[Round]
     shown: list[int]
-    """The places of the atoms that patterns on the ring show."""
+    """The places of the atoms that simple patterns show."""
     decoys: list[int]
     """The places at which they show an atom that is not there."""
     proved: int
@@ -77,20 +77,20 @@ class Climb(NamedTuple):
 class Ladder:
     """The players of one box, which must have exactly one solution."""
 
-    def __init__(self, sheet: MarkedGrid, allowance: Allowance) -> None:
-        self.sheet, self.allowance = sheet, allowance
-        self._is_detour = np.array([sheet.partner[ray] != ray for ray in sheet.distinct], np.bool_)
-        self._blank, self._looks = sheet.grid(rest=EMPTY), dict[bytes, Flags]()
-        self._entry = sheet.after_entry()
-        self._marks = {Rung.RING: self._entry}
+    def __init__(self, board: Board, allowance: Allowance) -> None:
+        self.board, self.allowance = board, allowance
+        self._is_detour = np.array([board.partner[ray] != ray for ray in board.distinct], np.bool_)
+        self._blank, self._looks = board.grid(rest=EMPTY), dict[bytes, Flags]()
+        self._entry = board.after_entry()
+        self._marks = {Rung.PATTERNS: self._entry}
         self._ring = self._patterns()
 
     def climb(self) -> Climb | None:
         """The game of the first of the three lower players who finishes, if any does."""
         if (rounds := self._read_ring()) is not None:
-            return self._finished(Rung.RING, rounds, self._entry)
+            return self._finished(Rung.PATTERNS, rounds, self._entry)
         for rung in (Rung.FOLLOW, Rung.COMBINE):
-            for proving in map(Rung, range(Rung.RING, rung + 1)):
+            for proving in map(Rung, range(Rung.PATTERNS, rung + 1)):
                 if proving not in self._marks:
                     self._marks[proving] = self._prove(self._marks[Rung(proving - 1)], proving)
                 marks = self._marks[proving]
@@ -108,7 +108,7 @@ class Ladder:
         That player always finishes, so the solution decides no rung. It only says how many wrong
         cells look more promising than a right one, each of which would be tried and taken back.
         """
-        is_atom = self.sheet.grid(solution, EMPTY) == ATOM
+        is_atom = self.board.grid(solution, EMPTY) == ATOM
         marks, rounds = self._marks[Rung.COMBINE], self._proved_atoms(Rung.COMBINE)
         while (rest := self._pencil(marks, Rung.COMBINE)) is None:
             promise, free = self._look(marks == ATOM).sum(axis=1), marks == UNKNOWN
@@ -141,7 +141,7 @@ class Ladder:
         while not self._fits(atoms):
             self.allowance.check()
             skill, support, chosen = self._likeliest(atoms, (marks == UNKNOWN) & ~atoms, rung)
-            if not 0 < np.count_nonzero(chosen) <= self.sheet.box.most_atoms - atoms.sum():
+            if not 0 < np.count_nonzero(chosen) <= self.board.box.most_atoms - atoms.sum():
                 return None
             if not in_view[chosen].all():
                 in_view = support
@@ -152,7 +152,7 @@ class Ladder:
 
     def _likeliest(self, atoms: Flags, free: Flags, rung: Rung) -> tuple[Rung, Support, Flags]:
         """The lowest skill that points at a place, all that it points at, and the best of those."""
-        if rung is Rung.COMBINE and free.sum() == self.sheet.box.least_atoms - atoms.sum():
+        if rung is Rung.COMBINE and free.sum() == self.board.box.least_atoms - atoms.sum():
             return rung, free.astype(float), free
         after = self._look(atoms)
         for skill, support in self._supports(after, free, int(atoms.sum()), rung):
@@ -168,11 +168,11 @@ class Ladder:
     def _supports(
         self, after: Flags, free: Flags, placed: int, rung: Rung
     ) -> Iterator[tuple[Rung, Support]]:
-        box, likely = self.sheet.box, self._likely(after, free)
+        box, likely = self.board.box, self._likely(after, free)
         mends = after[:, ~after[0]] & likely[:, None]
         if rung is Rung.COMBINE and placed == box.most_atoms - 1:
             yield Rung.COMBINE, np.where(free & after.all(axis=1), max(mends.shape[1], 1.0), 0.0)
-        yield Rung.RING, self._ring * mends.any(axis=1)
+        yield Rung.PATTERNS, self._ring * mends.any(axis=1)
         yield Rung.FOLLOW, _pointed_at(mends).astype(float)
         if rung is Rung.COMBINE:
             yield Rung.COMBINE, np.where((crossing := mends.sum(axis=1)) > 1, crossing, 0.0)
@@ -180,21 +180,21 @@ class Ladder:
     def _prove(self, marks: Grid, rung: Rung) -> Grid:
         """The marks, with all that any one ray forces just ahead of it, and so on."""
         self.allowance.check()
-        sheet, marks = self.sheet, marks.copy()
-        how = (_FOLLOWING, sheet.uncounted) if rung is Rung.FOLLOW else (_COMPARING, sheet.rules)
-        sheet.chain(marks, range(len(sheet.ports)), *how)
-        if rung is Rung.COMBINE and 0 in (spare := sheet.spare(marks)):
+        board, marks = self.board, marks.copy()
+        how = (_FOLLOWING, board.uncounted) if rung is Rung.FOLLOW else (_COMPARING, board.rules)
+        board.chain(marks, range(len(board.ports)), *how)
+        if rung is Rung.COMBINE and 0 in (spare := board.spare(marks)):
             marks[marks == UNKNOWN] = ATOM if spare[0] else EMPTY
         return marks
 
     def _prove_anywhere(self, marks: Grid) -> Grid:
         """The third player's last resort: every mark on which all of one ray's routes agree."""
-        sheet = self.sheet
+        board = self.board
         while True:
-            rays, free = [(ray,) for ray in sheet.open_rays(marks)], marks == UNKNOWN
+            rays, free = [(ray,) for ray in board.open_rays(marks)], marks == UNKNOWN
             proved = marks.copy()
             for mark in (EMPTY, ATOM):
-                costs = sheet.survey(marks, sheet.grid(rest=mark), rays, _COMPARING, self.allowance)
+                costs = board.survey(marks, board.grid(rest=mark), rays, _COMPARING, self.allowance)
                 proved[free & (costs < UNPROVED).any(axis=0)] = mark
             if (proved == marks).all():
                 return marks
@@ -211,15 +211,15 @@ class Ladder:
 
     def _from_ring(self, atoms: Flags) -> list[Round]:
         supports = {place: float(self._ring[place]) for place in _places(atoms)}
-        return [Round(Rung.RING, supports)] if supports else []
+        return [Round(Rung.PATTERNS, supports)] if supports else []
 
     def _patterns(self) -> Support:
         """What the ring shows. An atom on the edge must also give the ports that it touches."""
-        sheet, after = self.sheet, self._look(self._entry == ATOM)
+        board, after = self.board, self._look(self._entry == ATOM)
         likely = self._likely(after, self._entry == UNKNOWN)
-        port, step, goal, _ = sheet.rays[sheet.distinct].T
-        ahead, side, rays = port + step, sheet.width + 1 - abs(step), np.arange(len(port))
-        rows = [row for row in _rows_on_the_edge(sheet) if likely[row].all()]
+        port, step, goal, _ = board.rays[board.distinct].T
+        ahead, side, rays = port + step, board.width + 1 - abs(step), np.arange(len(port))
+        rows = [row for row in _rows_on_the_edge(board) if likely[row].all()]
         for places in (ahead - side, ahead, ahead + side):
             likely[places[~after[places, rays]]] = False
         is_hit = goal < 0
@@ -236,16 +236,16 @@ class Ladder:
         return np.asarray(free & after[:, after[0] & self._is_detour].all(axis=1))
 
     def _fits(self, atoms: Flags) -> bool:
-        box = self.sheet.box
+        box = self.board.box
         if not box.least_atoms <= np.count_nonzero(atoms) <= box.most_atoms:
             return False
-        return self.sheet.fits(np.where(atoms, np.int8(ATOM), self._blank))
+        return self.board.fits(np.where(atoms, np.int8(ATOM), self._blank))
 
     def _look(self, atoms: Flags) -> Flags:
         """[place, ray]: whether the ray ends rightly with one more atom there. Place 0 is none."""
         if (key := atoms.tobytes()) not in self._looks:
             grid = np.where(atoms, np.int8(ATOM), self._blank)
-            self._looks[key] = self.sheet.explained(grid, self.sheet.distinct)
+            self._looks[key] = self.board.explained(grid, self.board.distinct)
         return self._looks[key]
 
 
@@ -263,14 +263,14 @@ def _pointed_at(mends: Flags) -> Numbers:
     return np.asarray(mends[:, mends.sum(axis=0) == 1].sum(axis=1))
 
 
-def _rows_on_the_edge(sheet: MarkedGrid) -> Iterator[list[int]]:
+def _rows_on_the_edge(board: Board) -> Iterator[list[int]]:
     """The places behind several hits between two reflections."""
-    if sheet.box.rules.reflection_first:
+    if board.box.rules.reflection_first:
         return  # there, atoms side by side on the edge give only reflections
-    ring = clockwise(sheet.box.rows, sheet.box.cols)
-    runs = [(shown, list(ports)) for shown, ports in groupby(ring * 2, sheet.table.get)]
+    ring = clockwise(board.box.rows, board.box.cols)
+    runs = [(shown, list(ports)) for shown, ports in groupby(ring * 2, board.table.get)]
     for (before, _), (shown, ports), (behind, _) in zip(runs, runs[1:], runs[2:], strict=False):
         if len(ports) > 1 and (before, shown, behind) == (REFLECTION, HIT, REFLECTION):
-            row = {int(sheet.rays[sheet.number[port], :2].sum()) for port in ports}
-            if 1 < len(row) <= sheet.box.most_atoms:
+            row = {int(board.rays[board.number[port], :2].sum()) for port in ports}
+            if 1 < len(row) <= board.box.most_atoms:
                 yield list(row)

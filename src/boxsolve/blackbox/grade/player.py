@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boxsolve.blackbox.explain.marked_grid import MarkedGrid
+from boxsolve.blackbox.explain.board import Board
 from boxsolve.blackbox.explain.route_kernel import Grid, first_open
 from boxsolve.blackbox.ports import HIT
 from boxsolve.core.limits import Allowance
@@ -41,22 +41,22 @@ class Play(NamedTuple):
     """The rays for which the first guess was wrong, though every mark so far was right."""
 
 
-def play(sheet: MarkedGrid, answer: Grid, allowance: Allowance) -> Play:
+def play(board: Board, answer: Grid, allowance: Allowance) -> Play:
     """The mean of `GAMES` games on a box whose one solution is `answer`."""
-    start = sheet.after_entry()
-    ranks = [_rank(sheet, ray) for ray in range(len(sheet.ports))]
-    games = [_Game(sheet, ranks, seed, allowance).play(start, answer) for seed in range(GAMES)]
+    start = board.after_entry()
+    ranks = [_rank(board, ray) for ray in range(len(board.ports))]
+    games = [_Game(board, ranks, seed, allowance).play(start, answer) for seed in range(GAMES)]
     return Play(*map(fmean, zip(*games, strict=True)))
 
 
 class _Game:
     def __init__(
-        self, sheet: MarkedGrid, ranks: list[tuple[int, int]], seed: int, allowance: Allowance
+        self, board: Board, ranks: list[tuple[int, int]], seed: int, allowance: Allowance
     ) -> None:
-        self.sheet, self.rng, self.allowance = sheet, Random(seed), allowance
+        self.board, self.rng, self.allowance = board, Random(seed), allowance
         turns = [(kind, place + _WANDER * self.rng.random()) for kind, place in ranks]
         self.order = sorted(range(len(turns)), key=turns.__getitem__)
-        self.rays = sheet.rays[self.order]
+        self.rays = board.rays[self.order]
         self.backups = 0
 
     def play(self, grid: Grid, answer: Grid) -> Play:
@@ -68,7 +68,7 @@ class _Game:
         right = misled = 0
         while (ray := self._next_ray(grid)) is not None:
             self.allowance.check()
-            route = self.sheet.true_route(grid, ray, answer)
+            route = self.board.true_route(grid, ray, answer)
             wanted, before = route.tobytes(), self.backups
             for guess in self._guesses(grid, ray):
                 if guess.tobytes() == wanted or self.backups == before + MOST_BACKUPS:
@@ -90,13 +90,13 @@ class _Game:
 
     def _next_ray(self, grid: Grid) -> int | None:
         """The next ray to account for. There is none once all are, or if a port contradicts."""
-        turn = first_open(grid, self.rays, self.sheet.width)
+        turn = first_open(grid, self.rays, self.board.width)
         return self.order[turn] if 0 <= turn < len(self.order) else None
 
     def _guesses(self, grid: Grid, ray: int) -> Iterator[Grid]:
-        sheet = self.sheet
-        for atoms in range(min(sheet.spare(grid)[0], MOST_NEW_ATOMS) + 1):
-            routes, _ = sheet.routes(grid, [ray], 2 * MOST_BACKUPS, _STRETCHES, exactly=atoms)
+        board = self.board
+        for atoms in range(min(board.spare(grid)[0], MOST_NEW_ATOMS) + 1):
+            routes, _ = board.routes(grid, [ray], 2 * MOST_BACKUPS, _STRETCHES, exactly=atoms)
             if len(routes) > 1:
                 yield from sorted(routes, key=self._length)
             elif len(routes):
@@ -106,9 +106,9 @@ class _Game:
         return int(np.count_nonzero(route)) + self.rng.random()
 
 
-def _rank(sheet: MarkedGrid, ray: int) -> tuple[int, int]:
+def _rank(board: Board, ray: int) -> tuple[int, int]:
     """A ray's kind, in the order in which they are taken, and its distance from a corner."""
-    port = sheet.ports[ray]
-    length = sheet.box.cols if port.side in ("top", "bottom") else sheet.box.rows
-    kind = 0 if sheet.is_across(ray) else 2 if sheet.table[port] == HIT else 1
+    port = board.ports[ray]
+    length = board.box.cols if port.side in ("top", "bottom") else board.box.rows
+    kind = 0 if board.is_across(ray) else 2 if board.table[port] == HIT else 1
     return kind, min(port.number, length + 1 - port.number)

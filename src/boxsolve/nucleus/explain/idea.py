@@ -38,9 +38,9 @@ def idea(chamber: Chamber, steps: Sequence[PulseStep], budget: int, allowance: A
     parts = [hold.text for hold in _holds(chamber, steps)] or [_NOTHING_HELD]
     with suppress(LimitReached):
         space = explore(chamber, allowance, _within_reason)
-        parts += [text for _, text in _against_instinct(space, steps)]
+        parts.append(_against_instinct(space, steps)[1])
         parts.append(_temptation(space, budget))
-    return " ".join(map(sentence, parts))
+    return " ".join(map(sentence, filter(None, parts)))
 
 
 def by_degrees(
@@ -50,10 +50,9 @@ def by_degrees(
     hold = max(_holds(chamber, steps), key=lambda each: len(each.pulses), default=None)
     turn, odd = 0, ""
     with suppress(LimitReached):
-        space = explore(chamber, allowance, _within_reason)
-        turn, odd = next(_against_instinct(space, steps), (0, ""))
+        turn, odd = _against_instinct(explore(chamber, allowance, _within_reason), steps)
     gists = [hold.gist] if hold else []
-    gists += ["gives up ground on the way"] if odd else []
+    gists += ["at one point moves away from the rings"] if odd else []
     arrival = max(steps[-1].moves, key=lambda move: move.before not in chamber.rings)
     ends = [f"particle {move.particle} at {cell_name(move.after)}" for move in steps[-1].moves]
     shows = [hold.text if hold else "", odd, f"end with {joined(ends)}"]
@@ -114,28 +113,25 @@ def _pulses(numbers: Sequence[int]) -> str:
     return f"{'pulses' if numbers[1:] else 'pulse'} {joined([str(each) for each in numbers])}"
 
 
-def _against_instinct(space: StateSpace, steps: Sequence[PulseStep]) -> Iterator[tuple[int, str]]:
-    """The pulse that looks worst, of those for which no shortest plan has a better-looking one."""
+def _against_instinct(space: StateSpace, steps: Sequence[PulseStep]) -> tuple[int, str]:
+    """The number of the needed pulse that looks worst, and why it does. It is 0 if none does."""
     looks, rings, state, found = space.looks, space.chamber.rings, 0, []
     for number, step in enumerate(steps, 1):
         best = dict(space.best_pulses(state))
-        further = int(looks[best[step.letter]] - looks[state])
-        if further > 0 and min(looks[list(best.values())]) > looks[state]:
+        if min(looks[list(best.values())]) > looks[state]:
             off = [m.particle for m in step.moves if m.before in rings and m.after not in rings]
-            found.append((bool(off), further, -number, off))
+            found.append((off, int(looks[best[step.letter]] - looks[state]), number))
         state = best[step.letter]
-    if found:
-        _, further, number, off = max(found)
-        harm = f"leaves the particles {counted(further, 'step')} further from the rings"
-        if off:
-            harm = f"takes {particle_list(off)} off {'their rings' if off[1:] else 'its ring'}"
-        yield (
-            -number,
-            (
-                f"pulse {-number} ({steps[-number - 1].letter}) looks wrong, as it {harm}, "
-                "but there is no way to par from there without giving up ground"
-            ),
-        )
+    if not found:
+        return 0, ""
+    off, further, number = max(found, key=lambda each: (bool(each[0]), each[1]))
+    harm = f"leaves the particles {counted(further, 'step')} further from the rings"
+    if off:
+        harm = f"takes {particle_list(off)} off {'their rings' if off[1:] else 'its ring'}"
+    return number, (
+        f"pulse {number} ({steps[number - 1].letter}) looks wrong, as it {harm}, "
+        "but from there every shortest plan must first move away from the rings"
+    )
 
 
 def _temptation(space: StateSpace, budget: int) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from boxsolve.core import players
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
+from boxsolve.core.explaining import sentence
 from boxsolve.core.grading import GRADES, Grading, Rating
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
@@ -42,7 +43,7 @@ def grade(chamber: Chamber, settings: Settings) -> Grading:
         measures=_measures(space, leaning),
         machine={"states_searched": int(searched)},
     )
-    notes = tuple(f"{note[0].upper()}{note[1:]}." for note in space.result.notes)
+    notes = tuple(map(sentence, space.result.notes))
     if par is None:
         why = f"No plan wins: the particles can reach {counted(len(space), 'state')}, none won."
         return replace(grading, reasons=(why, *notes))
@@ -141,4 +142,4 @@ def _reasons(measures: dict[str, float], halvings: float, emitters: int) -> tupl
     if losing := measures["losing_first_moves"]:
         traps.append(f"{losing} of the {emitters} first pulses lose{'s' if losing == 1 else ''}")
     detail = "; ".join(traps) or "no pulse need lead away from the rings, and no first pulse loses"
-    return headline, f"{detail[0].upper()}{detail[1:]}."
+    return headline, sentence(detail)

@@ -79,9 +79,7 @@ def graph_picture(space: StateSpace) -> Drawing:
 def _caption(space: StateSpace) -> str:
     result = space.result
     dead = np.count_nonzero(space.to_win == DEAD)
-    variant = space.chamber.rules.variant
-    rules = f", under the variant {printable(variant)}" if variant else ""
-    size = f"{space.chamber.summary}{rules}. {counted(len(space), 'state')}, {dead:,} dead."
+    size = f"{printable(space.chamber.summary)}. {counted(len(space), 'state')}, {dead:,} dead."
     if result.par is None:
         return f"{size} No plan wins."
     plans = counted(result.shortest_plans or 0, "shortest plan")

@@ -34,8 +34,8 @@ from boxsolve.core.limits import Allowance
 _KERNEL_SLICE = 500_000
 
 
-class MarkedGrid:
-    """A box's fired ports as numbered rays, and its cells as places in a grid."""
+class Board:
+    """A box's fired ports as numbered rays. A *grid* holds a mark at the *place* of each cell."""
 
     def __init__(self, box: Box) -> None:
         self.box, self.table = box, box.table
