@@ -40,7 +40,7 @@ from boxsolve.reading.lines import Line
 
 _SIDE_NAME = f"(?:{'|'.join(SIDES)})"
 SIGNS = re.compile(
-    rf"(?im)(?<!\S)[hr?](?!\S)|^[hr](?=\.\.)|\b(?:{ATOM}|{_SIDE_NAME}|rays?|size)\b|->|\(\d"
+    rf"(?im)(?<!\S)[hr?](?!\S)|^[hr](?=\.\.)|\b(?:{ATOM}|{_SIDE_NAME}|rays?)\b|->|\(\d"
 )
 """What shows that a text which cannot be read was meant as a box."""
 
