@@ -11,6 +11,7 @@ import pytest
 from boxsolve import Box, Rules, check, solve
 from boxsolve.blackbox.ports import BoxRules
 from boxsolve.core.cells import MIRRORS
+from tests.jobs.play.test_store import VERSION_1, VERSION_2
 from tests.samples import BOX, CHAMBER, SHIELDED, random_chamber
 
 MIRRORED = CHAMBER.turned(MIRRORS[1])
@@ -135,6 +136,22 @@ def test_two_tabs_list_a_lost_attempt_once(in_each_browser):
     wait_for(one, "figure-best", "5")
     time.sleep(0.3)  # so that the first tab has more time to record
     assert times(one, "outcome") == [("lost",), ("solved",)]
+
+
+@pytest.mark.parametrize(
+    ("store", "best", "outcomes"),
+    [
+        (VERSION_1, "5", ["lost", "solved", "unfinished"]),
+        (VERSION_2, "6", ["restarted", "solved", "solved", "unfinished"]),
+    ],
+    ids=["version 1", "version 2"],
+)
+def test_scores_that_an_earlier_page_stored_are_kept(in_each_browser, store, best, outcomes):
+    earlier = in_each_browser(CHAMBER)
+    earlier.run("store => { Object.assign(localStorage, store); }", store)
+    tab = earlier.another()
+    wait_for(tab, "figure-best", best)
+    assert [outcome for (outcome,) in times(tab, "outcome")][: len(outcomes)] == outcomes
 
 
 def test_attempts_that_were_given_up_are_handed_back_with_their_times(in_each_browser):

@@ -38,16 +38,14 @@ function chamberEntry(chamber, plan) {
 
 const slackOf = ({ slack, rows, cols }) => slack ?? (rows <= 5 && cols <= 5 ? 3 : 4);
 
-/** As `Chamber.id`. */
+/** As `Chamber.id`, for a chamber with no variant. */
 function chamberId(chamber) {
   const { rows, cols, walls, emitters, rings, particles } = chamber;
   const rules = chamberRules(chamber);
   const parts = [inReadingOrder(walls), emitters, inReadingOrder(rings), stateAfter(chamber, "")];
   const cells = parts.map((part) => hex(part.flat(), 2)).join("00");
   const charges = particles.map(({ charge }) => charge).join("");
-  const first = Object.keys(RULE_OPTIONS).slice(0, 2);
-  const later = unusualRules(chamber).filter((name) => !first.includes(name));
-  const options = [first.map((name) => +rules[name]).join(""), ...later, slackOf(chamber)].join(" ");
+  const options = `${+rules.emitters_block}${+rules.vacated_cells_free} ${slackOf(chamber)}`;
   return `nu-${sha256(`${rows}x${cols} ${cells} ${charges} ${options}`).slice(0, 16)}`;
 }
 

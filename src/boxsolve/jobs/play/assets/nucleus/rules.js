@@ -3,7 +3,7 @@
 
 const EMITTER_LETTERS = "ABCDEFGHIJKL";
 
-/** Each option's default, and what the player is told where it differs. In the order of `Rules`. */
+/** Each option's default, and what the player is told where it differs. */
 const RULE_OPTIONS = {
   emitters_block: { usual: false, note: "Here an emitter blocks a particle, as a wall does." },
   vacated_cells_free: {
