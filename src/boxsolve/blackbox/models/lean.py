@@ -49,13 +49,12 @@ class _Builder:
     def __init__(self, box: Box, switched: bool, allowance: Allowance | None) -> None:
         self.box, self.table, self.formula = box, box.table, Formula()
         self.allowance = allowance or Allowance(None, None)
-        self.width = width = box.cols + 2 * _MARGIN
+        self.width = width = box.cols + 2 * _MARGIN + box.cols % 2  # even, for `_boundary`
         self.across = {1: width, -1: width, width: 1, -width: 1}
         self.variables = {cell: self.formula.variable() for cell in all_cells(box.rows, box.cols)}
-        self.inside = {self.number(cell) for cell in self.variables}
-        self.atom = [FALSE] * (width * (box.rows + 2 * _MARGIN))
-        for cell, variable in self.variables.items():
-            self.atom[self.number(cell)] = variable
+        self.inside = {self.number(cell): variable for cell, variable in self.variables.items()}
+        self.atom = [self.inside.get(at, FALSE) for at in range(width * (box.rows + 2 * _MARGIN))]
+        """Each cell's variable, or a constant once the cell is decided."""
         inward = {"top": width, "right": -1, "bottom": -width, "left": 1}
         self.entry = {
             port: (self.number(cell), inward[port.side])
@@ -72,17 +71,17 @@ class _Builder:
         return (cell[0] + _MARGIN - 1) * self.width + cell[1] + _MARGIN - 1
 
     def open_cells(self) -> int:
-        return len(self.atom) - self.atom.count(FALSE)
+        return sum(atom > TRUE for atom in self.atom)
 
     def finished(self) -> BoxEncoding:
-        atoms = [self.atom[self.number(cell)] for cell in self.variables]
+        atoms = [self.atom[at] for at in self.inside]
         self.formula.count_between(atoms, self.box.least_atoms, self.box.most_atoms)
         return BoxEncoding(self.formula, self.variables, self.switch)
 
     def clear_certain_cells(self) -> None:
-        """Walk each ray for as long as it must go straight, and empty the cells that it requires.
+        """Walk each detour for as long as it has no choice, and decide the cells that it passes.
 
-        An emptied cell is a constant to the layers, which drops most of their clauses.
+        A decided cell is a constant to the layers, which drops most of their clauses.
         """
         for port, (at, step) in self.entry.items():
             outcome = self.table.get(port)
@@ -93,42 +92,64 @@ class _Builder:
         for port, outcome in self.table.items():
             at, step = self.entry[port]
             side, at = self.across[step], at + step
-            if outcome == HIT:
+            if isinstance(outcome, Port):
+                self._clear(at, at - side, at + side)
+                walkers.append((at, step, min(port, outcome)))
+            elif outcome == HIT:
                 hits.append((at, side))
                 if self.box.rules.reflection_first:
                     self._clear(at - side, at + side)
-            elif outcome == REFLECTION:
-                if not self.box.rules.reflection_first:
-                    self._clear(at)
-            else:
-                self._clear(at, at - side, at + side)
-                walkers.append((at, step, self.lanes[self._boundary(at, -step)]))
+            elif not self.box.rules.reflection_first:
+                self._clear(at)
         progress = None
-        while progress != (now := (len(self.formula.clauses), walkers)):
+        while progress != (now := (len(self.formula.clauses), len(self.lanes))):
             progress = now
             for at, side in hits:
                 if self.atom[at] == FALSE:
                     self._clear(at - side, at + side)
-            walkers = [self._walk(*walker) for walker in walkers]
+            walkers = [stop for walker in walkers if (stop := self._walk(*walker))]
 
-    def _walk(self, at: int, step: int, detour: Port | None) -> tuple[int, int, Port | None]:
-        """Take a detour on to the first cell in which it might turn."""
-        atom, lanes, side = self.atom, self.lanes, self.across[step]
-        while at in self.inside:
-            self._clear(at + step)
+    def _walk(self, at: int, step: int, detour: Port) -> tuple[int, int, Port] | None:
+        """Take a detour on to the first cell in which it has a choice, or else to a known lane."""
+        atom = self.atom
+        while True:
+            ahead, side = at + step, self.across[step]
+            self._clear(ahead)
+            turns = []
             for turn in (side, -side):
-                if lanes.get(self._boundary(at, turn), detour) != detour:
-                    self._clear(at + step - turn)  # it would be turned into another ray's lane
-            if not atom[at + step - side] == atom[at + step + side] == FALSE:
-                break
-            lanes.setdefault(self._boundary(at, step), detour)
+                if atom[ahead - turn] != FALSE:
+                    if atom[ahead + turn] == TRUE or self._strays(at, turn, detour):
+                        self._clear(ahead - turn)  # it would be turned round, or led astray
+                    else:
+                        turns.append(turn)
+            if turns:
+                if atom[ahead - turns[0]] != TRUE:
+                    if len(turns) > 1 or not self._strays(at, step, detour):
+                        return at, step, detour
+                    self.formula.add(atom[ahead - turns[0]])
+                    atom[ahead - turns[0]] = TRUE
+                step = turns[0]
+            if (boundary := self._boundary(at, step)) in self.lanes:
+                return None
+            self.lanes[boundary] = detour
             at += step
-        return at, step, detour
+
+    def _strays(self, at: int, step: int, detour: Port) -> bool:
+        """Whether a detour that left a cell this way would run into a lane that is not its own."""
+        while (boundary := self._boundary(at, step)) not in self.lanes:
+            at += step
+            if not self._clear_ahead(at, step):
+                return False
+        return self.lanes[boundary] != detour
+
+    def _clear_ahead(self, at: int, step: int) -> bool:
+        atom, ahead, side = self.atom, at + step, self.across[step]
+        return atom[ahead] == atom[ahead - side] == atom[ahead + side] == FALSE
 
     def _clear(self, *cells: int) -> None:
         for at in cells:
             if self.atom[at] != FALSE:
-                self.formula.add(-self.atom[at])
+                self.formula.add(-self.inside[at])
                 self.atom[at] = FALSE
 
     def add_rays(self, sharing: bool = True, labels: bool = True) -> None:
@@ -153,15 +174,11 @@ class _Builder:
         layer: dict[tuple[int, int], int] = {}
         waiting: list[tuple[int, int]] = []
 
-        def clear_ahead(ahead: int, side: int) -> bool:
-            return atom[ahead] == atom[ahead - side] == atom[ahead + side] == FALSE
-
         def enters(at: int, step: int, *unless: int) -> None:
             if TRUE in unless:
                 return
             # Along a run where nothing can happen to the ray, only the last cell needs a variable.
-            side = across[step]
-            while at in self.inside and clear_ahead(at + step, side):
+            while at in self.inside and self._clear_ahead(at, step):
                 at += step
             lane = self.lanes.get(self._boundary(at, -step))
             if at not in self.inside or lane not in (None, own_lane):
@@ -240,7 +257,7 @@ class _Builder:
                 self.formula.equate(when, left[:compared], right[:compared])
 
     def _boundary(self, at: int, step: int) -> int:
-        return 2 * min(at, at + step) + (abs(step) > 1)
+        return 2 * at + step  # the sum of its two cells, which no other neighbours have
 
     def _joins(self) -> list[tuple[int, int, int]]:
         """Each way through a cell: the literal under which it is taken, and its two boundaries."""
@@ -264,9 +281,15 @@ class _Builder:
 
     @staticmethod
     def _always_joined(joins: list[tuple[int, int, int]]) -> dict[int, int]:
-        """Boundaries along a certainly straight run share the label of the first."""
-        first: dict[int, int] = {}
+        """For the boundaries that are certain to be joined, the one whose label they share."""
+        leader: dict[int, int] = {}
+
+        def first(boundary: int) -> int:
+            while boundary in leader:
+                boundary = leader[boundary]
+            return boundary
+
         for when, one, other in joins:
-            if when == TRUE:
-                first[other] = first.get(one, one)
-        return first
+            if when == TRUE and first(one) != first(other):
+                leader[first(other)] = first(one)
+        return {boundary: first(boundary) for boundary in leader}
