@@ -34,7 +34,8 @@ def export(
 ) -> None:
     """Convert puzzles, or hand them to a SAT solver, CP-SAT or a planner to check our answers.
 
-    Without --solution, a pack or a site has only what players are given.
+    A site, and a pack without --solution, keep only the fields name, author, date and grade.
+    A site has no puzzle dated after today.
     """
     job = Export(None if output == "-" else output, options)
     batch = Batch(inputs, assumed)

@@ -22,4 +22,4 @@ class Drawn:
 
     def _repr_svg_(self) -> str:
         # Only a notebook calls this, from above every layer, so the import ties no two together.
-        return str(import_module("boxsolve.jobs.book.notebook").svg_of(self))
+        return str(import_module("boxsolve.jobs.book.picture").notebook_svg(self))

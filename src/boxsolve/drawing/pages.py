@@ -17,7 +17,7 @@ class Page(NamedTuple):
     crowded: tuple[int, ...] = ()
     """Those of them whose labels do not fit their cells."""
     head: str = ""
-    """Its running head, where that is not its section's title."""
+    """Its running head. A page with none has no number either."""
 
 
 class Block(NamedTuple):

@@ -132,7 +132,13 @@ def test_a_site_whose_first_day_is_to_come_is_empty(build, folder):
 
 
 @pytest.mark.parametrize(
-    "extra", [{"date": "next Monday"}, {"date": "1/2/99"}, {"Date": "2999-01-01"}]
+    "extra",
+    [
+        {"date": "next Monday"},
+        {"date": "1/2/99"},
+        {"Date": "2999-01-01"},
+        {"date": {"day": "2999-01-01"}},
+    ],
 )
 def test_a_date_in_any_other_form_does_not_publish_early(build, folder, extra):
     build([dated(0, 0), replace(DAILIES[1], extra=extra)])

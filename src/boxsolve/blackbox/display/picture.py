@@ -5,13 +5,13 @@ from functools import cache
 from itertools import groupby
 
 from boxsolve.blackbox.display.rays import certain_part, clearest, fired, untangled
+from boxsolve.blackbox.display.terminal import atom_count
 from boxsolve.blackbox.explain.steps import TAGS, BoxStep
 from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Outcome, Port, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.blackbox.rules import INWARD, Ray, fire
 from boxsolve.core.cells import Cell, all_cells, cell_names
-from boxsolve.core.terminal import counted
 from boxsolve.drawing.diagrams import Diagram, Guide, Legend
 from boxsolve.drawing.shapes import (
     BLUE,
@@ -251,9 +251,7 @@ def _step_key() -> Legend:
 
 
 def _facts(box: Box) -> str:
-    least, most = box.least_atoms, box.most_atoms
-    count = counted(most, "atom") if least == most else f"{least} to {most} atoms"
-    return f"{box.rows} × {box.cols}, {count}"
+    return f"{box.rows} × {box.cols}, {atom_count(box)}"
 
 
 def _notes(box: Box) -> tuple[str, ...]:

@@ -41,7 +41,7 @@ def _evidence(result: BoxResult) -> str:
         listing = "".join(f"\n  {port}: {_described(table[port])}" for port in rays)
         return (
             f"{grid(box, {}, flagged=result.conflict)}\n"
-            f"No layout of {_count(box)} gives all of these:"
+            f"No layout of {atom_count(box)} gives all of these:"
             f"{listing}"
         )
     if len(solutions) < 2:
@@ -62,7 +62,7 @@ def judgement(check: BoxCheck) -> str:
     box = check.puzzle
     lines = [grid(box, dict.fromkeys(check.atoms, _ATOM), flagged=check.wrong_ports) + _rule(box)]
     if not check.count_ok:
-        lines.append(f"The answer has {counted(len(check.atoms), 'atom')}, not {_count(box)}.")
+        lines.append(f"The answer has {counted(len(check.atoms), 'atom')}, not {atom_count(box)}.")
     for port, expected, found, path in check.wrong_rays:
         inside = [cell for cell in path if 0 < cell[0] <= box.rows and 0 < cell[1] <= box.cols]
         route = " ".join(map(cell_name, inside)) or "turned back at the port"
@@ -104,7 +104,8 @@ def _described(outcome: Outcome) -> str:
     return f"a detour to {outcome}"
 
 
-def _count(box: Box) -> str:
+def atom_count(box: Box) -> str:
+    """Such as "5 atoms" or "3 to 5 atoms"."""
     if box.least_atoms == box.most_atoms:
         return counted(box.least_atoms, "atom")
     return f"{box.least_atoms} to {box.most_atoms} atoms"

@@ -32,8 +32,7 @@ def chances(probe: Probe) -> Drawing:
     if probe.layouts:
         parts.append(paragraph(words, "sans", 10, width, SLATE))
     page = shapes.stacked(parts, 6)
-    placed = shapes.Placed(page, (_MARGIN, _MARGIN))
-    return Drawing(page.width + 2 * _MARGIN, page.height + 2 * _MARGIN, [placed])
+    return shapes.padded(page, _MARGIN)
 
 
 def _board(probe: Probe) -> Drawing:

@@ -29,21 +29,23 @@ class _BookOptions(TypedDict, total=False):
     ]
     gutter: Annotated[
         str | None,
-        _for_books(
-            "Added to the inner margin. Default: 0.25in, or 0 on paper over 8in wide.", "LENGTH"
-        ),
+        _for_books("Room for the binding. Default: 0.25in, or 0 on paper over 8in wide.", "LENGTH"),
     ]
     ink: Annotated[
-        str | None, _for_books("colour (the default), or black for true black and greys.", "INK")
+        str | None,
+        _for_books("Either colour (the default), or black for true black and greys.", "INK"),
     ]
     per_page: Annotated[
         int | None,
-        _for_books("1, 2, 4, 6, 9 or 12 puzzles. Default: up to 6, with room to write.", "N"),
+        _for_books(
+            "Puzzles on a page: 1, 2, 4, 6, 9 or 12. Default: up to 6, as room allows.", "N"
+        ),
     ]
     large_print: Annotated[bool, _for_books("Set no type under 16 pt.")]
     author: Annotated[str | None, _for_books("The name on the title page.", "TEXT")]
     front_matter: Annotated[
-        Destination | None, _for_books("Text to follow the title page.", "FILE", kind=Path | None)
+        Destination | None,
+        _for_books("A text file to print after the title page.", "FILE", kind=Path | None),
     ]
     hints: Annotated[
         bool | None,
@@ -65,7 +67,8 @@ class ShowOptions(_BookOptions, total=False):
     ]
     title: Annotated[str | None, _for_files("A picture's heading, or a book's title.", "TEXT")]
     order: Annotated[
-        str | None, _for_files("given (the default), or difficulty for the easiest first.", "ORDER")
+        str | None,
+        _for_files("Either given (the default), or difficulty to put the easiest first.", "ORDER"),
     ]
     grades: Annotated[
         bool | None,

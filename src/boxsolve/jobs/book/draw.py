@@ -116,11 +116,11 @@ def publish(
         repeats = _repeats(entries) if design.is_book or design.file_for_each else ()
         for warning in [*repeats, *_misprints(entries, design)]:
             warn(warning)
-        if not design.file_for_each:
+        if design.path is None or not design.file_for_each:
             return _write(entries, design, scratch, warn, progress)
     for number, entry in enumerate(entries, 1):
-        fields = {"id": entry.puzzle.id, "number": str(number).zfill(len(str(len(entries))))}
-        with replacing(in_its_folder(_filled_in(design, fields)), ours=_OURS) as scratch:
+        path = _own_path(design.path, entry.puzzle, number, len(entries))
+        with replacing(in_its_folder(path), ours=_OURS) as scratch:
             _write([entry], design, scratch, warn, no_progress)
         progress(number, len(entries))
     return None
@@ -181,10 +181,9 @@ def _misprints(entries: Sequence[Entry], design: Design) -> Iterator[str]:
             )
 
 
-def _filled_in(design: Design, fields: Mapping[str, str]) -> Path:
-    return Path(
-        PLACEHOLDER.sub(lambda found: fields[found[1].lower()], os.fspath(design.path or ""))
-    )
+def _own_path(pattern: Destination, puzzle: Puzzle, number: int, count: int) -> Path:
+    fields = {"id": puzzle.id, "number": str(number).zfill(len(str(count)))}
+    return Path(PLACEHOLDER.sub(lambda found: fields[found[1].lower()], os.fspath(pattern)))
 
 
 def _write(

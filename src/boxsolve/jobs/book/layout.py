@@ -66,23 +66,19 @@ def pages_of(design: Design, entries: Sequence[Entry]) -> list[Page]:
 
     front += turned(len(front))
     listed = len(prose.contents([(each.title, 0) for each in sections])) if whole else 0
-    rest: list[tuple[str | None, Page]] = []
+    rest: list[Page] = []
     contents = []
     for title, pages, opener in sections:
-        headed: list[tuple[str | None, Page]] = [(page.head or title, page) for page in pages]
+        headed = [page._replace(head=page.head or title) for page in pages]
         if whole and opener:
-            rest += [(None, page) for page in turned(len(front) + listed + len(rest))]
-            headed.insert(0, (None, Page(opener)))
+            rest += turned(len(front) + listed + len(rest))
+            headed.insert(0, Page(opener))
         contents.append((title, len(front) + listed + len(rest) + 1))
-        head, first = headed[0]
-        rest += [(head, first._replace(bookmarks=((0, title), *first.bookmarks))), *headed[1:]]
-    front += prose.contents(contents) if whole else []
-    rest += [(None, page) for page in turned(len(front) + len(rest))]
-    book_title = title_of(entries, design.title)
-    return [
-        _on_paper(paper, book_title, page, number, head)
-        for number, (head, page) in enumerate([*[(None, page) for page in front], *rest], 1)
-    ]
+        rest += [headed[0]._replace(bookmarks=((0, title), *headed[0].bookmarks)), *headed[1:]]
+    pages = front + (prose.contents(contents) if whole else []) + rest
+    pages += turned(len(pages))
+    title = title_of(entries, design.title)
+    return [_on_paper(paper, title, page, number) for number, page in enumerate(pages, 1)]
 
 
 def title_of(entries: Sequence[Entry], title: str | None) -> str:
@@ -214,12 +210,12 @@ def _sunk(drawing: Drawing, height: float) -> Drawing:
     return lowered(drawing, max(0, height - drawing.height) / 3)
 
 
-def _on_paper(paper: Paper, book_title: str, page: Page, number: int, section: str | None) -> Page:
+def _on_paper(paper: Paper, book_title: str, page: Page, number: int) -> Page:
     """A body between its margins. In a section, it has a running head and a page number."""
     size, left = paper.type(9), paper.left(number)
     right = left + paper.measure
     shapes: list[Element] = [Placed(page.drawing, (left, EDGE + size + 12))]
-    if section:
+    if section := page.head:
         if section == "Answers" and len(set(page.numbers)) > 1:
             section += f" {page.numbers[0]}–{page.numbers[-1]}"
         y = EDGE + size  # with room for accents on capitals

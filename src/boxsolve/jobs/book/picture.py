@@ -1,16 +1,22 @@
-"""One picture that holds one puzzle or several, and is as large as they need."""
+"""One picture that holds one puzzle or several, and is as large as they need. Nothing is solved."""
 
 from collections.abc import Sequence
 from itertools import islice
 from math import ceil, sqrt
 
-from boxsolve.core.explaining import Explanation
-from boxsolve.core.terminal import counted
+from boxsolve.core.explaining import Explanation, Hint
+from boxsolve.core.grading import Grading
+from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.results import Result
+from boxsolve.core.terminal import counted, harmless
 from boxsolve.drawing.diagrams import Diagram, legend
 from boxsolve.drawing.fonts import paragraph, printable
+from boxsolve.drawing.images import as_svg
 from boxsolve.drawing.shapes import Drawing, in_a_row, in_rows, padded, scaled, stacked
 from boxsolve.jobs.book.cards import Card
 from boxsolve.jobs.book.entry import Entry, fault_of, guide_to, guides_to, step_diagrams
+
+Shown = Puzzle | Result | Grading | Explanation | Hint | Sequence[Puzzle]
 
 _MARGIN = 16.0
 _GAP = 22.0
@@ -21,6 +27,7 @@ _FRAME_GAP = 12.0
 _WORDS_WIDTH = 300.0
 _MOST_STEPS = 30
 _MOST_ABREAST = 4
+_MOST_OF_A_PACK = 6
 
 
 def picture(entries: Sequence[Entry], title: str | None = None, caption: str = "") -> Drawing:
@@ -49,7 +56,36 @@ def picture(entries: Sequence[Entry], title: str | None = None, caption: str = "
     return _with_margins(parts)
 
 
-def steps_picture(explanation: Explanation) -> Drawing:
+def notebook_svg(shown: Shown) -> str:
+    """How an object draws itself. A result shows its answer, and a puzzle never shows its key."""
+    return as_svg(_for_a_notebook(shown), printable(repr(shown)))
+
+
+def _for_a_notebook(shown: Shown) -> Drawing:
+    match shown:
+        case Explanation():
+            return _steps(shown)
+        case Puzzle():
+            entries, words = [Entry(shown)], []
+        case Hint():
+            entries, words = [Entry(shown.puzzle)], [shown.text]
+        case Result():
+            entries = [Entry(shown.puzzle, shown, revealed=True, fault=fault_of(shown.verdict))]
+            words = [f"The verdict is {shown.verdict}."]
+            words += [f"Note: {harmless(note)}." for note in shown.notes]
+        case Grading():
+            entries = [Entry(shown.puzzle, grade=shown.grade)]
+            lead = f"score is {shown.score:g}" if shown.grade else f"verdict is {shown.verdict}"
+            words = [f"The {lead}.", *shown.reasons]
+        case _ if not shown:
+            return paragraph("The pack is empty.", "serif", 11, 120)
+        case _:
+            entries, whole = [*map(Entry, shown[:_MOST_OF_A_PACK])], counted(len(shown), "puzzle")
+            words = [f"The first {len(entries)} of " * (len(entries) < len(shown)) + f"{whole}."]
+    return picture(entries, caption=" ".join(words))
+
+
+def _steps(explanation: Explanation) -> Drawing:
     """A walkthrough as one picture, with each step's words beside its board."""
     start, *diagrams = islice(step_diagrams(explanation), _MOST_STEPS + 1)
     entry = Entry(explanation.puzzle, fault=fault_of(explanation.verdict))

@@ -38,7 +38,7 @@ class ExportOptions(TypedDict, total=False):
 
     to: Annotated[
         str | None,
-        Flag(f"One of {', '.join(FORMATS)}. Default: as -o ends, or json.", "FORMAT"),
+        Flag(f"One of {', '.join(FORMATS)}. Default: by the ending of -o, or else json.", "FORMAT"),
     ]
     solution: Annotated[
         bool, Flag("In json or text, keep every field and add the answer, solving if need be.")

@@ -64,7 +64,7 @@ def listing(puzzle: Puzzle, job: Conversion, until: date) -> tuple[Row, list[Fil
     from boxsolve.jobs.book.picture import bare
 
     shown = for_players(puzzle, job.fields)
-    dated = _date_field(shown.extra)
+    dated = _date_field(puzzle.extra)
     day = _day(dated)
     if dated and day is None:
         raise InvalidInput(

@@ -28,6 +28,7 @@ from boxsolve.drawing.shapes import (
     Text,
     arrowhead,
     label,
+    padded,
     rectangle,
     scaled,
     stacked,
@@ -72,8 +73,7 @@ def graph_picture(space: StateSpace) -> Drawing:
     title = paragraph(printable(space.chamber.label), "serif-bold", 16, width)
     head = stacked([title, paragraph(_caption(space), "serif", 11, width)], 2)
     page = stacked([head, *bands, _key(width)], 18)
-    placed = Placed(page, (_MARGIN, _MARGIN))
-    return Drawing(page.width + 2 * _MARGIN, page.height + 2 * _MARGIN, [placed])
+    return padded(page, _MARGIN)
 
 
 def _caption(space: StateSpace) -> str:
