@@ -167,10 +167,10 @@ def test_the_output_says_what_cpsat_proved(cli, pack):
 def test_a_folders_other_files_are_named(cli, pack, tmp_path):
     pack(BOX)
     assert "passed over" not in cli("verify", tmp_path).err
-    (tmp_path / "level.xlsx").touch()
+    (tmp_path / "level.docx").touch()
     ran = cli("verify", tmp_path)
     assert ran.status == 0
-    assert f"passed over 1 file not named like puzzles: {tmp_path / 'level.xlsx'}" in ran.err
+    assert f"passed over 1 file not named like puzzles: {tmp_path / 'level.docx'}" in ran.err
 
 
 @pytest.mark.parametrize("name", ["box.txt", "ambiguous.txt", "chamber.txt"])

@@ -87,10 +87,10 @@ def test_one_encoding_on_two_solvers_stands_with_a_note(without, monkeypatch):
     assert result.notes[-1].endswith("cpsat and sat ran the same code for them (lean)")
 
 
-@pytest.mark.parametrize("labels", [0, 10], ids=["after refuting", "at once"])
+@pytest.mark.parametrize("labels", [0, 250], ids=["after refuting", "at once"])
 def test_a_chamber_that_no_search_finishes_gets_the_one_pulse_model(without, monkeypatch, labels):
     without(CHAMBER, "reference", "search")
-    monkeypatch.setattr(confirmation, "_LABELS_FOR_A_REFUTATION", labels)
+    monkeypatch.setattr(confirmation, "_labels_for_a_refutation", lambda *_: labels)
     result = boxsolve.verify(CHAMBER)
     assert (result.par, result.independent) == (5, True)
     assert (backers(result)[0], backers(result)[-1]) == (("sat", "lean"), ("cpsat", "one-pulse"))
@@ -141,7 +141,8 @@ def test_an_encoding_of_ones_own_is_named_once():
 
 
 @pytest.mark.parametrize("encoding", ["textbook", "integer"])
-def test_any_encoding_accepts_a_key_and_its_rival(encoding):
+def test_any_encoding_accepts_a_key_and_its_rival(encoding, monkeypatch):
+    monkeypatch.setattr(policy, "_MOST_ATOMS_SOLVED_AT_ONCE", 0)
     result = boxsolve.verify(SHIELDED, encoding=encoding)
     assert backers(result) == [("simulator", "simulator"), ("cpsat", encoding)]
 

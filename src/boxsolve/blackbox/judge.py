@@ -8,7 +8,6 @@ from time import monotonic
 
 from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.blackbox.fix.retyping import suspicion
-from boxsolve.blackbox.formats.json_form import read_answer
 from boxsolve.blackbox.ports import BoxRules, Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer, BoxCheck, BoxResult, WrongRay
@@ -100,10 +99,9 @@ def fits(box: Box, atoms: Layout) -> bool:
     return box.table.items() <= table_of(box.rows, box.cols, atoms, box.rules).items()
 
 
-def check(box: Box, answer: str | Iterable[Cell]) -> BoxCheck:
+def check(box: Box, answer: Iterable[Cell]) -> BoxCheck:
     """Fire every ray of the table through a player's atoms."""
-    cells = read_answer(box, answer) if isinstance(answer, str) else answer
-    atoms = tuple(sorted(grid_cells(cells, "the answer", box.rows, box.cols)))
+    atoms = tuple(sorted(grid_cells(answer, "the answer", box.rows, box.cols)))
     placed = set(atoms)
     wrong = []
     for port, expected in box.table.items():

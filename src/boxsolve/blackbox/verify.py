@@ -30,6 +30,8 @@ _LONG_SEARCH = Turn("search", share=1.0)
 _LEAN = Turn("sat", share=1.0, encoding="lean")
 _TEXTBOOK = Turn("sat", share=2 / 3, encoding="textbook")
 _REPLAY = Turn(SIMULATOR, share=1 / 2)
+# With more, an engine may take long to find a second solution that lies one step from the key.
+_MOST_ATOMS_SOLVED_AT_ONCE = 8
 
 
 def verify(box: Box, settings: Settings, engines: Sequence[str] = ()) -> BoxResult:
@@ -57,7 +59,7 @@ def verify(box: Box, settings: Settings, engines: Sequence[str] = ()) -> BoxResu
 
 def _find(box: Box, attempts: Attempts[BoxAnswer]) -> None:
     """Try engines until one has finished, or two solutions are in hand."""
-    if box.atoms is not None:
+    if box.atoms is not None and len(box.atoms) > _MOST_ATOMS_SOLVED_AT_ONCE:
         attempts.prove(_REPLAY, partial(_rival_near, box.atoms))
     for turn in (_CPSAT, _QUICK_SEARCH, _LEAN, _TEXTBOOK, _LONG_SEARCH):
         if attempts.finished or _two_solutions(box, attempts):

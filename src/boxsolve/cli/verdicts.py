@@ -3,6 +3,9 @@
 from textwrap import indent
 from typing import cast
 
+from msgspec.json import encode as encode_json
+from msgspec.json import format as format_json
+
 from boxsolve.blackbox.display import terminal as boxes
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
@@ -46,7 +49,7 @@ def written(
 ) -> str:
     """A line of JSON; or a line of text, followed `in_full` by the evidence."""
     if as_json:
-        return json_line(result.to_json())
+        return as_line(result.to_json())
     verdict = paint(result.verdict, _STATUS_STYLES.get(result.verdict.exit_status, "red"))
     answer = ", ".join(filter(None, [verdict, headline(result)]))
     notes = [f"Note: {harmless(note)}." for note in result.notes]
@@ -66,6 +69,13 @@ def written(
     label = harmless(result.puzzle.name or place or result.puzzle.id)
     first = f"{label}: {answer}" + (names and paint(f" [{names}]", "dim"))
     return "\n  ".join([first, *notes])
+
+
+def as_line(data: dict[str, object]) -> str:
+    """`json_line`, several times as quick on a result, whose numbers are all finite and plain."""
+    if (line := format_json(encode_json(data), indent=0)).isascii():
+        return line.decode()
+    return json_line(data)
 
 
 def logs(result: Result) -> str:

@@ -1,6 +1,6 @@
 """A game's engines, built in or a user's: finding one by name, and running it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from time import perf_counter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -13,6 +13,7 @@ from boxsolve.core.results import EngineRun
 
 A = TypeVar("A", bound=Answer)
 
+BUILT_IN = ("auto", "cpsat", "sat", "search", "reference")
 SIMULATOR = "simulator"
 WITHOUT_ENCODING = {"reference": SIMULATOR, "search": "kernel"}
 """The built-in engines that use no constraint model, each with its implementation of the rules."""
@@ -42,29 +43,29 @@ def why_stopped(error: LimitReached | MemoryError) -> str:
 class Engines(Generic[A]):
     """One game's engines, which all return an `answer`.
 
-    Each of `built_in` imports and compiles its engine, so that no timing includes that.
+    `importer(name)` imports and compiles a built-in engine, so that no timing includes that.
     """
 
     def __init__(
         self,
         game: str,
         answer: type[A],
-        built_in: Mapping[str, Callable[[], Callable[[Any, Settings], A]]],
+        importer: Callable[[str], Callable[[Any, Settings], A]],
         encodings: Encodings[Any],
     ) -> None:
-        self.game, self.answer, self.built_in = game, answer, built_in
-        self._encodings = encodings
+        self.game, self.answer = game, answer
+        self._importer, self._encodings = importer, encodings
         self.registered: dict[str, tuple[Engine, RulesFrom]] = {}
         self.loaded: dict[str, Callable[[Any, Settings], A]] = {}
 
     @property
     def names(self) -> list[str]:
         """The built-in engines, and then the users'."""
-        return [*self.built_in, *self.registered]
+        return [*BUILT_IN, *self.registered]
 
     def register(self, name: str, engine: Engine, rules_from: RulesFrom) -> None:
         """Enter a user's engine, in place of any of theirs that has the name."""
-        if not isinstance(name, str) or not name or name in self.built_in:
+        if not isinstance(name, str) or not name or name in BUILT_IN:
             raise InvalidInput(f"an engine needs a name of its own, not {quoted(name)}")
         if not callable(engine):
             cause = f"an engine is a function of a puzzle and settings: {quoted(engine)}"
@@ -75,47 +76,46 @@ class Engines(Generic[A]):
         """An engine, ready to be timed."""
         if isinstance(name, str) and name in self.registered:
             return partial(self._run_registered, name)
-        if not isinstance(name, str) or name not in self.built_in:
+        if not isinstance(name, str) or name not in BUILT_IN:
             raise not_one_of(f"{self.game} engine", name, self.names)
         if name not in self.loaded:
-            self.loaded[name] = self.built_in[name]()
+            self.loaded[name] = self._importer(name)
         return self.loaded[name]
 
     def attempts(
         self, puzzles: Sequence[Puzzle], name: str, settings: Settings
     ) -> list[Attempt[A]]:
         """Run one engine on each puzzle. It never sees a key."""
-        solve, word_of, made = self.load(name), self._word_of(name, settings), []
+        solve, (implementation, word_of) = self.load(name), self._source(name, settings)
+        made = []
         for puzzle in puzzles:
             blind, began = puzzle.without_key(), perf_counter()
             try:
                 answer = solve(blind, settings)
             except (LimitReached, MemoryError) as limit:
                 answer = self.answer(stopped=why_stopped(limit))
-            made.append(recorded(answer.engine or name, answer, perf_counter() - began))
-            if word_of and answer.engine not in WITHOUT_ENCODING:
-                made[-1].run.word_of = word_of
+            attempt = recorded(answer.engine or name, answer, perf_counter() - began)
+            if attempt.run.name in WITHOUT_ENCODING and name in BUILT_IN:
+                attempt.run.implementation = WITHOUT_ENCODING[attempt.run.name]
+            else:
+                attempt.run.implementation, attempt.run.word_of = implementation, word_of
+            made.append(attempt)
         return made
 
-    def implementation(self, asked: str, worker: str, settings: Settings) -> str | None:
-        """Whose code for the rules ran, where the engine `asked` says that `worker` did the work.
+    def _source(self, name: str, settings: Settings) -> tuple[str | None, str | None]:
+        """Whose code for the rules an engine runs, and the parts of it that we cannot vouch for.
 
-        None is unknown: a user's engine may be any of ours under another name.
+        The first is None if it is unknown: a user's engine may be any of ours under another name.
         """
-        if asked in self.registered and (source := self.registered[asked][1]) != "the encoding":
-            return asked if source == "itself" else None
-        return (
-            WITHOUT_ENCODING.get(worker) or self._encodings.named(settings.encoding).implementation
-        )
-
-    def _word_of(self, name: str, settings: Settings) -> str | None:
-        """The parts of an engine's work that neither we wrote nor a replay can check."""
-        outside = name in self.registered and self.registered[name][1] == "the encoding"
-        parts = [f"the outside solver {name!r}"] if outside else []
-        modelled = outside or name in self.built_in.keys() - WITHOUT_ENCODING
-        if modelled and self._encodings.named(settings.encoding).by_user:
-            parts.append(f"the registered encoding {settings.encoding!r}")
-        return " and ".join(parts) or None
+        if name in WITHOUT_ENCODING:
+            return WITHOUT_ENCODING[name], None
+        if name in self.registered and (source := self.registered[name][1]) != "the encoding":
+            return name if source == "itself" else None, f"the registered engine {name!r}"
+        encoding = self._encodings.named(settings.encoding)
+        parts = [f"the outside solver {name!r}"] if name in self.registered else []
+        if encoding.by_user:
+            parts.append(f"the registered encoding {encoding.name!r}")
+        return encoding.implementation, " and ".join(parts) or None
 
     def _run_registered(self, name: str, puzzle: Puzzle, settings: Settings) -> A:
         """A fault in a user's engine spoils one puzzle's result, and is not reported as our bug."""

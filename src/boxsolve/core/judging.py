@@ -70,8 +70,7 @@ class Attempts(Generic[A]):
         """Have an engine solve the puzzle."""
         if settings := self._settings_for(turn):
             [made] = self._engines.attempts([self._puzzle], turn.engine, settings)
-            implementation = self._engines.implementation(turn.engine, made.run.name, settings)
-            self._add(made, implementation, settings)
+            self._add(made, settings)
 
     def run_until_independent(self, *turns: Turn) -> None:
         """Take the turns in order, for as long as a second implementation is lacking."""
@@ -99,8 +98,8 @@ class Attempts(Generic[A]):
                 claim = Claim(self._engines.answer(stopped=why_stopped(limit)))
             if claim:
                 made = recorded(turn.engine, claim.answer, perf_counter() - began)
-                made.run.proved = claim.proved
-                self._add(made, claim.implementation, settings)
+                made.run.implementation, made.run.proved = claim.implementation, claim.proved
+                self._add(made, settings)
 
     def describe_backing(self, result: Result, named: Sequence[str]) -> None:
         """Set `independent`, and note any way in which the verdict has less backing than usual."""
@@ -133,10 +132,9 @@ class Attempts(Generic[A]):
             count_plans=turn.counts_plans,
         )
 
-    def _add(self, made: Attempt[A], implementation: str | None, settings: Settings) -> None:
-        made.run.implementation = implementation
+    def _add(self, made: Attempt[A], settings: Settings) -> None:
         self.made.append(made)
-        if not made.run.stopped and implementation not in WITHOUT_ENCODING.values():
+        if not made.run.stopped and made.run.implementation not in WITHOUT_ENCODING.values():
             self._chosen_encoding_finished |= settings.encoding == self.settings.encoding
 
     def _gave_up(self) -> list[str]:

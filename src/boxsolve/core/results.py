@@ -26,11 +26,11 @@ class EngineRun:
     """Why it reached no verdict, if it did not."""
     log: str = ""
     implementation: str | None = None
-    """From `verify`: whose code for the rules it ran, where that is known."""
+    """Whose code for the rules it ran, where that is known."""
     proved: str | None = None
     """Where it checked an answer and did not find one: what it proved, and how."""
     word_of: str | None = None
-    """The user's encoding or the outside solver on which it relied, if any."""
+    """The user's engine, encoding or outside solver on which it relied, if any."""
 
     @property
     def title(self) -> str:

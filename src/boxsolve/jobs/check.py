@@ -23,9 +23,11 @@ def check(puzzle: Puzzle, answer: str | Iterable[Cell], **options: Unpack[Option
     """Judge a player's answer: cells such as "r1c1 r2c4" for a box, "DDDCB" for a chamber."""
     settings = settings_from(options)
     if isinstance(puzzle, Box):
+        from boxsolve.blackbox.formats.json_form import read_answer
         from boxsolve.blackbox.judge import check as check_atoms
 
-        return check_atoms(puzzle, answer)
+        cells = read_answer(puzzle, answer) if isinstance(answer, str) else answer
+        return check_atoms(puzzle, cells)
     from boxsolve.nucleus.judge import check as check_plan
 
     return check_plan(cast(Chamber, require_puzzle(puzzle)), answer, settings)

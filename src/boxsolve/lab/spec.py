@@ -10,12 +10,13 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from boxsolve.core.engines import BUILT_IN
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.limits import DEFAULT_SECONDS, positive_limit
 from boxsolve.core.plugins import Plugin, run_plugin
 from boxsolve.core.shapes import NARROWING, DrawOptions
 from boxsolve.core.validation import whole_number
-from boxsolve.games import all_games, game_named, shape_of
+from boxsolve.games import game_named, shape_of
 from boxsolve.lab.boards import traits
 from boxsolve.lab.configurations import (
     STANDARD,
@@ -219,7 +220,7 @@ def _solvers(
         raise InvalidInput("each outside solver has a table of its own, such as [solvers.kissat]")
     for name, table in tables.items():
         with _within(f"[solvers.{name}]"):
-            if not name or "+" in name or any(name in g.engines.built_in for g in all_games()):
+            if not name or "+" in name or name in BUILT_IN:
                 raise InvalidInput("a solver needs a name of its own, with no + in it")
             given = Solver.read(table)
             place = str(_beside(folder, given.folder).resolve())

@@ -8,9 +8,10 @@ from math import prod
 from typing import Any
 
 from boxsolve.core.engine import Settings
+from boxsolve.core.engines import BUILT_IN
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.shapes import not_for_game
-from boxsolve.games import GAMES, all_games, game_named
+from boxsolve.games import GAMES, game_named
 from boxsolve.jobs.engines import engine_names
 from boxsolve.jobs.models import require_encoding
 from boxsolve.lab.configurations import (
@@ -139,8 +140,7 @@ class VaryReader:
                 advice = "; solver_seeds sweeps it" if name == "seed" else ""
                 cause = f"{name} is filled in for {solver.name}, and is no parameter{advice}"
                 raise InvalidInput(cause)
-        built_in = {name for each in all_games() for name in each.engines.built_in}
-        if given and ("cpsat" in names or built_in.issuperset(names)):
+        if given and ("cpsat" in names or set(BUILT_IN).issuperset(names)):
             self._require_cpsat_parameters(given)
             if "random_seed" in given and configuration["solver_seed"] is not None:
                 raise InvalidInput("random_seed would override solver_seeds; give only one of them")

@@ -154,12 +154,12 @@ def test_a_mutated_rule_is_caught_and_gives_no_wrong_par(mutation, monkeypatch):
 
 
 def test_with_many_labels_a_shorter_horizon_is_refuted(monkeypatch):
-    monkeypatch.setattr(confirmation, "_LABELS_FOR_A_REFUTATION", 0)
+    monkeypatch.setattr(confirmation, "_labels_for_a_refutation", lambda *_: 0)
     result = boxsolve.verify(CHAMBER)
     run = result.engines[1]
     assert (result.par, result.independent) == (5, True)
     assert (run.name, run.implementation) == ("cpsat", "lean")
-    assert run.proved.endswith("refuting a horizon of 4")
+    assert run.proved.endswith("horizon of 4, which the encoding's pruning did without the solver")
 
 
 def test_pulses_in_a_row_allow_a_plan_from_par_on_and_no_sooner():
@@ -175,9 +175,9 @@ def test_pulses_in_a_row_allow_a_plan_from_par_on_and_no_sooner():
                 assert rules.is_won(chamber, rules.replay(chamber, encoded.plan(solver.holds))[-1])
 
 
-@pytest.mark.parametrize(("labels", "refuter"), [(0, "lean"), (0, "one-pulse"), (10, None)])
+@pytest.mark.parametrize(("labels", "refuter"), [(0, "lean"), (0, "one-pulse"), (250, None)])
 def test_a_wrong_claim_fails_every_way(monkeypatch, labels, refuter):
-    monkeypatch.setattr(confirmation, "_LABELS_FOR_A_REFUTATION", labels)
+    monkeypatch.setattr(confirmation, "_labels_for_a_refutation", lambda *_: labels)
     with pytest.raises(Disagreement, match="does not win"):
         confirmation.confirm("DDDCA", refuter, CHAMBER, Settings())
     longer = next(

@@ -1,7 +1,7 @@
 """The `auto` engine: the compiled search while it promises to be quick, and then CaDiCaL."""
 
 from boxsolve.blackbox.engines import search
-from boxsolve.blackbox.engines.constraints import solve_with_sat
+from boxsolve.blackbox.engines.constraints import solve_on
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer
 from boxsolve.core.engine import Settings
@@ -25,6 +25,6 @@ def solve(box: Box, settings: Settings) -> BoxAnswer:
         answer = search.solve(box, settings.within(allowance), nodes)
     answer.engine = "search"
     if answer.statistics["nodes"] >= nodes and answer.stopped and allowance.seconds_left > 0:
-        answer = solve_with_sat(box, settings.within(allowance))
+        answer = solve_on("sat", box, settings.within(allowance))
         answer.engine = "sat"
     return answer

@@ -10,16 +10,6 @@ from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
 
 
-def solve_with_cpsat(box: Box, settings: Settings) -> BoxAnswer:
-    """The box's solutions, by CP-SAT."""
-    return solve_on("cpsat", box, settings)
-
-
-def solve_with_sat(box: Box, settings: Settings) -> BoxAnswer:
-    """The box's solutions, by CaDiCaL."""
-    return solve_on("sat", box, settings)
-
-
 def solve_on(solver: Solver | str, box: Box, settings: Settings) -> BoxAnswer:
     """Find a layout, rule it out and ask again. The list is complete once the answer is no."""
     run = SolverRun(solver, settings)

@@ -2,7 +2,7 @@
 
 from boxsolve.core.engine import Settings
 from boxsolve.nucleus.engines import search
-from boxsolve.nucleus.engines.constraints import solve_with_sat
+from boxsolve.nucleus.engines.constraints import solve_on
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
 from boxsolve.solvers import sat  # noqa: F401  (loading stays out of timings)
@@ -28,7 +28,7 @@ def solve(chamber: Chamber, settings: Settings) -> ChamberAnswer:
         bound = max(bound, answer.no_plan_within or 0)
         search_is_spent = answer.stopped != OUT_OF_FUEL
         effort = None if search_is_spent else _EFFORT_A_STATE * states
-        answer = solve_with_sat(chamber, settings.within(allowance), effort)
+        answer = solve_on("sat", chamber, settings.within(allowance), effort)
         answer.engine = "sat"
         bound = max(bound, answer.no_plan_within or 0)
         if answer.complete or search_is_spent:

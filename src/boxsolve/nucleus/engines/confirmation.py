@@ -1,6 +1,7 @@
 """CP-SAT's part in `verify`: confirming another engine's par, which costs less than finding it."""
 
 from dataclasses import replace
+from math import comb
 
 from boxsolve.core.cells import cell_names
 from boxsolve.core.engine import Settings
@@ -17,9 +18,6 @@ from boxsolve.solvers import cpsat  # noqa: F401  (loading stays out of timings)
 from boxsolve.solvers.formula import Formula
 from boxsolve.solvers.run import SolverRun
 
-# Checking labels costs in proportion to their number. Refuting par - 1 hardly depends on that but
-# grows quickly with par, and costs about as much as this many labels times par squared.
-_LABELS_FOR_A_REFUTATION = 10
 # About 5,000 a second are made and checked. Going on past hope would starve the other search.
 _MOST_LABELS_A_SECOND = 6_000
 # The check has to visit every label, and a restart only makes it find its place again.
@@ -39,9 +37,8 @@ def confirm(
     par = NEVER if plan is None else len(plan)
     try:
         most = _MOST_LABELS_A_SECOND * run.allowance.seconds_left
-        if refuter and plan:
-            reluctance = 10 if par > LONGEST_PAR_TO_REFUTE else 1
-            most = min(most, _LABELS_FOR_A_REFUTATION * par**2 * reluctance)
+        if refuter and par <= LONGEST_PAR_TO_REFUTE:
+            most = min(most, _labels_for_a_refutation(chamber, par))
         if labels := depth_labels(model, par, run.allowance, most):
             proved = _check_labels(run, model, labels, plan)
         elif refuter and plan:
@@ -56,6 +53,14 @@ def confirm(
     except LimitReached as limit:
         return Claim(run.signed(ChamberAnswer(stopped=str(limit))), implementation)
     return Claim(run.signed(ChamberAnswer(plan, complete=True)), implementation, proved)
+
+
+def _labels_for_a_refutation(chamber: Chamber, par: int) -> float:
+    """How many labels cost as much to check as refuting par - 1 does, as measured on the presets.
+
+    A refutation begins with the pair tables, which step every triple of particles.
+    """
+    return max(comb(len(chamber.particles), 3), 1) * (40 + par**4 / 150)
 
 
 def _check_labels(run: SolverRun, model: OnePulse, labels: Labels, plan: str | None) -> str:
@@ -83,10 +88,13 @@ def _refute_shorter(
         encoded.formula.add(pulse[chamber.letters.index(letter)])
     _require_plan(run, encoded.formula, plan)
     encoded = encoder.encode(len(plan) - 1, exactly=False, allowance=run.allowance)
+    proved = f"{_theorem(plan)}, by refuting a horizon of {len(plan) - 1}"
+    if encoded.formula.refuted:
+        return f"{proved}, which the encoding's pruning did without the solver"
     run.load(encoded.formula)
     if run.solver.solve(run.allowance):
         raise Disagreement(f"cpsat finds a plan shorter than par: {encoded.plan(run.solver.holds)}")
-    return f"{_theorem(plan)}, by refuting a horizon of {len(plan) - 1}"
+    return proved
 
 
 def _require_plan(run: SolverRun, formula: Formula, plan: str) -> None:

@@ -10,18 +10,6 @@ from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
 
 
-def solve_with_cpsat(chamber: Chamber, settings: Settings) -> ChamberAnswer:
-    """A shortest plan, by CP-SAT."""
-    return solve_on("cpsat", chamber, settings)
-
-
-def solve_with_sat(
-    chamber: Chamber, settings: Settings, effort: float | None = None
-) -> ChamberAnswer:
-    """A shortest plan, by CaDiCaL. With an `effort`, it starts no horizon once that is spent."""
-    return solve_on("sat", chamber, settings, effort)
-
-
 def solve_on(
     solver: Solver | str, chamber: Chamber, settings: Settings, effort: float | None = None
 ) -> ChamberAnswer:

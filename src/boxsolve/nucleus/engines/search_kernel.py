@@ -31,7 +31,7 @@ _AT_ONCE = 128
 _LANE = 0x7FFF  # also the value of a lane with no particle
 _ONES = 0x0001_0001_0001_0001
 _LANES = _LANE * _ONES
-_CARRIES = 0x4000 * _ONES
+_SIGNS = ~_LANES
 
 # A tag has a bit for each ring that can still be reached, one for a cell that is no ring, and above
 # those a share of the number.
@@ -131,11 +131,13 @@ def _number_live_cells(moves: Moves, start: Ints, ring: Ints) -> tuple[Ints, flo
 
 
 @kernel(inline=True)
-def _holds(low: int, high: int, cell: int) -> bool:
-    """Whether some lane equals `cell`. Cells are below 0x4000, so only a zero lane borrows."""
+def _holds(particles: int, low: int, high: int, cell: int) -> bool:
+    """Whether some lane equals `cell`. Only a zero lane borrows."""
     lanes = cell * _ONES
-    low, high = (low ^ lanes) & ~_CARRIES, (high ^ lanes) & ~_CARRIES
-    return ((low - _ONES) | (high - _ONES)) & _CARRIES != 0
+    borrows = (low ^ lanes) - _ONES
+    if particles > 4:
+        borrows |= (high ^ lanes) - _ONES
+    return borrows & _SIGNS != 0
 
 
 @kernel(inline=True)
@@ -162,9 +164,9 @@ def _fire(
                 shift = 16 * (particle & 3)
                 cell = (was_low if particle < 4 else was_high) >> shift & _LANE
                 to = moves[particle, np.uint64(cell), emitter]
-                taken = _holds(low, high, to)
+                taken = _holds(particles, low, high, to)
                 if not vacated_free:
-                    taken |= _holds(was_low, was_high, to)
+                    taken |= _holds(particles, was_low, was_high, to)
                 to ^= (cell ^ to) & -np.int64(taken)
                 low ^= (cell ^ to) << shift if particle < 4 else 0
                 high ^= 0 if particle < 4 else (cell ^ to) << shift
@@ -216,15 +218,16 @@ def _expand(
             ):
                 slot = slot + 1 & mask
                 known = table[slot]
-            if not known:
-                row = np.uint64(count)
-                states[row, _LOW], states[row, _HIGH], states[row, _WAYS] = low, high, ways
-                states[row, _ORIGIN] = parent << 4 | emitter
-                known = table[np.uint64(slot)] = count
-                count += 1
-            elif known >= next_depth:
-                row = np.uint64(known)
-                states[row, _WAYS] = min(states[row, _WAYS] + ways, TOO_MANY)
+            # Whether a state is new cannot be predicted, so it is written down in any case.
+            row = np.uint64(count)
+            states[row, _LOW], states[row, _HIGH], states[row, _WAYS] = low, high, 0
+            states[row, _ORIGIN] = parent << 4 | emitter
+            new = np.int64(known == 0)
+            known = table[np.uint64(slot)] = known | count & -new
+            count += new
+            row = np.uint64(known)
+            more = ways & -np.int64(known >= next_depth)
+            states[row, _WAYS] = min(states[row, _WAYS] + more, TOO_MANY)
             if not hope & _OFF_RING:
                 winner, wins = winner or known, min(wins + ways, TOO_MANY)
     return count, winner, wins

@@ -1,6 +1,8 @@
-"""The built-in engines. Each entry imports all that its engine needs, so that no timing does."""
+"""The built-in engines, each imported with all that it needs when it is first asked for."""
 
 from collections.abc import Callable
+from functools import partial
+from importlib import import_module
 
 from boxsolve.core.engine import Settings
 from boxsolve.core.engines import Engines
@@ -8,44 +10,24 @@ from boxsolve.nucleus.models.table import ENCODINGS
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberAnswer
 
-Engine = Callable[[Chamber, Settings], ChamberAnswer]
+
+def _imported(name: str) -> Callable[[Chamber, Settings], ChamberAnswer]:
+    if name == "auto":
+        from boxsolve.nucleus.engines import auto
+
+        return auto.solve
+    if name == "search":
+        from boxsolve.nucleus.engines import search
+
+        return search.solve
+    if name == "reference":
+        from boxsolve.nucleus.engines import reference
+
+        return reference.solve
+    from boxsolve.nucleus.engines.constraints import solve_on
+
+    import_module(f"boxsolve.solvers.{name}")
+    return partial(solve_on, name)
 
 
-def _auto() -> Engine:
-    from boxsolve.nucleus.engines.auto import solve
-
-    return solve
-
-
-def _cpsat() -> Engine:
-    import boxsolve.solvers.cpsat  # noqa: F401
-    from boxsolve.nucleus.engines.constraints import solve_with_cpsat
-
-    return solve_with_cpsat
-
-
-def _sat() -> Engine:
-    import boxsolve.solvers.sat  # noqa: F401
-    from boxsolve.nucleus.engines.constraints import solve_with_sat
-
-    return solve_with_sat
-
-
-def _search() -> Engine:
-    from boxsolve.nucleus.engines.search import solve
-
-    return solve
-
-
-def _reference() -> Engine:
-    from boxsolve.nucleus.engines.reference import solve
-
-    return solve
-
-
-ENGINES = Engines(
-    "nucleus",
-    ChamberAnswer,
-    {"auto": _auto, "cpsat": _cpsat, "sat": _sat, "search": _search, "reference": _reference},
-    ENCODINGS,
-)
+ENGINES = Engines("nucleus", ChamberAnswer, _imported, ENCODINGS)

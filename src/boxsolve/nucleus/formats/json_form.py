@@ -13,6 +13,7 @@ from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.validation import listed
 from boxsolve.nucleus.puzzle import (
     DEFAULT_RULES,
+    EMITTER_LETTERS,
     MAX_PARTICLES,
     MAX_SIDE,
     RULE_OPTIONS,
@@ -142,19 +143,20 @@ def from_json(
         **{key: as_cells(ours.get(key, ())) for key in _CELLS},
         particles=tuple(read),
         rules=rules,
-        plan=claim(ours, _PLANS, _plan, extra, warn),
+        plan=claim(ours, _PLANS, partial(_plan, ours["emitters"]), extra, warn),
         stated_budget=claim(ours, ["budget"], lambda v: number(str(as_number(v))), extra, warn),
         name=as_name(ours.get("name")),
         extra=extra | ours.get("extra", {}),
     )
 
 
-def _plan(value: Any) -> str:
+def _plan(emitters: object, value: Any) -> str:
     """A claimed plan. In capitals it may name an emitter that there is not, and so be false."""
     if isinstance(value, list) and all(isinstance(each, str) for each in value):
         value = " ".join(value)
     text = re.sub(r" (?:#|//).*", "", value) if isinstance(value, str) else "?"
-    if not re.fullmatch("[A-Z]*|[A-La-l]*", letters := _letters(text)):
+    small = EMITTER_LETTERS[: len(listed(emitters, "emitters"))].lower()
+    if not set(letters := _letters(text)) <= set(EMITTER_LETTERS + small):
         raise InvalidInput(f"a plan is emitters' letters, as in ABBA, not {quoted(value)}")
     return letters.upper()
 
