@@ -101,3 +101,11 @@ def test_where_they_are_too_many_the_formula_goes_without(most, monkeypatch):
     monkeypatch.setattr(pairs, most, 3)
     ours, plain = (lean.Encoder(TRAPPED, each).encode(9, exactly=True) for each in ([], ["pairs"]))
     assert ours.formula.clauses == plain.formula.clauses
+
+
+def test_their_work_is_counted_the_same_on_every_run():
+    first, again, none = (
+        lean.Encoder(TRAPPED, without).encode(9, exactly=True).effort
+        for without in ([], [], ["pairs"])
+    )
+    assert first == again > none == 0

@@ -9,6 +9,7 @@ from boxsolve.nucleus.shapes import PRESETS
 from tests import planner
 from tests.extras import absent
 from tests.samples import ALL_RULES, CHAMBER, random_chamber
+from tests.solvers.test_other_rules import varied_chambers
 
 
 @pytest.fixture(autouse=True)
@@ -57,3 +58,13 @@ def test_fast_downward_finds_our_par(preset, rules):
 )
 def test_known_costs(chamber, cost):
     assert planner.optimal_cost(chamber) == cost == par(chamber)
+
+
+@pytest.mark.parametrize("variant", ["leap", "rings-hold", "ties-by-column"])
+def test_it_honours_a_variant(variant):
+    chamber, plans = next(
+        (chamber, plans)
+        for chamber, plans in varied_chambers(variant)
+        if len(min(plans)) != par(replace(chamber, rules=replace(chamber.rules, variant=None)))
+    )
+    assert planner.optimal_plan(chamber)[1] in plans

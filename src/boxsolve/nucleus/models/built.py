@@ -25,10 +25,13 @@ class ChamberModel(Built):
     def __init__(self, chamber: Chamber, encoded: ChamberEncoding, *, rests: bool) -> None:
         super().__init__(encoded.formula)
         self._chamber, self._encoded = chamber, encoded
-        self.horizon = len(encoded.fire)
-        """The most pulses in a plan."""
         self.rests = rests
         """Whether a plan may be shorter than the horizon. If not, every pulse fires an emitter."""
+
+    @property
+    def horizon(self) -> int:
+        """The most pulses in a plan."""
+        return len(self._encoded.fire)
 
     @cached_property
     def fire(self) -> Mapping[tuple[int, str], IntVar]:

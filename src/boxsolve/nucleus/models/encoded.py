@@ -26,6 +26,8 @@ class ChamberEncoding:
     """`fire[pulse][emitter]`, both from 0. Once a short plan is over, none is true."""
     at: list[Places]
     """`at[pulses so far][particle][cell]`. A cell that is left out cannot be occupied then."""
+    effort: float = 0.0
+    """The work on tables of pairs, in nominal seconds, which are the same on every run."""
 
     def plan(self, holds: Callable[[int], bool]) -> str:
         """The emitters that a solver's solution fires."""

@@ -87,10 +87,12 @@ class Encoder:
         else:
             ranges = [[self.floor] * len(self.wishes)] * (horizon + 1)
         tables: list[Table] = []
+        effort = 0.0
         # The tables cost in proportion to the triples of particles, and a solver finds a short
         # horizon easy however many there are.
         if self.paired and all(ranges[0]) and horizon >= comb(len(self.wishes), 3):
             ranges, tables = self._pairs.narrowed(ranges, exactly, allowance)
+            effort = self._pairs.effort
         at = []
         for moment in ranges:
             allowance.check()
@@ -114,7 +116,7 @@ class Encoder:
         for table, places, fires in zip(tables, at, [*fire, []], strict=False):
             allowance.check()
             self._add_pairs(formula, table, places, fires)
-        return ChamberEncoding(formula, fire, at)
+        return ChamberEncoding(formula, fire, at, effort)
 
     @staticmethod
     def _somewhere(formula: Formula, cells: set[Cell]) -> dict[Cell, int]:

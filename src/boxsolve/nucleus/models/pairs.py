@@ -119,6 +119,8 @@ class Pairs:
         self._groups = list(combinations(range(len(wishes)), min(3, len(wishes))))
         self._known: dict[tuple[object, ...], Steps] = {}
         self._too_long = inf
+        self.effort = 0.0
+        """The work on the last horizon, in nominal seconds, which are the same on every run."""
 
     def narrowed(
         self, ranges: list[Ranges], exactly: bool, allowance: Allowance
@@ -127,6 +129,7 @@ class Pairs:
 
         If no plan fits the horizon, no cell is left. If the work is too much, all are.
         """
+        self.effort = 0.0
         if len(ranges) >= self._too_long:
             return ranges, []
         try:
@@ -185,6 +188,7 @@ class Pairs:
                 allowance.check()
                 ends = after.allowed.any(0)
                 for n, (group, steps) in enumerate(zip(self._groups, by_group, strict=True)):
+                    self.effort += 2e-5 + 2e-8 * steps.shape[2]
                     fits = (before.allowed.take(steps[0]) & ends.take(steps[1])).all(0)
                     by_group[n] = steps.compress(fits, 2)
                     if not by_group[n].size:
@@ -199,6 +203,7 @@ class Pairs:
         placings, choices, size = before.placings(group), len(before.allowed), len(group)
         if len(placings[0]) * choices > _MOST_STEPS_AT_ONCE:
             raise _TooMany
+        self.effort += 1e-4 + 1.5e-7 * len(placings[0]) * choices
         cells = [before.cells[each][at] for each, at in zip(group, placings, strict=True)]
         # A column for each step. It holds the pulse, and then for each of the group its index in
         # the table, the cell in which it began, and the one in which it is now.
