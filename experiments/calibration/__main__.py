@@ -1,4 +1,4 @@
-"""Each grade's share of several shapes, and where the boundaries of chambers' grades come from.
+"""Each grade's share of some shapes, the length of walkthroughs, and the chambers' boundaries.
 
 A shape's sample is its first fit puzzles among uniformly random ones, from seed 1. The boundaries
 are the 30th, 60th and 85th percentiles of the Medium chambers' scores, to the nearest half point.
@@ -7,6 +7,7 @@ are the 30th, 60th and 85th percentiles of the Medium chambers' scores, to the n
 import argparse
 from itertools import count, islice
 from random import Random
+from statistics import median
 
 import boxsolve
 from boxsolve.games import game_named
@@ -14,7 +15,8 @@ from boxsolve.nucleus.grade.difficulty import BOUNDARIES
 from experiments import pages
 
 PERCENTILES = (0.3, 0.6, 0.85)
-BOXES = ((8, 5), (5, 3), (8, 4), (8, 6), (8, 8), (10, 6))
+WALKTHROUGHS = 200
+BOXES = ((8, 5), (5, 3), (8, 6))
 SHAPES = {
     "blackbox": {f"{n}×{n}, {atoms} atoms": {"size": n, "atoms": atoms} for n, atoms in BOXES}
     | {"8×8, 6 atoms, 16 rays": {"size": 8, "atoms": 6, "rays": 16}},
@@ -24,25 +26,13 @@ FEWER = {"blackbox": 10, "nucleus": 4}
 """How many times smaller the sample of each other shape is."""
 
 
-def graded(game, options, size):
-    """The table of grades of random fit puzzles of one shape."""
+def fit_puzzles(game, options, size):
+    """The first fit puzzles of one shape."""
     rng, shapes = Random(1), game_named(game).shapes
     shape = shapes.shape(options)
     drawn = (shapes.random_puzzle(shape, rng) for _ in count())
     fit = (puzzle for puzzle in drawn if boxsolve.solve(puzzle, engine="search").verdict.fit)
-    return boxsolve.grade_table(list(islice(fit, max(size, 1))))
-
-
-def measures(sample):
-    """Each measure's spread, and its rank correlation with the score and its nearest neighbour."""
-    numbers = sample.select_dtypes("number").drop(columns="model").astype(float)
-    rho, rows = numbers.corr(method="spearman"), []
-    for name, values in numbers.items():
-        nearest = rho[name].drop(["score", name], errors="ignore").abs().fillna(0).idxmax()
-        spread = [f"{value:.4g}" for value in values.quantile([0.05, 0.5, 0.95])]
-        alike = f"{nearest} {rho[name][nearest]:+.2f}"
-        rows.append([name, *spread, f"{rho[name]['score']:+.2f}", alike])
-    return pages.table(["Measure", "5%", "Median", "95%", "With the score", "Most like"], rows)
+    return list(islice(fit, max(size, 1)))
 
 
 def main():
@@ -50,18 +40,21 @@ def main():
     parser.add_argument("game", choices=list(SHAPES))
     parser.add_argument("size", type=int, nargs="?", default=2000, help="of the first sample")
     given = parser.parse_args()
-    samples = {
-        name: graded(given.game, options, given.size // (FEWER[given.game] if place else 1))
+    drawn = {
+        name: fit_puzzles(given.game, options, given.size // (FEWER[given.game] if place else 1))
         for place, (name, options) in enumerate(SHAPES[given.game].items())
     }
-    first = next(iter(samples.values()))
+    samples = {name: boxsolve.grade_table(puzzles) for name, puzzles in drawn.items()}
+    main_shape, first = next(iter(samples.items()))
     if given.game == "nucleus":
         found = tuple(round(2 * cut) / 2 for cut in first["score"].quantile(PERCENTILES))
         print(f"Boundaries from the sample: {found}. In use: {BOUNDARIES}.\n")
-    print(f"{measures(first)}\n")
+    else:
+        steps = [len(boxsolve.explain(box).steps) for box in drawn[main_shape][:WALKTHROUGHS]]
+        print(f"Steps in {len(steps)} walkthroughs: median {median(steps):g}, most {max(steps)}.\n")
     rows = [
         [name, f"{len(sample):,}", f"{sample['score'].median():.1f}"]
-        + [f"{share:.0%}" for share in sample["grade"].value_counts(True, sort=False)]
+        + [f"{share:.1%}" for share in sample["grade"].value_counts(True, sort=False)]
         for name, sample in samples.items()
     ]
     print(pages.table(["Shape", "Puzzles", "Median score", *first["grade"].cat.categories], rows))

@@ -88,7 +88,8 @@ def test_a_nudge_names_only_rays_that_its_atom_affects_and_owns_up_to_the_answer
         atoms = []
         while (hint := boxsolve.hint(box, cell_names(atoms))).kind == "step":
             assert is_affected(box, hint.step.atoms, hint.nudges[0]), hint.nudges
-            unargued = "too long to print" in hint.text
+            unargued = "too long to print" in hint.step.text
+            assert hint.text == (" ".join(hint.nudges) if unargued else hint.step.text)
             assert ("taken from the answer" in hint.nudges[1]) == unargued
             owned[unargued] += 1
             atoms += hint.step.atoms

@@ -62,9 +62,9 @@ def hint(box: Box, so_far: str, settings: Settings) -> Hint:
     grid = board.marked(marks)
     if steps := TwinProof(board, layout, marks, allowance).next_stage():
         step, nudges = _way_on(board, grid, steps, layout)
-        return Hint(
-            puzzle=box, kind="step", text=step.text, nudges=nudges, step=step, findings=findings
-        )
+        # Pages of steps help nobody if the one that they lead up to cannot be followed.
+        text = " ".join(nudges) if step.atoms and _is_unargued(step) else step.text
+        return Hint(puzzle=box, kind="step", text=text, nudges=nudges, step=step, findings=findings)
     unsettled = board.cells(grid == UNKNOWN)
     findings["open"] = [list(cell) for cell in unsettled]
     text = f"Nothing more can be deduced, as more than one layout fits. {left_open(unsettled)}"
@@ -186,8 +186,12 @@ def _way_on(
     else:
         which = "The last" if last.pattern == "last atom" else "A missing"
         where = f"{which} atom lies in {_line_of(board, atoms[0], pointers)}."
-    unreasoned = "The argument is too long to print" if BY_SEARCH in step.text.lower() else ""
+    unreasoned = "The argument is too long to print" if _is_unargued(step) else ""
     return step, _nudges(look, f"{shows} {where}", atoms, unreasoned)
+
+
+def _is_unargued(step: BoxStep) -> bool:
+    return BY_SEARCH in step.text.lower()
 
 
 def _each_once(board: Board, rays: Sequence[int]) -> list[int]:
