@@ -102,7 +102,7 @@ def graph_difficulty(graph: "nx.DiGraph[Any]", start: Hashable) -> float:
                 f"{quoted(state)} has {quoted(won)} and {quoted(seems)}"
             )
 
-    wins = [state for state, won in graph.nodes(data="won") if won]
+    wins = [state for state, facts in graph.nodes.items() if facts["won"]]
     layers = enumerate(nx.bfs_layers(graph.reverse(copy=False), wins))
     to_win = {state: distance for distance, layer in layers for state in layer}
     if not (par := to_win.get(start)):
