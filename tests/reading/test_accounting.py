@@ -57,16 +57,17 @@ def inserted(draw, puzzle, lines):
 
 @settings(max_examples=200)
 @given(PUZZLES, st.data())
-def test_a_line_that_is_not_understood_changes_nothing(puzzle, data):
+def test_a_line_that_is_not_understood_is_named_and_changes_nothing(puzzle, data):
     lines = UNKNOWN | st.sampled_from(RULES[puzzle.game])
-    puzzles, text, _, line = inserted(data.draw, puzzle, lines)
-    found, _, faults = read_all(text)
+    puzzles, text, number, line = inserted(data.draw, puzzle, lines)
+    found, warnings, faults = read_all(text)
     if faults:
         return
     if line.startswith("w9") and len(found) > len(puzzles):
         assert [each for each in found if each.rows != 9] == puzzles
     else:
         assert found == puzzles
+        assert any(f"line {number}" in each and "was not read" in each for each in warnings)
 
 
 @settings(max_examples=150)

@@ -149,6 +149,21 @@ def test_other_prose_about_the_puzzle_is_named(line):
     assert chamber == loads(ROOM) and f"line 1, {line!r}, was not read" in warning
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "atoms: 2-3\nO O .\n. . .",
+        "reflection_first: yes\nO O .\n. . .",
+        f"variant: rings-hold\n{ROOM}",
+        f"emitters_block: yes\n{ROOM}",
+    ],
+)
+def test_what_show_prints_reads_back(text, cli, pack):
+    puzzle = loads(text)
+    (again,), warnings, _ = read_all(cli("show", pack(puzzle)).out)
+    assert (again.id, again.summary, warnings) == (puzzle.id, puzzle.summary, [])
+
+
 def test_a_rule_above_a_pack_is_refused_for_every_puzzle():
     found, _, faults = read_all("emitters_block: yes\n" + f"{dumps(CHAMBER)}\n" * 3)
     assert not found and len(faults) == 3

@@ -286,7 +286,7 @@ def _read_as(games: list[str], lines: list[Line], assumed: Assumed, warn: Warn) 
         text = "\n".join(line.words for line in lines)
         signs = {game: len(_format(game, "text").SIGNS.findall(text)) for game in games}
         if games[1:] and not any(signs.values()) and not any(_is_body(e.raw) for e in lines):
-            cause = f"{quoted(lines[0].words)} starts no JSON, grid, ray or Tatham ID"
+            cause = f"{lines[0].quoted} starts no JSON, grid, ray or Tatham ID"
             raise InvalidInput(f"there is no puzzle: {cause}")
         raise faults[max(signs, key=signs.__getitem__)]
     for note in readings[0][1]:
@@ -303,7 +303,7 @@ def _require_attached(sheet: Sheet) -> None:
         alone = Sheet(paragraph, sheet.grammar, unheeded)
         if alone.values.keys() - {"name", "key", "solution", "answer", "plan"}:
             raise alone.settings[0].fault(
-                f"{quoted(alone.settings[0].words)} touches no puzzle, so it could be meant for "
+                f"{alone.settings[0].quoted} touches no puzzle, so it could be meant for "
                 "any; put it under the `game:` line of each"
             )
 

@@ -44,10 +44,16 @@ _LABELLED = re.compile(
     r'(?P<lead>[-\s>*+•,;|"`\ufeff]*+)(?P<label>[^\W\d][\w .-]{0,40}?)[ \xa0*]*+'
     r'(?:[:=：](?="?[,;\t|]))?(?:"?(?P<delimiter>[,;\t|])|[:=：])[\s*]*+(?P<value>.*)'
 )
+# The line that `show` prints above a puzzle.
+_SHOWN = re.compile(
+    r".+ \((?:Black Box|Nucleus) (?P<size>\d+x\d+), (?:(?P<atoms>[\d to]+) atom|\d+ particle)s?"
+    r"(?P<first>, reflection first)?(?:, variant (?P<variant>.+))?\)"
+)
 _DESCRIPTIVE = re.compile(
     r"author|(?:set )?by|setter|editor|date|source|url|link|grade|difficulty|level|week|issue|page"
     r"|theme|copyright|licen[cs]e|id|seed|hint|tip|legend"
 )
+_NOTABLE = re.compile(rf"{CELL}|\bw\d+h\d|^\w+ (?:yes|no)$")  # a cell, a game ID or a switch
 _USUAL = re.compile(r"(?i)(?:standard|usual|normal|default)\.?")
 _MAIL_HEADER = re.compile(r"(?i)(?:from|to|cc|subject|sent|reply-to):")
 _DATES = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %m %Y", "%m %d %Y")
@@ -140,6 +146,15 @@ class Sheet:
         if extra := re.match(r"\s*extra:\s*(\{.*)", line.raw):
             self.extra |= parse_json(extra[1], line.number)
             return True
+        if shown := _SHOWN.fullmatch(line.drawn.strip()):
+            self.warn(REMARK)  # its name may be only that of a file
+            stated = {
+                "size": shown["size"],
+                "atom_count": shown["atoms"],
+                "variant": shown["variant"],
+            }
+            stated["reflection_first"] = shown["first"] and "yes"
+            return all(self._set(key, text, firm=True) for key, text in stated.items() if text)
         keys, words = self.grammar.keys, line.words.lower().strip("*. ")
         for key, pattern in self.grammar.phrases.items():
             if phrase := re.fullmatch(pattern, words):
@@ -229,7 +244,7 @@ class Sheet:
             if self.is_row(line) or not line.filled:
                 grid.append(line._replace(gap=line.gap + ruled))
             elif not re.fullmatch(r"-+|_+", line.words):
-                raise line.fault(f"{quoted(line.words)} stands between rows of the grid; {SEVERAL}")
+                raise line.fault(f"{line.quoted} stands between rows of the grid; {SEVERAL}")
             ruled = bool(line.filled) and not self.is_row(line)
         return grid
 
@@ -299,14 +314,14 @@ class Sheet:
             ways += [topic.in_text for topic in topics]
         if ways:
             raise line.fault(
-                f"{quoted(line.words, 60)} is not applied, and could change the verdict; say it "
+                f"{line.quoted} is not applied, and could change the verdict; say it "
                 f"as in {ways[0]}, or start the line with `note:`"
             )
         titled = len(words) < 4 and not re.search(r"[\d:]|\b(?:is|are)\b", text)
         like_a_setting = marked and brief and not re.search(r"\d", label)
-        if (topics and not titled) or re.search(CELL, text) or like_a_setting:
+        if (topics and not titled) or like_a_setting or _NOTABLE.search(text):
             self.warn(
-                f"line {line.number}, {quoted(line.words, 60)}, was not read; "
+                f"line {line.number}, {line.quoted}, was not read; "
                 "if it is a note, start it with `note:`"
             )
 

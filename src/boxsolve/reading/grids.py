@@ -128,7 +128,7 @@ def _of_one_length(rows: list[Line]) -> list[Line]:
     for line in rows:
         if len(line.cells) != width:
             raise line.fault(
-                f"{quoted(line.words)} has {counted(len(line.cells), 'cell')} where other rows "
+                f"{line.quoted} has {counted(len(line.cells), 'cell')} where other rows "
                 f"have {width}; if it is a note, start it with `note:`"
             )
     return rows
@@ -142,7 +142,7 @@ def _with_blank_cells(sheet: Sheet, grid: list[Line], used: Sequence[int]) -> li
     for line in () if sheet.rows else sheet.lines:
         if line.number in (grid[0].number - 1, grid[-1].number + 1) and line.raw[0] in ",;\t":
             raise line.fault(
-                f"{quoted(line.words)} may be a note or a damaged row of the grid; "
+                f"{line.quoted} may be a note or a damaged row of the grid; "
                 "mend it, remove it, or add a line such as `size: 4x5`"
             )
     if (gap := uneven_gap(grid)) and not sheet.rows:

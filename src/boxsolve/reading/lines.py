@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from boxsolve.core.errors import InvalidInput
+from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.spreadsheet import unguarded
 from boxsolve.reading.decoding import plain
 
@@ -60,6 +60,11 @@ class Line(NamedTuple):
     def words(self) -> str:
         """What the line says, whatever parts its cells."""
         return " ".join(self.filled)
+
+    @property
+    def quoted(self) -> str:
+        """The line as a message shows it."""
+        return quoted(" ".join(self.raw[:_LONGEST_LINE].split()).strip(",; "), 60)
 
     def fault(self, cause: str, cell: int | None = None) -> InvalidInput:
         """An error on this line, or in its cell of that number."""

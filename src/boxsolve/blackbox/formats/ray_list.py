@@ -6,7 +6,7 @@ from typing import NamedTuple
 from boxsolve.blackbox.formats.ring import Sides
 from boxsolve.blackbox.ports import HIT, REFLECTION, SIDES, Outcome, Port, clockwise, port_cells
 from boxsolve.blackbox.puzzle import MAX_SIDE, Box
-from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.errors import InvalidInput
 from boxsolve.core.validation import whole_number
 from boxsolve.reading.assumed import REMARK
 from boxsolve.reading.decoding import plain
@@ -116,7 +116,7 @@ def read_rays(
     for line in sheet.settings + sheet.lines:
         if lines[0].number < line.number < lines[-1].number and line.filled:
             if line in sheet.settings or _HEADING.match(line.words):
-                raise line.fault(f"{quoted(line.words)} stands between rays; {SEVERAL}")
+                raise line.fault(f"{line.quoted} stands between rays; {SEVERAL}")
             sheet.warn(f"the rays above and below line {line.number} were read as one box")
     if any(_PROMPT.match(line.words) for line in lines):
         size, numbering = size or (8, 8), numbering or Numbering("left", clockwise=False)
@@ -173,7 +173,7 @@ def _pairs(lines: list[Line]) -> list[tuple[Line, Part, Part]]:
 
 def _unreadable(line: Line) -> InvalidInput:
     return line.fault(
-        f"cannot read {quoted(line.words)}: a ray is a port and its result, such as "
+        f"cannot read {line.quoted}: a ray is a port and its result, such as "
         "`top 4 -> right 1`, `left 2 -> hit` or `bottom 3 -> reflection`"
     )
 

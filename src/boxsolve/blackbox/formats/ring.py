@@ -115,7 +115,7 @@ def _counted(rows: list[Line]) -> Ring:
         cells = line.trimmed
         if len(cells) != width + 2 or width < 1:
             raise line.fault(
-                f"{quoted(line.words)} has {counted(len(cells), 'cell')}, but a row has "
+                f"{line.quoted} has {counted(len(cells), 'cell')}, but a row has "
                 f"{max(width, 1)} and a result at each end; write ? for an unfired port"
             )
         sides["left"].append(_port(line, 1, cells[0]))
@@ -135,7 +135,7 @@ def _end(line: Line, side: str, width: int) -> list[str]:
             raise line.fault(f"the {side} results are missing {where} this row")
     if len(cells) != width:
         raise line.fault(
-            f"the {side} side, {quoted(line.words)}, has {len(cells)} results, "
+            f"the {side} side, {line.quoted}, has {len(cells)} results, "
             f"but the box has {width} columns; write ? for an unfired port"
         )
     return [_port(line, place, cell) for place, cell in enumerate(cells, 1)]

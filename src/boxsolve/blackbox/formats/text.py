@@ -29,7 +29,7 @@ from boxsolve.blackbox.formats.ring import (
 from boxsolve.blackbox.ports import SIDES, Mark
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import Cell
-from boxsolve.core.errors import InvalidInput, quoted
+from boxsolve.core.errors import InvalidInput
 from boxsolve.core.terminal import aligned
 from boxsolve.core.validation import as_truth
 from boxsolve.reading.assumed import Assumed, Warn
@@ -134,7 +134,7 @@ def from_text(lines: list[Line], assumed: Assumed, warn: Warn) -> Box:
             warn(f"{ring.blanks} blank ports were read as unfired; write ? to say so")
     if sides and (extras := rays or listed):
         raise extras[0].fault(
-            f"{quoted(extras[0].words)} is not applied to a box whose sides are given; put results "
+            f"{extras[0].quoted} is not applied to a box whose sides are given; put results "
             "on the sides, give the key as in `key: r1c2 r3c4`, or start the line with `note:`"
         )
     if not sides and (rays or not grid):
@@ -193,7 +193,7 @@ def _settle_count(sheet: Sheet, assumed: Assumed) -> None:
     """Where prose speaks of a count, a setting must allow it, or --atoms overrule it."""
     stated = sheet.values.get("atom_count")
     for line in sheet.lines:
-        text, fault = line.words.lower(), f"{quoted(line.words, 60)} is not applied"
+        text, fault = line.words.lower(), f"{line.quoted} is not applied"
         if stated is not None:
             said = re.findall(rf"\b(?:\d{{1,3}}|{NUMBER_WORDS})(?= (?:hidden )?(?:{ATOM})\b)", text)
             least, most = stated if isinstance(stated, tuple) else (stated, stated)
@@ -267,7 +267,7 @@ def _require_more_than_initials(ring: Ring, grid: list[Line]) -> None:
     if fired in (["top"], ["bottom"]):
         line = grid[0 if fired == ["top"] else -1]
         raise line.fault(
-            f"{quoted(line.words)} could be results or a note beside a layout; "
+            f"{line.quoted} could be results or a note beside a layout; "
             "write ? at each unfired port, or start the line with `note:`"
         )
 
