@@ -12,6 +12,7 @@ from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
 import pytest
 from ortools.sat.python import cp_model
 from pypdf import PdfReader
@@ -269,7 +270,10 @@ def test_run(case, run):
 def test_report(case, run):
     experiment(run)
     variants._registered.pop("wind", None)  # a run is read without its plugins
-    assert ("unique" if case.is_box else "fair") in run("report runs").out
+    run("report runs")
+    results = pd.read_csv("runs/results.csv")
+    assert set(results["verdict"]) == {"unique" if case.is_box else "fair"}
+    assert set(results[case.rule if case.is_box else "variant"]) == {case.is_box or case.rule}
 
 
 def test_export_refuses_an_unknown_variant(cli, case, run):

@@ -44,6 +44,13 @@ def test_a_reordered_pack_goes_on_from_its_highest_number_and_latest_date():
     assert (new.name, new.extra["date"]) == ("Summer 4", "2027-06-01")
 
 
+def test_two_games_keep_taking_turns_in_a_pack_that_grows_by_one():
+    pack = []
+    for _ in range(4):
+        pack += boxsolve.generate("blackbox,nucleus", after=pack)
+    assert [each.name for each in pack] == ["Black Box 1", "Nucleus 2", "Black Box 3", "Nucleus 4"]
+
+
 @pytest.mark.parametrize("old", [None, "", "\ufeff" + boxsolve.dumps(BOX)])
 def test_the_pack_may_be_missing_empty_or_saved_by_an_editor(generate, old):
     if old is not None:

@@ -85,5 +85,5 @@ def _account(generation: job.Generation, written: int, output: Path | None, appe
     if pack.searched:
         some = f"{'the last ' * generation.schedule.is_plain}{pack.searched:,}"
         some = "all" if pack.searched >= written else some
-        lines.append(f"{some} came from search and are not an even draw")
+        lines.append(f"{some} came from search or design, and are not an even draw")
     return "\n".join(lines)

@@ -29,8 +29,9 @@ class Requirements:
     """Those that will do. With none, puzzles are not graded. A search is given at most one."""
     uniform: bool = False
     unchecked: bool = False
+    time_limit: float
     effort_limit: float
-    """The effort that one puzzle may take."""
+    """The effort that one puzzle may take, which follows from the time limit."""
 
     @staticmethod
     def likeness(puzzle: Any) -> Hashable:

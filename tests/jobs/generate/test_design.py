@@ -121,6 +121,12 @@ def test_none_exits_with_1_and_leaves_the_old_file(cli, tmp_path):
     assert old.read_text() == "old\n"
 
 
+def test_a_flag_of_cells_may_be_repeated(cli):
+    line = "generate blackbox --size 2 --atoms 2 --with r1c1 --with r2c2 -n 9"
+    assert [box["atoms"] for box in cli(*line.split()).objects] == [[[1, 1], [2, 2]]]
+    assert "under both" in cli(*line.split(), "--without", "r1c1", "--without", "r1c2").err
+
+
 def test_layouts_that_are_all_ambiguous_are_none(cli):
     shield = "r3c3 r3c6 r6c3 r6c6 r4c4"
     ran = cli("generate", "blackbox", "--with", shield, "--without", "1,1")
@@ -184,6 +190,8 @@ def test_eight_pulses_on_medium(cli, tmp_path):
         ("blackbox", {"hits": 4, "unchecked": True}, "hits cannot be asked for"),
         ("blackbox", {"require": "atoms"}, "is a function"),
         ("blackbox", {"require": lambda built: built.code(("top", 9))}, "a port of the box"),
+        ("blackbox", {"require": lambda built: built.atom[1, 1] == 1}, "returned a condition"),
+        ("blackbox", {"require": lambda built: ~built.gives(("top", 1), "H")}, "a condition"),
         ("blackbox", {"plan": "ABC"}, "does not apply"),
         ("nucleus", {"symmetry": "mirror"}, "does not apply"),
         ("nucleus", {"plan": "ABE"}, "letters ABCD"),

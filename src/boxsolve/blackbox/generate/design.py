@@ -100,6 +100,7 @@ class Designer:
             for what, (least, most) in design.counts.items():
                 model.add(counts[what] >= least)
                 model.add(counts[what] <= (ports if most is None else most))
-        if design.require:
-            design.require(built)
+        returned = design.require and design.require(built)
+        if isinstance(returned, cp_model.BoundedLinearExpression | cp_model.LinearExpr):
+            raise InvalidInput("require returned a condition; give that to built.model.add(…)")
         return built

@@ -30,17 +30,23 @@ _STYLES: dict[str, list[tuple[Any, ...]]] = {
     "expert": [(8, 5, ("minimal", True)), (8, 8), (7, 5, ("minimal", True)), (10, 7, ("rays", 20))],
 }
 
-Cells = str | Iterable[Cell]
+Cells = str | Iterable[Cell] | list[str]
+_LISTS = list[str] | None  # a flag that is repeated adds to its cells
 
 
 class _DesignOptions(TypedDict, total=False):
     with_: Annotated[
         Cells | None,
-        Flag("Cells with atoms, such as 'r1c1 r4c5'.", "CELLS", ("--with",), str | None, _DESIGN),
+        Flag("Cells with atoms, such as 'r1c1 r4c5'.", "CELLS", ("--with",), _LISTS, _DESIGN),
     ]
-    without: Annotated[Cells | None, Flag("Empty cells.", "CELLS", (), str | None, _DESIGN)]
+    without: Annotated[Cells | None, Flag("Cells that stay empty.", "CELLS", (), _LISTS, _DESIGN)]
     symmetry: Annotated[
-        str | None, Flag("mirror, diagonal, half-turn or quarter-turn.", "NAME", panel=_DESIGN)
+        str | None,
+        Flag(
+            "The atoms' symmetry: mirror, diagonal, half-turn or quarter-turn.",
+            "NAME",
+            panel=_DESIGN,
+        ),
     ]
     hits: Annotated[
         Span | None, Flag("How many hits, such as 6, 4-8 or 10+.", "N", (), str | None, _DESIGN)
@@ -124,6 +130,8 @@ def _design(shape: Shape, options: Mapping[str, Any]) -> Design:
 
 
 def _cells(given: object, option: str, shape: Shape) -> tuple[Cell, ...]:
+    if isinstance(given, list) and all(isinstance(each, str) for each in given):
+        given = " ".join(given)
     cells = cells_in(given) if isinstance(given, str) else given
     if cells is None:
         raise InvalidInput(f"cannot read {quoted(given)}; list cells as in 'r1c1 r2c4'", option)
@@ -132,14 +140,8 @@ def _cells(given: object, option: str, shape: Shape) -> tuple[Cell, ...]:
 
 def variety(options: Mapping[str, Any]) -> Variety:
     """The styles of each grade, unless an option gives the shape or depends on it."""
-    if options.keys() & {
-        "preset",
-        "size",
-        "atoms",
-        "density",
-        "rays",
-        *_DesignOptions.__annotations__,
-    }:
+    shaping = {"preset", "size", "atoms", "density", "rays", *_DesignOptions.__annotations__}
+    if options.keys() & shaping:
         return {}
     # Where the user says which ports are unfired, only the size and the atoms vary.
     kept = 2 if options.keys() & {"minimal", "fewest"} else None

@@ -11,11 +11,11 @@ from typing import Any, Unpack
 
 from boxsolve.core.errors import BoxsolveError, InvalidInput, quoted
 from boxsolve.core.generating import Candidate
-from boxsolve.core.limits import DEFAULT_SECONDS, Progress, no_progress
+from boxsolve.core.limits import Progress, no_progress
 from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.validation import puzzle_name
 from boxsolve.games import game_named
-from boxsolve.jobs.generate.loop import Loop, Seen
+from boxsolve.jobs.generate.loop import Loop, Shared
 from boxsolve.jobs.generate.options import Options, options_by_game, requirements_of, variety_of
 from boxsolve.jobs.generate.pack import Ending, Pack, Shortfall, named, seed_or_new
 from boxsolve.jobs.generate.schedule import Kind, Names, Place, Schedule
@@ -55,29 +55,23 @@ class Generation:
         earlier = list(_puzzles_in(options.get("after"), "after"))
         self._ending = Ending.of(earlier)
         self._name = puzzle_name(options.get("name"))
-        self._jobs, self._placed = options.get("jobs", 1), 0
+        self._placed = 0
         self.schedule = Schedule(
-            list(by_game),
+            self._ending.turns(list(by_game)),
             options.get("count", 1),
-            options.get("grade"),
-            options.get("ramp"),
-            options.get("week"),
-            options.get("start"),
-            self._ending.day,
-            {game: variety_of(game, own) for game, own in by_game.items()},
+            grade=options.get("grade"),
+            ramp=options.get("ramp"),
+            week=options.get("week"),
+            start=options.get("start"),
+            after=self._ending.day,
+            variety={game: variety_of(game, own) for game, own in by_game.items()},
         )
-        seen, seconds = Seen(), options.get("time_limit", DEFAULT_SECONDS)
-        for name, own in by_game.items():  # even a game that the pack is too short to reach
-            try:
-                requirements_of(name, own, (), seconds)
-            except InvalidInput as error:
-                title = game_named(name).title
-                raise (error.within(title) if len(by_game) > 1 else error) from None
+        shared = Shared(self.pack, options.get("jobs", 1))
         self._loops: dict[Kind, Loop] = {}
         for kind, (needed, wanted) in self.schedule.quotas().items():
             own, grades = by_game[kind.game] | dict(kind.style), tuple(filter(None, needed))
-            requirements = requirements_of(kind.game, own, grades, seconds)
-            self._loops[kind] = Loop(kind, requirements, needed, wanted, seconds, self.pack, seen)
+            requirements = requirements_of(kind.game, own, grades)
+            self._loops[kind] = Loop(kind, requirements, needed, wanted, shared)
         for puzzles in (earlier, _puzzles_in(options.get("exclude"), "exclude")):
             for puzzle in puzzles:
                 for loop in self._loops.values():
@@ -109,7 +103,7 @@ class Generation:
 
         try:
             for kind, loop in self._loops.items():
-                with closing(loop.run(self._jobs, working)) as candidates:
+                with closing(loop.run(working)) as candidates:
                     for candidate in candidates:
                         if schedule.is_plain:
                             yield self._placing(candidate, schedule.place(self._placed))

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypedDict
 from boxsolve.blackbox.generate import requirements as boxes
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.generating import Requirements, Variety, is_on
-from boxsolve.core.limits import positive_limit
+from boxsolve.core.limits import DEFAULT_SECONDS, positive_limit
 from boxsolve.core.options import Flag, Jobs, TimeLimit
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.shapes import CommonOptions, DrawOptions, not_for_game
@@ -28,7 +28,7 @@ class _PackOptions(TypedDict, total=False):
     count: Annotated[int, Flag("How many puzzles.", "N", ("--count", "-n"))]
     seed: Seed
     name: Name
-    grade: Annotated[str | None, Flag("easy, medium, hard or expert.", "NAME")]
+    grade: Annotated[str | None, Flag("Their grade: easy, medium, hard or expert.", "NAME")]
     ramp: Annotated[
         Names | None, Flag("Rise through grades, such as easy-expert.", "GRADES", kind=str | None)
     ]
@@ -62,7 +62,7 @@ _OWN_OPTIONS = {
 
 
 def options_by_game(names: Names, options: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """For each game named, the options given that concern it. A preset or size may be listed."""
+    """For each game named, the options that concern it, checked. A preset or size may be listed."""
     games = [game_named(name).name for name in names_in(names, "the games")]
     if not games or len(set(games)) < len(games):
         raise InvalidInput(f"name a game, or several once each, not {quoted(names)}")
@@ -70,7 +70,7 @@ def options_by_game(names: Names, options: Mapping[str, Any]) -> dict[str, dict[
     for option, value in options.items():
         if option not in Options.__annotations__:
             raise not_one_of("option", option, Options.__annotations__)
-        if value is None or (value is False and option in _SWITCHES):
+        if (value is None and option != "time_limit") or (value is False and option in _SWITCHES):
             continue
         takers = [game for game in games if option in _keywords(game)]
         if not takers:
@@ -82,6 +82,11 @@ def options_by_game(names: Names, options: Mapping[str, Any]) -> dict[str, dict[
                 raise InvalidInput(f"give one {option}, or one for each game, not {quoted(value)}")
         for game, each in zip(takers, values, strict=True):
             shares[game][option] = each
+    for game, own in shares.items():  # even a game that the pack is too short to reach
+        try:
+            requirements_of(game, own)
+        except InvalidInput as error:
+            raise (error.within(game_named(game).title) if games[1:] else error) from None
     return shares
 
 
@@ -95,16 +100,18 @@ def variety_of(game: str, options: Mapping[str, Any]) -> Variety:
 
 
 def requirements_of(
-    game: str, options: Mapping[str, Any], grades: tuple[str, ...], time_limit: float | None
+    game: str, options: Mapping[str, Any], grades: tuple[str, ...] = ()
 ) -> Requirements:
     """What one game's options ask of every puzzle. Those that contradict each other are refused."""
     shape_options = {key: options[key] for key in options if key in DrawOptions.__annotations__}
+    seconds = positive_limit(options.get("time_limit", DEFAULT_SECONDS), "the time limit")
     common = Requirements(
         shape=shape_of(game, shape_options),
         grades=grades,
         uniform=is_on(options, "uniform"),
         unchecked=is_on(options, "unchecked"),
-        effort_limit=positive_limit(time_limit, "the time limit") * _EFFORT_A_SECOND,
+        time_limit=seconds,
+        effort_limit=seconds * _EFFORT_A_SECOND,
     )
     asked = [key.rstrip("_") for key in _OWN_OPTIONS[game] if key in options]
     if common.unchecked and (asked or grades):

@@ -110,6 +110,8 @@ class Ending(NamedTuple):
     """What stands before its last number, unless that is a game's title."""
     number: int
     day: date | None
+    game: str | None
+    """That of the puzzle with its last number."""
 
     @classmethod
     def of(cls, puzzles: Sequence[Puzzle]) -> "Ending":
@@ -117,10 +119,15 @@ class Ending(NamedTuple):
         numbered, days = {}, []
         for puzzle in puzzles:
             if match := re.fullmatch(r"(?:(.*) )?(\d{1,9})", puzzle.name or ""):
-                numbered[int(match[2])] = match[1] or ""
+                numbered[int(match[2])] = match[1] or "", puzzle.game
             with suppress(ValueError):
                 days.append(date.fromisoformat(str(puzzle.extra.get("date"))))
         number = max(numbered, default=len(puzzles))
-        name = numbered.get(number)
-        is_title = name in [game.title for game in all_games()]
-        return cls(None if is_title else name, number, max(days, default=None))
+        name, game = numbered.get(number, (None, None))
+        is_title = name in [each.title for each in all_games()]
+        return cls(None if is_title else name, number, max(days, default=None), game)
+
+    def turns(self, games: list[str]) -> list[str]:
+        """Games that take turns, starting with the one whose turn is next."""
+        first = games.index(self.game) + 1 if self.game in games else 0
+        return games[first:] + games[:first]
