@@ -57,7 +57,7 @@ def test_a_box_with_fewer_ports_keeps_them():
 TABLE = {key: v for key, v in json.loads(dumps(read(BOX))).items() if key != "atoms"}
 
 
-@pytest.mark.parametrize("key", ["key", "Solution", "answer"])
+@pytest.mark.parametrize("key", ["key", "Solution", "answer", "answer_key"])
 @pytest.mark.parametrize("cells", [[[2, 2], [1, 1]], "r1c1 r2c2", ["r1c1", "r2c2"]])
 def test_a_box_claims_its_key_under_any_name(key, cells):
     for box in (read(TABLE | {key: cells}), read({"puzzle": TABLE, key: cells})):
@@ -71,6 +71,7 @@ def test_a_box_claims_its_key_under_any_name(key, cells):
     [
         ({"plan": "AAA", "par": 3, "budget": 6}, "fair"),
         ({"solution": "a, a, a", "answer": ["A"] * 3}, "fair"),
+        ({"plan": "", "par": 3}, "fair"),
         ({"plan": "AA"}, "mislabelled"),
         ({"key": "AAL"}, "mislabelled"),
         ({"budget": "5"}, "mislabelled"),

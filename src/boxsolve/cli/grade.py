@@ -34,7 +34,7 @@ _OUR_TABLE = r"\ufeff?game,name,id,|PAR1|\Z"  # any other CSV may be a typed puz
 _SHOWN = {
     "rung": "the least skilled of four players who finishes",
     "rounds": "the looks over the box that it takes to find every atom",
-    "decoys": "the empty cells at which the ring seems to show an atom",
+    "decoys": "the empty cells at which a pattern suggests an atom",
     "cells_proved": "the cells settled by strict reasoning, where likely cells fail",
     "failed_suppositions": "the atoms that one expects to try and take back",
     "par": "the fewest pulses that win",

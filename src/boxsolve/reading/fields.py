@@ -13,7 +13,7 @@ from boxsolve.reading.decoding import plain
 CELL = r"\br(?:ow)? ?\d+,? ?c(?:ol(?:umn)?)? ?\d|[(\[] ?\d\d?, ?\d\d? ?[)\]]"
 """A pattern for a cell that a text names."""
 
-_SYNONYMS = {"columns": "cols"}
+_SYNONYMS = {"columns": "cols", "answer key": "key"}
 # Ordinary words that happen to be one slip away from a key of ours, and keys with too many such.
 _INNOCENT = re.compile(
     r"black|calls|[ln]ight|pa(?:ir|rt)|rights|roles|same|site|tip|to|(?:solution|answer|budget)s"
@@ -21,7 +21,7 @@ _INNOCENT = re.compile(
 _SHORT = ("key", "plan", "extra", "numbering")
 _MODIFIERS = (
     "min|max|minimum|maximum|least|most|n|num|number|no|of|count|total|limit|range|hidden|solid"
-    "|is|are|can|allow|allowed|first|order|mode|type|cells?|list|positions?|free|hold|blocking"
+    "|is|are|can|allow|allowed|first|order|mode|type|cells?|list|positions?|free|hold|blocking|break"
 )
 
 
@@ -168,8 +168,8 @@ def claim(
     warn: Warn,
 ) -> Any:
     """What these keys claim. One that holds a remark, such as "see page 4", joins `extra`."""
-    found = []
-    for key in filter(ours.__contains__, keys):
+    found, given = [], [key for key in keys if ours.get(key, "") != ""]  # as an empty cell is saved
+    for key in given:
         try:
             found.append(read(value := ours[key]))
         except InvalidInput as error:
@@ -184,7 +184,7 @@ def claim(
             warn(f"{key} is {quoted(value)}, which cannot be checked, so it is an extra field")
             extra[key] = value
     if any(each != found[0] for each in found):
-        raise InvalidInput(f"{' and '.join(filter(ours.__contains__, keys))} differ; keep one")
+        raise InvalidInput(f"{' and '.join(given)} differ; keep one")
     return found[0] if found else None
 
 
