@@ -266,6 +266,14 @@ def test_a_step_reads_as_an_argument():
     ]
 
 
+def test_two_rays_that_settle_several_cells_get_an_argument_for_each():
+    box = Box.from_atoms(8, 8, [(2, 7), (4, 5), (4, 8), (5, 4), (7, 1), (8, 5), (8, 8)])
+    steps = boxsolve.explain(box).steps
+    step = next(s for s in steps if s.technique == "pair" and s.text.count("Suppose that") > 1)
+    assert step.text.count("Suppose that") == len(step.atoms + step.empty)
+    assert "too long to print" not in step.text
+
+
 def test_a_step_names_each_atom_that_turns_its_ray():
     board = Board(Box.from_atoms(6, 10, [(1, 9), (2, 6), (2, 7), (3, 2), (4, 9), (6, 9)]))
     grid = board.marked({(1, 9): True} | {(row, 10): False for row in range(1, 7)})

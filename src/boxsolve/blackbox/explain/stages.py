@@ -6,13 +6,12 @@ atom, through the marks that each step needs.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from boxsolve.blackbox.explain.board import denying, with_mark
-from boxsolve.blackbox.explain.patterns import last_atom_rays, pattern_of, rays_of_edge_pattern
+from boxsolve.blackbox.explain.board import denying
+from boxsolve.blackbox.explain.patterns import last_atom_rays, pattern_of
 from boxsolve.blackbox.explain.proof import (
     CHAIN_BUDGETS,
     COMPARING,
@@ -137,17 +136,11 @@ class Planner:
             yield Deduction("count", (), tuple(unknown.tolist()), 1)
             return
         atoms = unknown[self.answer[unknown] == ATOM]
-        groups: list[tuple[int, ...]] = [(ray,) for ray in board.open_rays(grid)]
-        costs = board.survey(grid, self.answer, groups, _REACH, self.oracle.allowance, places=atoms)
-        found = [(groups[row], place) for row, place in np.argwhere(costs < UNPROVED).tolist()]
-        for place in set(atoms.tolist()) - {place for _, place in found}:
-            for pair in combinations(rays_of_edge_pattern(board, place), 2):
-                denied = with_mark(grid, place, EMPTY)
-                both_needed = (self.oracle.fits(denied, [ray]) for ray in pair)
-                if board.is_refuted(denied, pair, _REACH) and all(both_needed):
-                    found.append((pair, place))
+        alone = [(ray,) for ray in board.open_rays(grid)]
+        costs = board.survey(grid, self.answer, alone, _REACH, self.oracle.allowance, places=atoms)
         goals = [
-            self._restated(Deduction("routes", rays, (place,), 0), grid) for rays, place in found
+            self._restated(Deduction("routes", alone[row], (place,), 0), grid)
+            for row, place in np.argwhere(costs < UNPROVED).tolist()
         ]
         yield from sorted(goals, key=lambda goal: _cost([goal]))[:_MOST_GOALS]
         if board.spare(grid)[0] == 1 and (rays := last_atom_rays(board, grid)):

@@ -20,7 +20,7 @@ from boxsolve.blackbox.explain.names import (
 from boxsolve.blackbox.explain.patterns import rays_of_edge_pattern
 from boxsolve.blackbox.explain.proof import CHAIN_BUDGETS, Deduction
 from boxsolve.blackbox.explain.ray_sentences import RayWords, turned
-from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNKNOWN, UNPROVED, Grid, Numbers
+from boxsolve.blackbox.explain.route_kernel import ATOM, EMPTY, UNPROVED, Grid, Numbers
 from boxsolve.blackbox.explain.steps import MOST_WORK, BoxStep
 from boxsolve.blackbox.ports import REFLECTION, Layout, Port
 from boxsolve.core.cells import Cell, cell_name
@@ -32,7 +32,6 @@ BY_SEARCH = "a search too long to print finds that"
 
 _MOST_ROUTES = 200
 _MOST_LISTED = 3
-_MANY_CELLS = 6
 
 
 class Writer:
@@ -209,21 +208,18 @@ class Writer:
         return parts + (listing or [*faults, self._conclusion(marks)])
 
     def _together(self, rays: Sequence[int], marks: dict[int, int]) -> list[str]:
-        opening = f"take {self.words.names(rays)} together"
-        listing = self._listing(rays, marks)
-        if len(marks) > 1:
-            faults = ", or ".join(lead for lead, _ in self._denials(marks))
-            clash = f"{faults}, either can be met, but {BY_SEARCH} {self._left()} cannot meet both"
-            fault = filter(None, (self.words.unexplained(self.grid, ray) for ray in rays))
-            return [opening, *(listing or [*islice(fault, 1), clash, self._conclusion(marks)])]
-        ((place, mark),) = marks.items()
-        grid = denying(self.grid, place, mark)
-        chain = self._chain(grid, rays)
-        if listing and not chain:
-            return [opening, *listing]
-        supposed = (are_empty if mark == ATOM else hold_atoms)([self.board.cell(place)])
-        reasons = chain or Writer(self.board, grid)._cases(rays)
-        return [f"suppose that {supposed}", *reasons, self._conclusion(marks)]
+        """Refute each other mark by a chain of consequences, or else list the rays' routes."""
+        denied = {place: denying(self.grid, place, mark) for place, mark in marks.items()}
+        chains = {place: self._chain(grid, rays) for place, grid in denied.items()}
+        is_brief = len(marks) == 1 and all(chains.values())
+        if not is_brief and (listing := self._listing(rays, marks)):
+            return [f"take {self.words.names(rays)} together", *listing]
+        parts = []
+        for place, mark in marks.items():
+            supposed = (are_empty if mark == ATOM else hold_atoms)([self.board.cell(place)])
+            reasons = chains[place] or Writer(self.board, denied[place])._cases(rays)
+            parts += [f"suppose that {supposed}", *reasons, self._conclusion({place: mark})]
+        return parts
 
     def _denials(self, marks: dict[int, int]) -> Iterator[tuple[str, list[Grid]]]:
         """For the empty cells and then the atoms: the wrong marks in words, and on a grid each."""
@@ -261,7 +257,7 @@ class Writer:
                 if self._needs_count(denying(marked, place, mark), [ray]):
                     shows = "and the atom count show"
                 marked[place] = mark
-            needs.append(f"{self.words.name(ray)} {shows} that {self._facts(marks)}")
+            needs.append(self._conclusion(marks, f"{self.words.name(ray)} {shows} that"))
         parts = [f"{'next,' if turn else 'then'} {need}" for turn, need in enumerate(needs)]
         return [*parts, f"now {Writer(board, marked).failure([last])}"]
 
@@ -347,19 +343,8 @@ class Writer:
 
     def _conclusion(self, marks: dict[int, int], lead: str = "so") -> str:
         atoms, empty = self._marked(marks, ATOM), self._marked(marks, EMPTY)
-        unsettled = self.grid == UNKNOWN
-        unsettled[list(marks)] = False
-        if len(empty) > _MANY_CELLS and len(empty) > 2 * unsettled.sum():
-            rest = cell_list(self.board.cells(unsettled)).removeprefix("all of ")
-            but = f" outside {rest}" if rest else ""
-            if atoms:
-                return f"{lead} {hold_atoms(atoms)}, and every other unmarked cell{but} is empty"
-            return f"{lead} every unmarked cell{but} is empty"
-        return f"{lead} {self._facts(marks)}"
-
-    def _facts(self, marks: dict[int, int]) -> str:
-        atoms, empty = self._marked(marks, ATOM), self._marked(marks, EMPTY)
-        return ", and ".join([hold_atoms(atoms)] * bool(atoms) + [are_empty(empty)] * bool(empty))
+        facts = [hold_atoms(atoms)] * bool(atoms) + [are_empty(empty)] * bool(empty)
+        return f"{lead} {', and '.join(facts)}"
 
     def _marked(self, marks: dict[int, int], mark: int) -> tuple[Cell, ...]:
         return tuple(self.board.cell(place) for place in sorted(marks) if marks[place] == mark)
