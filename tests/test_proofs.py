@@ -7,6 +7,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 from dratify import check_proof, parse_dimacs
@@ -15,6 +16,7 @@ import boxsolve
 from boxsolve import Box, BoxAnswer, BoxRules, Chamber, InvalidInput, LimitReached, Rules
 from boxsolve.games import game_named
 from boxsolve.jobs import certificates
+from tests import test_engines as contract
 from tests.extras import program
 from tests.samples import BOX, CHAMBER, SHIELDED
 
@@ -61,6 +63,24 @@ def test_an_outside_checker_accepts_each_kind_of_certificate(kind, tmp_path):
     assert accepted(*texts(result))
     if result.answered:
         assert boxsolve.check(puzzle, (tmp_path / "one.answer").read_text()).solved
+
+
+def test_every_verdict_on_random_puzzles_gets_a_certificate_that_is_accepted(tmp_path):
+    """Many are so plainly impossible that their formulas hold the empty clause."""
+    puzzles = [
+        kind(Random(n)) for kind in (contract.damaged_box, contract.tiny_box) for n in range(8)
+    ]
+    puzzles += [contract.any_chamber(Random(n), Rules()) for n in range(20)]
+    for result in boxsolve.verify_all(puzzles, certificate=tmp_path):
+        assert result.independent, result.notes
+        assert not result.needs_refutation or accepted(*texts(result))
+
+
+def test_a_box_is_certified_on_the_bare_rules_unless_it_is_large(tmp_path, monkeypatch):
+    assert "encoding: textbook" in texts(boxsolve.verify(BOX, certificate=tmp_path))[0]
+    monkeypatch.setattr(certificates, "_MOST_CELLS", 0)
+    formula, proof = texts(boxsolve.verify(BOX, certificate=tmp_path))
+    assert "encoding: lean" in formula and accepted(formula, proof)
 
 
 def test_the_checker_rejects_a_damaged_proof(tmp_path):

@@ -17,12 +17,13 @@ from boxsolve.core.files import Destination, in_its_folder
 from boxsolve.core.judging import disputed
 from boxsolve.core.results import Result
 from boxsolve.nucleus.formats import exports as chambers
-from boxsolve.nucleus.formats.certificate import certificate
+from boxsolve.nucleus.formats.certificate import certificate, shorter_plans
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.solvers.formula_files import Question, dimacs
 from boxsolve.solvers.sat import Sat
 
-# Up to here the solver refutes a shorter plan from the bare rules, with nothing worked out for it.
+# Up to these the solver refutes the bare rules, with nothing worked out for it.
+_MOST_CELLS, _MOST_ATOMS = 144, 12
 _LONGEST_SHORT_PAR = 8
 _MOST_LABELS = 50_000
 _LONGEST_NAME = 60
@@ -44,7 +45,8 @@ def certify(result: Result, settings: Settings) -> list[File]:
             solver.load(question.formula, allowance)
             if solver.solve(allowance):
                 raise Disagreement("the certificate's formula has a solution that was ruled out")
-            proof = solver.proof()
+            # CaDiCaL logs no step for a formula that already has the empty clause.
+            proof = "0\n" if question.formula.refuted else solver.proof()
         formula, *beside = dimacs(result.puzzle, question, allowance)
     except LimitReached as limit:
         result.notes += (f"no certificate was written: {limit}",)
@@ -59,22 +61,29 @@ def certify(result: Result, settings: Settings) -> list[File]:
 
 
 def _question(result: Result, job: Conversion) -> tuple[Question, str | None]:
-    """The formula that has no solution if the verdict is right, and the answer left out of it."""
+    """The formula that has no solution if the verdict is right, and the answer left out of it.
+
+    What an encoding works out beforehand is not in the proof, so this asks the barest formula that
+    a solver can be expected to refute.
+    """
+    bare = replace(job, settings=replace(job.settings, encoding="textbook"))
     if isinstance(result, BoxResult):
         layout = result.solutions[0] if result.solutions else None
-        job.rival = layout is not None
-        question = boxes.question(replace(result.puzzle, atoms=layout), job)
+        job.rival = bare.rival = layout is not None
+        box = replace(result.puzzle, atoms=layout)
+        small = box.rows * box.cols <= _MOST_CELLS and box.most_atoms <= _MOST_ATOMS
+        if small or (question := boxes.question(box, job)).formula.refuted:
+            question = boxes.question(box, bare)
         return question, None if layout is None else cell_names(layout)
     chamber, plan = cast(ChamberResult, result).puzzle, cast(ChamberResult, result).plan
     if plan is None:
         return certificate(chamber, None, job), None
     if len(plan) <= _LONGEST_SHORT_PAR:
-        job.settings = replace(job.settings, encoding="textbook")
-    else:
-        with suppress(LimitReached):
-            return certificate(chamber, plan, job, most_labels=_MOST_LABELS), plan
-    job.horizon = len(plan) - 1
-    return chambers.question(chamber, job), plan
+        bare.horizon = len(plan) - 1
+        return chambers.question(chamber, bare), plan
+    with suppress(LimitReached):
+        return certificate(chamber, plan, job, most_labels=_MOST_LABELS), plan
+    return shorter_plans(chamber, plan, job), plan
 
 
 def write_certificate(result: Result, files: list[File], folder: Destination) -> None:

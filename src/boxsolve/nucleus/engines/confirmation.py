@@ -20,8 +20,8 @@ from boxsolve.solvers.run import SolverRun
 
 # About 5,000 a second are made and checked. Going on past hope would starve the other search.
 _MOST_LABELS_A_SECOND = 6_000
-# The check has to visit every label, and a restart only makes it find its place again.
-_PARAMETERS = {"default_restart_algorithms": "NO_RESTART"}
+# The check has to visit every label, which is quickest in order and with no restart.
+_PARAMETERS = {"default_restart_algorithms": "NO_RESTART", "search_branching": "FIXED_SEARCH"}
 
 
 def confirm(

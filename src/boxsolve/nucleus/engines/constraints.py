@@ -1,5 +1,7 @@
 """The `cpsat` and `sat` engines: one formula for each horizon, two solvers."""
 
+from collections.abc import Callable
+
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached
 from boxsolve.nucleus.models import pairs  # noqa: F401  (loading stays out of timings)
@@ -9,9 +11,12 @@ from boxsolve.nucleus.results import ChamberAnswer
 from boxsolve.solvers.formula import Solver
 from boxsolve.solvers.run import SolverRun
 
+Worth = Callable[[int, float, float], bool]
+"""Whether to go on, given the horizon just refuted, the effort on it, and the effort on all."""
+
 
 def solve_on(
-    solver: Solver | str, chamber: Chamber, settings: Settings, effort: float | None = None
+    solver: Solver | str, chamber: Chamber, settings: Settings, worth: Worth | None = None
 ) -> ChamberAnswer:
     """Ask for a plan of 0, 1, 2… pulses. Each refusal proves that par is greater, and no more."""
     run = SolverRun(solver, settings)
@@ -20,10 +25,9 @@ def solve_on(
     if encoder.stranded():
         return run.signed(ChamberAnswer(complete=True, shortest_plans=0))
     answer = ChamberAnswer(statistics={"horizons_refuted_beforehand": 0})
+    tables = spent = 0.0
     try:
         for horizon in range(settings.max_pulses + 1):
-            if effort is not None and run.effort > effort:
-                raise LimitReached("its turn was over")
             encoding = encoder.encode(horizon, exactly=True, allowance=run.allowance)
             if encoding.formula.refuted:
                 answer.statistics["horizons_refuted_beforehand"] += 1
@@ -37,6 +41,10 @@ def solve_on(
                         answer.shortest_plans = run.solver.count(pulses, run.allowance)
                     break
             answer.no_plan_within = horizon
+            tables += encoding.effort
+            before, spent = spent, tables + run.effort
+            if worth and not worth(horizon, spent - before, spent):
+                raise LimitReached("its turn was over")
         else:
             answer.stopped = f"no plan within {settings.max_pulses} pulses"
     except LimitReached as limit:

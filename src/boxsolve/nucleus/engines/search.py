@@ -14,7 +14,7 @@ from boxsolve.nucleus.puzzle import EMITTER_LETTERS, Chamber
 from boxsolve.nucleus.results import ChamberAnswer
 from boxsolve.solvers.fuel import UNLIMITED, fuelled
 
-_QUICK_STATES = 100_000
+_QUICK_STATES = 20_000
 _MOST_STATES = 2**30  # the kernel's table holds 32-bit numbers
 _CHARGE = itemgetter(1)
 _BYTE = np.dtype(np.uint8)

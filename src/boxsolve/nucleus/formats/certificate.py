@@ -43,6 +43,13 @@ def certificate(
     )
 
 
+def shorter_plans(chamber: Chamber, plan: str, job: Conversion) -> Question:
+    """The same claim with no labels: the model of one pulse, once for each pulse but the last."""
+    encoded = OnePulse(chamber).encode(len(plan) - 1, exactly=False, allowance=job.allowance)
+    claim = f"Satisfiable exactly when some plan wins within {len(plan) - 1} pulses."
+    return Question(encoded.formula, [made_with("one-pulse"), claim], {})
+
+
 def _labels_beside(formula: Path) -> Path:
     """Not `.txt`, which would be read as a puzzle along with its folder."""
     return formula.with_name(f"{formula.stem}.labels")
