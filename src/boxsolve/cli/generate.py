@@ -77,10 +77,8 @@ def _rays(puzzle: Puzzle, facts: dict[str, Any]) -> str:
 
 
 def _account(generation: job.Generation, written: int, output: Path | None, append: bool) -> str:
-    pack, wrote = (
-        generation.pack,
-        pack_output.wrote(written, output, "added" if append else "wrote"),
-    )
+    pack = generation.pack
+    wrote = pack_output.wrote(written, output, "added" if append else "wrote")
     lines = [f"{wrote} ({generation.summary})", pack.rejections()]
     if pack.searched:
         some = f"{'the last ' * generation.schedule.is_plain}{pack.searched:,}"

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, TextIO, TypeGuard
 
@@ -73,17 +73,14 @@ def pack_writer(
     if not append:
         refuse_input(output)
     ending: BaseException | None = None
-    with ExitStack() as stack:
-        stack.enter_context(suppress(_NothingWritten))
-        scratch = stack.enter_context(replacing_pack(output))
+    with suppress(_NothingWritten), replacing_pack(output) as scratch:
         if append and output.is_file():
             scratch.write_bytes(_whole_lines(output))
-        file = stack.enter_context(scratch.open("a", encoding="utf-8", newline="\n"))
-        writer = PackWriter(file, print_facts)
-        try:
-            yield writer
-        except (KeyboardInterrupt, BoxsolveError, BrokenPipeError, MemoryError) as error:
-            ending = error
+        with scratch.open("a", encoding="utf-8", newline="\n") as file:
+            try:
+                yield (writer := PackWriter(file, print_facts))
+            except (KeyboardInterrupt, BoxsolveError, BrokenPipeError, MemoryError) as error:
+                ending = error
         if not append:
             refuse_input(output)
         if not writer.written:

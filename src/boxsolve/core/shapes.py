@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
-from random import Random
 from typing import Annotated, Any, NamedTuple, Protocol, TypedDict, TypeVar
 
 from boxsolve.core.cells import parse_size
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.limits import Allowance
 from boxsolve.core.options import Flag
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.validation import whole_number
@@ -110,13 +108,8 @@ class Shapes(NamedTuple):
     """Those of `DrawOptions` that the game takes."""
     shape: Callable[[Any], Shape]
     """The shape that those options describe."""
-    random_puzzle: "RandomPuzzle"
-
-
-class RandomPuzzle(Protocol):
+    random_puzzle: Callable[..., Puzzle]
     """Gives any board of a shape, fit or not, each as likely as the next."""
-
-    def __call__(self, shape: Any, rng: Random, allowance: Allowance | None = None) -> Puzzle: ...
 
 
 def not_for_game(option: str, game: str) -> InvalidInput:

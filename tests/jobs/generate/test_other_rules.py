@@ -14,7 +14,7 @@ from boxsolve.core.cells import all_cells
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus import variants
 from boxsolve.nucleus.generate.boards import ANY_PAR, Boards
-from boxsolve.nucleus.generate.kernel import NO_PLAN
+from boxsolve.nucleus.generate.kernel import NO_PLAN, Goal
 from boxsolve.nucleus.generate.variant_table import variant_table
 from boxsolve.nucleus.rules import aim
 from boxsolve.nucleus.shapes import Shape
@@ -96,7 +96,7 @@ def test_packs_searches_and_records_are_played_under_the_variant(variant, monkey
 def test_a_climb_toward_one_plan_ends_only_on_a_board_that_has_one(variant):
     for seed in range(12):
         boards = Boards(Shape(5, 5, 2, 4, 2, Rules(variant=variant)), Random(seed))
-        climb = boards.climb(boards.deal(), Allowance(None), heat=0.06, enough=8, one_plan=True)
+        climb = boards.climb(boards.deal(), Allowance(None), 0.06, Goal(enough=8, one_plan=True))
         truth = reference(boards.chamber(climb.best, 0))
         assert (truth.par, truth.shortest_plans) == (climb.par, 1)
 

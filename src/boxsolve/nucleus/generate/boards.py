@@ -12,7 +12,7 @@ import numpy as np
 from boxsolve.core.cells import all_cells
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.generate import kernel
-from boxsolve.nucleus.generate.kernel import NOTHING, RING, Array, Workspace
+from boxsolve.nucleus.generate.kernel import ANY_PAR, NOTHING, RING, Array, Goal, Workspace
 from boxsolve.nucleus.generate.variant_table import VariantTable, variant_table
 from boxsolve.nucleus.puzzle import EMITTER_LETTERS, Chamber, Particle
 from boxsolve.nucleus.shapes import Shape
@@ -21,7 +21,7 @@ from boxsolve.nucleus.variants import variant_named
 Board = Array
 """A chamber as the kernels hold it."""
 
-ANY_PAR = 10**9
+_LONGEST = Goal()
 
 # One search cannot be interrupted, and this many steps of particles take a fraction of a second.
 _WORK_IN_ONE_SEARCH = 2**25
@@ -131,40 +131,32 @@ class Boards:
         self,
         board: Board,
         allowance: Allowance,
-        *,
         heat: float,
+        goal: Goal = _LONGEST,
         steps: int = 2**62,
         effort: float = inf,
-        enough: int = ANY_PAR,
-        deepest: int = ANY_PAR,
-        one_plan: bool = False,
     ) -> Climb:
-        """Anneal until par is `enough`, or the steps, effort or time run out.
+        """Anneal until the goal is reached, or the steps, effort or time run out.
 
-        Par never passes `deepest`. `heat` is the share of it that a step may typically lose.
+        `heat` is the share of par that a step may typically lose.
         """
         effort += self.effort
         board, in_python = board.copy(), self.step_in_python
         if in_python:
-            par = self._worth(board, enough, deepest, one_plan)
+            par = self._worth(board, goal)
         else:
-            par = kernel.farthest_rings(self._workspace, board, deepest, one_plan)
+            par = kernel.farthest_rings(self._workspace, board, goal.deepest, goal.one_plan)
         boards, tally = np.array([board, board]), np.array([par, par, 0], np.int64)
-        while tally[1] < enough and tally[2] < steps and self.effort < effort:
+        while tally[1] < goal.enough and tally[2] < steps and self.effort < effort:
             if allowance.seconds_left <= 0:
                 break
             if in_python:
-                self._step(boards, tally, heat, enough, deepest, one_plan)
+                self._step(boards, tally, heat, goal)
             else:
-                until = self._slice_end()
-                kernel.climb(
-                    self._workspace, boards, tally, heat, enough, deepest, one_plan, steps, until
-                )
+                kernel.climb(self._workspace, boards, tally, heat, goal, steps, self._slice_end())
         return Climb(boards[0], boards[1], int(tally[1]), int(tally[2]))
 
-    def _step(
-        self, boards: Array, tally: Array, heat: float, enough: int, deepest: int, one_plan: bool
-    ) -> None:
+    def _step(self, boards: Array, tally: Array, heat: float, goal: Goal) -> None:
         """A step of `kernel.climb`, in which the farthest rings or start are only a suggestion."""
         workspace, board = self._workspace, self.nudged(boards[0])
         self._in_python += _A_STEP
@@ -173,16 +165,16 @@ class Boards:
             if len(workspace.links) and tally[2] % kernel.STEPS_BETWEEN_BACKWARD_SEARCHES == 0:
                 kernel.farthest_start(self._aimed(board), board)
             elif tally[0] == 0 or self._rng.randrange(4) == 0:
-                board = self.with_farthest_rings(board, deepest, one_plan)
-        par = self._worth(board, enough, deepest, one_plan)
+                board = self.with_farthest_rings(board, goal.deepest, goal.one_plan)
+        par = self._worth(board, goal)
         if par >= tally[0] * (1 + heat * log(1 - self._rng.random())):
             for kept in range(2 if par > tally[1] else 1):
                 boards[kept], tally[kept] = board, par
 
-    def _worth(self, board: Board, enough: int, deepest: int, one_plan: bool) -> int:
-        """Par, or 0 for none. With plans too many, it is a pulse less, and never `enough`."""
-        par, alone = self.par(board, deepest)
-        return max(min(par, enough) - 1 if one_plan and not alone else par, 0)
+    def _worth(self, board: Board, goal: Goal) -> int:
+        """Par, or 0 for none. With plans too many, it is a pulse less, and never enough."""
+        par, alone = self.par(board, goal.deepest)
+        return max(min(par, goal.enough) - 1 if goal.one_plan and not alone else par, 0)
 
     def chamber(self, board: Board, par: int) -> Chamber:
         """The puzzle, with `par` as a claim. Without a plan, its letters are in reading order."""

@@ -17,7 +17,7 @@ from boxsolve.solvers.compiled import kernel
 Array = NDArray[Any]
 
 NO_PLAN, TOO_MANY_STATES, TOO_DEEP, OTHER_PLAN = -1, -2, -3, -4
-NOTHING = -1
+NOTHING, ANY_PAR = -1, 10**9
 WALL, EMITTER, RING = 1, 2, 4
 
 STEPS_BETWEEN_BACKWARD_SEARCHES = 64
@@ -60,6 +60,14 @@ class Workspace(NamedTuple):
     """A cell, a kind of thing, and what takes the aim's place if the cell lacks it or holds it."""
     plan: Array
     """The emitters of the plan that every board is to have, if there is one."""
+
+
+class Goal(NamedTuple):
+    """What a climb is after: a par that is `enough` and never past `deepest`."""
+
+    enough: int = ANY_PAR
+    deepest: int = ANY_PAR
+    one_plan: bool = False
 
 
 @kernel()
@@ -225,12 +233,8 @@ def _flood(workspace: Workspace, board: Array, deepest: int, goal: int) -> tuple
     the layers that are whole.
     """
     aims, codes, slots, keys = workspace.aims, workspace.codes, workspace.slots, workspace.keys
-    places, depths, ways, homes = (
-        workspace.places,
-        workspace.depths,
-        workspace.ways,
-        workspace.homes,
-    )
+    places, depths, ways = workspace.places, workspace.depths, workspace.ways
+    homes = workspace.homes
     count, emitters, free = workspace.particles, workspace.emitters, workspace.vacated_cells_free
     keys[0], depths[0], ways[0] = 0, 0, 1
     for particle in range(count):
@@ -349,12 +353,8 @@ def farthest_rings(workspace: Workspace, board: Array, deepest: int, one_plan: b
     _take_aim(workspace, board, NOTHING)
     _, whole = _flood(workspace, board, deepest, NOTHING)
     slots, keys, homes, ways = workspace.slots, workspace.keys, workspace.homes, workspace.ways
-    codes, places, depths, count = (
-        workspace.codes,
-        workspace.places,
-        workspace.depths,
-        workspace.particles,
-    )
+    codes, places, depths = workspace.codes, workspace.places, workspace.depths
+    count = workspace.particles
     for state in range(whole):
         keys[state] = _cells_key(codes, places, state)
         homes[state] = slot = _slot(slots, keys, keys[state])
@@ -396,11 +396,7 @@ def farthest_start(workspace: Workspace, board: Array) -> int:
     _take_aim(workspace, board, NOTHING)
     aims, codes, places, queue = workspace.aims, workspace.codes, workspace.places, workspace.homes
     count, emitters, links = workspace.particles, workspace.emitters, workspace.links
-    cells, fixed, free = (
-        aims.shape[2],
-        workspace.walls + workspace.emitters,
-        workspace.vacated_cells_free,
-    )
+    cells, fixed, free = aims.shape[2], workspace.walls + emitters, workspace.vacated_cells_free
     states = len(links) // emitters
     last_link, depths = np.full(states, -1, np.int32), np.full(states, -1, np.int32)
     may_start = np.zeros(states, np.bool_)
@@ -444,28 +440,20 @@ def farthest_start(workspace: Workspace, board: Array) -> int:
 
 @kernel()
 def climb(
-    workspace: Workspace,
-    boards: Array,
-    tally: Array,
-    heat: float,
-    enough: int,
-    deepest: int,
-    one_plan: bool,
-    steps: int,
-    until: int,
+    workspace: Workspace, boards: Array, tally: Array, heat: float, goal: Goal, steps: int, end: int
 ) -> None:
-    """Anneal until par is `enough`, `steps` are taken or the work is `until`.
+    """Anneal until the goal is reached, `steps` are taken or the work is `end`.
 
     `boards` holds the present board and the best, and `tally` their pars and the steps so far.
     """
-    while tally[2] < steps and tally[1] < enough and workspace.work[0] < until:
+    while tally[2] < steps and tally[1] < goal.enough and workspace.work[0] < end:
         board = boards[0].copy()
         tally[2] += 1
         if len(workspace.links) and tally[2] % STEPS_BETWEEN_BACKWARD_SEARCHES == 0:
             farthest_start(workspace, board)
         else:
             nudge(workspace, board, False)
-        par = farthest_rings(workspace, board, deepest, one_plan)
+        par = farthest_rings(workspace, board, goal.deepest, goal.one_plan)
         luck = (_below(workspace.dice, 2**30) + 1) / 2**30
         if par >= tally[0] * (1 + heat * math.log(luck)):
             for kept in range(2 if par > tally[1] else 1):

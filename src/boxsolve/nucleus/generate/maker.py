@@ -13,8 +13,8 @@ from boxsolve.core.grading import Rating
 from boxsolve.core.limits import Allowance
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.engines.table import ENGINES
-from boxsolve.nucleus.generate.boards import ANY_PAR, Board, Boards, compile_kernels
-from boxsolve.nucleus.generate.kernel import NO_PLAN, TOO_MANY_STATES
+from boxsolve.nucleus.generate.boards import Board, Boards, compile_kernels
+from boxsolve.nucleus.generate.kernel import ANY_PAR, NO_PLAN, TOO_MANY_STATES, Goal
 from boxsolve.nucleus.generate.requirements import ChamberRequirements
 from boxsolve.nucleus.judge import solve
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
@@ -151,15 +151,10 @@ class _Work:
         requirements, boards = self.requirements, self.boards
         # A longer par is worth a longer climb. One toward a plan sticks early, and starts again.
         length = self.least / 18 if requirements.plan else max(1, self.least / 30)
-        climb = boards.climb(
-            boards.deal(),
-            self.allowance,
-            heat=_HEAT,
-            effort=min(_EFFORT_A_CLIMB * length**2, requirements.effort_limit),
-            enough=self.least,
-            deepest=self.rng.randint(self.least, min(self.most, self.least + _SPREAD_OF_PARS)),
-            one_plan=self.unique_plan,
-        )
+        effort = min(_EFFORT_A_CLIMB * length**2, requirements.effort_limit)
+        board, highest = boards.deal(), min(self.most, self.least + _SPREAD_OF_PARS)
+        goal = Goal(self.least, self.rng.randint(self.least, highest), self.unique_plan)
+        climb = boards.climb(board, self.allowance, _HEAT, goal, effort=effort)
         self.batch.effort += _A_STEP
         board, par = climb.best, climb.par
         if par < self.least:

@@ -8,7 +8,8 @@ from boxsolve.core.annealing import anneal, take_steps
 from boxsolve.core.generating import Candidate, Leg, Walk
 from boxsolve.core.grading import Rating
 from boxsolve.core.limits import Allowance
-from boxsolve.nucleus.generate.boards import ANY_PAR, Board, Boards
+from boxsolve.nucleus.generate.boards import Board, Boards
+from boxsolve.nucleus.generate.kernel import ANY_PAR
 from boxsolve.nucleus.generate.maker import load_kernels, proved, rater
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR
 from boxsolve.nucleus.shapes import Shape

@@ -40,7 +40,8 @@ def _with_par(
     shape: Shape, least: int, most: int | None, rng: Random, allowance: Allowance
 ) -> Chamber:
     """Draw until a board has the par. The work is counted, so every machine gives up alike."""
-    from boxsolve.nucleus.generate.boards import ANY_PAR, Boards
+    from boxsolve.nucleus.generate.boards import Boards
+    from boxsolve.nucleus.generate.kernel import ANY_PAR
 
     kernels, drawn = Boards(shape, rng), 0
     while kernels.effort + _A_BOARD * drawn < _EFFORT_A_PAR:
