@@ -225,3 +225,19 @@ def test_a_users_own_file_in_the_folder_is_not_overwritten(pack, tmp_path, name)
     with pytest.raises(boxsolve.InvalidInput, match="no report wrote this file"):
         boxsolve.report(tmp_path)
     assert (tmp_path / name).read_text() == "id,name,mark\n"
+
+
+def test_more_seeds_do_not_lengthen_an_engines_cactus():
+    _, [axes] = boxsolve.plots.panels()
+    boxsolve.plots.cactus(axes, {"a": pd.Series([1.0] * 2), "b": pd.Series([1.0] * 10)}, None)
+    assert [line.get_xdata()[-1] for line in axes.lines] == [10, 10]
+    assert axes.get_xticklabels()[-1].get_text() == "100%"
+
+
+def test_a_time_out_is_charged_by_the_limit_that_could_end_it(pack, tmp_path):
+    instances = {"files": pack(BOX, replace(BOX, name="again"))}
+    boxsolve.run({"cpu_limit": 2, "instances": instances, "vary": {"engine": "sat"}}, tmp_path)
+    query(tmp_path, "UPDATE trials SET seconds = 3, status = iif(number = 1, 'ok', 'timeout')")
+    boxsolve.report(tmp_path, metric="seconds")
+    [row] = pd.read_csv(tmp_path / "tables/times.csv").itertuples()
+    assert (row.solved, row.PAR2) == (1, "4.5 s")

@@ -163,6 +163,6 @@ def test_a_run_records_its_workers_versions_and_names_a_dask_mismatch(cluster, c
     out = tmp_path / "out"
     ran = cli("run", written(tmp_path, BOXES), "--out", out, "--scheduler", cluster.address)
     assert ran.status == 0
-    assert re.search("Dask version mismatch: the worker .* has distributed 2024.1.0", ran.err)
+    assert re.search("(?s)Mismatched versions.*distributed .* 2024.1.0", ran.err)
     facts = boxsolve.read_results(out).attrs
     assert facts["versions"]["ortools"] == facts["hardware"][0]["versions"]["ortools"] == "0.5"

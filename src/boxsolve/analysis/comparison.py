@@ -28,9 +28,9 @@ def comparison_section(trials: pd.DataFrame, pairs: Pairs, clock: str) -> Sectio
     if drawn.empty:
         return section
     figure, [axes] = panels(height=0.6 + 0.3 * len(drawn))
-    plots.ratio_dots(
-        axes, drawn.assign(configuration=[label(_name(r)) for _, r in drawn.iterrows()])
-    )
+    names = [label(_name(row)) for _, row in drawn.iterrows()]
+    clear = [_finding(pairs, row) in ("lower", "higher") for _, row in drawn.iterrows()]
+    plots.ratio_dots(axes, drawn.assign(configuration=names, clear=clear))
     figure.supxlabel(
         f"{measure}, as a multiple of that of {label(baseline)}", size="medium", wrap=True
     )
@@ -121,15 +121,13 @@ def _table(name: str, caption: str, pairs: Pairs, ratios: pd.DataFrame, by: list
 
 
 def _scatter(pairs: Pairs, configuration: str) -> Chart:
-    figure, [axes] = panels(height=3.9, width=4.2)
+    figure, [axes] = panels(height=4.1, width=4.2)
     text = duration if pairs.metric in CLOCKS else number
     plots.scatter(
         axes, pairs.values(configuration), "verdict", text, min(pairs.limits, default=None)
     )
-    name, measure = (
-        marked(configuration, configuration in pairs.unsound),
-        measure_name(pairs.metric),
-    )
+    name = marked(configuration, configuration in pairs.unsound)
+    measure = measure_name(pairs.metric)
     axes.set_xlabel(f"{measure} of {label(_baseline(pairs))}", wrap=True)
     axes.set_ylabel(f"{measure} of {label(name)}", wrap=True)
     what = measure + (f" plus {number(pairs.shift)}" if pairs.shift else "")

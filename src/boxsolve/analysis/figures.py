@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib.style
 from cycler import cycler
@@ -99,16 +99,24 @@ def characters_across() -> int:
 
 @styled()
 def panels(
-    count: int = 1, *, height: float = 3.6, across: int = 3, width: float = WIDTH, same: bool = True
+    count: int = 1,
+    *,
+    height: float = 3.6,
+    across: int = 3,
+    width: float = WIDTH,
+    same: bool | Literal["row"] = True,
 ) -> tuple[Figure, list[Axes]]:
-    """A figure of `count` panels, each `height` inches tall, on the same scales if `same`."""
+    """A figure of `count` panels, each `height` inches tall, on the same scales if `same`.
+
+    With "row", each row has a vertical scale of its own.
+    """
     width = min(width, _widest.get())
     if not is_wide():
         across, height = 1, height * _NARROW_FONT / _STYLE["font.size"]
     across = ceil(count / ceil(count / across))
     down = ceil(count / across)
     figure = Figure(figsize=(width, height * down + 0.3), layout="constrained")
-    grid = list(figure.subplots(down, across, sharex=same, sharey=same, squeeze=False).flat)
+    grid = list(figure.subplots(down, across, sharex=bool(same), sharey=same, squeeze=False).flat)
     for spare in range(count, len(grid)):
         grid[spare].remove()
         grid[spare - across].tick_params(labelbottom=True)

@@ -12,12 +12,12 @@ from boxsolve.analysis import plots
 from boxsolve.analysis.blocks import Cell, Chart, Section, Table, share_cell
 from boxsolve.analysis.figures import COLOUR_OF, COLOURS, GREY, panels
 from boxsolve.analysis.statistics import clock_of, correlations, shares, summary
-from boxsolve.analysis.sweep import GROUP, USUAL_RULES, Sweep, label, tally
+from boxsolve.analysis.sweep import FIT, GROUP, USUAL_RULES, Sweep, label, tally
 from boxsolve.core.numbers import number, percent
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
 
-_BOOKKEEPING = (
+_BOOKKEEPING = {
     "complete",
     "plan",
     "budget",
@@ -25,7 +25,7 @@ _BOOKKEEPING = (
     "finished_by",
     "independent",
     "model",
-)
+}
 _HEADLINE_MEASURES = ("score", "par", "shortest_plans", "solutions")
 _ANSWER = ("verdict", "par", "grade")
 _LARGEST = 1e150  # beyond this a variance overflows, and a value is likely to stand for infinity
@@ -48,9 +48,7 @@ def finding_sections(sweep: Sweep) -> Iterator[Section]:
     yield from _changes(sweep)
     for name in [name for name in names if name not in (*flags, *measures)][:_MOST_SECTIONS]:
         if 0 < boards[name].nunique() <= len(COLOURS):
-            section = _categories(sweep, name, _title(name))
-            section.text += _left_out(sweep, name)
-            yield section
+            yield _categories(sweep, name, _title(name), _left_out(sweep, name))
     for name in flags[:_MOST_SECTIONS]:
         yield _flag(sweep, name)
     shown = measures[:_MOST_SECTIONS]
@@ -69,16 +67,16 @@ def finding_sections(sweep: Sweep) -> Iterator[Section]:
 
 
 def _verdicts(sweep: Sweep) -> Section:
-    section = _categories(sweep, "verdict", "Verdicts")
-    if (sweep.boards["verdict"] == Verdict.UNKNOWN).any():
-        section.text += " A board that no trial settled counts as unknown."
-    fit = sweep.boards["verdict"].isin([verdict.value for verdict in Verdict if verdict.fit])
+    unknown = (sweep.boards["verdict"] == Verdict.UNKNOWN).any()
+    note = " A board that no trial settled counts as unknown." if unknown else ""
+    section = _categories(sweep, "verdict", "Verdicts", note)
+    fit = sweep.boards["verdict"].isin(FIT)
     if fit.nunique() > 1:
         section.blocks[:0] = _heat(sweep, fit, "mean", "The share that is fit to publish", _rounded)
     return section
 
 
-def _categories(sweep: Sweep, name: str, title: str) -> Section:
+def _categories(sweep: Sweep, name: str, title: str, note: str) -> Section:
     boards = sweep.boards[sweep.boards[name].notna()]
     present = set(boards[name])
     values = [*(str(value) for value in COLOUR_OF if value in present)]
@@ -86,7 +84,7 @@ def _categories(sweep: Sweep, name: str, title: str) -> Section:
     kinds = {value: boards[name] == value for value in values}
     overall = ", ".join(f"{percent(holds.mean())} {value}" for value, holds in kinds.items())
     blocks = _parts(name, f"The share of each {name}", boards, kinds, COLOUR_OF)
-    return Section(title, f"Of {tally(boards)}: {overall}.", blocks)
+    return Section(title, f"Of {tally(boards)}: {overall}.{note}", blocks)
 
 
 def _parts(
@@ -103,32 +101,25 @@ def _parts(
     parts = parts.set_axis(list(first[GROUP])).head(_MOST_BARS)
     figure, [axes] = panels(height=0.5 + 0.3 * len(parts))
     plots.share_bars(axes, parts, colours)
+    if len(kinds) == 1:  # a bar that is not stacked has room for its interval
+        ends = first.head(_MOST_BARS)
+        axes.hlines(np.arange(len(ends)) + 0.28, ends["low"], ends["high"], color="black", lw=1)
     rows = [
         [group, f"{total:,}", *(share_cell(table.iloc[place]) for table in found.values())]
         for place, (group, total) in enumerate(zip(first[GROUP], first["total"], strict=True))
     ]
     return [
         Chart(name, f"{caption}{_cut(len(first))}.", figure),
-        Table(name, "Shares, with 95% intervals", ["boards", "n", *kinds], rows),
+        Table(name, f"{caption}, with 95% intervals", ["boards", "n", *kinds], rows),
     ]
 
 
 def _flag(sweep: Sweep, name: str) -> Section:
     holds = sweep.boards[name]
     text = f"True for {int(holds.sum()):,} of {tally(sweep.boards[holds.notna()])}."
-    blocks = _share_blocks(shares(sweep.boards, GROUP, name), name)
+    blocks = _parts(name, f"The share of {name}", sweep.boards, {name: holds}, {})
     heat = _heat(sweep, holds, "mean", f"The share of {name}", _rounded)
     return Section(_title(name), text + _left_out(sweep, name), [*blocks, *heat])
-
-
-def _share_blocks(found: pd.DataFrame, what: str) -> list[Table | Chart]:
-    figure, [axes] = panels(height=0.4 + 0.27 * min(len(found), _MOST_BARS))
-    plots.interval_dots(axes, found.head(_MOST_BARS), GROUP)
-    rows = [[row[GROUP], f"{row['total']:,}", share_cell(row)] for _, row in found.iterrows()]
-    return [
-        Chart(what, f"The share of {what}, with its 95% interval{_cut(len(found))}.", figure),
-        Table(what, "Shares, with 95% intervals", ["boards", "n", what], rows),
-    ]
 
 
 def _changes(sweep: Sweep) -> Iterator[Section]:
@@ -154,7 +145,8 @@ def _changes(sweep: Sweep) -> Iterator[Section]:
         f"Each board is compared with itself under {baseline}. Its {' or '.join(answer)} "
         f"changed in {int(changed.sum()):,} of {counted(len(pairs), 'comparison')}."
     )
-    blocks = _share_blocks(shares(pairs, GROUP, changed), "changed answers")
+    kinds = {"changed answers": changed}
+    blocks = _parts("changed answers", "The share of answers that changed", pairs, kinds, {})
     if "par" in answer and is_numeric_dtype(pairs["par"]):
         blocks[:1] = _par_changes(pairs)
     yield Section("What the variations change", text, blocks)
@@ -285,13 +277,8 @@ def _heat(
         height=0.5 + 0.36 * len(grid), width=min(8.6, 1 + margin + 1.3 * grid.shape[1])
     )
     plots.heat_map(axes, grid, text)
-    return [
-        Chart(
-            f"heat {what.removeprefix('The ')}",
-            f"{what}, by {', '.join(down)} and {across}.",
-            figure,
-        )
-    ]
+    caption = f"{what}, by {', '.join(down)} and {across}."
+    return [Chart(f"heat {what.removeprefix('The ')}", caption, figure)]
 
 
 _SPREAD_HEADER = ("n", "mean", "least", "median", "most")

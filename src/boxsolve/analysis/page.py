@@ -8,10 +8,9 @@ from pandas.api.types import is_numeric_dtype
 from boxsolve.analysis.blocks import Section, Table
 from boxsolve.analysis.findings import finding_sections
 from boxsolve.analysis.results import Run
-from boxsolve.analysis.speed import speed_section
+from boxsolve.analysis.speed import speed_section, transition_section
 from boxsolve.analysis.statistics import CLOCKS
 from boxsolve.analysis.sweep import Sweep, with_marked_names
-from boxsolve.analysis.transition import transition_section
 from boxsolve.core.templates import render
 from boxsolve.core.terminal import counted
 
@@ -54,7 +53,7 @@ def sections_of(run: Run, metric: str, clock: str) -> Iterator[Section]:
     for part, trials in _parts(run):
         sweep = Sweep(run, trials, clock)
         sections = list(finding_sections(sweep))
-        is_a_race = sweep.several_setups and not sweep.own_task
+        is_a_race = len(sweep.setups) > 1 and not sweep.own_task
         sections.insert(0 if is_a_race else len(sections), speed_section(sweep))
         for section in (*transition_section(sweep, metric), *sections, *_notable(sweep)):
             section.part = part

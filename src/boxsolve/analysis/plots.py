@@ -11,9 +11,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from boxsolve.analysis.figures import COLOUR_OF, COLOURS, GREY, characters_across, is_wide, styled
 from boxsolve.core.numbers import duration, number
+from boxsolve.core.terminal import harmless
 
 _MARKERS = "osD^vPX"
 _DASHES = ("-", "--", ":", "-.")
@@ -45,29 +47,13 @@ def share_bars(axes: Axes, shares: pd.DataFrame, colours: Mapping[str, str] | No
 
 
 @styled()
-def interval_dots(axes: Axes, table: pd.DataFrame, label: str, value: str = "share") -> None:
-    """A dot on a line from `low` to `high` for each row of `shares` or `summary`."""
-    places = np.arange(len(table))
-    axes.hlines(places, table["low"], table["high"], color=COLOURS[0], alpha=0.45, linewidth=3)
-    axes.plot(table[value], places, "o", color=COLOURS[0], clip_on=False)
-    axes.set_yticks(places, _wrapped(table[label]))
-    axes.set_ylim(len(table) - 0.5, -0.5)
-    if value == "share":
-        axes.set_xlim(left=0, right=min(axes.get_xlim()[1], 1))
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
-
-
-@styled()
 def interval_lines(
     axes: Axes, table: pd.DataFrame, x: str, series: str, value: str = "share"
 ) -> None:
     """A line in a band from `low` to `high` for each series of `shares` or `summary`."""
+    table = table.assign(**{x: _places(axes, table[x])})
     for place, (name, rows) in enumerate(table.groupby(series, observed=True, sort=False)):
-        style = _line_style(place)
-        axes.plot(rows[x], rows[value], marker=_MARKERS[place % 7], ms=4, label=str(name), **style)
-        axes.fill_between(
-            rows[x], rows["low"], rows["high"], color=style["color"], alpha=0.15, lw=0
-        )
+        _line_in_band(axes, place, name, rows[x], rows[["low", value, "high"]])
     axes.set_xlabel(x)
     if value == "share":
         axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -142,71 +128,54 @@ def heat_map(
 
 @styled()
 def cactus(axes: Axes, times: Mapping[str, "pd.Series[float]"], time_limit: float | None) -> None:
-    """How many trials each engine solves within a time. `times` come from `solving_times`."""
+    """How many trials each engine solves within a time. `times` come from `solving_times`.
+
+    If the engines had different numbers of trials, the axis gives each one's share.
+    """
+    most = max(map(len, times.values()))
     for place, (name, each) in enumerate(times.items()):
         solved = np.sort(each[each < inf].to_numpy(float)).clip(_SHORTEST_SECONDS)
         kept = np.unique(np.linspace(0, len(solved) - 1, min(len(solved), _MOST_STEPS)).astype(int))
         marker = "." if len(solved) < 30 else ""
-        axes.plot(kept + 1, solved[kept], label=name, marker=marker, **_line_style(place))
-    axes.set(xlabel="trials solved", xlim=(0, 1.02 * max(map(len, times.values()))))
+        along = (kept + 1) * most / len(each)
+        axes.plot(along, solved[kept], label=name, marker=marker, **_line_style(place))
+    axes.set(xlabel="trials solved", xlim=(0, 1.02 * most))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    if any(len(each) != most for each in times.values()):
+        axes.xaxis.set_major_formatter(PercentFormatter(most, decimals=0))
+        axes.set_xticks(np.linspace(0, most, 5))
     failed = any((each == inf).any() for each in times.values())
-    _time_axis(axes, time_limit if failed else None)
+    _log_axis(axes, duration, time_limit if failed else None)
 
 
 @styled()
 def scaling(
-    axes: Axes, timings: pd.DataFrame, x: str, series: str, time_limit: float | None
-) -> None:
-    """Median times with their quartiles, from `timings`. One past the limit is drawn hollow, on it.
-
-    Categorical columns keep their places and colours from one panel to the next.
-    """
-    steps, names = pd.Categorical(timings[x]), pd.Categorical(timings[series])
-    top = time_limit or np.nan
-    for place, name in enumerate(names.categories):
-        rows, at, style = timings[names == name], steps.codes[names == name], _line_style(place)
-        low, median, high = (
-            rows[key].replace(inf, top).clip(_SHORTEST_SECONDS) for key in ("low", "median", "high")
-        )
-        marker, past = _MARKERS[place % 7], (rows["median"] == inf).to_numpy()
-        axes.plot(at, median, marker=marker, ms=4.5, label=str(name), **style)
-        axes.plot(at[past], median[past], marker, ms=7, color=style["color"], mfc="white")
-        axes.fill_between(at, low, high, color=style["color"], alpha=0.13, linewidth=0)
-    labels = list(map(str, steps.categories))
-    room = 0.82 / axes.get_gridspec().ncols  # type: ignore[union-attr]
-    axes.set_xticks(range(len(labels)), labels, rotation=45 if _crowded(labels, room) else 0)
-    _time_axis(axes, time_limit if (timings["high"] == inf).any() else None)
-
-
-@styled()
-def effort_lines(
     axes: Axes,
     timings: pd.DataFrame,
     x: str,
     series: str,
-    text: Callable[[float], str],
-    limit: float | None,
+    time_limit: float | None,
+    text: Callable[[float], str] = duration,
 ) -> None:
-    """Medians with their quartiles, from `timings`, against a number."""
-    names = pd.Categorical(timings[series])
-    ends = timings[["low", "median", "high"]]
-    top = limit or ends[ends < inf].max(axis=None)
+    """Medians with their quartiles, from `timings`. One past the limit is drawn hollow, on it.
+
+    Categorical columns keep their places and colours from one panel to the next.
+    """
+    at, names = _places(axes, timings[x]), pd.Categorical(timings[series])
+    ends = timings[["low", "median", "high"]].replace(inf, time_limit or np.nan)
     for place, name in enumerate(names.categories):
-        rows, style = timings[names == name], _line_style(place)
-        median = rows["median"].replace(inf, np.nan)
-        axes.plot(rows[x], median, marker=_MARKERS[place % 7], ms=4, label=str(name), **style)
-        band = (rows[key].clip(upper=top) for key in ("low", "high"))
-        axes.fill_between(rows[x], *band, color=style["color"], alpha=0.13, linewidth=0)
-    if (ends > 0).all(axis=None) and (ends < inf).any(axis=None):
-        axes.set_yscale("log")
-        _label(axes.yaxis, text)
+        rows, past = names == name, (names == name) & (timings["median"] == inf)
+        colour = _line_in_band(axes, place, name, at[rows], ends[rows])
+        axes.plot(at[past], ends["median"][past], _MARKERS[place % 7], ms=7, c=colour, mfc="white")
+    # A count of effort may be 0, which has no logarithm.
+    if ends.min().min() > 0:
+        _log_axis(axes, text, time_limit if (timings["high"] == inf).any() else None)
 
 
 @styled()
 def ratio_dots(axes: Axes, ratios: pd.DataFrame) -> None:
-    """The rows of `compare`. A ratio whose interval covers 1 is drawn hollow."""
-    places, clear = np.arange(len(ratios)), ((ratios["high"] < 1) | (ratios["low"] > 1)).to_numpy()
+    """The rows of `compare`. A ratio that is not `clear` is drawn hollow."""
+    places, clear = np.arange(len(ratios)), ratios["clear"].to_numpy()
     low, high = (
         ratios[key].clip(ratios["ratio"] / 1e3, ratios["ratio"] * 1e3) for key in ("low", "high")
     )
@@ -224,29 +193,18 @@ def scatter(
     axes: Axes, pairs: pd.DataFrame, kind: str, text: Callable[[float], str], limit: float | None
 ) -> None:
     """Each row's `value` against its `baseline`, on one logarithmic scale, coloured by `kind`."""
-    many = len(pairs) > _MOST_VECTOR_DOTS
-    for place, (name, rows) in enumerate(pairs.groupby(kind)):
-        style: dict[str, Any] = {
-            "color": COLOUR_OF.get(str(name), GREY),
-            "ms": 4.5,
-            "mew": 0,
-            "alpha": 0.75,
-        }
-        axes.plot(
-            rows["baseline"],
-            rows["value"],
-            _MARKERS[place % 7],
-            label=name,
-            rasterized=many,
-            **style,
-        )
+    style: dict[str, Any] = {"ms": 4.5, "mew": 0, "alpha": 0.75}
+    style["rasterized"] = len(pairs) > _MOST_VECTOR_DOTS
+    for (name, rows), marker in zip(pairs.groupby(kind), cycle(_MARKERS)):
+        colour = COLOUR_OF.get(str(name), GREY)
+        axes.plot(rows["baseline"], rows["value"], marker, label=name, color=colour, **style)
     both = pairs[["baseline", "value"]].to_numpy()
     span = both.min() / 1.3, both.max() * 1.3
     axes.plot(span, span, color="black", linewidth=0.8, zorder=1)
     if limit and limit < span[1]:
         for line in (axes.axhline, axes.axvline):
             line(limit, color=GREY, linestyle=(0, (4, 3)), linewidth=1, zorder=1)
-    axes.set(xscale="log", yscale="log", xlim=span, ylim=span, aspect="equal")
+    axes.set(xscale="log", yscale="log", xlim=span, ylim=span)
     for axis in (axes.xaxis, axes.yaxis):
         _label(axis, text)
     axes.tick_params("x", which="both", labelrotation=45)
@@ -263,11 +221,37 @@ def legend_above(panels: Sequence[Axes]) -> None:
     panels[0].figure.legend(handles, labels, loc="outside upper center", ncols=across)
 
 
-def _time_axis(axes: Axes, time_limit: float | None) -> None:
-    if time_limit:
-        axes.axhline(time_limit, color=GREY, linestyle=(0, (4, 3)), linewidth=1, zorder=1)
+def _places(axes: Axes, steps: "pd.Series[Any]") -> "pd.Series[float]":
+    """Where steps lie on the x axis. Any but numbers, such as sizes, are spaced evenly."""
+    kinds = pd.Categorical(steps, None if steps.dtype == "category" else steps.dropna().unique())
+    if are_numbers(kinds.categories):
+        if all(step % 1 == 0 for step in kinds.categories):
+            axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        return steps.astype(float)
+    labels, grid = list(map(harmless, map(str, kinds.categories))), axes.get_gridspec()
+    crowded = _crowded(labels, 0.82 / (grid.ncols if grid else 1))
+    axes.set_xticks(range(len(labels)), labels, rotation=45 if crowded else 0)
+    return pd.Series(kinds.codes, steps.index, dtype=float)
+
+
+def are_numbers(steps: pd.Index) -> bool:
+    """Whether an axis's values can be placed by their size."""
+    return is_numeric_dtype(steps) and not is_bool_dtype(steps)
+
+
+def _line_in_band(axes: Axes, place: int, name: object, at: Any, ends: pd.DataFrame) -> Any:
+    """Draw the middle one of three columns between the other two, and return its colour."""
+    style, (low, middle, high) = _line_style(place), ends.to_numpy(float).T
+    axes.plot(at, middle, marker=_MARKERS[place % 7], ms=4, label=str(name), **style)
+    axes.fill_between(at, low, high, color=style["color"], alpha=0.14, linewidth=0)
+    return style["color"]
+
+
+def _log_axis(axes: Axes, text: Callable[[float], str], limit: float | None) -> None:
+    if limit:
+        axes.axhline(limit, color=GREY, linestyle=(0, (4, 3)), linewidth=1, zorder=1)
     axes.set_yscale("log")
-    _label(axes.yaxis, duration)
+    _label(axes.yaxis, text)
 
 
 def _label(axis: Any, text: Callable[[float], str]) -> None:

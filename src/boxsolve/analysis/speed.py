@@ -1,27 +1,29 @@
-"""The section of a report that tells how long the trials took, engine by engine."""
+"""The sections of a report that tell what the trials cost, by engine and along an axis."""
 
+from collections.abc import Iterator
 from math import inf
 from typing import Any
 
 import pandas as pd
 
 from boxsolve.analysis import plots
-from boxsolve.analysis.blocks import Cell, Chart, Section, Table
-from boxsolve.analysis.figures import panels
+from boxsolve.analysis.blocks import Cell, Chart, Section, Table, share_cell
+from boxsolve.analysis.figures import is_wide, panels
 from boxsolve.analysis.pairing import APART, pair, settled_verdicts, stopped_early
-from boxsolve.analysis.statistics import CLOCKS, solving_times, timings
-from boxsolve.analysis.sweep import GROUP, SETUP, Sweep, label, parts_of
-from boxsolve.analysis.transition import swept_axis
-from boxsolve.core.numbers import MISSING, duration
+from boxsolve.analysis.statistics import CLOCKS, shares, solving_times, timings
+from boxsolve.analysis.sweep import FIT, GROUP, SETUP, Sweep, label, measure_name, parts_of
+from boxsolve.core.numbers import MISSING, duration, number
 from boxsolve.core.terminal import counted
+from boxsolve.core.verdict import Verdict
 
-_MOST_PANELS = 9
+_MOST_PANELS, _MOST_COLUMNS = 9, 4
+_PANEL = "\0panel"
 
 
 def speed_section(sweep: Sweep) -> Section:
     """PAR2 tables, a cactus plot, and how the times grow with the boards."""
     trials, limit = sweep.trials, sweep.time_limit
-    setups = len(trials[SETUP].cat.categories)
+    setups = len(sweep.setups)
     instance = [*sweep.instance, "repeat"]
     tried_by = trials.groupby(instance, observed=True, dropna=False)[SETUP].transform("nunique")
     common = trials[tried_by >= setups]
@@ -35,12 +37,14 @@ def speed_section(sweep: Sweep) -> Section:
         common = trials
         text += " No board was tried on every engine, so compare them group by group."
     elif len(common) < len(trials):
-        shared = counted(len(common) // setups, "trial")
+        shared = counted(len(common.drop_duplicates(sweep.instance)), "puzzle")
         text += f" The first table and plot cover the {shared} that every engine had."
     if "solver_seed" in trials and (seeds := trials["solver_seed"].nunique()) > 1:
         text += f" The trials of {seeds:,} solver seeds are pooled."
     if (trials["status"] == "disagreement").any():
         text += " An answer that is wrong or in dispute counts as an error."
+    if late := ((trials["status"] == "ok") & (trials[sweep.clock] > (limit or inf))).sum():
+        text += f" The time-outs here include {counted(int(late), 'trial')} that answered too late."
     if stopped_early(trials).any():
         text += " A trial that stopped at its limit or max_pulses with no verdict counts as solved."
     if trials.groupby(SETUP, observed=True)["started"].min().nunique() > 1:
@@ -145,28 +149,26 @@ def _median(row: "pd.Series[Any]", limit: float | None) -> str:
 
 
 def _by_group(sweep: Sweep, what: str, trials: pd.DataFrame) -> Table:
-    setups = list(sweep.trials[SETUP].cat.categories)
     found = timings(trials, [GROUP, SETUP], sweep.time_limit, sweep.clock)
     winners = _winners(sweep, trials, found)
-    rows: list[list[Cell | str]] = []
-    for group, part in found.groupby(GROUP, observed=True):
-        cells = {
-            row[SETUP]: Cell(
-                duration(row["par2"]),
-                f"{row['solved']:,} of {row['trials']:,}",
-                best=(group, row[SETUP]) in winners,
-            )
-            for _, row in part.iterrows()
-        }
-        rows.append([str(group), *(cells.get(setup, Cell(MISSING)) for setup in setups)])
+    cells = {
+        (group, setup): Cell(duration(par2), f"{solved:,} of {total:,}", (group, setup) in winners)
+        for group, setup, par2, solved, total in found[
+            [GROUP, SETUP, "par2", "solved", "trials"]
+        ].to_numpy()
+    }
+    rows = [
+        [str(group), *(cells.get((group, setup), MISSING) for setup in sweep.setups)]
+        for group in found[GROUP].unique()
+    ]
     caption = f"PAR2 by {what} in {CLOCKS[sweep.clock]}, with the trials solved"
-    return Table(f"times-by-{what}", caption, ["boards", *setups], rows)
+    return Table(f"times-by-{what}", caption, ["boards", *sweep.setups], rows)
 
 
 def _scaling(sweep: Sweep) -> list[Chart]:
     """Time against the first axis of the boards' shape, in a panel for each value of the others."""
     axes = [key for key in sweep.free_axes if key not in ("file", "fit_only", *sweep.variations)]
-    if not axes or axes[0] == swept_axis(sweep):
+    if not axes or axes[0] == _transition_axis(sweep):
         return []
     x, trials = axes[0], sweep.trials
     others = [key for key in sweep.free_axes if key != x]
@@ -188,3 +190,65 @@ def _scaling(sweep: Sweep) -> list[Chart]:
     if (solving_times(trials, sweep.time_limit, sweep.clock) == inf).any():
         caption += " A hollow mark on the dashed limit means that most trials were not solved."
     return [Chart("scaling", caption, figure)]
+
+
+def _transition_axis(sweep: Sweep) -> str | None:
+    """The axis along which boards may turn from fit to unfit, if the run has one."""
+    axes: list[str] = [key for key in ("rays", "density", "asked_par") if key in sweep.board_axes]
+    if sweep.boards["verdict"].isin(FIT).nunique() > 1:
+        steps = {key: sweep.trials[key].cat.categories for key in sweep.free_axes}
+        axes += [key for key, each in steps.items() if len(each) > 2 and plots.are_numbers(each)]
+    return axes[0] if axes and sweep.task in ("solve", "verify") else None
+
+
+def transition_section(sweep: Sweep, metric: str) -> Iterator[Section]:
+    """The share of fit boards above the median effort, on one axis."""
+    if not (x := _transition_axis(sweep)):
+        return
+    trials, boards = (each[each[x].notna()] for each in (sweep.trials, sweep.boards))
+    others = [key for key in sweep.free_axes if key != x and trials[key].nunique(dropna=False) > 1]
+    trials, boards = (t.assign(**{_PANEL: sweep.labels(t, others)}) for t in (trials, boards))
+    fit = " or ".join(each for each in FIT if (boards["verdict"] == each).any()) or "fit"
+    limit, text = (sweep.time_limit, duration) if metric in CLOCKS else (None, number)
+    by, measure = [_PANEL, x, GROUP], measure_name(metric)
+    share = shares(boards, by, boards["verdict"].isin(FIT))
+    share["high"] = shares(boards, by, boards["verdict"].isin([*FIT, Verdict.UNKNOWN]))["high"]
+    measured = trials[trials[metric].notna() | (trials["status"] != "ok")]
+    effort = timings(measured, [*by, SETUP], limit, metric)
+
+    names = list(trials[_PANEL].cat.categories)
+    drawn = names[: _MOST_COLUMNS if is_wide() else 1]
+    figure, grid = panels(2 * len(drawn), height=2.5, across=len(drawn), same="row")
+    tops, bottoms = grid[: len(drawn)], grid[len(drawn) :]
+    for name, top, bottom in zip(drawn, tops, bottoms, strict=True):
+        plots.interval_lines(top, share[share[_PANEL] == name], x, _PANEL)
+        for drawing in (*top.lines, *top.collections):  # the legend's colours are the engines'
+            drawing.set(color="dimgrey")
+        top.set(title=name if others else "", xlabel="", ylim=(-0.03, 1.03))
+        plots.scaling(bottom, effort[effort[_PANEL] == name], x, SETUP, limit, text)
+    tops[0].set_ylabel(fit)
+    bottoms[0].set_ylabel(f"median {measure}")
+    plots.legend_above(bottoms)
+    figure.supxlabel(label(x), size="medium")
+    caption = (
+        f"Above, the share that is {fit}, with its 95% interval. "
+        f"Below, the median of {measure}, in a band between the quartiles."
+    )
+    if len(names) > len(drawn):
+        caption += f" The table has all {len(names):,} groups."
+
+    medians = {(row[GROUP], row[SETUP]): text(row["median"]) for _, row in effort.iterrows()}
+    rows = [
+        [row[GROUP], f"{row['total']:,}", share_cell(row)]
+        + [medians.get((row[GROUP], setup), MISSING) for setup in sweep.setups]
+        for _, row in share.iterrows()
+    ]
+    header = ["boards", "n", fit, *sweep.setups]
+    table = Table("transition", f"The share, and the median of {measure}", header, rows)
+    note = (
+        "A board that no trial settled widens the share's interval upward. An unsolved trial "
+        "counts as dearer than any other, so a median that falls among them is not given."
+    )
+    yield Section(
+        f"Effort and verdicts by {x}", note, [Chart("transition", caption, figure), table]
+    )

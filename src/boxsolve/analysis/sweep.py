@@ -1,6 +1,7 @@
 """One game's part of a run, arranged by what its spec varied."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 import pandas as pd
@@ -15,6 +16,7 @@ GROUP, SETUP = "\0group", "\0setup"
 """Columns of labels, under names that no task's column is likely to have."""
 
 USUAL_RULES = "usual rules"
+FIT = [verdict.value for verdict in Verdict if verdict.fit]
 
 _BUILT_IN_TASKS = ("solve", "verify", "grade")
 _SET_BY_A_PRESET = ("size", "particles", "emitters", "walls", "atoms")
@@ -31,12 +33,11 @@ class Sweep:
             self.task = {"results": "solve", "gradings": "grade"}.get(run.returned, self.task)
         self.clock = clock
         """The column by which every table and figure is timed."""
-        own_limit = run.meaning["cpu_limit"] if clock == "cpu_seconds" else None
-        self.time_limit: float | None = own_limit or run.meaning["time_limit"]
+        self.time_limit = _limit(run, trials, clock)
         self.own_task = self.task not in _BUILT_IN_TASKS
         self.findings = [name for name in run.findings if trials[name].notna().any()]
         self.trials = trials = with_marked_names(trials)
-        self.several_setups = trials["configuration"].nunique() > 1
+        self.setups: list[str] = list(trials["configuration"].unique())
         self.board_axes = _varying(trials, [*run.traits, *run.options])
         """The columns by which boards are grouped."""
         if "preset" in self.board_axes and trials["preset"].isna().any():
@@ -50,9 +51,9 @@ class Sweep:
         for key in self.board_axes:
             trials[key] = _in_order(trials, key)
         trials[GROUP] = self.labels(trials, self.board_axes)
-        trials[SETUP] = pd.Categorical(trials["configuration"], trials["configuration"].unique())
+        trials[SETUP] = pd.Categorical(trials["configuration"], self.setups)
         # Engines agree on what a built-in task finds, but a user's task may measure the engine.
-        apart = self.own_task and self.several_setups
+        apart = self.own_task and len(self.setups) > 1
         self.instance = ["source", "number", *self.variations, *run.options]
         """The columns that tell one puzzle of the run from another."""
         keys = [*self.instance, SETUP] if apart else self.instance
@@ -137,6 +138,15 @@ def label(text: object) -> str:
     """A user's text, fit to stand in a figure. A long one loses its middle."""
     safe, half = harmless(str(text)).lstrip("_"), _LONGEST_LABEL // 2
     return safe if len(safe) <= _LONGEST_LABEL else f"{safe[:half]}…{safe[-half:]}"
+
+
+def _limit(run: Run, trials: pd.DataFrame, clock: str) -> float | None:
+    """The time on one clock that a trial had. The other clock's limit may be what ended it."""
+    limits = {"seconds": run.meaning["time_limit"], "cpu_seconds": run.meaning["cpu_limit"]}
+    own = limits.pop(clock) or inf
+    [other] = limits.values()
+    limit: float = min(own, max([other or inf, *trials[clock][trials["status"] == "ok"]]))
+    return limit if limit < inf else None
 
 
 def _varying(trials: pd.DataFrame, keys: Sequence[str]) -> list[str]:

@@ -8,10 +8,10 @@ import logging
 import queue
 import threading
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 from boxsolve import __version__
@@ -162,31 +162,16 @@ class ClusterPool:
 
     def _compare_versions(self) -> None:
         """Ask Dask itself, as a mismatch may keep any function of ours from arriving."""
-        mismatch = dask_mismatch(self._client.get_versions())
+        from distributed.versions import error_message
+
+        found, compare = self._client.get_versions(), cast(Any, error_message)
+        mismatch = compare(found["scheduler"], found["workers"], found["client"])["warning"]
         if mismatch and mismatch != self._mismatch:
             self._warn(mismatch)
         self._mismatch = mismatch
 
     def _refusal(self, cause: str, address: str) -> InvalidInput:
-        return InvalidInput(f"{self._mismatch}; and {cause}" if self._mismatch else cause, address)
-
-
-def dask_mismatch(found: Mapping[str, Any]) -> str:
-    """What differs in the reply of `Client.get_versions`, of all that Dask needs to be equal."""
-
-    def essentials(node: Mapping[str, Any]) -> dict[str, str]:
-        packages = node["packages"]
-        python = ".".join(packages["python"].split(".")[:2])
-        return {"Python": python, "dask": packages["dask"], "distributed": packages["distributed"]}
-
-    ours = essentials(found["client"])
-    nodes = {f"the worker {address}": node for address, node in found["workers"].items()}
-    for place, node in ({"the scheduler": found["scheduler"]} | nodes).items():
-        theirs = essentials(node)
-        if names := [name for name in ours if theirs[name] != ours[name]]:
-            there, here = (" and ".join(f"{n} {each[n]}" for n in names) for each in (theirs, ours))
-            return f"Dask version mismatch: {place} has {there}, and this machine has {here}"
-    return ""
+        return InvalidInput(f"{cause}\n{self._mismatch}".strip(), address)
 
 
 # The rest runs inside Dask's workers.
