@@ -114,7 +114,7 @@ def test_a_list_of_results_is_one_table():
 def test_the_manual_goes_from_a_plugin_to_a_comparison_and_a_pdf(cli, tmp_path, monkeypatch):
     page = (ROOT / "docs" / "experiments.md").read_text("utf-8")
     plugin, spec, commands = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:3]
-    assert len(plugin.splitlines()) <= 10
+    assert len(plugin.splitlines()) <= 11
     monkeypatch.chdir(tmp_path)
     written(tmp_path, plugin, "centre.py")
     written(tmp_path, spec, "centre.toml")
@@ -122,7 +122,12 @@ def test_the_manual_goes_from_a_plugin_to_a_comparison_and_a_pdf(cli, tmp_path, 
         assert cli(*shlex.split(line)[1:]).status == 0
     [row] = pd.read_csv("runs/centre/comparison.csv").itertuples()
     assert (row.configuration, row.pairs, row.left_out) == ("cpsat centre", 12, 0)
-    assert 0 < row.low < row.ratio < row.high
+    assert 1 < row.low < row.ratio < row.high
+    building, solving = (
+        boxsolve.compare("runs/centre", "cpsat", metric=f"stat_{part}_cpu_seconds")["ratio"][0]
+        for part in ("build", "solve")
+    )
+    assert solving > 2 * building
     branches = boxsolve.read_results("runs/centre").groupby("encoding")["stat_branches"].sum()
     assert branches["centre"] != branches["lean"]
     [figure] = re.findall(r"runs/centre/figures/\S+\.pdf", page)

@@ -86,6 +86,8 @@ _CAVEATS = {"timeouts": "with a time-out", "left_out": "left out"}
 def _finding(pairs: Pairs, row: "pd.Series[Any]") -> str:
     if row["disputed"] or row["unsound"] or pairs.baseline in pairs.unsound:
         return "answers disagree"
+    if isnan(row["p"]):
+        return "too little to test"
     if not (row["high"] < 1 or row["low"] > 1):
         return "no clear difference"
     # The side that gives up first is quick for that alone.
