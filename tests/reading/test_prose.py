@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from boxsolve import InputWarning, InvalidInput, dumps, load, loads, verify
+from boxsolve import Box, InputWarning, InvalidInput, dumps, load, loads, verify
+from boxsolve.blackbox.ports import SIDES
 from boxsolve.jobs.load import to_text
 from tests.reading.reading import read_all
 from tests.reading.test_fuzzing import PUZZLES, boxes
@@ -95,6 +96,13 @@ def test_a_signature_under_a_layout_is_no_result(initial):
     layout = ". O . .\n. . . .\nO . . ."
     assert "line 5: " in read_all(f"{layout}\n\n{initial}")[2][0]
     assert loads(f"{layout}\n\nYours,\n{initial[0]}") == loads(layout)
+
+
+def test_a_long_row_is_no_wrapped_sentence():
+    box = Box.from_atoms(2, 30, [(2, 2)]).without_key()
+    sides = "\n".join(f"{side} {' '.join(map(str, getattr(box, side)))}" for side in SIDES)
+    ring = to_text(box).split("\n", 2)[2]
+    assert loads(f"{ring}\n1 atom") == loads(f"{sides}\n1 atom") == box
 
 
 def test_a_setting_quoted_from_an_earlier_mail_is_not_applied():

@@ -196,10 +196,8 @@ def from_json(data: object, assumed: Assumed = NOTHING_ASSUMED, warn: Warn = unh
             if outer[key] not in (None, inner[key]):
                 raise InvalidInput(f"{key!r} is given twice, in the puzzle and beside it")
         data = outer | inner
-    game = data.get("game")
-    puzzle: Puzzle = _format(game if game in GAMES else _game_of(data)).from_json(
-        data, assumed, warn
-    )
+    game = data["game"] if data.get("game") in GAMES else _game_of(data)
+    puzzle: Puzzle = _format(game).from_json(data, assumed, warn)
     return puzzle
 
 
@@ -336,9 +334,8 @@ def _read_aloud(
 
 def _only(found: Iterator[RawPuzzle], advice: str) -> RawPuzzle:
     first, *others = islice(found, 2)
-    if others:
-        for record in (first, *others):
-            if record.form == "fault":
-                return record
-        raise InvalidInput(f"there is more than one puzzle; {advice}", first.source)
-    return first
+    if not others:
+        return first
+    if faults := [record for record in (first, *others) if record.form == "fault"]:
+        return faults[0]
+    raise InvalidInput(f"there is more than one puzzle; {advice}", first.source)

@@ -34,7 +34,7 @@ _RULE_WORDS = re.compile(
 # A mail program wraps a sentence, and may leave "4 atoms" of it on a line by itself.
 _OPEN_END = re.compile(
     r"(?i)\b(?:ha[ds]|have|is|are|was|were|with|of|than|not|or|about|least|most|to|try|only)$"
-    r"|^.{60,}[a-z,]$"
+    r"|^.{60,}[a-z]{3},?$"
 )
 _CONTINUATION = re.compile(r"\(?(?:±|\+/?-|(?:or|at|but|plus|give or|maybe|possibly|perhaps)\b)")
 _FIELD = re.compile(r"#|//|[^:,;\t]{1,30}(?::|[,;\t](?! |$))")  # or a comment: no sentence
@@ -46,8 +46,8 @@ _LABELLED = re.compile(
 )
 # The line that `show` prints above a puzzle.
 _SHOWN = re.compile(
-    r".+ \((?:Black Box|Nucleus) (?P<size>\d+x\d+), (?:(?P<atoms>[\d to]+) atom|\d+ particle)s?"
-    r"(?P<first>, reflection first)?(?:, variant (?P<variant>.+))?\)"
+    r".+ \((?:Black Box|Nucleus) (?P<size>\d+x\d+), (?:(?P<atom_count>[\d to]+) atom|\d+ particle)s?"
+    r"(?P<reflection_first>, reflection first)?(?:, variant (?P<variant>.+))?\)"
 )
 _DESCRIPTIVE = re.compile(
     r"author|(?:set )?by|setter|editor|date|source|url|link|grade|difficulty|level|week|issue|page"
@@ -126,12 +126,10 @@ class Sheet:
             with line.blamed():
                 if line.words.startswith("#") and not self.is_row(line):
                     self._hashed.append(line)
-                elif (
-                    line.depth <= depth and not self._is_wrapped(line) and self._take_setting(line)
-                ):
-                    self.settings.append(line)
                 else:
-                    self.lines.append(line)
+                    may_set = line.depth <= depth and not self._is_wrapped(line)
+                    taken = may_set and self._take_setting(line)
+                    (self.settings if taken else self.lines).append(line)
         if len(self.lines) + len(self.settings) < len(lines):
             warn(REMARK)
         rows, cols = self.values.pop("size", (None, None))
@@ -148,12 +146,7 @@ class Sheet:
             return True
         if shown := _SHOWN.fullmatch(line.drawn.strip()):
             self.warn(REMARK)  # its name may be only that of a file
-            stated = {
-                "size": shown["size"],
-                "atom_count": shown["atoms"],
-                "variant": shown["variant"],
-            }
-            stated["reflection_first"] = shown["first"] and "yes"
+            stated = shown.groupdict() | {"reflection_first": shown["reflection_first"] and "yes"}
             return all(self._set(key, text, firm=True) for key, text in stated.items() if text)
         keys, words = self.grammar.keys, line.words.lower().strip("*. ")
         for key, pattern in self.grammar.phrases.items():

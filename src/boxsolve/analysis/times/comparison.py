@@ -6,7 +6,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from statistics import NormalDist
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class TimesReport:
 
     correlations: pd.DataFrame
     """A row for each game and measure: `puzzles`, Spearman's `rho`, and `low` to `high` (95%)."""
-    puzzles: pd.DataFrame = field(default_factory=pd.DataFrame)
+    puzzles: pd.DataFrame
     """Each timed puzzle: first those that nobody solved, and then from the easiest.
 
     `seconds` is the median time of its `testers`, of whom `solved` finished. Where too many gave
