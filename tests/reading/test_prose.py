@@ -98,6 +98,10 @@ def test_a_signature_under_a_layout_is_no_result(initial):
     assert loads(f"{layout}\n\nYours,\n{initial[0]}") == loads(layout)
 
 
+def test_a_cell_under_a_layout_is_no_further_atom():
+    assert "line 4: '(2, 2)' is not added" in read_all("O . .\n. . .\n\n(2, 2)")[2][0]
+
+
 def test_a_long_row_is_no_wrapped_sentence():
     box = Box.from_atoms(2, 30, [(2, 2)]).without_key()
     sides = "\n".join(f"{side} {' '.join(map(str, getattr(box, side)))}" for side in SIDES)

@@ -46,7 +46,8 @@ _LABELLED = re.compile(
 )
 # The line that `show` prints above a puzzle.
 _SHOWN = re.compile(
-    r".+ \((?:Black Box|Nucleus) (?P<size>\d+x\d+), (?:(?P<atom_count>[\d to]+) atom|\d+ particle)s?"
+    r".+ \((?:Black Box|Nucleus) (?P<size>\d+x\d+), "
+    r"(?:(?P<atom_count>[\d to]+) atom|\d+ particle)s?"
     r"(?P<reflection_first>, reflection first)?(?:, variant (?P<variant>.+))?\)"
 )
 _DESCRIPTIVE = re.compile(

@@ -150,8 +150,13 @@ def from_text(lines: list[Line], assumed: Assumed, warn: Warn) -> Box:
             "`top 4 -> right 1`; for a box with no ray fired, give its `size:`"
         )
     sheet.check_size(*size)
+    if listed and atoms:
+        raise listed[0].fault(
+            f"{listed[0].quoted} is not added to the atoms that are drawn; "
+            "draw it as O, or start the line with `note:`"
+        )
     if listed:
-        atoms += [cell for line in listed for cell in _listed_cells(line)]
+        atoms = [cell for line in listed for cell in _listed_cells(line)]
         if "r" not in listed[0].words.lower():
             warn(f"the pairs on line {listed[0].number} were read as (row, column), counted from 1")
     _settle_count(sheet, assumed)
