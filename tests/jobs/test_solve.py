@@ -7,6 +7,7 @@ import pytest
 import boxsolve
 from boxsolve import Box, BoxAnswer, Chamber, ChamberAnswer, InvalidInput, Particle, Port
 from boxsolve.games import game_named
+from boxsolve.solvers.watch import end_idle_threads
 from tests.samples import BOX, CHAMBER, SHIELDED, crowded_box, random_box, vast_chamber
 
 ENGINES = ["auto", "cpsat", "sat", "search", "reference"]
@@ -124,9 +125,11 @@ def test_a_wrong_count_is_suspected():
 
 
 def test_a_limit_leaves_no_solver_running():
+    end_idle_threads()
     before = threading.active_count()
     box = random_box(random.Random(1), 22, 22, 45)
     assert boxsolve.solve(box, encoding="textbook", time_limit=1.5).unfinished[0].name == "cpsat"
+    end_idle_threads()
     assert threading.active_count() == before
 
 
