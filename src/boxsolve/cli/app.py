@@ -198,6 +198,7 @@ def main() -> None:
     if status in (_INTERRUPTED, _PIPE_CLOSED) or not _flushed():
         # A solver's thread may still be winding down, and a last flush would only fail again.
         os._exit(status)
+    gc.freeze()  # or a last collection walks all of numba, for a tenth of a second
     sys.exit(status)
 
 
