@@ -157,6 +157,7 @@ def test_infinite_values_are_counted_and_move_the_median(pack, tmp_path):
     assert (row["n"], row["mean"], row["median"]) == ("5 (2 infinite)", "∞", 3)
 
 
+@pytest.mark.workers
 def test_a_row_holds_the_puzzle_that_its_verdict_is_about(tmp_path):
     def fewer(trial):
         return trial.solve(trial.puzzle.with_ports(list(trial.puzzle.table)[: trial.options["n"]]))

@@ -34,6 +34,7 @@ max_pulses = 7
 """
 
 
+@pytest.mark.workers
 def test_an_unsound_encoding_is_named_and_spoils_no_other_row(cli, tmp_path):
     written(tmp_path, NO_OPENING, "no_opening.py")
     out = tmp_path / "a run"

@@ -56,7 +56,6 @@ def test_only_the_guilty_trials_become_errors_and_they_can_be_retried(cli, tmp_p
     assert Counter(attempts(tmp_path)) == Counter(names + guilty)
 
 
-@pytest.mark.slow
 def test_a_trial_that_hangs_is_killed(tmp_path):
     names = [*QUICK[:200], "hangs", *QUICK[200:]]
     summary = boxsolve.run(scripted(tmp_path, names, time_limit=1), tmp_path / "out", jobs=1)

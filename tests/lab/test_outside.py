@@ -288,6 +288,7 @@ def test_an_indented_count_is_not_the_total_and_the_default_seed_is_not_zero():
     assert (row["stat_conflicts"], row["stat_branches"]) == (900, 1)
 
 
+@pytest.mark.workers
 def test_a_limit_on_cpu_time_covers_a_solvers_process():
     row = rows_of(spec_for("sh", "-c", "while :; do :; done", cpu_limit=0.2)).iloc[0]
     assert (row["status"], "limit on CPU time" in row["message"]) == ("timeout", True)

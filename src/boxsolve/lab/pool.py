@@ -153,6 +153,8 @@ class TrialWorker:
         except BoxsolveError as error:
             if not (self._ready and isinstance(error, WorkerLost)):
                 raise InvalidInput(f"a worker on {HOST} cannot start: {error}") from None
+            # One that is still dying would be given the next batch, whose trial would be blamed.
+            self.process.stop()
             if self._unrun:
                 key, board, earlier = trial = self._unrun.popleft()
                 if earlier:
