@@ -50,17 +50,17 @@ def write_boxes(page, boxes):
         for (name, step), who in unshown.items()
         for higher in [counts[name].get(step[1], 0)]
     ]
-    finding = (
-        f"For boxes, two players written apart from the grades have clearly more trouble at "
-        f"{shown} of {len(rises)} steps up in grade."
-    )
-    falls = sum(high < 0 for _, _, high in rises.values())
+    steps = f"in {shown} of {len(rises)} comparisons of a grade with the one below"
+    if shown == len(rises):
+        steps = f"at every step up in grade, on each of {len(shapes)} shapes of box"
+    finding = f"Two simulated players who share no code with the grades have more trouble {steps}."
+    if falls := sum(high < 0 for _, _, high in rises.values()):
+        gaps.append(f"Trouble falls in {falls} of the comparisons.")
     page.say(
         "blackbox-answer",
-        f"""**{finding}** That is three steps for each player on each of three shapes, and
-        "clearly" means that the 95% interval of the rise is above zero.
-        {" ".join(gaps)}
-        Trouble clearly falls at {falls or "none"} of the steps.""",
+        f"""**{finding}** There are {len(rises)} comparisons, which are three steps for each player
+        on each shape, and a rise counts only if its 95% interval is above zero.
+        {" ".join(gaps)}""",
     )
     rows = []
     for name, sample in shapes.items():
@@ -133,8 +133,8 @@ def write_chambers(page, chambers):
     }
     ahead, backtracker = (fall(chambers, won) for won in wins.values())
     finding = (
-        f"From easy chambers to expert ones, the share won by looking three pulses ahead goes from "
-        f"{ahead}."
+        f"From easy chambers to expert ones, the share won by a simulated player who looks three "
+        f"pulses ahead goes from {ahead}."
     )
     page.say(
         "nucleus-answer",
