@@ -56,6 +56,12 @@ def write_boxes(page, boxes):
     finding = f"Two simulated players who share no code with the grades have more trouble {steps}."
     if falls := sum(high < 0 for _, _, high in rises.values()):
         gaps.append(f"Trouble falls in {falls} of the comparisons.")
+    if lows := {key: low for key, (_, low, _) in rises.items() if low > 0}:
+        name, player, step = weakest = min(lows, key=lows.get)
+        gaps.append(
+            f"The rise that comes nearest to failing is the {player}'s from {' to '.join(step)} "
+            f"with {name}, at {between(*rises[weakest], HUNDREDTHS)} guesses."
+        )
     page.say(
         "blackbox-answer",
         f"""**{finding}** There are {len(rises)} comparisons, which are three steps for each player
