@@ -265,3 +265,34 @@ def test_a_pack_of_chambers_imports_no_reader_of_boxes(tmp_path):
         "print([name for name in sys.modules if 'blackbox.formats' in name])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "[]\n"
+
+
+@pytest.mark.parametrize(
+    ("heading", "claimed", "refused"),
+    [
+        ("atoms: 3-5", None, True),
+        ("3 atoms", None, True),
+        ("2 atoms", None, False),
+        ("par: 4", 3, True),
+        ("par: 4", None, True),
+        ("par: 3", 3, False),
+    ],
+)
+def test_a_setting_beside_json_may_only_repeat_it(heading, claimed, refused):
+    puzzle = boxsolve.Box.from_atoms(4, 4, [(1, 2), (3, 3)])
+    if "par" in heading:
+        puzzle = boxsolve.Chamber(
+            rows=1,
+            cols=5,
+            emitters=[(1, 5)],
+            rings=[(1, 4)],
+            particles=[((1, 1), "-")],
+            par=claimed,
+        )
+    text = f"{heading}\n\n{boxsolve.dumps(puzzle)}\n"
+    if refused:
+        with pytest.raises(boxsolve.InvalidInput, match=f"{heading}.* is not applied"):
+            boxsolve.loads(text)
+    else:
+        with pytest.warns(boxsolve.InputWarning, match="was not read"):
+            assert boxsolve.loads(text) == puzzle

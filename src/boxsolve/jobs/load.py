@@ -11,7 +11,6 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache, partial
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -37,8 +36,6 @@ _OWN_KEYS = {
     "blackbox": {"atom_count", "atoms", "top", "right", "bottom", "left"},
     "nucleus": {"walls", "emitters", "rings", "particles"},
 }
-# Settings that only describe puzzles, which JSON or an ID states in full.
-_HEADINGS = {"game", "name", "atom_count", "par"}
 
 
 def load_all(
@@ -129,17 +126,17 @@ class RawPuzzle(NamedTuple):
         _, line, text, form, _, beside, title = self
         puzzle: Puzzle
         if form == "json":
-            quick = '"particles"' in text and _format("nucleus").from_clean_line(text, assumed)
+            quick = '"particles"' in text and _json_form("nucleus").from_clean_line(text, assumed)
             puzzle = quick or from_json(parse_json(text, line or 1), assumed, warn)
         elif form == "id":
-            puzzle = _format("blackbox", "tatham").from_id(text, assumed, warn)
+            puzzle = _from_id(text, assumed, warn)
         elif form == "fault":
             raise InvalidInput(text)
         else:
             puzzle = _from_text(tokenise(text, line or 1), form == "texts", assumed, warn)
         if title:
-            _unapplied(puzzle.game, title)
-        for note in _unapplied(puzzle.game, beside) if beside else ():
+            _unapplied(puzzle.game, _described_by(puzzle), title)
+        for note in _unapplied(puzzle.game, _described_by(puzzle), beside) if beside else ():
             warn(note)
         return puzzle
 
@@ -197,34 +194,57 @@ def from_json(data: object, assumed: Assumed = NOTHING_ASSUMED, warn: Warn = unh
                 raise InvalidInput(f"{key!r} is given twice, in the puzzle and beside it")
         data = outer | inner
     game = data["game"] if data.get("game") in GAMES else _game_of(data)
-    puzzle: Puzzle = _format(game).from_json(data, assumed, warn)
+    puzzle: Puzzle = _json_form(game).from_json(data, assumed, warn)
     return puzzle
 
 
 def to_json(puzzle: Puzzle) -> dict[str, object]:
     """The whole puzzle as a JSON object, with its name, claims and extra fields."""
-    return dict(_format(puzzle.game).to_json(puzzle))
+    return dict(_json_form(puzzle.game).to_json(puzzle))
 
 
 def to_text(puzzle: Puzzle) -> str:
     """The whole puzzle as a text that reads back the same."""
-    return str(_format(puzzle.game, "text").to_text(puzzle))
+    return str(_text_form(puzzle.game).to_text(puzzle))
 
 
 @cache
-def _format(game: str, form: str = "json_form") -> Any:
-    """A game's module for "json_form" or "text", or Black Box's for "tatham"."""
-    return import_module(f"boxsolve.{game}.formats.{form}")
+def _json_form(game: str) -> Any:
+    if game == "blackbox":
+        from boxsolve.blackbox.formats import json_form as boxes
+
+        return boxes
+    from boxsolve.nucleus.formats import json_form as chambers
+
+    return chambers
+
+
+def _text_form(game: str) -> Any:
+    if game == "blackbox":
+        from boxsolve.blackbox.formats import text as boxes
+
+        return boxes
+    from boxsolve.nucleus.formats import text as chambers
+
+    return chambers
+
+
+def _from_id(text: str, assumed: Assumed, warn: Warn) -> Puzzle:
+    from boxsolve.blackbox.formats.tatham import from_id
+
+    return from_id(text, assumed, warn)
 
 
 def _is_id(line: str) -> bool:
-    return bool(_format("blackbox", "tatham").is_id(line))
+    from boxsolve.blackbox.formats.tatham import is_id
+
+    return is_id(line)
 
 
 def _is_body(text: str) -> bool:
     for line in tokenise(text[:500]):
         worded = re.search(r"[^\W\d_]{3}|[^\W\d_\x00-\x7f]|[:=]|\bNo\b", line.words)
-        if line.filled and (not worded or _format("blackbox", "text").is_clue(line)):
+        if line.filled and (not worded or _text_form("blackbox").is_clue(line)):
             return not re.fullmatch(r"-{3,}|//.*", line.words)
     return False
 
@@ -258,10 +278,10 @@ def _from_text(lines: list[Line], several: bool, assumed: Assumed, warn: Warn) -
                 games = [game_named(named[1]).name]
     puzzle = _read_as(games, lines, assumed, warn)
     if several:
-        _require_attached(Sheet(lines, _format(puzzle.game, "text").GRAMMAR, unheeded))
+        _require_attached(Sheet(lines, _text_form(puzzle.game).GRAMMAR, unheeded))
     for line in cited:
         with line.blamed():
-            other = _format("blackbox", "tatham").from_id(line.raw, assumed, warn)
+            other = _from_id(line.raw, assumed, warn)
         if (other.game, other.rows, other.cols) != (puzzle.game, puzzle.rows, puzzle.cols):
             raise line.fault("this game ID is another puzzle; give IDs a file of their own")
         warn(REMARK if other.id == puzzle.id else f"the game ID on line {line.number} was not read")
@@ -275,14 +295,14 @@ def _read_as(games: list[str], lines: list[Line], assumed: Assumed, warn: Warn) 
     for game in games:
         notes: list[str] = []
         try:
-            readings.append((_format(game, "text").from_text(lines, assumed, notes.append), notes))
+            readings.append((_text_form(game).from_text(lines, assumed, notes.append), notes))
         except InvalidInput as fault:
             faults[game] = fault
     if len(readings) > 1:
         raise InvalidInput("this could be a puzzle of either game; add a `game:` line")
     if not readings:
         text = "\n".join(line.words for line in lines)
-        signs = {game: len(_format(game, "text").SIGNS.findall(text)) for game in games}
+        signs = {game: len(_text_form(game).SIGNS.findall(text)) for game in games}
         if games[1:] and not any(signs.values()) and not any(_is_body(e.raw) for e in lines):
             cause = f"{lines[0].quoted} starts no JSON, grid, ray or Tatham ID"
             raise InvalidInput(f"there is no puzzle: {cause}")
@@ -306,14 +326,22 @@ def _require_attached(sheet: Sheet) -> None:
             )
 
 
+def _described_by(puzzle: Puzzle) -> tuple[str, object]:
+    """The one setting that a heading may repeat without changing the puzzle's verdict."""
+    key = "atom_count" if puzzle.game == "blackbox" else "par"
+    return key, getattr(puzzle, key)
+
+
 @lru_cache(maxsize=16)
-def _unapplied(game: str, beside: Beside) -> list[str]:
+def _unapplied(game: str, repeated: tuple[str, object], beside: Beside) -> list[str]:
     """The warnings for the lines round JSON or an ID, which can set nothing."""
     notes: list[str] = []
     for number, text in beside:
-        sheet = Sheet(tokenise(text, number), _format(game, "text").GRAMMAR, notes.append)
+        sheet = Sheet(tokenise(text, number), _text_form(game).GRAMMAR, notes.append)
         sheet.finish()
-        if sheet.values.keys() - _HEADINGS:
+        if any(
+            each != repeated and each[0] not in ("game", "name") for each in sheet.values.items()
+        ):
             cause = f"{quoted(text)} is not applied to JSON or an ID; move it into each puzzle"
             raise InvalidInput(f"{cause}, or start the line with #", f"line {number}")
         if sheet.settings and not sheet.extra:
