@@ -63,7 +63,7 @@ def write_boxes(page, boxes):
             f"with {name}, at {between(*rises[weakest], HUNDREDTHS)} guesses."
         )
     page.say(
-        "blackbox-answer",
+        "answer",
         f"""**{finding}** There are {len(rises)} comparisons, which are three steps for each player
         on each shape, and a rise counts only if its 95% interval is above zero.
         {" ".join(gaps)}""",
