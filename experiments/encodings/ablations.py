@@ -2,7 +2,10 @@
 
 import boxsolve
 
-IDEAS = {"blackbox": ("sharing", "labels", "clearing"), "nucleus": ("pruning", "implied")}
+IDEAS = {
+    "blackbox": ("sharing", "labels", "clearing"),
+    "nucleus": ("pruning", "pairs", "implied"),
+}
 
 for game, ideas in IDEAS.items():
     for idea in ideas:
