@@ -19,11 +19,11 @@ def driver():
     return spec and Path(spec.origin).parent / "downward" / "fast-downward.py"
 
 
-def optimal_plan(chamber):
+def optimal_plan(chamber, heuristic="blind()"):
     """The cost and pulses of a cheapest plan, or None where the planner proves there is none."""
     with TemporaryDirectory() as folder:
         boxsolve.export(chamber, folder, to="pddl")
-        search = ["domain.pddl", "problem.pddl", "--search", "astar(blind())"]
+        search = ["domain.pddl", "problem.pddl", "--search", f"astar({heuristic})"]
         ran = subprocess.run(
             [sys.executable, driver(), *search], cwd=folder, capture_output=True, text=True
         )
@@ -36,7 +36,7 @@ def optimal_plan(chamber):
     return int(re.search(r"cost = (\d+)", plan)[1]), pulses
 
 
-def optimal_cost(chamber) -> int | None:
-    """The chamber's par by A* with the blind heuristic, or None where no plan wins."""
-    found = optimal_plan(chamber)
+def optimal_cost(chamber, heuristic="blind()") -> int | None:
+    """The chamber's par by A*, or None where no plan wins."""
+    found = optimal_plan(chamber, heuristic)
     return None if found is None else found[0]

@@ -8,12 +8,11 @@ import argparse
 from pathlib import Path
 
 from experiments import pages
-from experiments.benchmark import commands, engines, rivals, targets
+from experiments.benchmark import commands, engines, rivals
 from experiments.benchmark.harness import timed
 
 SECTIONS = {
-    "earlier": targets.earlier,
-    "start": targets.start,
+    "start": commands.start,
     "encodings": engines.encodings,
     "scaling": engines.scaling,
     "packs": commands.packs,

@@ -27,6 +27,22 @@ CHAMBERS = ("Large chambers", "nucleus", {"preset": "large"})
 SHORT, LONG = sized(10_000, 10), sized(100_000, 100)
 
 
+def start():
+    """`solve` of one small puzzle beside `--help`, with a warm and an empty compile cache."""
+    empty = SCRATCH / "empty-cache"
+    shutil.rmtree(empty, ignore_errors=True)
+    runs = {"`--help`": boxsolve_process("--help", repeats=5)}
+    for name in ("box", "chamber"):
+        command = "solve", ROOT / "examples" / f"{name}.txt"
+        warm = boxsolve_process(*command, repeats=5)
+        cold = boxsolve_process(*command, env={"NUMBA_CACHE_DIR": str(empty / name)})
+        answers = {ran.output.rpartition("By ")[0] for ran in (warm, cold)}  # less the times
+        require(len(answers) == 1 and all(answers), name)
+        runs[f"`solve`, one {name}"] = warm
+        runs[f"`solve`, one {name}, nothing compiled yet"] = cold
+    return table(["Command", "Time"], [[name, duration(ran.seconds)] for name, ran in runs.items()])
+
+
 def packs():
     """`solve` on packs of two lengths, and a census."""
     rows = []

@@ -49,7 +49,10 @@ def scaling():
         for side, atoms in ((30, 8), (16, 20), (20, 30), (30, 50))
     }
     chambers = {f"10×10, {count} particles": _winnable(count) for count in (4, 5, 8)}
-    chambers |= {f"Medium, par {par}": _of_par(par) for par in (20, 30)}
+    chambers |= {
+        f"Medium, par {par}": fit_puzzles("nucleus", 3, preset="medium", par=par)
+        for par in (20, 30)
+    }
     engines = ("cpsat", "sat", "search", "auto")
     rows = []
     for name, puzzles in (boxes | chambers).items():
@@ -75,7 +78,3 @@ def _winnable(particles):
         replace(each, rings=replay(each, "".join(rng.choices(each.letters, k=40)))[-1])
         for each in random_puzzles("nucleus", SCALING_SAMPLE, **shape)
     ]
-
-
-def _of_par(par):
-    return fit_puzzles("nucleus", SCALING_SAMPLE, preset="medium", par=par)

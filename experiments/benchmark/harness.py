@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ def random_puzzles(game, count, **options):
     return (game_named(game).shapes.random_puzzle(shape, rng).without_key() for _ in range(count))
 
 
+@cache
 def fit_puzzles(game, count, **options):
     """Unique boxes or fair chambers, without their keys."""
     made = boxsolve.generate(game, count=sized(count), seed=1, **options)

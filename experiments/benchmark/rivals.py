@@ -20,6 +20,8 @@ from experiments.benchmark.harness import (
 from experiments.pages import table
 
 RIVAL = "multi-puzzle-solver==1.1.10"
+HEURISTICS = {"blind": "blind()", "LM-cut": "lmcut()"}
+DEEP = sized([("medium", 20), ("large", 22), ("medium", 30), ("medium", 50)], [("medium", 20)])
 
 
 def multi_puzzle_solver():
@@ -41,17 +43,28 @@ def multi_puzzle_solver():
 
 
 def planner():
-    """Fast Downward, on our PDDL export."""
+    """Fast Downward on our PDDL export, from shallow chambers to deep ones."""
     from tests.planner import optimal_cost
 
+    work = {
+        f"{preset.title()}, any par": fit_puzzles("nucleus", 5, preset=preset)
+        for preset in ("small", "medium", "large")
+    }
+    for preset, par in DEEP:
+        work[f"{preset.title()}, par {par}"] = fit_puzzles("nucleus", 3, preset=preset, par=par)
     rows = []
-    for preset in ("small", "medium", "large"):
-        chambers = fit_puzzles("nucleus", 5, preset=preset)
-        seconds, pars = zip(*(timed(optimal_cost, chamber) for chamber in chambers), strict=True)
-        row = [preset.title(), len(chambers), duration(median(seconds))]
-        for engine in ("cpsat", "search"):
-            results = solved(chambers, engine=engine)
-            require(pars == tuple(result.par for result in results), preset)
-            row.append(duration(median(result.seconds for result in results)))
-        rows.append(row)
-    return table(["Preset", "Chambers", "Fast Downward", "`cpsat`", "`search`"], rows)
+    for name, chambers in work.items():
+        runs = [[timed(optimal_cost, each, by) for each in chambers] for by in HEURISTICS.values()]
+        ours = [solved(chambers, engine=engine, time_limit=None) for engine in ("cpsat", "search")]
+        runs += [[(result.seconds, result.par) for result in results] for results in ours]
+        refuted = sum(each.engines[0].statistics["horizons_refuted_beforehand"] for each in ours[0])
+        seconds, pars = zip(*(zip(*run, strict=True) for run in runs), strict=True)
+        require(len(set(pars)) == 1, f"{name}: {pars}")
+        rows.append([name, len(chambers), *map(_spread, seconds), f"{refuted} of {sum(pars[0])}"])
+        print(*rows[-1], sep=" | ", flush=True)
+    theirs = [f"Fast Downward, {name}" for name in HEURISTICS]
+    return table(["Chambers", "Sample", *theirs, "`cpsat`", "`search`", "No solver"], rows)
+
+
+def _spread(seconds):
+    return f"{duration(median(seconds))} ({duration(min(seconds))} to {duration(max(seconds))})"

@@ -6,19 +6,25 @@ import pandas as pd
 import boxsolve
 from boxsolve.plots import panels
 from boxsolve.stats import duration
-from experiments.studies.page import MISSING, listed, times
-from experiments.studies.ratios import align, load_warning, ratio, ratio_dots, side
+from experiments.studies.page import MISSING, listed, span, times
+from experiments.studies.ratios import align, ratio, ratio_dots, side
 
 WHOLE = ("textbook", "integer")
-IDEAS = ("sharing", "labels", "clearing", "pruning", "implied")
+IDEAS = {
+    "sharing": "Letting rays with the same result share variables",
+    "labels": "Numbering the detours in binary",
+    "clearing": "Deciding the obvious cells beforehand",
+    "pruning": "Dropping the cells that a particle cannot use",
+    "pairs": "Reasoning about pairs of particles",
+    "implied": "Adding clauses that reason back from the rings",
+}
 ABLATIONS = {f"no-{idea}": f"without {idea}" for idea in IDEAS} | {"no-ideas": "without all three"}
 
 
 def write(page, trials):
     """Fill the page, and return its finding."""
-    boxes = trials["size"].map(times) + " boxes with " + trials["atoms"].astype(str) + " atoms"
-    names = np.where(trials["game"] == "blackbox", boxes, "Medium chambers")
-    order = trials.assign(shape=names).sort_values(["game", "rows"])["shape"].unique()
+    names = [shape_of(trial) for trial in trials.itertuples()]
+    order = list(dict.fromkeys(names))
     trials = trials.assign(shape=pd.Categorical(names, order))
     sets = dict(list(trials.groupby("param_parameter_set")))
     tuned = compared(sets["tuned"], "encoding", "lean")
@@ -28,9 +34,9 @@ def write(page, trials):
         for name in ("lean", *WHOLE)
     }
 
-    def table(name, rows):
-        lines = [[label, *(cell(found, shape) for shape in order)] for label, found in rows.items()]
-        page.table(name, ["", *order], lines)
+    def table(name, columns):
+        lines = [[shape, *(cell(found, shape) for found in columns.values())] for shape in order]
+        page.table(name, ["Boards", *columns], [row for row in lines if set(row[1:]) != {MISSING}])
 
     table(
         "encodings",
@@ -40,31 +46,44 @@ def write(page, trials):
             for name in WHOLE
         },
     )
-    table("ablations", {f"`lean` {text}": only(tuned, name) for name, text in ABLATIONS.items()})
+    for game, own in sets["tuned"].groupby("game"):
+        tried = [name for name in ABLATIONS if name in set(own["encoding"])]
+        table(game, {ABLATIONS[name].capitalize(): only(tuned, name) for name in tried})
     table("parameters", {f"`{name}`": found for name, found in parameters.items()})
-    lean = sets["tuned"][sets["tuned"]["encoding"] == "lean"].groupby("shape")["cpu_seconds"]
-    samples = [
-        f"{shape} (n = {len(each)}, {duration(np.exp(np.log(each).mean()))})"
-        for shape, each in lean
-    ]
-    page.say(
-        "sample",
-        f"""The boards, with the geometric mean time of `lean` when tuned, are {listed(samples)}.
-        Each trial has {trials.attrs["time_limit"]:g} s, and {(trials["status"] != "ok").sum()} of
-        {len(trials):,} ran out. {load_warning(trials)}""",
+    page.table(
+        "refuted",
+        ["Boards", "Horizons below par", "Refuted with pairs", "Refuted without"],
+        refuted(sets["tuned"]),
     )
-    lead = f"""At our tuned parameters on both sides, `textbook` takes
-        {each_shape(only(tuned, "textbook"))}, as a multiple of `lean`'s CPU time."""
+    lean = sets["tuned"][sets["tuned"]["encoding"] == "lean"].groupby("shape")["cpu_seconds"]
+    samples = [[shape, len(each), duration(np.exp(np.log(each).mean()))] for shape, each in lean]
+    page.table("sample", ["Boards", "Sample", "Time of `lean`"], samples)
+    page.say(
+        "limit",
+        f"""Each trial may use {trials.attrs["cpu_limit"]:g} s of CPU time, and
+        {(trials["status"] != "ok").sum()} of the {len(trials):,} trials ran out.""",
+    )
+    lead = f"""CP-SAT takes {multiple(only(tuned, "textbook"))} as long on the textbook encoding as
+        on our default, the lean one."""
     page.say(
         "answer",
-        f"**{lead}** `integer` takes {each_shape(only(tuned, 'integer'))}.",
-        f"""With CP-SAT's default parameters on both sides, `textbook` takes
-        {each_shape(only(default, "textbook"))}. The defaults alone multiply `lean`'s time by
-        {each_shape(parameters["lean"])}.""",
-        " ".join(worth(idea, only(tuned, f"no-{idea}")) for idea in IDEAS),
+        f"""**{lead}** On the integer encoding it takes {multiple(only(tuned, "integer"))} as long.
+        With CP-SAT's own parameters in place of ours, the textbook encoding takes
+        {multiple(only(default, "textbook"))} as long as the lean one. Each range runs over the
+        kinds of board tried, and the tables below give the intervals.""",
+        "The lean encoding rests on six ideas, and we left out each in turn.",
+        *(f"- {worth(idea, only(tuned, f'no-{idea}'))}" for idea in IDEAS),
     )
     page.picture("encodings", "Each encoding's CPU time over the lean one's", figure(tuned))
     return " ".join(lead.split())
+
+
+def shape_of(trial):
+    """The kind of a trial's board, in words."""
+    if trial.game == "blackbox":
+        return f"{times(trial.size)} boxes with {trial.atoms} atoms"
+    par = trial.asked_par.replace("-", " to ")
+    return f"{times(trial.size)} chambers with {trial.particles:.0f} particles at par {par}"
 
 
 def compared(trials, column, baseline):
@@ -85,29 +104,41 @@ def cell(found, shape):
     return MISSING
 
 
-def each_shape(found):
-    """The ratios of some rows, in a sentence."""
-    return listed(
-        f"{ratio(row)} on {row.shape}" + (" (cut short by the limit)" if row.timeouts else "")
-        for row in found.itertuples()
+def refuted(trials):
+    """For the chambers tried without pairs, the horizons that never reached the solver."""
+    solved = trials[trials["status"] == "ok"].pivot(
+        index=["shape", "number"],
+        columns="encoding",
+        values=["par", "stat_horizons_refuted_beforehand"],
     )
+    columns = [("par", "lean")]
+    columns += [("stat_horizons_refuted_beforehand", name) for name in ("lean", "no-pairs")]
+    totals = solved[columns].dropna().groupby("shape", observed=True).sum()
+    return [[shape, *map(int, counts)] for shape, *counts in totals.itertuples()]
+
+
+def multiple(found):
+    """From the least of some rows' ratios to the greatest."""
+    return f"{span(found['ratio'], lambda value: f'{value:.1f}')} times"
 
 
 def worth(idea, found):
-    """What leaving an idea out is shown to do."""
-    effects = {1: "costs time", -1: "saves time", 0: "has no clear effect"}
-    shapes = {
-        text: [row.shape for row in found.itertuples() if side(row) == sign]
-        for sign, text in effects.items()
-    }
-    parts = [f"{text} on {listed(some)}" for text, some in shapes.items() if some]
-    return f"Leaving out *{idea}* {'; it '.join(parts)}."
+    """What an idea is shown to do."""
+    shapes = {sign: [row for row in found.itertuples() if side(row) == sign] for sign in (1, -1, 0)}
+    said = []
+    for sign, effect in ((1, "faster"), (-1, "slower")):
+        if rows := shapes[sign]:
+            gains = (f"{row.ratio**sign:.1f} times {effect} on {row.shape}" for row in rows)
+            said.append(f"makes the solve {listed(gains)}")
+    if rows := shapes[0]:
+        said.append(f"has no clear effect on {listed(row.shape for row in rows)}")
+    return f"{IDEAS[idea]} (`{idea}`) {'. It '.join(said)}."
 
 
 def figure(tuned):
     """A panel for each shape."""
     shapes = list(tuned.groupby("shape", observed=True, sort=False))
-    whole, axes = panels(len(shapes), height=1.9, across=1, same=False)
+    whole, axes = panels(len(shapes), height=1.6, across=1, same=False)
     for panel, (shape, rows) in zip(axes, shapes, strict=True):
         ratio_dots(panel, rows, [ABLATIONS.get(name, name) for name in rows["configuration"]])
         panel.set_title(shape)
