@@ -34,29 +34,28 @@ def anneal(
 
 def toward_grade(
     wanted: str,
-    board: B,
-    rating: Rating,
+    first: tuple[B, Rating],
     neighbour: Callable[[B], tuple[B, Rating] | None],
     heat: float,
     rng: Random,
-) -> Iterator[tuple[B, Rating]]:
-    """Raise or lower a board's score until it has a grade. Yields the board after every step."""
+    may_go_on: Callable[[], bool],
+) -> tuple[B, Rating]:
+    """Raise or lower a board's score until it has a grade, and never past that grade."""
 
     def lacking(rating: Rating) -> int:
         return GRADES.index(wanted) - GRADES.index(rating.grade)
 
-    upward = 1 if lacking(rating) > 0 else -1
-
-    def step(pair: tuple[B, Rating], least: float) -> tuple[tuple[B, Rating], float] | None:
-        after = neighbour(pair[0])
+    def step(now: tuple[B, Rating], least: float) -> tuple[tuple[B, Rating], float] | None:
+        after = neighbour(now[0])
         if after is None or lacking(after[1]) * upward < 0:
             return None
         return after, upward * after[1].score
 
-    for pair, _ in anneal((board, rating), upward * rating.score, step, heat, rng):
-        yield pair
-        if pair[1].grade == wanted:
-            return
+    now, upward = first, 1 if lacking(first[1]) > 0 else -1
+    steps = anneal(first, upward * first[1].score, step, heat, rng)
+    while lacking(now[1]) and may_go_on():
+        now, _ = next(steps)
+    return now
 
 
 def nearness(rating: Rating, wanted: str) -> tuple[float, str] | None:

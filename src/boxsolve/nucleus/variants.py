@@ -7,7 +7,7 @@ Blocking and winning are still each implementation's own.
 from collections.abc import Callable, Iterable
 from itertools import product
 from operator import index
-from typing import Protocol
+from typing import Any
 
 from boxsolve.core.cells import Cell, cell_name
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
@@ -56,12 +56,7 @@ def tabulate(name: str, chamber: object, cells: Iterable[Cell], emitters: Iterab
     return aims
 
 
-class _Ringed(Protocol):
-    @property
-    def rings(self) -> tuple[Cell, ...]: ...
-
-
-def _rings_hold(chamber: _Ringed, cell: Cell, charge: str, emitter: Cell) -> Cell:
+def _rings_hold(chamber: Any, cell: Cell, charge: str, emitter: Cell) -> Cell:
     """A particle that stands on a ring stays there."""
     down, across = emitter[0] - cell[0], emitter[1] - cell[1]
     return cell if cell in chamber.rings else _step(cell, charge, emitter, abs(down) > abs(across))

@@ -67,9 +67,9 @@ def search(requirements: BoxRequirements, rng: Random, allowance: Allowance, bat
     finished = work.finished(work.repairer.repaired(random_layout(requirements.shape, rng)))
     if not isinstance(finished, str) and (rating := finished.rating):
         until, [wanted] = work.effort + _EFFORT_A_REGRADING, requirements.grades
-        steps = toward_grade(wanted, finished, rating, work.neighbour, _HEAT, rng)
-        while rating.grade != wanted and work.effort < until:
-            finished, rating = next(steps)
+        finished, rating = toward_grade(
+            wanted, (finished, rating), work.neighbour, _HEAT, rng, lambda: work.effort < until
+        )
         batch.nearest = nearness(rating, wanted)
     batch.outcomes.append(work.judged(finished))
     batch.effort = work.effort

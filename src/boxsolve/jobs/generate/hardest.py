@@ -33,7 +33,7 @@ _MOST_ROUNDS_WITHOUT_GAIN = 12
 
 
 class _SearchOptions(TypedDict, total=False):
-    by: Annotated[str | None, Flag("par (Nucleus only, and its default) or score.", "MEASURE")]
+    by: Annotated[str | None, Flag("Raise score, or par (the default for Nucleus).", "MEASURE")]
     time_limit: Annotated[
         float | None,
         Flag(

@@ -78,6 +78,7 @@ class Loop:
         self._needed, self._wanted = needed, wanted
         self._made: Quotas = Counter()
         self._batches_taken: Counter[bool] = Counter()
+        self._wait: _Wait
         self.stopped: str | None = None
         """Why the puzzles ended early, if they did."""
         self.repeatable = True

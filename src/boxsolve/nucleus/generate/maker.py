@@ -198,10 +198,14 @@ class _Work:
                 return None
             return after, self.graded(self.boards.chamber(*after))
 
-        until, pair = self.effort + _EFFORT_A_REPAIR, (board, par)
-        rating = self.graded(self.boards.chamber(board, par))
-        steps = toward_grade(wanted, pair, rating, step, rating.score / 50, self.rng)
-        while rating.grade != wanted and self.effort < until:
-            pair, rating = next(steps)
+        until, rating = self.effort + _EFFORT_A_REPAIR, self.graded(self.boards.chamber(board, par))
+        pair, rating = toward_grade(
+            wanted,
+            ((board, par), rating),
+            step,
+            rating.score / 50,
+            self.rng,
+            lambda: self.effort < until,
+        )
         self.batch.nearest = nearness(rating, wanted)
         return self.judged(*pair, rating)
