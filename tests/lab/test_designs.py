@@ -198,7 +198,6 @@ def test_a_runs_table_joins_that_of_grades_and_of_results(pack, tmp_path):
     solved = boxsolve.results_table([boxsolve.solve(BOX, engine="reference")])
     joined = ran.merge(solved, on="id").merge(boxsolve.grade_table([BOX]), on="id")
     assert list(joined["id"]) == [BOX.id]
-    assert "puzzle_id" not in joined
     shared = ["id", "game", "name", "verdict"]
     assert len(ran.merge(solved, on=shared).merge(boxsolve.grade_table([BOX]), on=shared)) == 1
 

@@ -42,7 +42,7 @@ def test_an_old_run_is_read_whole_and_left_as_it_is(old):
     assert (table["verdict"] == "unknown").sum() == 5
     for row in table[table["verdict"] != "unknown"].itertuples():
         puzzle = boxsolve.loads(row.puzzle)
-        assert puzzle.id == row.id
+        assert puzzle.id == row.id == row.puzzle_id
         assert boxsolve.solve(puzzle, engine="reference").verdict == row.verdict
     assert list(table["emitters_block"].dropna()) == [False, True, False, True, False, False]
     assert boxsolve.run(old / "spec.toml", old, dry_run=True).kept == 14

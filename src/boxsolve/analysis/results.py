@@ -33,9 +33,9 @@ from boxsolve.lab.store import Store, reading
 from boxsolve.lab.tasks import from_grading, from_result, is_grading
 
 _TRIALS = """
-    SELECT puzzle_id AS id, boards.name, source, number, board_id, draws, traits_json,
-        configuration, repeat, status, verdict, seconds, cpu_seconds, findings_json,
-        statistics_json, message, host, session, started,
+    SELECT puzzle_id AS id, puzzle_id, boards.name, source, number, board_id, draws,
+        traits_json, configuration, repeat, status, verdict, seconds, cpu_seconds,
+        findings_json, statistics_json, message, host, session, started,
         coalesce(trials.puzzle_json, boards.puzzle_json) AS puzzle
     FROM trials LEFT JOIN boards USING (source, number) JOIN sessions ON sessions.id = session
     ORDER BY source, number, configuration, repeat
@@ -44,7 +44,7 @@ _MEANING = ("task", "seed", "time_limit", "cpu_limit", "memory_limit")
 _MEASURED = ("repeat", "status", "verdict", "seconds", "cpu_seconds")
 _LAST = (
     *("disputed", "unsound", "message", "time_limit", "cpu_limit", "task_options"),
-    *("host", "session", "started", "puzzle"),
+    *("host", "session", "started", "puzzle_id", "puzzle"),
 )
 _ASKED_COLUMNS = {"par": "asked_par"}
 """Shape options whose own names are those of findings."""
@@ -121,7 +121,8 @@ def results_table(results: Iterable[Result | Grading]) -> pd.DataFrame:
             {"id": puzzle.id, "name": puzzle.name, "game": puzzle.game}
             | {"rows": puzzle.rows, "cols": puzzle.cols, **traits(puzzle)}
             | {"verdict": found.verdict, "seconds": found.seconds, **found.findings}
-            | {"stat": dict(found.statistics), "message": found.message, "puzzle": dumps(puzzle)}
+            | {"stat": dict(found.statistics), "message": found.message}
+            | {"puzzle_id": puzzle.id, "puzzle": dumps(puzzle)}
         )
     columns = _spread(rows) or {key: [] for key in ("id", "name", "verdict", "seconds")}
     order = sorted(columns, key=lambda name: name in _LAST)
