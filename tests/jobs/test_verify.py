@@ -1,5 +1,6 @@
 """What `verify` counts as a second opinion, and where it finds one."""
 
+import json
 import random
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from boxsolve.blackbox import verify as policy
 from boxsolve.blackbox.models import table
 from boxsolve.games import game_named
 from boxsolve.jobs.engines import load_engine, register_solver
+from boxsolve.jobs.load import to_json
 from boxsolve.nucleus.engines import confirmation
 from boxsolve.nucleus.models.one_pulse import OnePulse
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
@@ -184,7 +186,7 @@ def test_a_rival_near_the_key_settles_a_box_that_no_engine_solves(without):
 def test_the_one_layout_of_an_engine_that_gave_up_joins_another(without, monkeypatch, keyed):
     one, other = boxsolve.solve(SHIELDED).solutions
     without(SHIELDED, "sat")
-    monkeypatch.setattr(policy, "near_rivals", lambda *_: ())
+    monkeypatch.setattr(policy, "key_and_rival", lambda *_: None)
     for name, layout in (("cpsat", one), ("search", one if keyed else other)):
         answer = BoxAnswer((layout,), stopped="tired")
         monkeypatch.setitem(game_named("blackbox").engines.loaded, name, lambda *_, a=answer: a)
@@ -202,3 +204,19 @@ def test_a_models_two_solutions_need_only_their_replay():
 
 def test_an_engine_without_an_encoding_says_so():
     assert "uses no encoding" in boxsolve.solve(BOX, engine="search", encoding="textbook").notes[0]
+
+
+def test_a_verdict_that_rests_on_a_users_engine_alone_names_it(monkeypatch):
+    monkeypatch.setattr(game_named("nucleus").engines, "registered", {})
+    answer = ChamberAnswer("DDDCB", complete=True, engine="search")
+    boxsolve.register_engine("nucleus", "mine", lambda *_: answer)
+    note = "this verdict rests only on the word of the registered engine 'mine'"
+    assert boxsolve.solve(CHAMBER, engine="mine").notes == (note,)
+    assert note not in boxsolve.verify(CHAMBER, engines=["mine", "cpsat"]).notes
+
+
+@pytest.mark.parametrize("word", ["TBD", "idea"])
+def test_a_word_is_no_plan(word):
+    text = json.dumps(to_json(CHAMBER) | {"solution": word})
+    with pytest.warns(boxsolve.InputWarning, match="cannot be checked"):
+        assert boxsolve.verify(boxsolve.loads(text)).verdict == "fair"

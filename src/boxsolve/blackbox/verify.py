@@ -1,27 +1,22 @@
 """`verify` for a box: find its solutions, have a second implementation confirm them, and judge."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from math import inf
 
-from boxsolve.blackbox.engines.rivals import near_rivals, require_accepted
+from boxsolve.blackbox.engines.rivals import accepted, key_and_rival
 from boxsolve.blackbox.engines.table import ENGINES
-from boxsolve.blackbox.judge import HINT_SECONDS, conclude, fits, note_the_other_rule
+from boxsolve.blackbox.judge import conclude, fits, note_the_other_rule
 from boxsolve.blackbox.models.table import ENCODINGS
 from boxsolve.blackbox.ports import Layout
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxAnswer, BoxResult
 from boxsolve.core.engine import Settings
 from boxsolve.core.engines import SIMULATOR
-from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.errors import Disagreement
 from boxsolve.core.judging import Attempts, Claim, Turn, disputed, undecided
-from boxsolve.core.limits import Allowance
-from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
-from boxsolve.solvers.run import SolverRun
 
 _CPSAT = Turn("cpsat", share=1 / 2)
 # The search is either quick or hopeless, so it is not kept waiting for until all else has failed.
@@ -50,9 +45,11 @@ def verify(box: Box, settings: Settings, engines: Sequence[str] = ()) -> BoxResu
         return disputed(undecided(BoxResult, box, attempts.made), bug)
     result = conclude(box, attempts.made, needed=1 if engines else 2)
     if result.verdict is Verdict.IMPOSSIBLE:
+        from boxsolve.blackbox.engines.conflict import find_the_slip  # which loads CaDiCaL
+
         allowance = attempts.allowance()
         note_the_other_rule(result, allowance)
-        _find_the_slip(result, allowance)
+        find_the_slip(result, allowance)
     attempts.describe_backing(result, engines)
     return result
 
@@ -60,7 +57,7 @@ def verify(box: Box, settings: Settings, engines: Sequence[str] = ()) -> BoxResu
 def _find(box: Box, attempts: Attempts[BoxAnswer]) -> None:
     """Try engines until one has finished, or two solutions are in hand."""
     if box.atoms is not None and len(box.atoms) > _MOST_ATOMS_SOLVED_AT_ONCE:
-        attempts.prove(_REPLAY, partial(_rival_near, box.atoms))
+        attempts.prove(_REPLAY, partial(key_and_rival, box.atoms))
     for turn in (_CPSAT, _QUICK_SEARCH, _LEAN, _TEXTBOOK, _LONG_SEARCH):
         if attempts.finished or _two_solutions(box, attempts):
             return
@@ -96,7 +93,7 @@ def _confirm_both(pair: tuple[Layout, ...], attempts: Attempts[BoxAnswer]) -> No
         # An encoding that keeps only one solution is right to reject any other.
         keeps_all = ENCODINGS.named(attempts.settings.encoding).keeps == "all"
         turn = Turn("cpsat", share=1.0, seconds=20.0, encoding=None if keeps_all else "lean")
-        attempts.prove(turn, partial(_accepted, pair))
+        attempts.prove(turn, partial(accepted, pair))
 
 
 def _two_solutions(box: Box, attempts: Attempts[BoxAnswer]) -> tuple[Layout, ...]:
@@ -108,37 +105,3 @@ def _two_solutions(box: Box, attempts: Attempts[BoxAnswer]) -> tuple[Layout, ...
         found.add(tuple(sorted(box.atoms)))
     right = tuple(layout for layout in sorted(found) if fits(box, layout))
     return right[:2] if len(right) > 1 else ()
-
-
-def _rival_near(key: Layout, box: Box, settings: Settings) -> Claim[BoxAnswer] | None:
-    for rival in islice(near_rivals(box, key, settings.allowance()), 1):
-        proved = "that the key and a layout one step from it both give the table"
-        return Claim(BoxAnswer((key, rival)), SIMULATOR, proved)
-    return None
-
-
-def _accepted(pair: tuple[Layout, ...], box: Box, settings: Settings) -> Claim[BoxAnswer]:
-    run = SolverRun("cpsat", settings)
-    require_accepted(run, box, pair, settings)
-    implementation = ENCODINGS.named(settings.encoding).implementation
-    return Claim(run.signed(BoxAnswer(pair)), implementation, "that its model accepts both layouts")
-
-
-def _find_the_slip(result: BoxResult, allowance: Allowance) -> None:
-    """Name the ports of an impossible box that contradict each other, and a count that fits."""
-    from boxsolve.blackbox.engines.conflict import conflicts, fitting_count
-
-    try:
-        for conflict in conflicts(result.puzzle, allowance):
-            result.conflict = conflict
-    except LimitReached as limit:
-        result.notes += (f"the contradicting ports were not fully narrowed down: {limit}",)
-    except Disagreement as bug:
-        result.verdict = Verdict.DISAGREEMENT
-        result.notes += (str(bug),)
-    else:
-        with suppress(LimitReached):
-            short = Allowance(min(allowance.seconds_left, HINT_SECONDS))
-            if (count := fitting_count(result.puzzle, short)) is not None:
-                atoms = counted(count, "atom")
-                result.notes += (f"the whole table fits {atoms}, so the count may be the slip",)

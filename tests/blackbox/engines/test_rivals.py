@@ -5,9 +5,8 @@ import pytest
 
 import boxsolve
 from boxsolve import Disagreement, Settings
-from boxsolve.blackbox.engines.rivals import near_rivals, require_accepted
+from boxsolve.blackbox.engines.rivals import accepted, near_rivals
 from boxsolve.core.limits import Allowance
-from boxsolve.solvers.run import SolverRun
 from tests.samples import BOX, SHIELDED, random_box
 
 
@@ -38,4 +37,4 @@ def test_a_wrong_key_has_no_rivals():
 def test_the_model_rejects_a_layout_that_does_not_give_the_table():
     layouts = [BOX.atoms, ((1, 1), (2, 4), (4, 3))]
     with pytest.raises(Disagreement, match="r1c1 r2c4 r4c3"):
-        require_accepted(SolverRun("cpsat", Settings()), BOX, layouts, Settings())
+        accepted(tuple(layouts), BOX, Settings())

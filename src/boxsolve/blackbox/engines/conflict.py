@@ -1,16 +1,38 @@
 """Finding the slip in an impossible table: ports that contradict each other, or the atom count."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from boxsolve.blackbox.judge import HINT_SECONDS
 from boxsolve.blackbox.models.lean import encode, encode_switched
 from boxsolve.blackbox.ports import Port
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.core.errors import Disagreement
+from boxsolve.blackbox.results import BoxResult
+from boxsolve.core.errors import Disagreement, LimitReached
+from boxsolve.core.judging import disputed
 from boxsolve.core.limits import Allowance
+from boxsolve.core.terminal import counted
 from boxsolve.solvers.sat import Sat
 
 _MOST_MISCOUNTED = 3
+
+
+def find_the_slip(result: BoxResult, allowance: Allowance) -> None:
+    """Name the ports of an impossible box that contradict each other, and a count that fits."""
+    try:
+        for conflict in conflicts(result.puzzle, allowance):
+            result.conflict = conflict
+    except LimitReached as limit:
+        result.notes += (f"the contradicting ports were not fully narrowed down: {limit}",)
+    except Disagreement as bug:
+        disputed(result, bug)
+    else:
+        with suppress(LimitReached):
+            short = Allowance(min(allowance.seconds_left, HINT_SECONDS))
+            if (count := fitting_count(result.puzzle, short)) is not None:
+                atoms = counted(count, "atom")
+                result.notes += (f"the whole table fits {atoms}, so the count may be the slip",)
 
 
 def conflicts(box: Box, allowance: Allowance) -> Iterator[tuple[Port, ...]]:

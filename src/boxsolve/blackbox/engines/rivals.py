@@ -8,12 +8,23 @@ from boxsolve.blackbox.judge import fits
 from boxsolve.blackbox.models.table import ENCODINGS
 from boxsolve.blackbox.ports import Layout, Port
 from boxsolve.blackbox.puzzle import Box
+from boxsolve.blackbox.results import BoxAnswer
 from boxsolve.blackbox.rules import fire
 from boxsolve.core.cells import Cell, all_cells, cell_names
 from boxsolve.core.engine import Settings
+from boxsolve.core.engines import SIMULATOR
 from boxsolve.core.errors import Disagreement
+from boxsolve.core.judging import Claim
 from boxsolve.core.limits import Allowance
 from boxsolve.solvers.run import SolverRun
+
+
+def key_and_rival(key: Layout, box: Box, settings: Settings) -> Claim[BoxAnswer] | None:
+    """The key and a solution one step from it, if there is one."""
+    for rival in near_rivals(box, key, settings.allowance()):
+        proved = "that the key and a layout one step from it both give the table"
+        return Claim(BoxAnswer((key, rival)), SIMULATOR, proved)
+    return None
 
 
 def near_rivals(box: Box, key: Layout, allowance: Allowance) -> Iterator[Layout]:
@@ -52,11 +63,10 @@ def near_rivals(box: Box, key: Layout, allowance: Allowance) -> Iterator[Layout]
                     yield tuple(sorted(rest | {cell}))
 
 
-def require_accepted(
-    run: SolverRun, box: Box, layouts: Iterable[Layout], settings: Settings
-) -> None:
-    """Raise `Disagreement` unless the constraint model, given each layout, finds the table."""
-    encoded = ENCODINGS.named(settings.encoding).encode(box, run.allowance)
+def accepted(layouts: tuple[Layout, ...], box: Box, settings: Settings) -> Claim[BoxAnswer]:
+    """Raise `Disagreement` unless CP-SAT's model, given each layout, finds the table."""
+    run, encoding = SolverRun("cpsat", settings), ENCODINGS.named(settings.encoding)
+    encoded = encoding.encode(box, run.allowance)
     chosen = {layout: encoded.formula.variable() for layout in layouts}
     for layout, choice in chosen.items():
         for literal in encoded.excluding(layout):
@@ -66,3 +76,5 @@ def require_accepted(
         run.solver.add([choice])
         if not run.solver.solve(run.allowance):
             raise Disagreement(f"cpsat rejects a solution that replays: {cell_names(layout)}")
+    proved = "that its model accepts both layouts"
+    return Claim(run.signed(BoxAnswer(layouts)), encoding.implementation, proved)

@@ -222,7 +222,7 @@ def _expand(
             row = np.uint64(count)
             states[row, _LOW], states[row, _HIGH], states[row, _WAYS] = low, high, 0
             states[row, _ORIGIN] = parent << 4 | emitter
-            new = np.int64(known == 0)
+            new = int(known == 0)
             known = table[np.uint64(slot)] = known | count & -new
             count += new
             row = np.uint64(known)
