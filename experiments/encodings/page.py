@@ -74,7 +74,7 @@ def write(page, trials):
         "The lean encoding rests on six ideas, and we left out each in turn.",
         *(f"- {worth(idea, only(tuned, f'no-{idea}'))}" for idea in IDEAS),
     )
-    page.picture("encodings", "Each encoding's CPU time over the lean one's", figure(tuned))
+    page.picture("encodings", "Each encoding's CPU time over the lean one's", figure(tuned, order))
     return " ".join(lead.split())
 
 
@@ -135,9 +135,9 @@ def worth(idea, found):
     return f"{IDEAS[idea]} (`{idea}`) {'. It '.join(said)}."
 
 
-def figure(tuned):
+def figure(tuned, order):
     """A panel for each shape."""
-    shapes = list(tuned.groupby("shape", observed=True, sort=False))
+    shapes = [(shape, rows) for shape in order if len(rows := tuned[tuned["shape"] == shape])]
     whole, axes = panels(len(shapes), height=1.6, across=1, same=False)
     for panel, (shape, rows) in zip(axes, shapes, strict=True):
         ratio_dots(panel, rows, [ABLATIONS.get(name, name) for name in rows["configuration"]])

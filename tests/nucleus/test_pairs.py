@@ -6,7 +6,7 @@ from itertools import permutations
 
 import pytest
 
-from boxsolve import Chamber, Settings
+from boxsolve import Chamber, Settings, export, generate
 from boxsolve.core.limits import Allowance
 from boxsolve.nucleus.engines.constraints import solve_on
 from boxsolve.nucleus.models import lean, pairs
@@ -109,3 +109,10 @@ def test_their_work_is_counted_the_same_on_every_run():
         for without in ([], [], ["pairs"])
     )
     assert first == again > none == 0
+
+
+def test_an_outside_solver_is_left_the_work_of_confirming_par():
+    chamber = next(iter(generate("nucleus", preset="medium", par=12, seed=1, jobs=1)))
+    assert "nothing to check" in export(chamber, to="dimacs", horizon=11)
+    rival = export(chamber, to="dimacs", rival=True)
+    assert "nothing to check" not in rival and "\n-1 0\n" not in rival

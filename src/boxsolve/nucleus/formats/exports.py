@@ -18,6 +18,11 @@ from boxsolve.nucleus.results import ChamberResult
 from boxsolve.solvers.formula import TRUE
 from boxsolve.solvers.formula_files import Question, vouched
 
+_NOTHING_TO_SOLVE = (
+    "The encoding refuted this horizon beforehand, so a solver has nothing to check. "
+    "--encoding textbook leaves it all the work."
+)
+
 
 def answered(chamber: Chamber, job: Conversion) -> Chamber:
     """The chamber with its par, and a shortest plan. Any that it states already is kept."""
@@ -50,10 +55,13 @@ def question(chamber: Chamber, job: Conversion) -> Question:
         return certificate(chamber, result.plan, job)
     meaning, horizon = _asked(result, job)
     encoding = ENCODINGS.named(job.settings.encoding)
-    encoder = encoding.encode(chamber.without_key())
+    # The tables of pairs would refute the horizon themselves, and leave a solver nothing to check.
+    without = {"without": ["pairs"]} if job.rival and "pairs" in encoding.ideas else {}
+    encoder = encoding.encode(chamber.without_key(), **without)
     encoded = encoder.encode(horizon, exactly=False, allowance=job.allowance)
     comments = [
         *vouched(encoding, meaning),
+        *([_NOTHING_TO_SOLVE] if encoded.formula.refuted else []),
         "fire_3_B is true when pulse 3 fires B. A shorter plan fires nothing in its last pulses.",
         "at_3_1_r2c4 is true when, after pulse 3, particle 1 is in row 2, column 4.",
         "A place that is certain or out of reach has no variable.",
