@@ -201,6 +201,5 @@ def test_a_study_uses_only_the_public_api(study):
     folders = [pages.ROOT / "experiments" / name for name in (study, "studies")]
     for path in [path for folder in folders for path in folder.glob("*.py")]:
         imported = set(re.findall(r"(?:from|import) boxsolve\.(\S+)", path.read_text()))
-        # The study of tips measures the very rules that `grade` uses. That of difficulty needs only
-        # the grade of some 100,000 boxes, and all their measures would cost eight times as much.
-        assert imported <= {"plots", "stats", "blackbox.grade.tips", "jobs.grade"}, path
+        # The study of tips measures the very rules that `grade` uses.
+        assert imported <= {"plots", "stats", "blackbox.grade.tips"}, path

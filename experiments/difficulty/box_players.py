@@ -9,7 +9,6 @@ from random import Random
 from statistics import fmean
 
 import boxsolve
-from boxsolve.jobs.grade import rate
 
 INWARD = {"top": 1, "right": -1j, "bottom": -1, "left": 1j}
 HIT = "H"
@@ -20,23 +19,18 @@ GAMES = 2
 
 def players(trial):
     """A box's grade and score, and each player's mean trouble with it."""
-    box, rng, allowance = trial.puzzle, Random(trial.seed), trial.settings.allowance()
+    box, rng = trial.puzzle, Random(trial.seed)
     if wanted := trial.options["draw_until"]:
-        box = next(each for each in others_like(box, rng) if rate(each, allowance).grade == wanted)
-    found = rate(box, allowance)._asdict() | {"played": str(box.atoms)}
+        shape = {"size": (box.rows, box.cols), "atoms": box.most_atoms}
+        [box] = boxsolve.generate(
+            "blackbox", grade=wanted, uniform=True, seed=rng.getrandbits(63), **shape
+        )
+    grading = boxsolve.grade(box)
+    found = {"grade": grading.grade, "score": grading.score, "played": str(box.atoms)}
     found["unfired"] = int(len(box.table) < 2 * (box.rows + box.cols))
     for player in (router, counter):
         found[player.__name__] = fmean(player(box.without_key(), rng) for _ in range(GAMES))
     return found
-
-
-def others_like(box, rng):
-    """Uniformly random unique boxes of this size and number of atoms, with every ray fired."""
-    cells = list(product(range(1, box.rows + 1), range(1, box.cols + 1)))
-    while True:
-        other = boxsolve.Box.from_atoms(box.rows, box.cols, rng.sample(cells, len(box.atoms)))
-        if boxsolve.solve(other, engine="search").verdict.fit:
-            yield other
 
 
 class Table:
