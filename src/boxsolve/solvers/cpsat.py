@@ -5,8 +5,8 @@ than solving a hundred boxes.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from time import perf_counter, process_time
 from typing import TYPE_CHECKING
 
@@ -189,7 +189,8 @@ class CpSat:
         solver.add_log_callback(lines.append)
         began, began_on_cpu = perf_counter(), process_time()
         try:
-            response = watched(lambda: solver.solve(self._proto), solver.stop_search, allowance)
+            solve: Callable[[], CpSolverResponse] = partial(solver.solve, self._proto)
+            response = watched(solve, solver.stop_search, allowance)
         finally:
             self.statistics["solve_seconds"] += perf_counter() - began
             self.statistics["solve_cpu_seconds"] += process_time() - began_on_cpu

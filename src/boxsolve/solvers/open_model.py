@@ -43,7 +43,8 @@ class OpenModel(cp_model.CpModel):
     def proto(self) -> CpModelProto:
         """The whole model."""
         self.complete()
-        return self.model_proto
+        proto: CpModelProto = self.model_proto
+        return proto
 
     def complete(self) -> None:
         """Write the formula's clauses and counts into the model."""

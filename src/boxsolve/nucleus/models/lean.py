@@ -181,7 +181,7 @@ class Encoder:
         for one, other in permutations(range(len(places)), 2):
             heres, theres = list(places[one].values()), list(places[other].values())
             by_here = table.of(one, other).swapaxes(0, 1)
-            for here, row, by_pulse in zip(heres, by_here.any(1).tolist(), by_here, strict=True):
+            for here, row, by_pulse in zip(heres, by_here.max(1).tolist(), by_here, strict=True):
                 if not all(row):
                     formula.add(-here, *compress(theres, row))
                 for fired, fewer in zip(fires, by_pulse.tolist(), strict=False):

@@ -246,5 +246,5 @@ class Pairs:
                 in_the_way = cells[:, None] == wish
                 if other < particle:
                     in_the_way |= self._wishes[other][cells] == wish
-                held |= (in_the_way & table.of(particle, other).any(0)[:, :, None]).any(1)
+                held |= (in_the_way & table.of(particle, other).max(0)[:, :, None]).any(1)
         return held
