@@ -10,7 +10,6 @@ from experiments.studies.page import MISSING
 
 FEWEST_PAIRS = 8
 """With fewer, a t interval leans too hard on the logarithms being normal."""
-LEAST_SHARE_OF_A_CORE = 0.9
 
 
 def figures(value):
@@ -58,12 +57,3 @@ def align(axes):
     ends = [end for panel in axes for end in panel.get_xlim()]
     for panel in axes:
         panel.set_xlim(min(ends), max(ends))
-
-
-def load_warning(trials):
-    """A sentence if the trials had to share their cores, or nothing."""
-    busy = trials["cpu_seconds"].sum() / trials["seconds"].sum()
-    if busy >= LEAST_SHARE_OF_A_CORE:
-        return ""
-    return f"""**The machine was not idle:** a trial had {busy:.0%} of a core on average, so the
-        limit, which is on wall time, came early."""

@@ -16,11 +16,10 @@ from boxsolve.cli.console import emit, say
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.cli.options import Inputs, Jobs, Json
 from boxsolve.cli.verdicts import drawn, title
-from boxsolve.core.arguments import page_path
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.explaining import Explanation, Hint
-from boxsolve.core.files import replacing
+from boxsolve.core.files import page_path, replacing
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.terminal import aligned, harmless, paint
 from boxsolve.jobs import explain as explaining

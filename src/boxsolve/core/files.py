@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from itertools import count
 from pathlib import Path
 
-from boxsolve.core.errors import InvalidInput
+from boxsolve.core.errors import InvalidInput, quoted
 
 Destination = str | os.PathLike[str]
 
@@ -90,6 +90,20 @@ def back_up(path: Destination) -> Path:
     with replacing(backup) as scratch:
         shutil.copy2(path, scratch)
     return backup
+
+
+def suffix_of(path: Destination) -> str:
+    """How the name of a file to be written ends, in lower case."""
+    if not isinstance(path, str | os.PathLike):
+        raise InvalidInput(f"expected the name of a file to write, not {quoted(path)}")
+    return Path(path).suffix.lower()
+
+
+def page_path(path: Destination) -> Path:
+    """A web page's path. Asking for the suffix keeps a slip from overwriting a pack."""
+    if suffix_of(path) not in (".html", ".htm"):
+        raise InvalidInput("this is to be a web page, so its name must end in .html", str(path))
+    return Path(path)
 
 
 def in_its_folder(path: Path) -> Path:

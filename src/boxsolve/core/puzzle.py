@@ -1,9 +1,9 @@
 """What a puzzle of any game offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
-from types import MappingProxyType
+from types import Iterable, Iterator, MappingProxyType
 from typing import Any, ClassVar, Self
 
 from boxsolve.core.cells import Symmetry
@@ -71,3 +71,10 @@ def require_puzzle(value: object) -> Puzzle:
     if not isinstance(value, Puzzle):
         raise InvalidInput(f"expected a puzzle, such as `load` returns, not {quoted(value)}")
     return value
+
+
+def one_or_many(puzzles: Puzzle | Iterable[Puzzle]) -> Iterator[Puzzle]:
+    """Each puzzle given. A file's name or a dict is refused whole, not letter by letter."""
+    if isinstance(puzzles, Iterable) and not isinstance(puzzles, str | bytes | Mapping):
+        return map(require_puzzle, puzzles)
+    return iter([require_puzzle(puzzles)])

@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.core.arguments import one_or_many
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.grading import GRADES, Grading, Rating
 from boxsolve.core.limits import Allowance, Progress, no_progress
 from boxsolve.core.options import Jobs
-from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.puzzle import Puzzle, one_or_many, require_puzzle
 from boxsolve.core.spreadsheet import write_csv
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map

@@ -6,10 +6,9 @@ from typing import Annotated
 
 from boxsolve.blackbox.probe.results import Probe
 from boxsolve.blackbox.puzzle import Box
-from boxsolve.core.arguments import suffix_of
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, not_one_of
-from boxsolve.core.files import replacing
+from boxsolve.core.files import replacing, suffix_of
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.options import Flag, MemoryLimit, TimeLimit
 from boxsolve.core.puzzle import Puzzle, require_puzzle

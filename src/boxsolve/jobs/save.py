@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from boxsolve.core.arguments import one_or_many
 from boxsolve.core.errors import InputWarning, InvalidInput
 from boxsolve.core.files import Destination, back_up, is_protected, replacing
-from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.puzzle import Puzzle, one_or_many, require_puzzle
 from boxsolve.core.terminal import counted
 from boxsolve.jobs.load import has_comments, records, to_json
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed

@@ -10,13 +10,12 @@ from typing import Annotated, Any, Unpack, cast, overload
 from boxsolve.blackbox import judge as boxes
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
-from boxsolve.core.arguments import one_or_many
 from boxsolve.core.engine import DEFAULT_ENCODING, Settings
 from boxsolve.core.engines import WITHOUT_ENCODING, Attempt
 from boxsolve.core.judging import undisputed
 from boxsolve.core.limits import Allowance
 from boxsolve.core.options import Flag, Jobs
-from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.puzzle import Puzzle, one_or_many, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map

@@ -8,13 +8,12 @@ from typing import Annotated, Unpack, cast, overload
 
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.results import BoxResult
-from boxsolve.core.arguments import one_or_many
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.exporting import File
 from boxsolve.core.files import Destination, in_its_folder
 from boxsolve.core.options import FOR_RESEARCHERS, Flag, Jobs
-from boxsolve.core.puzzle import Puzzle, require_puzzle
+from boxsolve.core.puzzle import Puzzle, one_or_many, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.validation import listed
 from boxsolve.core.workers import parallel_map

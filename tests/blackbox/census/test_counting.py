@@ -12,7 +12,6 @@ import boxsolve
 from boxsolve import Box, Disagreement, LimitReached
 from boxsolve.blackbox.census import counting as census_count
 from boxsolve.blackbox.census import grid as census_grid
-from boxsolve.blackbox.census import store as census_store
 from boxsolve.blackbox.rules import table_of
 from boxsolve.core.cells import all_cells
 from boxsolve.core.limits import GIGABYTE
@@ -108,7 +107,7 @@ def test_neither_jobs_nor_parts_change_the_result(monkeypatch, passes):
     assert passes == [True]
     assert census_of(5, 5, 4, 6, jobs=3) == whole
     passes.clear()
-    monkeypatch.setattr(census_store, "_KEYS_A_RUN", 3000)
+    monkeypatch.setattr("boxsolve.blackbox.census.counting._KEYS_A_RUN", 3000)
     monkeypatch.setattr(census_count, "_LEAST_KEYS_A_CALL", 1)
     assert census_of(5, 5, 4, 6, jobs=2, memory_limit=2 * LEAST_MEMORY) == whole
     assert len(passes) >= 3

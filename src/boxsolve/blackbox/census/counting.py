@@ -4,15 +4,18 @@ A part is a range of hashes, so twins are always in the same part. Each part tak
 layouts to gather its keys, and then one over those keys, in order, to compare their tables.
 """
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from math import ceil
 from threading import Event
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from boxsolve.blackbox.census import kernel as compiled
 from boxsolve.blackbox.census.grid import grid_of, scratch_for
@@ -28,7 +31,6 @@ from boxsolve.blackbox.census.space import (
     part_count,
     population,
 )
-from boxsolve.blackbox.census.store import KeyStore
 from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.blackbox.shapes import Shape
@@ -36,13 +38,70 @@ from boxsolve.core.cells import all_cells
 from boxsolve.core.census import CensusOptions, cut
 from boxsolve.core.errors import Disagreement, LimitReached
 from boxsolve.core.limits import GIGABYTE
-from boxsolve.core.threads import thread_map
 
 _KEY_BITS = 63
 _CALL_NANOSECONDS = 2 * 10**8
 _LEAST_KEYS_A_CALL = 1024
 _GATHERING_SHARE = 0.6
 """About how much of a part's time its first pass takes."""
+
+KeyArray = NDArray[Any]
+
+_KEYS_A_RUN = 2**22
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_ITEMS_AHEAD = 4
+
+
+class KeyStore:
+    """Distinct keys from 0 to 2^63 - 1, up to a fixed number of them.
+
+    They are sorted in short runs, since one great sort would use one core and be deaf to Ctrl-C.
+    """
+
+    def __init__(self, capacity: int) -> None:
+        self._capacity = capacity
+        self._runs: list[KeyArray] = []
+        self.size = 0
+
+    def clear(self) -> None:
+        """Forget every key, and give back the memory."""
+        self._runs, self.size = [], 0
+
+    def add(self, keys: KeyArray) -> bool:
+        """Keep the keys, if there is room for them all."""
+        if self.size + len(keys) > self._capacity:
+            return False
+        while len(keys):
+            used = self.size % _KEYS_A_RUN
+            if not used:
+                self._runs.append(np.empty(min(_KEYS_A_RUN, self._capacity - self.size), np.int64))
+            fitting, keys = keys[: _KEYS_A_RUN - used], keys[_KEYS_A_RUN - used :]
+            self._runs[-1][used : used + len(fitting)] = fitting
+            self.size += len(fitting)
+        return True
+
+    def sort(self, jobs: int) -> None:
+        """Get ready for `between`. No more keys may be added."""
+        if used := self.size % _KEYS_A_RUN:
+            self._runs[-1] = self._runs[-1][:used]
+        list(thread_map(np.ndarray.sort, self._runs, jobs))
+
+    def between(self, first: int, stop: int, most: int) -> Iterator[KeyArray]:
+        """The keys from `first` to before `stop`, in order, in blocks of at most `most`."""
+        ends = np.array([first - 1, stop - 1], np.int64)  # `stop` itself may be 2^63
+        pieces = [run[slice(*run.searchsorted(ends, side="right"))] for run in self._runs]
+        size = sum(map(len, pieces))
+        if size > most:
+            middle = (first + stop) // 2
+            yield from self.between(first, middle, most)
+            yield from self.between(middle, stop, most)
+        elif size:
+            block = np.concatenate(pieces)
+            block.sort()
+            yield block
 
 
 @dataclass
@@ -219,3 +278,22 @@ class _Count:
         # A part that did not fit is begun again, and the bar should not run backwards.
         self._done = max(self._done, round(share * self._layouts))
         self._request.progress(self._done, self._layouts)
+
+
+def thread_map(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Generator[R, None, None]:
+    """Like `map`, on `jobs` threads. Items are drawn only a little ahead of the results.
+
+    A thread cannot be killed, so closing the generator waits for the items under way. Each should
+    take a fraction of a second, and spend it in code that lets go of the GIL.
+    """
+    pool = ThreadPoolExecutor(jobs)
+    pending: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) >= jobs * _ITEMS_AHEAD:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -6,10 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, TypedDict
 
-from boxsolve.core.arguments import suffix_of
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
-from boxsolve.core.files import Destination
+from boxsolve.core.files import Destination, suffix_of
 from boxsolve.core.options import Flag
 from boxsolve.drawing.paper import GRIDS, INKS, paper_for
 from boxsolve.reading.decoding import MEGABYTE, read_text

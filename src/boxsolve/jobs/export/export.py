@@ -7,14 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, TypedDict, Unpack
 
-from boxsolve.core.arguments import one_or_many, suffix_of
 from boxsolve.core.engine import DEFAULT_ENCODING, Settings
 from boxsolve.core.errors import InputWarning, InvalidInput, not_one_of
 from boxsolve.core.exporting import Conversion
-from boxsolve.core.files import Destination
+from boxsolve.core.files import Destination, suffix_of
 from boxsolve.core.options import Flag
 from boxsolve.core.public_fields import Fields, field_names, fields_note
-from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.puzzle import Puzzle, one_or_many
 from boxsolve.core.terminal import counted
 from boxsolve.jobs.export import site
 from boxsolve.jobs.export.formats import (

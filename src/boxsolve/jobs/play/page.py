@@ -2,12 +2,14 @@
 
 import os
 import warnings
+from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, nullcontext
 from functools import partial
+from hashlib import sha256
+from importlib.resources import files
 from typing import Annotated, Literal, NamedTuple, TypedDict, Unpack
 
-from boxsolve.core.arguments import one_or_many, page_path
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import (
     Disagreement,
@@ -17,16 +19,16 @@ from boxsolve.core.errors import (
     not_one_of,
     quoted,
 )
-from boxsolve.core.files import replacing
+from boxsolve.core.files import page_path, replacing
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Progress, no_progress
 from boxsolve.core.options import Flag, Jobs, MemoryLimit, TimeLimit
 from boxsolve.core.public_fields import Fields, field_names, fields_note
-from boxsolve.core.puzzle import Puzzle
+from boxsolve.core.puzzle import Puzzle, one_or_many
+from boxsolve.core.templates import render
 from boxsolve.core.validation import puzzle_name, whole_number
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
 from boxsolve.games import GAMES
-from boxsolve.jobs.play.assembly import assemble
 from boxsolve.jobs.play.entries import Entry, entry_of, presets_of, size_of
 from boxsolve.jobs.solve import solve
 
@@ -34,6 +36,10 @@ _COUNT = 20
 # The same puzzles every time, so that a player finds their scores again.
 _SEED = 1
 _GENERATED = "With a game's name as INPUT"
+
+_ASSETS = files("boxsolve.jobs.play") / "assets"
+_STYLES = ("theme.css", "layout.css", "wide.css", "dialogs.css")
+_SCRIPTS = ("dom", "store", "clock", "attempt", "pack", "downloads", "dialogs")
 
 
 class PageOptions(TypedDict, total=False):
@@ -232,3 +238,42 @@ def _playable(
             first_with[entry["id"]] = called
             yield entry
         progress(done)
+
+
+def assemble(entries: list[Entry], recipes: dict[str, object], title: str | None) -> str:
+    """The page that plays these puzzles, with the code of their games alone.
+
+    `recipes` says, by size, how the page makes more puzzles once those have run out.
+    """
+    games = sorted({entry["puzzle"]["game"] for entry in entries})
+    style = _joined([*_STYLES, *(f"{game}/board.css" for game in games)])
+    scripts = [*_SCRIPTS, *(script for game in games for script in _scripts_of(game)), "main"]
+    script = _joined(f"{name}.js" for name in scripts)
+    return render(
+        "jobs/play/assets",
+        "page.html",
+        title=title,
+        games=games,
+        style=style,
+        style_hash=_hash(style),
+        script=script,
+        script_hash=_hash(script),
+        entries=entries,
+        recipes=recipes,
+    )
+
+
+def _scripts_of(game: str) -> list[str]:
+    """A game's scripts. Its `play` and `board` come first, as the others may extend them."""
+    names = {file.name for file in (_ASSETS / game).iterdir()}
+    others = sorted(name[:-3] for name in names if name.endswith(".js"))
+    return [f"{game}/{name}" for name in dict.fromkeys(["play", "board", *others])]
+
+
+def _joined(names: Iterable[str]) -> str:
+    return "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in names)
+
+
+def _hash(source: str) -> str:
+    """How a Content-Security-Policy names the one script or style that it lets run."""
+    return "sha256-" + b64encode(sha256(source.encode()).digest()).decode()

@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import pytest
 
-from boxsolve.core.threads import thread_map
+from boxsolve.blackbox.census.counting import thread_map
 
 
 def test_results_come_in_order():
