@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
-from types import Iterable, Iterator, MappingProxyType
+from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
 from boxsolve.core.cells import Symmetry
