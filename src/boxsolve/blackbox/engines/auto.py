@@ -9,7 +9,7 @@ from boxsolve.solvers import sat  # noqa: F401  (loading stays out of timings)
 
 # About as long as CaDiCaL needs to build and solve a box of that area. Counting guesses rather than
 # seconds makes the choice, and so the answer, the same on every run.
-_NODES_A_CELL = 400
+_NODES_A_CELL = 200
 
 
 def solve(box: Box, settings: Settings) -> BoxAnswer:
