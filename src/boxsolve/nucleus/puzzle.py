@@ -141,6 +141,12 @@ class Chamber(Puzzle):
         return start
 
     @property
+    def packed_cells(self) -> bytes:
+        """The rows and columns of the walls, emitters, rings and particles, with 0 between kinds."""
+        packed: bytes = vars(self)["_packed_cells"]
+        return packed
+
+    @property
     def letters(self) -> str:
         """The emitters' names, in list order."""
         return EMITTER_LETTERS[: len(self.emitters)]
@@ -167,10 +173,9 @@ class Chamber(Puzzle):
     @property
     def id(self) -> str:
         """A stable digest of the board, the rule options and the slack."""
-        cells = chain(*self.walls, [0], *self.emitters, [0], *self.rings, [0], *self.start)
         charges = "".join([charge for _, charge in self.particles])
         rules = _USUAL_IN_ID if self.rules is DEFAULT_RULES else _in_id(self.rules)
-        board = f"{self.rows}x{self.cols} {bytearray(cells).hex()} {charges} {rules}"
+        board = f"{self.rows}x{self.cols} {self.packed_cells.hex()} {charges} {rules}"
         return digest("nu", f"{board} {self.budget(0)}")
 
     @cached_property
@@ -268,6 +273,7 @@ def _arrange(fields: dict[str, Any], start: State) -> None:
     fields["walls"] = walls = tuple(sorted(fields["walls"]))
     fields["rings"] = rings = tuple(sorted(fields["rings"]))
     fields["_start"], emitters = start, fields["emitters"]
+    fields["_packed_cells"] = bytes(chain(*walls, [0], *emitters, [0], *rings, [0], *start))
     if not 0 < len(emitters) <= MAX_EMITTERS:
         whole_number(len(emitters), "the number of emitters", 1, MAX_EMITTERS)
     if len(rings) < len(start):

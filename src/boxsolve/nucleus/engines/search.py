@@ -1,7 +1,7 @@
 """The `search` engine: compiled breadth-first search."""
 
 from functools import partial
-from itertools import chain, product
+from itertools import product
 from operator import itemgetter
 
 import numpy as np
@@ -43,11 +43,13 @@ def solve(chamber: Chamber, settings: Settings, most_expanded: int = UNLIMITED) 
 
 
 def _board(chamber: Chamber) -> search_kernel.Bytes:
-    emitters, start, rings = chamber.emitters, chamber.start, chamber.rings
-    solid = chamber.walls + emitters if chamber.rules.emitters_block else chamber.walls
-    sizes = chamber.rows, chamber.cols, len(emitters), len(start), len(rings)
-    charges = map(ord, map(_CHARGE, chamber.particles))
-    return np.frombuffer(bytearray(chain(sizes, charges, *emitters, *start, *rings, *solid)), _BYTE)
+    walls, emitters = len(chamber.walls), len(chamber.emitters)
+    solid = walls + emitters if chamber.rules.emitters_block else walls
+    sizes = chamber.rows, chamber.cols, walls, solid, emitters, len(chamber.particles)
+    charges = "".join(map(_CHARGE, chamber.particles)).encode()
+    return np.frombuffer(
+        bytearray(sizes) + charges + chamber.packed_cells.replace(b"\0", b""), _BYTE
+    )
 
 
 def _aims(chamber: Chamber) -> search_kernel.Moves:

@@ -20,9 +20,9 @@ OFF_GRID = -1
 BYTES_A_STATE = 96
 """A row of `states`, with room for the copy made in growing and for the table."""
 
-# `board` holds these five numbers, each particle's charge as a character, and then the row and
-# column, from 1, of the emitters, the particles, the rings, and whatever blocks a particle.
-_ROWS, _COLS, _EMITTERS, _PARTICLES, _RINGS, _HEADER = range(6)
+# `board` holds these six numbers, each particle's charge as a character, and then the row and
+# column, from 1, of the walls, emitters, rings and particles. The first `_SOLID` of those block.
+_ROWS, _COLS, _WALLS, _SOLID, _EMITTERS, _PARTICLES, _HEADER = range(7)
 _NEGATIVE = ord("-")
 _LOW, _HIGH, _WAYS, _ORIGIN = range(4)  # the columns of `states`
 _PLACE, _HOPE = 2, 3  # in `after`, these take the place of the last two
@@ -45,24 +45,25 @@ _MOST_DIRECT = 2**22
 @kernel()
 def _lay_out(board: Bytes, aims: Moves) -> tuple[Moves, Ints, Ints]:
     """Where each emitter sends each lone particle from each cell; the start; the rings."""
-    rows, cols, rings = np.int64(board[_ROWS]), np.int64(board[_COLS]), np.int64(board[_RINGS])
+    rows, cols, walls = np.int64(board[_ROWS]), np.int64(board[_COLS]), np.int64(board[_WALLS])
     emitters, particles = np.int64(board[_EMITTERS]), np.int64(board[_PARTICLES])
     first = _HEADER + particles
     cells = np.empty((len(board) - first) // 2, np.int64)
+    rings = len(cells) - walls - emitters - particles
     ring, solid = np.zeros(rows * cols, np.int64), np.zeros(rows * cols, np.int64)
     for item in range(len(cells)):
         cells[item] = cell = (board[first + 2 * item] - 1) * cols + board[first + 2 * item + 1] - 1
-        number = item - emitters - particles
-        if number >= rings:
+        number = item - walls - emitters
+        if item < board[_SOLID]:
             solid[cell] = 1
-        elif number >= 0:
+        elif 0 <= number < rings:
             # Where there are rings to spare none must be reached, and all count as every one.
             ring[cell] = 2**particles - 1 if rings > particles else 1 << number
     moves = np.empty((particles, rows * cols, emitters), np.int16)
     pulled = np.empty((rows * cols, emitters), np.int16)
     pushed = np.empty((rows * cols, emitters), np.int16)
     for emitter in range(emitters):
-        emitter_row, emitter_col = divmod(cells[emitter], cols)
+        emitter_row, emitter_col = divmod(cells[walls + emitter], cols)
         for row in range(rows):
             for col in range(cols):
                 down, right = emitter_row - row, emitter_col - col
@@ -85,7 +86,7 @@ def _lay_out(board: Bytes, aims: Moves) -> tuple[Moves, Ints, Ints]:
         copy = moves[particle].ravel()
         for item in range(len(its)):
             copy[item] = its[item]
-    return moves, cells[emitters : emitters + particles], ring
+    return moves, cells[-particles:], ring
 
 
 @kernel()
