@@ -19,13 +19,21 @@ CHAMBER = boxsolve.Chamber(
 
 if __name__ == "__main__":
     shown = [
-        replace(BOX, name="Each mark tells what became of a ray. Where are the atoms?"),
+        replace(
+            BOX,
+            name="Each mark tells what became of a ray that was fired in there. "
+            "Where are the three atoms?",
+        ),
         boxsolve.solve(
-            replace(BOX, name="An atom stops a ray (H), sends it back (R) or turns it (1 to 1)")
+            replace(
+                BOX,
+                name="An atom ahead stops a ray (H). "
+                "One diagonally ahead turns it (1 to 1) or sends it back (R)",
+            )
         ),
         replace(CHAMBER, name="Fire A or B until both particles stand on rings"),
         boxsolve.solve(
-            replace(CHAMBER, name="Each shot pulls a minus and pushes a plus, one step")
+            replace(CHAMBER, name="Each pulse pulls a minus and pushes a plus, by one step")
         ),
     ]
     boxsolve.draw(shown, ROOT / "docs/images/puzzles.svg")

@@ -13,7 +13,7 @@ from boxsolve.jobs import census as job
 from boxsolve.reading.json_text import json_line
 
 
-@flags_of(job.census, jobs=None)
+@flags_of(job.census, hidden=("reflection_first", "variant"), jobs=None)
 def census(
     game: Game,
     *,

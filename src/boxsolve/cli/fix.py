@@ -109,6 +109,8 @@ def _described(found: FixResult, place: str) -> str:
         lines.append("It is fit, but not of the grade or par asked for.")
     lines.append(_standing(found))
     lines += [f"{number:>2}. {_line(each)}" for number, each in enumerate(found.fixes, 1)]
+    if found.fixes and found.proved_smallest and found.stopped:
+        lines.append(f"There may be more ({harmless(found.stopped)}).")
     if found.fixes:
         lines += ["After fix 1:", found.fixes[0].marked()]
     return "\n".join([title, *(indent(line, "  ") for line in lines)])

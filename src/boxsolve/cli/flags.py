@@ -1,6 +1,6 @@
 """A command's flags, made from the options that its job declares."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import wraps
 from inspect import Parameter, signature
 from pathlib import Path
@@ -15,14 +15,17 @@ from boxsolve.reading.assumed import Assumed
 Command = Callable[..., None]
 
 
-def flags_of(job: Any, *only: str, into: str = "", **defaults: Any) -> Callable[[Command], Command]:
+def flags_of(
+    job: Any, *only: str, into: str = "", hidden: Collection[str] = (), **defaults: Any
+) -> Callable[[Command], Command]:
     """Give a command the `Flag`s of a function, a dataclass or a TypedDict, in its `**options`.
 
     `only` picks some of them, and `defaults` replaces the job's own defaults. With `into`, the
-    command gets them as one instance of the dataclass, under that keyword.
+    command gets them as one instance of the dataclass, under that keyword. Flags that the job only
+    takes in order to refuse them by name are `hidden` from `--help`.
     """
     flags = [
-        _parameter(name, annotation, defaults.get(name, default))
+        _parameter(name, annotation, defaults.get(name, default), name in hidden)
         for name, annotation, default in _keywords(job)
         if name in only or not only
     ]
@@ -65,16 +68,17 @@ def option_for(name: str, annotation: Any, **more: Any) -> Any:
     )
 
 
-def _parameter(name: str, annotation: Any, default: Any) -> Parameter:
+def _parameter(name: str, annotation: Any, default: Any, hidden: bool) -> Parameter:
     kind, flag = get_args(annotation)
     # A switch spelt --no-x gives x=False.
     negated = bool(flag.names) and flag.names[0].startswith("--no-") and not name.startswith("no_")
     callback = (lambda given: False if given else default) if negated else None
+    option = option_for(name, annotation, callback=callback, hidden=hidden)
     return Parameter(
         name,
         Parameter.KEYWORD_ONLY,
         default=None if negated else default,
-        annotation=Annotated[flag.kind or kind, option_for(name, annotation, callback=callback)],
+        annotation=Annotated[flag.kind or kind, option],
     )
 
 

@@ -12,6 +12,7 @@ from boxsolve.blackbox.results import BoxResult
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.public_fields import for_players
+from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted
 from boxsolve.core.verdict import Verdict
@@ -78,9 +79,9 @@ def entry_of(
     }
 
 
-def size_of(puzzle: Box | Chamber) -> str:
+def size_of(puzzle: Puzzle) -> str:
     """Such as "8×8, 5 atoms", "Small, 5×5" whatever the walls, or "9×9, 4 particles"."""
-    if isinstance(puzzle, Box):
+    if not isinstance(puzzle, Chamber):
         return puzzle.summary.removeprefix("Black Box ").replace("x", "×", 1)
     grid = f"{puzzle.rows}×{puzzle.cols}"
     counts = puzzle.rows, puzzle.cols, len(puzzle.particles), len(puzzle.emitters)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.edits import Candidate, Edit, cells_away, placing, widening
@@ -55,8 +55,8 @@ class ChamberMender:
             half = Allowance(allowance.seconds_left / 2, None)
             with suppress(LimitReached):
                 for candidate in self._candidates(size, half):
-                    result: Any = solve_or_raise(candidate.puzzle, Settings().within(half))
-                    if result.par == self._claimed:
+                    edited = cast(Chamber, candidate.puzzle)
+                    if solve_or_raise(edited, Settings().within(half)).par == self._claimed:
                         yield candidate
         yield from candidates
 

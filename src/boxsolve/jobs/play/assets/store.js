@@ -1,4 +1,6 @@
-// What the page keeps in the browser. Each version's format is frozen: docs/play.md describes them.
+// What the page keeps in the browser. Each version's format is frozen, and the tests hold a sample
+// of it. An attempt's key ends in the puzzle's id and a random token. A board is a chamber that the
+// page made, and a puzzle is seen once its solution has been shown.
 //
 // Every attempt has a key of its own and best scores are worked out from the attempts, so there is
 // no shared record for two tabs to fight over. What cannot be read is skipped and left as it is.
