@@ -139,6 +139,12 @@ def test_a_certificate_that_runs_out_of_time_is_missed_aloud(cli, pack, tmp_path
     assert ran.status == 3 and "unique" in ran.out and "no certificate was written" in ran.out
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_cadical_confirms_each_kind_of_verdict(kind, tmp_path):
+    formula = boxsolve.verify(KINDS[kind][0], certificate=tmp_path).certificate
+    assert subprocess.run([program("cadical"), "-q", formula], capture_output=True).returncode == 20
+
+
 @pytest.mark.slow
 def test_cadical_confirms_the_manuals_formulas(tmp_path):
     program("cadical")

@@ -142,7 +142,7 @@ class Chamber(Puzzle):
 
     @property
     def packed_cells(self) -> bytes:
-        """The rows and columns of the walls, emitters, rings and particles, with 0 between kinds."""
+        """The rows and columns of the walls, emitters, rings and particles, parted by zeros."""
         packed: bytes = vars(self)["_packed_cells"]
         return packed
 
