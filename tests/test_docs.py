@@ -85,3 +85,17 @@ def test_links_lead_somewhere(page):
 def test_every_public_name_is_there_and_documented(name):
     assert getattr(boxsolve, name).__doc__
     assert any(re.search(rf"\b{name}\b", page.read_text("utf-8")) for page in PAGES)
+
+
+def test_the_architecture_page_names_code_that_exists():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    places = re.findall(r"(?:`([\w.]+)`, in )?`(\w+/[\w/.]*)`", text)
+    assert len(places) > 40
+    for name, path in places:
+        for game in ("blackbox", "nucleus"):
+            top = ROOT if path.startswith(("tests/", "src/")) else ROOT / "src/boxsolve"
+            file = top / path.replace("GAME", game)
+            assert file.exists(), file
+            if name:
+                defined = rf"(?m)^ *(?:def |class )?{name.split('.')[-1]}\b"
+                assert re.search(defined, file.read_text("utf-8")), (name, path)
