@@ -18,7 +18,7 @@ from boxsolve.core.errors import InvalidInput
 from boxsolve.core.puzzle import Puzzle, identity
 from boxsolve.core.results import Result
 from boxsolve.core.terminal import counted, harmless, unpainted
-from boxsolve.jobs.book.design import Design, ShowOptions
+from boxsolve.jobs.book.options import Edition, ShowOptions
 from boxsolve.jobs.load import count_records
 from boxsolve.jobs.solve import solve_or_raise
 from boxsolve.reading.assumed import NOTHING_ASSUMED, Assumed
@@ -57,22 +57,22 @@ def show(
         _in_the_terminal(inputs, assumed, options, jobs, as_json)
     from boxsolve.jobs.book.draw import prepare, publish  # which loads matplotlib
 
-    design = Design(output, options)
-    if not design.is_book:
-        design.require_room(count_records(inputs) or 0)
+    edition = Edition(output, options)
+    if not edition.is_book:
+        edition.require_room(count_records(inputs) or 0)
     batch = Batch(inputs, assumed, as_json)
     faults = []
 
     def entries() -> Iterator["Entry"]:
-        label = "solving" if design.checks else "reading"
-        for entry in batch.map_with_place(partial(prepare, design), label, jobs):
+        label = "solving" if edition.checks else "reading"
+        for entry in batch.map_with_place(partial(prepare, edition), label, jobs):
             faults.append(entry.fault)
             if (result := entry.result) is None:
                 batch.count("not checked")
-            elif design.is_book:
+            elif edition.is_book:
                 batch.count(result.verdict, result.verdict.exit_status)
             else:
-                batch.count(result.verdict, _answer_status(result) if design.shows_answers else 0)
+                batch.count(result.verdict, _answer_status(result) if edition.shows_answers else 0)
             if as_json:
                 findings = _findings(entry.puzzle, result)
                 emit(json_line({**findings, "grade": entry.grade, "score": entry.score}))
@@ -83,8 +83,8 @@ def show(
     with ExitStack() as bars:
         # The bar for drawing opens with the first page, when the one for solving has closed.
         bar = cache(lambda: bars.enter_context(progress_bar("drawing")))
-        publish(entries(), design, warn, lambda done, total: bar()(done, total))
-    if not design.is_book and not design.needs_check and any(faults):
+        publish(entries(), edition, warn, lambda done, total: bar()(done, total))
+    if not edition.is_book and not edition.needs_check and any(faults):
         say("--no-check draws a puzzle without solving or stamping it")
     batch.summarise()
     say(f"wrote {counted(len(faults), 'puzzle')} to {harmless(str(output))}")

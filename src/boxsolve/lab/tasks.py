@@ -122,7 +122,7 @@ def task_named(name: object) -> Task:
     return tasks[name]
 
 
-def line_up(engine: str) -> list[str]:
+def engines_in(engine: str) -> list[str]:
     """The engines that `verify` is given: "cpsat+search" names two, and "auto" lets it choose."""
     return [] if engine == "auto" else engine.split("+")
 
@@ -136,7 +136,7 @@ def _solve(trial: Trial) -> TaskResult:
 
 
 def _verify(trial: Trial) -> TaskResult:
-    result = verify_with(trial.puzzle, line_up(trial.engine), trial.settings)
+    result = verify_with(trial.puzzle, engines_in(trial.engine), trial.settings)
     return from_result(result, trial.settings)
 
 
@@ -248,7 +248,7 @@ def from_grading(grading: Grading) -> TaskResult:
 
 
 def _prepare_verify(game: str, engine: str) -> None:
-    for name in line_up(engine) or ("cpsat", "search", "sat", "reference"):
+    for name in engines_in(engine) or ("cpsat", "search", "sat", "reference"):
         load_engine(game, name)
 
 

@@ -25,7 +25,7 @@ from boxsolve.lab.configurations import (
 )
 from boxsolve.lab.outside import OUR_FIELDS, OutsideSolver
 from boxsolve.lab.spec_form import MOST_COMBINATIONS, Vary
-from boxsolve.lab.tasks import Task, line_up
+from boxsolve.lab.tasks import Task, engines_in
 from boxsolve.nucleus.variants import variant_named
 
 _ORDERS = ("listed", "reversed")
@@ -100,7 +100,7 @@ class VaryReader:
         if self.task.engines == "none" and engine != "auto":
             raise InvalidInput("this task chooses its own engines, so `engine` cannot be set")
         known = [*engine_names(game), *self.solvers]
-        given = line_up(engine) if self.task.engines == "several" else [engine]
+        given = engines_in(engine) if self.task.engines == "several" else [engine]
         names = [name if name in known else name.strip().lower() for name in given]
         for name in names:
             if name not in known:

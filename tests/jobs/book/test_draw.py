@@ -14,10 +14,10 @@ import boxsolve
 from boxsolve import BoxAnswer, Disagreement, InputWarning, InvalidInput, LimitReached
 from boxsolve.blackbox.engines.table import ENGINES
 from boxsolve.core.grading import GRADES
-from boxsolve.jobs.book.design import Design
 from boxsolve.jobs.book.draw import publish
 from boxsolve.jobs.book.entry import Entry
 from boxsolve.jobs.book.numbers import printed_ids
+from boxsolve.jobs.book.options import Edition
 from boxsolve.jobs.explain import printed_hints
 from tests.extras import program
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
@@ -118,7 +118,7 @@ def test_an_interrupted_book_leaves_no_file(tmp_path):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        publish([Entry(BOX)], Design(tmp_path / "a.pdf", {}), print, interrupt)
+        publish([Entry(BOX)], Edition(tmp_path / "a.pdf", {}), print, interrupt)
     assert list(tmp_path.iterdir()) == []
 
 

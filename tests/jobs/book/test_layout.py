@@ -9,9 +9,9 @@ from boxsolve import Box, Chamber, ChamberResult, Particle, Rules, Verdict, solv
 from boxsolve.drawing.fonts import width_of, wrapped
 from boxsolve.drawing.paper import GRIDS
 from boxsolve.drawing.shapes import Disc, Lines, Text, flattened
-from boxsolve.jobs.book.design import Design
 from boxsolve.jobs.book.entry import Entry, fault_of
 from boxsolve.jobs.book.layout import pages_of
+from boxsolve.jobs.book.options import Edition
 from boxsolve.jobs.book.picture import picture
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box
 
@@ -24,10 +24,10 @@ def entry(puzzle, grade="medium"):
 def book(entries, paper="a4", large=False, answers=True, front_matter="", **options):
     """The pages as they go to the press."""
     options |= {"paper": paper, "large_print": large, "solution": answers}
-    design = Design("book.pdf", {"title": "Mine", **options})
-    design.front_text = front_matter
-    pages = [page.drawing for page in pages_of(design, entries)]
-    return [page._replace(shapes=list(design.paper.printed(page))) for page in pages]
+    edition = Edition("book.pdf", {"title": "Mine", **options})
+    edition.front_text = front_matter
+    pages = [page.drawing for page in pages_of(edition, entries)]
+    return [page._replace(shapes=list(edition.paper.printed(page))) for page in pages]
 
 
 def having(text, pages):

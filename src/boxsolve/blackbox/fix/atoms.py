@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 from random import Random
-from typing import Any
 
 from boxsolve.blackbox.fix.rays import with_rays_enough
 from boxsolve.blackbox.generate.loose_atoms import Inspector, Looseness
@@ -75,7 +74,7 @@ class AtomMender:
                 full = Box.from_atoms(
                     box.rows, box.cols, layout, atom_count=box.atom_count, rules=box.rules
                 )
-                result: Any = solve_or_raise(full, Settings().within(allowance))
+                result = solve_or_raise(full, Settings().within(allowance))
                 if len(result.solutions) < 2:
                     return layout
                 suspects = tuple(

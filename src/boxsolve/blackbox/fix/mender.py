@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 from boxsolve.blackbox.display.terminal import grid
 from boxsolve.blackbox.fix.retyping import Typed, new_key
@@ -30,7 +29,7 @@ def box_mender(draft: BoxResult | UnpairedDetour, settings: Settings) -> Mender:
         return PortMender(Typed.of(box))
     if box.atoms is not None and not wrong_key:
         return _of_solutions(box, [box.atoms], True, settings)
-    listed: Any = solve_or_raise(box.without_key(), replace(settings, limit=_MOST_SOLUTIONS))
+    listed = solve_or_raise(box.without_key(), replace(settings, limit=_MOST_SOLUTIONS))
     layouts = listed.solutions or draft.solutions
     if box.atoms is None:
         return _of_solutions(box, list(layouts), listed.complete, settings)

@@ -23,8 +23,8 @@ from boxsolve.drawing.shapes import (
     stacked,
 )
 from boxsolve.jobs.book.cards import Card, Grid, dots
-from boxsolve.jobs.book.design import Design
 from boxsolve.jobs.book.entry import Entry, guide_to, guides_to
+from boxsolve.jobs.book.options import Edition
 from boxsolve.jobs.book.prose import Prose
 
 _USUAL_PER_PAGE = 6
@@ -44,9 +44,9 @@ class _Section(NamedTuple):
     opener: Drawing | None = None
 
 
-def pages_of(design: Design, entries: Sequence[Entry]) -> list[Page]:
+def pages_of(edition: Edition, entries: Sequence[Entry]) -> list[Page]:
     """Every page, in order."""
-    paper = design.paper
+    paper = edition.paper
     height = paper.height - 2 * (EDGE + paper.type(9) + 12)
     prose = Prose(paper, height)
     whole = len(entries) > _LONGEST_LEAFLET
@@ -56,8 +56,8 @@ def pages_of(design: Design, entries: Sequence[Entry]) -> list[Page]:
         changed = any(entry.question().notes for entry in own)
         pages = prose.how_to_play(guide, with_cell_names=not sections, with_changes=changed)
         sections.append(_Section(f"How to play {guide.title}", pages))
-    sections += _puzzles_and_answers(design, entries, prose)
-    front = [Page(_title_page(design, entries, height)), *prose.front_matter(design.front_text)]
+    sections += _puzzles_and_answers(edition, entries, prose)
+    front = [Page(_title_page(edition, entries, height)), *prose.front_matter(edition.front_text)]
     blank = Page(Drawing(paper.measure, height, []))
 
     def turned(count: int) -> list[Page]:
@@ -77,7 +77,7 @@ def pages_of(design: Design, entries: Sequence[Entry]) -> list[Page]:
         rest += [headed[0]._replace(bookmarks=((0, title), *headed[0].bookmarks)), *headed[1:]]
     pages = front + (prose.contents(contents) if whole else []) + rest
     pages += turned(len(pages))
-    title = title_of(entries, design.title)
+    title = title_of(entries, edition.title)
     return [_on_paper(paper, title, page, number) for number, page in enumerate(pages, 1)]
 
 
@@ -88,22 +88,24 @@ def title_of(entries: Sequence[Entry], title: str | None) -> str:
 
 
 def _puzzles_and_answers(
-    design: Design, entries: Sequence[Entry], prose: Prose
+    edition: Edition, entries: Sequence[Entry], prose: Prose
 ) -> Iterator[_Section]:
-    paper, height = design.paper, prose.height
+    paper, height = edition.paper, prose.height
     numbered = list(enumerate(entries, 1))
 
     def questions(count: int) -> list[Card]:
         # On a crowded page, the names of rows and columns would take their room from the cells.
-        ruled = count <= _USUAL_PER_PAGE and (design.shows_answers or any(e.hints for e in entries))
+        ruled = count <= _USUAL_PER_PAGE and (
+            edition.shows_answers or any(e.hints for e in entries)
+        )
         return [
             Card(entry, entry.question(ruled), n, _type(paper, count), paper.least_type, "puzzles")
             for n, entry in numbered
         ]
 
-    if design.per_page:
+    if edition.per_page:
         # A number that was asked for is kept to for as long as the boards can be read at all.
-        grid, cards = Grid(paper.measure, height, design.per_page), questions(design.per_page)
+        grid, cards = Grid(paper.measure, height, edition.per_page), questions(edition.per_page)
     else:
         most = min(n for n in GRIDS if n >= min(len(entries), _USUAL_PER_PAGE))
         grid, cards = _fullest(
@@ -121,7 +123,7 @@ def _puzzles_and_answers(
     if any(entry.hints for entry in entries):
         pages = prose.hints(entries, apart=len(entries) > _LONGEST_LEAFLET)
         yield _Section("Hints", pages, _opener(paper, height, "Hints", _HINTS))
-    if design.shows_answers:
+    if edition.shows_answers:
         solved = [
             Card(entry, diagram, n, 0, paper.least_type, "answers")
             for n, entry in numbered
@@ -162,17 +164,17 @@ def _bookmark(number: int, entry: Entry) -> tuple[int, str]:
     return 1, f"{number}: {printable(entry.puzzle.label)}"
 
 
-def _title_page(design: Design, entries: Sequence[Entry], height: float) -> Drawing:
-    paper, width = design.paper, design.paper.measure
+def _title_page(edition: Edition, entries: Sequence[Entry], height: float) -> Drawing:
+    paper, width = edition.paper, edition.paper.measure
     grades = Counter(entry.grade for entry in entries)
     shares = ", ".join(f"{grades[grade]:,}\xa0{grade}" for grade in GRADES if grades[grade])
     census = counted(len(entries), "puzzle") + (f": {shares}" if shares else "")
     parts = [
-        _display(title_of(entries, design.title), width, (40, 32, 26, 20), paper.type(14)),
+        _display(title_of(entries, edition.title), width, (40, 32, 26, 20), paper.type(14)),
         _ornament(width),
         paragraph(census, "serif-italic", paper.type(12), width, centred=True),
     ]
-    if author := printable(design.author or ""):
+    if author := printable(edition.author or ""):
         size = paper.type(17 if len(author) < 60 else 10)
         parts += [Drawing(0, 0, []), paragraph(author, "serif", size, width, centred=True)]
     return _sunk(stacked(parts, height / 28), height)

@@ -27,6 +27,6 @@ def printed_ids(book: Destination) -> list[str]:
     except (PyPdfError, ValueError) as error:
         raise InvalidInput(f"this is not a PDF that can be read ({error})", str(book)) from None
     if not (found := re.fullmatch(f"{_LEAD} (.+)", str(keywords))):
-        cause = "this PDF does not record its puzzles' numbers, as a book from `show` now does"
+        cause = "this PDF does not record its puzzles' numbers; make the book again with `show`"
         raise InvalidInput(cause, str(book))
     return found[1].split()

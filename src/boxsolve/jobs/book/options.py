@@ -1,4 +1,4 @@
-"""The options of `draw` and `show`, and the design that they describe."""
+"""The options of `draw` and `show`, and the edition that they describe."""
 
 import os
 import re
@@ -87,7 +87,7 @@ class ShowOptions(_BookOptions, total=False):
     memory_limit: float | None
 
 
-class Design:
+class Edition:
     """How puzzles are to be drawn, checked before any is read."""
 
     def __init__(self, path: Destination | None, options: ShowOptions) -> None:
