@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from math import inf
 from pathlib import Path
 from statistics import median
 
@@ -12,6 +13,7 @@ from experiments.benchmark.harness import (
     duration,
     fit_puzzles,
     require,
+    require_agreement,
     sized,
     solved,
     timed,
@@ -20,6 +22,7 @@ from experiments.benchmark.harness import (
 from experiments.pages import table
 
 RIVAL = "multi-puzzle-solver==1.1.10"
+SECONDS = 30
 HEURISTICS = {"blind": "blind()", "LM-cut": "lmcut()"}
 DEEP = sized([("medium", 20), ("large", 22), ("medium", 30), ("medium", 50)], [("medium", 20)])
 
@@ -55,16 +58,23 @@ def planner():
     rows = []
     for name, chambers in work.items():
         runs = [[timed(optimal_cost, each, by) for each in chambers] for by in HEURISTICS.values()]
-        ours = [solved(chambers, engine=engine, time_limit=None) for engine in ("cpsat", "search")]
-        runs += [[(result.seconds, result.par) for result in results] for results in ours]
-        refuted = sum(each.engines[0].statistics["horizons_refuted_beforehand"] for each in ours[0])
-        seconds, pars = zip(*(zip(*run, strict=True) for run in runs), strict=True)
-        require(len(set(pars)) == 1, f"{name}: {pars}")
-        rows.append([name, len(chambers), *map(_spread, seconds), f"{refuted} of {sum(pars[0])}"])
+        ours = [solved(chambers, engine=by, time_limit=SECONDS) for by in ("cpsat", "search")]
+        require_agreement(*ours)
+        pars = [result.par for result in ours[1]]
+        require(all([par for _, par in run] == pars for run in runs), name)
+        seconds = [[spent for spent, _ in run] for run in runs]
+        seconds += [[inf if each.par is None else each.seconds for each in run] for run in ours]
+        planned = [run for each in ours[0] for run in (*each.engines, *each.unfinished)]
+        refuted = sum(run.statistics["horizons_refuted_beforehand"] for run in planned)
+        rows.append([name, len(chambers), *map(_spread, seconds), f"{refuted} of {sum(pars)}"])
         print(*rows[-1], sep=" | ", flush=True)
     theirs = [f"Fast Downward, {name}" for name in HEURISTICS]
     return table(["Chambers", "Sample", *theirs, "`cpsat`", "`search`", "No solver"], rows)
 
 
 def _spread(seconds):
-    return f"{duration(median(seconds))} ({duration(min(seconds))} to {duration(max(seconds))})"
+    middle, least, most = (
+        f"over {SECONDS} s" if each == inf else duration(each)
+        for each in (median(seconds), min(seconds), max(seconds))
+    )
+    return f"{middle} ({least} to {most})"
