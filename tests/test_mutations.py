@@ -114,6 +114,13 @@ CHAMBER_RULES = {
         "lean's pairs": ("(steps[now] != wish)", "(steps[began] != wish)"),
         "integer": BACKWARDS,
     },
+    "a particle in the way": {
+        "simulator": ("taken = wanted in now or", "taken = False or"),
+        "kernel": (
+            "(wanted == found[count, other]) | (wanted == found[head, other])",
+            "wanted == cell",
+        ),
+    },
     "emitters_block": {
         "simulator": ("chamber.rules.emitters_block", "False"),
         "kernel's board": ("chamber.rules.emitters_block", "False"),

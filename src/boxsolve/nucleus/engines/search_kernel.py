@@ -40,6 +40,8 @@ _MARK_BITS = 9
 _NUMBER = 2**40 - 1
 _DEAD = -1
 _MOST_DIRECT = 2**22
+_FEW, _MOST_PLACINGS = 24, 256
+"""How far to go back from the wins: in states, and in ways to place the particles for one pulse."""
 
 
 @kernel()
@@ -129,6 +131,65 @@ def _number_live_cells(moves: Moves, start: Ints, ring: Ints) -> tuple[Ints, flo
                 rank += 1
         radix, numbers = radix * rank, numbers * rank
     return tags, numbers
+
+
+@kernel()
+def _wins_are_cut_off(moves: Moves, tags: Ints, start: Ints, ring: Ints) -> bool:
+    """Whether the states that might lead to a win are few, and the start is not among them.
+
+    That is often why no plan wins, and is far quicker to see than all that the start leads to.
+    A particle might stay put if the cell that it wants is held before or after the pulse.
+    """
+    particles, cells, emitters = moves.shape
+    found = np.empty((_FEW + 2, particles), np.int64)  # the start, the wins, and what leads to them
+    options, sizes = np.empty((particles, cells + 1), np.int64), np.empty(particles, np.int64)
+    for particle in range(particles):
+        found[0, particle] = start[particle]
+    head, count = 0, 1
+    while head < count:
+        for emitter in range(emitters if head else 1):
+            placings = 1.0
+            for particle in range(particles):
+                size, to = 0, found[head, particle]
+                for cell in range(cells):
+                    comes = (cell == to) | (moves[particle, cell, emitter] == to)
+                    if (comes if head else ring[cell] != 0) and tags[particle, cell] != _DEAD:
+                        options[particle, size], size = cell, size + 1
+                sizes[particle], placings = size, placings * size
+            if placings > _MOST_PLACINGS:
+                return False
+            for placing in range(int(placings)):
+                for particle in range(particles):
+                    placing, option = divmod(placing, sizes[particle])
+                    found[count, particle] = options[particle, option]
+                possible = True
+                for particle in range(particles):
+                    cell = found[count, particle]
+                    wanted = moves[particle, cell, emitter]
+                    excused = head == 0 or cell != found[head, particle]
+                    for other in range(particles):
+                        possible &= other == particle or found[count, other] != cell
+                        excused |= (wanted == found[count, other]) | (wanted == found[head, other])
+                    possible &= excused
+                if possible:
+                    same = _first_equal(found, count)
+                    if same == 0 or count > _FEW:
+                        return False
+                    count += same == count
+        head += 1
+    return True
+
+
+@kernel(allocates=False)
+def _first_equal(rows: Ints, last: int) -> int:
+    """The first row that equals row `last`, which may be that one itself."""
+    for row in range(last):
+        differs = 0
+        for column in range(rows.shape[1]):
+            differs |= rows[row, column] ^ rows[last, column]
+        if not differs:
+            return row
+    return last
 
 
 @kernel(inline=True)
@@ -284,7 +345,7 @@ def search(
         won &= ring[start[particle]] != 0
     if won:
         return WON, 0, 1, 1, None
-    if ~hope & (1 << len(start)) - 1:
+    if ~hope & (1 << len(start)) - 1 or _wins_are_cut_off(moves, tags, start, ring):
         return NO_PLAN, 0, 1, 0, None
     direct = numbers <= min(_MOST_DIRECT, 16 * most_states)
     table = np.zeros(int(numbers), np.int32) if direct else _hashed(states, 2, fuel)
