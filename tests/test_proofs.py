@@ -14,8 +14,12 @@ from dratify import check_proof, parse_dimacs
 
 import boxsolve
 from boxsolve import Box, BoxAnswer, BoxRules, Chamber, InvalidInput, LimitReached, Rules
+from boxsolve.core.engine import Settings
+from boxsolve.core.exporting import Conversion
 from boxsolve.games import game_named
 from boxsolve.jobs import certificates
+from boxsolve.nucleus.formats.certificate import certificate
+from boxsolve.solvers.sat import Sat
 from tests import test_engines as contract
 from tests.extras import program
 from tests.samples import BOX, CHAMBER, SHIELDED
@@ -81,6 +85,24 @@ def test_a_box_is_certified_on_the_bare_rules_unless_it_is_large(tmp_path, monke
     monkeypatch.setattr(certificates, "_MOST_CELLS", 0)
     formula, proof = texts(boxsolve.verify(BOX, certificate=tmp_path))
     assert "encoding: lean" in formula and accepted(formula, proof)
+
+
+@pytest.mark.parametrize("most", [100, 0])
+def test_a_certificate_says_when_it_trusts_our_distances(tmp_path, monkeypatch, most):
+    monkeypatch.setattr("boxsolve.nucleus.formats.certificate._MOST_UNPRUNED", most)
+    walled_off = replace(STUCK, cols=6, walls=[(1, 5)], rings=[(1, 1), (1, 6)])
+    result = boxsolve.verify(walled_off, certificate=tmp_path)
+    formula, proof = texts(result)
+    assert accepted(formula, proof)
+    said = any("trusts our table" in note for note in result.notes)
+    assert said == ("trusts our table" in formula) == ("\n-1 0\n" in formula) == (not most)
+
+
+@pytest.mark.parametrize("plan", [None, "ADDDCB"])
+def test_the_formula_of_a_false_claim_has_a_solution(plan):
+    job = Conversion(Settings())
+    with Sat(certificate(CHAMBER, plan, job).formula) as solver:
+        assert solver.solve(job.allowance) and not job.warnings
 
 
 def test_the_checker_rejects_a_damaged_proof(tmp_path):

@@ -161,7 +161,7 @@ def test_the_output_says_what_cpsat_proved(cli, pack):
     assert "cpsat proved that the plan wins and none is shorter" in cli("verify", pack(CHAMBER)).out
     out = cli("verify", pack(replace(CHAMBER, rings=[(1, 5), (5, 5)]))).out
     assert "cpsat proved that no plan wins, by checking" in out
-    assert "did not finish" not in out
+    assert "gave up" not in out
 
 
 def test_a_folders_other_files_are_named(cli, pack, tmp_path):

@@ -110,7 +110,7 @@ def test_cpsat_confirms_an_unsolvable_chamber():
     assert (result.verdict, names(result.engines)) == ("impossible", ["reference", "cpsat"])
     assert (result.independent, result.unfinished) == (True, ())
     assert result.engines[1].proved.startswith("that no plan wins")
-    assert not any("did not finish" in note for note in result.notes)
+    assert not any("gave up" in note for note in result.notes)
 
 
 def test_the_models_prove_that_a_walled_in_ring_cannot_be_reached():

@@ -85,7 +85,7 @@ def test_one_encoding_on_two_solvers_stands_with_a_note(without, monkeypatch):
     monkeypatch.setitem(table.ENCODINGS.built_in, "textbook", textbook)
     result = boxsolve.verify(BOX)
     assert (result.verdict, result.independent) == ("unique", False)
-    assert "sat on the textbook encoding did not finish" in result.notes[1]
+    assert "sat on the textbook encoding gave up" in result.notes[1]
     assert result.notes[-1].endswith("cpsat and sat ran the same code for them (lean)")
 
 
@@ -121,7 +121,7 @@ def test_where_cpsat_cannot_confirm_the_other_search_does_and_a_note_says_so(mon
     result = boxsolve.verify(CHAMBER)
     assert backers(result) == [("reference", "simulator"), ("search", "kernel")]
     assert result.independent
-    assert result.notes[0].startswith("cpsat on the one-pulse encoding did not finish")
+    assert result.notes[0].startswith("cpsat on the one-pulse encoding gave up")
 
 
 def test_a_named_encoding_is_the_one_that_cpsat_solves():
@@ -220,3 +220,29 @@ def test_a_word_is_no_plan(word):
     text = json.dumps(to_json(CHAMBER) | {"solution": word})
     with pytest.warns(boxsolve.InputWarning, match="cannot be checked"):
         assert boxsolve.verify(boxsolve.loads(text)).verdict == "fair"
+
+
+@pytest.mark.parametrize(("keeps", "verdict"), [("all", "disagreement"), ("one", "unknown")])
+def test_a_count_never_rests_on_a_users_encoding(monkeypatch, keeps, verdict):
+    monkeypatch.setattr(game_named("blackbox").encodings, "registered", {})
+    every = boxsolve.solve(SHIELDED, limit=None).solutions
+
+    def only_the_first(built, box):
+        built.model.add_bool_and([built.atom[cell] for cell in every[0]])
+
+    boxsolve.register_encoding("blackbox", "lossy", only_the_first, keeps=keeps)
+    result = boxsolve.solve(SHIELDED.without_key(), encoding="lossy", count=True)
+    assert (result.verdict, result.count) == (verdict, len(every) if keeps == "one" else None)
+
+
+def test_plans_that_an_encoding_cannot_count_get_a_reason(monkeypatch):
+    monkeypatch.setattr(game_named("nucleus").encodings, "registered", {})
+    boxsolve.register_encoding("nucleus", "some", lambda *_: None, keeps="one")
+    assert "need keep only one" in boxsolve.solve(CHAMBER, encoding="some", count=True).notes[-1]
+
+
+def test_an_unknown_engine_is_refused_at_the_call():
+    with pytest.raises(boxsolve.InvalidInput, match="serch"):
+        boxsolve.solve_all([BOX], engine="serch")
+    with pytest.raises(boxsolve.InvalidInput, match="serch"):
+        boxsolve.verify_all([BOX], engines="serch")

@@ -16,7 +16,7 @@ from boxsolve.core.cells import Cell, cell_names
 from boxsolve.core.engine import Settings
 from boxsolve.core.engines import Attempt, recorded
 from boxsolve.core.errors import Disagreement, InvalidInput
-from boxsolve.core.judging import disputed, note_whose_word, undecided, undisputed
+from boxsolve.core.judging import ONLY_A_WORD, disputed, note_whose_word, undecided, undisputed
 from boxsolve.core.limits import Allowance
 from boxsolve.core.validation import grid_cells, listed
 from boxsolve.core.verdict import Verdict
@@ -55,8 +55,9 @@ def solve_or_raise(box: Box, settings: Settings) -> BoxResult:
 
 
 def count_solutions(result: BoxResult, settings: Settings) -> None:
-    """Give an ambiguous box its `count`, in the time that solving it left."""
-    if result.complete or len(result.solutions) < 2:
+    """Give a box its `count`, in the time that solving it left, unless we have listed them all."""
+    listed_by_us = result.complete and not any(run.word_of for run in result.engines)
+    if listed_by_us or not (result.complete or result.solutions):
         return
     from boxsolve.blackbox.engines.search import count
 
@@ -70,8 +71,13 @@ def count_solutions(result: BoxResult, settings: Settings) -> None:
         result.notes += (f"the count was not finished, and is at least {least:,}: {run.stopped}",)
     elif total < len(result.solutions):
         disputed(result, Disagreement(f"search counts {total}, but more solutions replay"))
+    elif result.complete and total > len(result.solutions):
+        engine, found = result.engines[0].title, len(result.solutions)
+        disputed(result, Disagreement(f"search counts {total}, but {engine} finds only {found}"))
+        result.complete, result.count = False, None
     else:
-        run.proved = f"that there are {total:,} solutions, by counting and with no replay"
+        run.proved = f"that the count is {total:,}, with no replay"
+        result.notes = tuple(note for note in result.notes if not note.startswith(ONLY_A_WORD))
         result.count, result.engines = total, (*result.engines, run)
 
 

@@ -8,9 +8,9 @@ from typer import Option
 
 from boxsolve.cli.flags import flags_of
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import InvalidInput, not_one_of, quoted
+from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.options import FOR_RESEARCHERS
-from boxsolve.jobs.engines import engine_names
+from boxsolve.jobs.engines import require_engines
 from boxsolve.jobs.models import require_encoding
 
 tunes_engines = flags_of(Settings, into="settings")
@@ -32,9 +32,7 @@ Stats = Annotated[
 
 def checked(settings: Settings, engines: Iterable[str], pairs: list[str] | None) -> Settings:
     """The settings with `--param`'s pairs. A wrong name is refused before any puzzle is blamed."""
-    for name in engines:
-        if name not in engine_names():
-            raise not_one_of("engine", name, engine_names())
+    require_engines(*engines)
     require_encoding(settings.encoding)
     parameters: dict[str, object] = {}
     for pair in pairs or ():

@@ -17,6 +17,8 @@ from boxsolve.core.verdict import Verdict
 A = TypeVar("A", bound=Answer)
 R = TypeVar("R", bound=Result)
 
+ONLY_A_WORD = "this verdict rests only on the word of"
+
 
 class Claim(NamedTuple, Generic[A]):
     """The answer of work that is no engine of its own, such as checking another's answer."""
@@ -142,7 +144,7 @@ class Attempts(Generic[A]):
         done = {(run.name, run.implementation) for run, _ in self.made if not run.stopped}
         last = {(run.name, run.implementation): run for run, _ in self.made}
         return [
-            f"{run.title} did not finish in {run.seconds:.2g} s ({run.stopped})"
+            f"{run.title} gave up after {run.seconds:.2g} s: {run.stopped}"
             for work, run in last.items()
             if done and work not in done
         ]
@@ -176,7 +178,7 @@ def note_whose_word(result: Result, attempts: Sequence[Attempt[Any]]) -> None:
     words = [run.word_of for run, answer in attempts if answer.complete]
     if words and None not in words and result.verdict is not Verdict.UNKNOWN:
         whose = " and of ".join(map(str, dict.fromkeys(words)))
-        result.notes += (f"this verdict rests only on the word of {whose}",)
+        result.notes += (f"{ONLY_A_WORD} {whose}",)
 
 
 def disputed(result: R, bug: Disagreement) -> R:

@@ -54,6 +54,7 @@ def certify(result: Result, settings: Settings) -> list[File]:
     except Disagreement as bug:
         disputed(result, bug).independent = False
         return []
+    result.notes += tuple(job.warnings)
     files = [formula, File(proof, _proof_beside, ours=r"[-d\d ]*0\n"), *beside]
     if answer is not None:
         files.append(File(answer + "\n", _answer_beside, ours=r"[A-Lrc\d ]*\n\Z"))
@@ -74,6 +75,8 @@ def _question(result: Result, job: Conversion) -> tuple[Question, str | None]:
         small = box.rows * box.cols <= _MOST_CELLS and box.most_atoms <= _MOST_ATOMS
         if small or (question := boxes.question(box, job)).formula.refuted:
             question = boxes.question(box, bare)
+        else:
+            job.warn("the box is large, so the formula trusts the cells that lean settles first")
         return question, None if layout is None else cell_names(layout)
     chamber, plan = cast(ChamberResult, result).puzzle, cast(ChamberResult, result).plan
     if plan is None:

@@ -1,6 +1,8 @@
 """`register_engine` and `engine_names`."""
 
 from boxsolve.core.engine import Engine
+from boxsolve.core.engines import BUILT_IN
+from boxsolve.core.errors import not_one_of
 from boxsolve.core.plugins import carried
 from boxsolve.core.validation import as_truth
 from boxsolve.games import all_games, game_named
@@ -28,6 +30,13 @@ def engine_names(game: str | None = None) -> list[str]:
     """The engines of one game, or of any."""
     games = all_games() if game is None else [game_named(game)]
     return list(dict.fromkeys(name for each in games for name in each.engines.names))
+
+
+def require_engines(*names: str) -> None:
+    """Refuse a name that is no engine of either game, before any puzzle is blamed for it."""
+    for name in names:
+        if name not in BUILT_IN and name not in engine_names():
+            raise not_one_of("engine", name, engine_names())
 
 
 def load_engine(game: str, name: str) -> Engine:

@@ -19,6 +19,7 @@ from boxsolve.core.puzzle import Puzzle, one_or_many, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
+from boxsolve.jobs.engines import require_engines
 from boxsolve.jobs.keywords import Options, settings_from
 from boxsolve.nucleus import judge as chambers
 from boxsolve.nucleus.puzzle import Chamber
@@ -65,6 +66,7 @@ def solve_all(
     **options: Unpack[Options],
 ) -> Iterator[Result]:
     """`solve` each puzzle, in order, on `jobs` processes. None is one for each core."""
+    require_engines(engine)
     work = partial(_solve_one, engine, settings_from(options, "engine", "count"), count)
     return parallel_map(work, one_or_many(puzzles), jobs)
 
@@ -95,7 +97,10 @@ def solve_batch(
     for kind, group in groupby(map(require_puzzle, puzzles), type):
         some: list[Any] = list(group)
         if not issubclass(kind, Box):
-            results += chambers.solve_batch(some, settings, engine, alone)
+            solved = chambers.solve_batch(some, settings, engine, alone)
+            for each in solved if count else ():
+                chambers.note_no_count(each, settings)
+            results += solved
             continue
         for result in boxes.solve_batch(some, settings, engine, alone):
             if count:
@@ -106,8 +111,8 @@ def solve_batch(
             results.append(result)
     if settings.encoding != DEFAULT_ENCODING and engine in WITHOUT_ENCODING:
         unused = f"{engine} uses no encoding, so {settings.encoding} had no part in this"
-        for each in results:
-            each.notes += (unused,)
+        for done in results:
+            done.notes += (unused,)
     return results
 
 

@@ -17,6 +17,7 @@ from boxsolve.core.puzzle import Puzzle, one_or_many, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.validation import listed
 from boxsolve.core.workers import parallel_map
+from boxsolve.jobs.engines import require_engines
 from boxsolve.jobs.keywords import Options, settings_from
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberResult
@@ -92,6 +93,7 @@ def verify_all(
 ) -> Iterator[Result]:
     """`verify` each puzzle, in order, on `jobs` processes. None is one for each core."""
     verifier = Verifier(_names(engines), _verifying(options), certificate, in_pack=True)
+    require_engines(*verifier.engines)
     return (
         verifier.finish(done) for done in parallel_map(verifier.work, one_or_many(puzzles), jobs)
     )

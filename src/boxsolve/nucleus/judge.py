@@ -12,6 +12,7 @@ from boxsolve.core.judging import disputed, note_whose_word, undecided, undisput
 from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.engines.table import ENGINES
 from boxsolve.nucleus.formats.json_form import read_answer
+from boxsolve.nucleus.models.table import ENCODINGS
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber
 from boxsolve.nucleus.results import ChamberAnswer, ChamberCheck, ChamberResult
 from boxsolve.nucleus.rules import is_won, replay
@@ -46,6 +47,15 @@ def solve(chamber: Chamber, settings: Settings, engine: str = "auto") -> Chamber
 def solve_or_raise(chamber: Chamber, settings: Settings) -> ChamberResult:
     """`auto`'s result, for work that builds on it. An answer that fails its replay raises."""
     return undisputed(solve(chamber, settings))
+
+
+def note_no_count(result: ChamberResult, settings: Settings) -> None:
+    """Say why the shortest plans were not counted, if they were not."""
+    if result.answered and result.shortest_plans is None:
+        why = f"they were too many for {result.engines[0].name}, or it does not count"
+        if ENCODINGS.named(settings.encoding).keeps == "one":
+            why = f"the encoding {settings.encoding!r} need keep only one; use --engine search"
+        result.notes += (f"the shortest plans were not counted: {why}",)
 
 
 def wins(chamber: Chamber, plan: object) -> bool:

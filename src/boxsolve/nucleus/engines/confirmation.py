@@ -83,7 +83,7 @@ def _refute_shorter(
     run: SolverRun, encoder: ChamberEncoder | OnePulse, chamber: Chamber, plan: str
 ) -> str:
     # A formula that allowed no plan at all would refute anything.
-    encoded = encoder.encode(len(plan), exactly=True, allowance=run.allowance)
+    encoded = encoder.encode(len(plan), exactly=False, allowance=run.allowance)
     for pulse, letter in zip(encoded.fire, plan, strict=True):
         encoded.formula.add(pulse[chamber.letters.index(letter)])
     _require_plan(run, encoded.formula, plan)
