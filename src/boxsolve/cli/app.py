@@ -182,7 +182,7 @@ def main() -> None:
     # Nothing here multiplies matrices, and starting their threads slows every worker.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # The default has the collector walk the libraries' objects over and over as a pack streams by.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     limits.listeners.append(mention)
     if sys.stderr is None:
