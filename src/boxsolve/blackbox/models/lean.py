@@ -2,8 +2,12 @@
 
 There is no time axis. A *layer* has a variable for "a ray enters this cell with this heading", true
 at the ports, carried forward by what lies ahead, and forbidden from ending wrongly. Rays are
-reversible, so one from a port never loops, and a variable that is true without cause does no harm.
-docs/encodings.md gives the whole argument.
+reversible, so one from a port never loops, and one that turns round need not be followed back. A
+ray that turns has seen its way clear, so a turn and a step are one move.
+
+Nothing false is admitted: the implications force every state on the real path, so the real ending
+meets the prohibitions. Nothing is lost: setting just the states on a solution's paths satisfies
+every clause. A state that is true without cause only adds prohibitions, so none needs a reason.
 
 Cells are numbered along the rows of a grid with a margin, so that a heading is a number to add.
 """
@@ -81,6 +85,8 @@ class _Builder:
     def clear_certain_cells(self) -> None:
         """Walk each detour for as long as it has no choice, and decide the cells that it passes.
 
+        A boundary carries one path at most, so a detour cannot run into another's walk or leave by
+        another's port. That rules out a turn, or where only one turn is left, forces it.
         A decided cell is a constant to the layers, which drops most of their clauses.
         """
         for port, (at, step) in self.entry.items():
@@ -222,6 +228,9 @@ class _Builder:
         """Each detour carries its number, in binary, across every boundary between two cells.
 
         A label's first literal says that some detour crosses the boundary, and the rest say which.
+        A cell makes equal the two boundaries that a ray through it would join, so a port's label is
+        carried along the real path. That can neither hit nor turn round, so it ends at the one
+        other port with that label. For a solution, label its detours and leave all else zero.
         """
         atom, add, width = self.atom, self.formula.add, self.width
         bits = (len(detours) - 1).bit_length()

@@ -2,7 +2,12 @@
 
 There is a variable for each pulse and emitter, and for each pulse, particle and cell. Beforehand it
 drops the cells that a particle, taken on its own, cannot reach in time or leave for a ring in time,
-and then the cells that two particles cannot hold together. docs/encodings.md gives the argument.
+and then the cells that two particles cannot hold together.
+
+A particle ends a pulse in the cell that it wants or in its own, in the first unless a particle in
+its way is there, and never where one is. Those in its way are the earlier ones where they end the
+pulse, and the later ones where they began it. Going down the list, that fixes every cell, so the
+plan determines all other variables, and a solver can count plans.
 """
 
 from collections.abc import Collection
