@@ -25,7 +25,7 @@ from boxsolve.blackbox.engines import search
 from boxsolve.blackbox.ports import HIT, REFLECTION
 from boxsolve.core.cells import all_cells
 from boxsolve.games import all_games, game_named
-from boxsolve.jobs.engines import load_engine
+from boxsolve.jobs.register import load_engine
 from boxsolve.nucleus.judge import wins
 from boxsolve.nucleus.puzzle import MAX_EMITTERS
 from boxsolve.nucleus.rules import replay

@@ -38,8 +38,6 @@ from .core.verdict import Verdict as Verdict
 from .jobs.book.draw import draw as draw
 from .jobs.census import census as census
 from .jobs.check import check as check
-from .jobs.engines import engine_names as engine_names
-from .jobs.engines import register_engine as register_engine
 from .jobs.explain import explain as explain
 from .jobs.explain import hint as hint
 from .jobs.export.export import export as export
@@ -62,13 +60,15 @@ from .jobs.models import build_model as build_model
 from .jobs.models import register_encoding as register_encoding
 from .jobs.play.page import play_page as play_page
 from .jobs.probe import probe as probe
+from .jobs.register import engine_names as engine_names
+from .jobs.register import register_engine as register_engine
+from .jobs.register import register_variant as register_variant
 from .jobs.save import dumps as dumps
 from .jobs.save import save as save
 from .jobs.simulate import fire as fire
 from .jobs.simulate import replay as replay
 from .jobs.solve import solve as solve
 from .jobs.solve import solve_all as solve_all
-from .jobs.variants import register_variant as register_variant
 from .jobs.verify import verify as verify
 from .jobs.verify import verify_all as verify_all
 from .lab.machine import hardware as hardware

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from boxsolve.cli.app import COMMANDS, build_app
-from boxsolve.jobs.engines import load_engine
+from boxsolve.jobs.register import load_engine
 from tests.samples import BOX, crowded_box, vast_chamber
 
 COMMAND = [sys.executable, "-m", "boxsolve"]
@@ -114,7 +114,7 @@ def test_only_a_verdict_exits_with_1(cli, pack, monkeypatch, fault):
     def broken(*_, **__):
         raise fault
 
-    monkeypatch.setattr("boxsolve.cli.batch.parallel_map", broken)
+    monkeypatch.setattr("boxsolve.cli.stream.parallel_map", broken)
     ran = cli("solve", pack(BOX))
     assert ran.status == 4
     assert type(fault).__name__ in ran.err

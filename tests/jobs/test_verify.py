@@ -11,8 +11,8 @@ from boxsolve import BoxAnswer, ChamberAnswer, LimitReached
 from boxsolve.blackbox import verify as policy
 from boxsolve.blackbox.models import table
 from boxsolve.games import game_named
-from boxsolve.jobs.engines import load_engine, register_solver
 from boxsolve.jobs.load import to_json
+from boxsolve.jobs.register import load_engine, register_solver
 from boxsolve.nucleus.engines import confirmation
 from boxsolve.nucleus.models.one_pulse import OnePulse
 from tests.samples import BOX, CHAMBER, SHIELDED, random_box

@@ -8,7 +8,7 @@ from datetime import date
 import pytest
 
 from boxsolve import Box, InputWarning, InvalidInput, dumps, export, load, loads, save
-from boxsolve.jobs.load import to_text
+from boxsolve.jobs.texts import to_text
 
 BOX = {"game": "blackbox", "rows": 3, "cols": 3, "atoms": [[1, 1], [3, 3]]}
 CHAMBER = {

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from boxsolve import Box, Chamber, InvalidInput, Puzzle, Rules, dumps, export, loads
 from boxsolve.core.cells import all_cells
-from boxsolve.jobs.load import records, to_text
+from boxsolve.jobs.load import records
+from boxsolve.jobs.texts import to_text
 from boxsolve.nucleus.formats.json_form import from_clean_line, from_json
 from boxsolve.reading.assumed import Assumed
 from tests.samples import ALL_RULES, BOX, CHAMBER

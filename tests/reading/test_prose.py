@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from boxsolve import Box, InputWarning, InvalidInput, dumps, load, loads, verify
 from boxsolve.blackbox.ports import SIDES
-from boxsolve.jobs.load import to_text
+from boxsolve.jobs.texts import to_text
 from tests.reading.reading import read_all
 from tests.reading.test_fuzzing import PUZZLES, boxes
 from tests.samples import BOX, CHAMBER

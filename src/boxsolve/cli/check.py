@@ -8,9 +8,9 @@ from typer import Exit, Option
 from boxsolve.blackbox.display import terminal as boxes
 from boxsolve.blackbox.results import BoxCheck
 from boxsolve.cli import options
-from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit
 from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.cli.stream import one_puzzle
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.terminal import paint

@@ -10,8 +10,8 @@ from boxsolve.cli.flags import flags_of
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput, quoted
 from boxsolve.core.options import FOR_RESEARCHERS
-from boxsolve.jobs.engines import require_engines
 from boxsolve.jobs.models import require_encoding
+from boxsolve.jobs.register import require_engines
 
 tunes_engines = flags_of(Settings, into="settings")
 """Gives a command the limits and the engines' settings, as its keyword `settings`."""

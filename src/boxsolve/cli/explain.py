@@ -11,10 +11,10 @@ from typing import Annotated, Any, Unpack
 from typer import Exit, Option
 from typer.core import TyperCommand
 
-from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.cli.options import Inputs, Jobs, Json
+from boxsolve.cli.stream import Stream
 from boxsolve.cli.verdicts import drawn, title
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
@@ -80,33 +80,33 @@ def explain(
     if output and so_far is not None:
         raise InvalidInput("-o writes the whole walkthrough and --next gives one hint; choose one")
     output = page_path(output) if output else None
-    batch = Batch(inputs, assumed, as_json)
-    if not batch.single and (output or so_far):
+    stream = Stream(inputs, assumed, as_json)
+    if not stream.single and (output or so_far):
         given = "-o writes the page of" if output else "the play so far belongs to"
         raise InvalidInput(f"{given} one puzzle, and there are more")
     work = partial(_told, so_far, limits)
     written = False
     with replacing(output) if output else nullcontext() as scratch:
-        for told, place in batch.map_with_place(work, "explaining", jobs):
-            heading = title(told.puzzle, None if batch.single and inputs == ["-"] else place)
+        for told, place in stream.map_with_place(work, "explaining", jobs):
+            heading = title(told.puzzle, None if stream.single and inputs == ["-"] else place)
             if isinstance(told, Hint):
-                batch.count(told.kind, int(told.kind == "stuck"))
-                text = _wrapped(told.text) if batch.single else f"{heading}\n{_wrapped(told.text)}"
+                stream.count(told.kind, int(told.kind == "stuck"))
+                text = _wrapped(told.text) if stream.single else f"{heading}\n{_wrapped(told.text)}"
             else:
-                batch.count(told.verdict, told.verdict.exit_status)
+                stream.count(told.verdict, told.verdict.exit_status)
                 text = _wrapped(told.summary) if scratch else _in_full(told, heading)
                 if scratch:
                     from boxsolve.jobs.book.walkthrough import walkthrough
 
                     scratch.write_text(walkthrough(told), encoding="utf-8")
                     written = True
-            emit(json_line(told.to_json()) if as_json else text + "\n" * (not batch.single))
+            emit(json_line(told.to_json()) if as_json else text + "\n" * (not stream.single))
         if scratch and not written:
-            raise Exit(batch.status)  # an earlier page is worth more than none
-    batch.summarise()
+            raise Exit(stream.status)  # an earlier page is worth more than none
+    stream.summarise()
     if output:
         say(f"wrote {harmless(str(output))}")
-    raise Exit(batch.status)
+    raise Exit(stream.status)
 
 
 def _told(

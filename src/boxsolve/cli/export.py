@@ -4,10 +4,10 @@ from typing import Annotated, Unpack
 
 from typer import Exit, Option
 
-from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.cli.options import Inputs, Jobs
+from boxsolve.cli.stream import Stream
 from boxsolve.core.engine import DEFAULT_ENCODING, Settings
 from boxsolve.core.terminal import counted, harmless
 from boxsolve.jobs.export.export import Export, ExportOptions
@@ -38,14 +38,14 @@ def export(
     A site has no puzzle dated after today.
     """
     job = Export(None if output == "-" else output, options)
-    batch = Batch(inputs, assumed)
-    exported = batch.map(job.convert, "exporting", jobs)
+    stream = Stream(inputs, assumed)
+    exported = stream.map(job.convert, "exporting", jobs)
     closing = []
     if job.path is None:
         for text in job.text(exported):
             emit(text.removesuffix("\n"))
-    elif (count := job.write(exported, assumed, lambda: not batch.status)) is not None:
+    elif (count := job.write(exported, assumed, lambda: not stream.status)) is not None:
         closing = [f"wrote {counted(count, 'puzzle')} to {output}"]
     if closing := closing + job.notes():
         say(harmless("; ".join(closing)))
-    raise Exit(batch.status)
+    raise Exit(stream.status)

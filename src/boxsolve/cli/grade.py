@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Exit, Option
 
-from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.cli.options import Inputs, Json
+from boxsolve.cli.stream import Stream
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
@@ -105,23 +105,23 @@ def grade(
     for each in timed:
         for warning in each.warnings:
             warn(f"{each.source}: {warning}")
-    batch = Batch(inputs, assumed, as_json)
+    stream = Stream(inputs, assumed, as_json)
     gradings = []
     with replacing(output, ours=_OUR_TABLE) if output else nullcontext() as scratch:
-        for grading, place in batch.map_with_place(work, "grading", jobs):
+        for grading, place in stream.map_with_place(work, "grading", jobs):
             verdict = grading.verdict
-            batch.count(
+            stream.count(
                 grading.grade if grading.grade and verdict.fit else verdict, verdict.exit_status
             )
             if as_json:
                 emit(json_line(grading.to_json()))
             else:
-                emit(_in_full(grading, place) if batch.single else _in_a_line(grading, place))
+                emit(_in_full(grading, place) if stream.single else _in_a_line(grading, place))
             if output or timed:
                 gradings.append(grading)
-        batch.summarise()
+        stream.summarise()
         if (output or timed) and not gradings:
-            raise Exit(batch.status)  # an earlier table is worth more than an empty one
+            raise Exit(stream.status)  # an earlier table is worth more than an empty one
         if output or timed:
             table = table_of(gradings)
         if timed:
@@ -139,9 +139,9 @@ def grade(
             emit("\n".join(_comparison(report)))
         if not report.rows_used:
             raise InvalidInput("no row of the times is an attempt at one of these puzzles")
-    elif not as_json and batch.status < 2:
+    elif not as_json and stream.status < 2:
         say(paint(_CAVEAT, "dim"))
-    raise Exit(batch.status)
+    raise Exit(stream.status)
 
 
 def _graded(limits: Options, puzzle: Puzzle, place: str) -> tuple[Grading, str]:

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from boxsolve.cli.batch import one_puzzle
 from boxsolve.cli.console import emit, progress_bar, say
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.cli.options import Input, Json
+from boxsolve.cli.stream import one_puzzle
 from boxsolve.cli.verdicts import title
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import LimitReached

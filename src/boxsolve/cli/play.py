@@ -6,9 +6,9 @@ from typing import Annotated, Unpack
 
 from typer import Argument, Exit, Option
 
-from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import complain, progress_bar, say, warn
 from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.cli.stream import Stream
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS
 from boxsolve.core.terminal import counted, harmless
@@ -65,9 +65,9 @@ def play(
     for game in games:
         if Path(game).exists():
             warn(f"{game} is taken for the game; for the file or folder, write ./{game}")
-    batch = Batch(sources, assumed) if sources else None
-    given = list(batch.map_with_place(lambda *placed: placed, "reading")) if batch else []
-    statuses = [batch.status if batch else 0]
+    stream = Stream(sources, assumed) if sources else None
+    given = list(stream.map_with_place(lambda *placed: placed, "reading")) if stream else []
+    statuses = [stream.status if stream else 0]
 
     def left_out(verdict: Verdict | None, objection: str) -> None:
         statuses.append(verdict.exit_status if verdict else 0)

@@ -8,10 +8,10 @@ from typer import Argument, Exit, Option
 
 from boxsolve.blackbox.probe import terminal
 from boxsolve.blackbox.probe.results import Probe
-from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, progress_bar, say
 from boxsolve.cli.flags import flags_of
 from boxsolve.cli.options import Jobs, Json
+from boxsolve.cli.stream import Stream
 from boxsolve.cli.verdicts import title
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.terminal import harmless
@@ -51,14 +51,14 @@ def probe(
     else:
         if size is not None:
             raise InvalidInput("--size is for a blank box, so it takes no INPUT")
-        batch = Batch(inputs, Assumed(atoms=atoms), as_json)
-        if output and not batch.single:
+        stream = Stream(inputs, Assumed(atoms=atoms), as_json)
+        if output and not stream.single:
             raise InvalidInput("-o draws one box, and there are more")
-        for found in batch.map(work, "probing", jobs):
-            _print(found, as_json, auto=auto, in_full=batch.single)
-            batch.count(*_ending(found))
-        batch.summarise()
-        status = batch.status
+        for found in stream.map(work, "probing", jobs):
+            _print(found, as_json, auto=auto, in_full=stream.single)
+            stream.count(*_ending(found))
+        stream.summarise()
+        status = stream.status
     if output and found is not None:
         say(f"wrote {harmless(str(output))}")
     raise Exit(status)

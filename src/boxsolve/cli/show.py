@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated, NoReturn, Unpack
 from typer import Exit, Option
 
 from boxsolve.cli import verdicts
-from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, progress_bar, say, warn
 from boxsolve.cli.flags import flags_of, reads_puzzles
 from boxsolve.cli.options import Inputs, Jobs, Json
+from boxsolve.cli.stream import Stream
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.puzzle import Puzzle, identity
@@ -60,25 +60,25 @@ def show(
     edition = Edition(output, options)
     if not edition.is_book:
         edition.require_room(count_records(inputs) or 0)
-    batch = Batch(inputs, assumed, as_json)
+    stream = Stream(inputs, assumed, as_json)
     faults = []
 
     def entries() -> Iterator["Entry"]:
         label = "solving" if edition.checks else "reading"
-        for entry in batch.map_with_place(partial(prepare, edition), label, jobs):
+        for entry in stream.map_with_place(partial(prepare, edition), label, jobs):
             faults.append(entry.fault)
             if (result := entry.result) is None:
-                batch.count("not checked")
+                stream.count("not checked")
             elif edition.is_book:
-                batch.count(result.verdict, result.verdict.exit_status)
+                stream.count(result.verdict, result.verdict.exit_status)
             else:
-                batch.count(result.verdict, _answer_status(result) if edition.shows_answers else 0)
+                stream.count(result.verdict, _answer_status(result) if edition.shows_answers else 0)
             if as_json:
                 findings = _findings(entry.puzzle, result)
                 emit(json_line({**findings, "grade": entry.grade, "score": entry.score}))
             yield entry
         if not faults:
-            raise Exit(batch.status)
+            raise Exit(stream.status)
 
     with ExitStack() as bars:
         # The bar for drawing opens with the first page, when the one for solving has closed.
@@ -86,9 +86,9 @@ def show(
         publish(entries(), edition, warn, lambda done, total: bar()(done, total))
     if not edition.is_book and not edition.needs_check and any(faults):
         say("--no-check draws a puzzle without solving or stamping it")
-    batch.summarise()
+    stream.summarise()
     say(f"wrote {counted(len(faults), 'puzzle')} to {harmless(str(output))}")
-    raise Exit(batch.status)
+    raise Exit(stream.status)
 
 
 def _in_the_terminal(
@@ -99,15 +99,15 @@ def _in_the_terminal(
             flag = "no-check" if option == "check" else option.replace("_", "-")
             raise InvalidInput(f"--{flag} applies to a picture or a book, so it needs -o")
     settings = Settings(time_limit=options["time_limit"], memory_limit=options["memory_limit"])
-    batch = Batch(inputs, assumed, as_json)
+    stream = Stream(inputs, assumed, as_json)
     if options["solution"]:
-        found = batch.map_with_place(partial(_solved, settings), "solving", jobs)
+        found = stream.map_with_place(partial(_solved, settings), "solving", jobs)
     else:
-        found = batch.map_with_place(partial(_solved, None), "reading")
+        found = stream.map_with_place(partial(_solved, None), "reading")
     for number, (puzzle, result, place) in enumerate(found):
         lines = [verdicts.title(puzzle, place)]
         if result is not None:
-            batch.count(result.verdict, _answer_status(result))
+            stream.count(result.verdict, _answer_status(result))
             lines.append(", ".join(filter(None, [result.verdict, verdicts.headline(result)])))
             lines += [f"Note: {harmless(note)}." for note in result.notes]
         drawn = verdicts.details(result) if result and result.answered else verdicts.drawn(puzzle)
@@ -115,7 +115,7 @@ def _in_the_terminal(
             emit(json_line({**_findings(puzzle, result), "text": unpainted(drawn)}))
         else:
             emit("\n" * (number > 0) + "\n".join([*lines, drawn]))
-    raise Exit(batch.status)
+    raise Exit(stream.status)
 
 
 def _solved(

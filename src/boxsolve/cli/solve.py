@@ -9,10 +9,10 @@ from typer import Exit, Option
 
 from boxsolve.blackbox.results import BoxResult
 from boxsolve.cli import options, verdicts
-from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say
 from boxsolve.cli.engines import Parameters, Stats, checked, tunes_engines
 from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.cli.stream import Stream
 from boxsolve.core.engine import Settings
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.results import Result
@@ -49,18 +49,18 @@ def solve(
     settings = checked(settings, [chosen["engine"]], parameters)
     settings = replace(settings, limit=limit or (None if find_all else 2), count_plans=find_all)
     engine, count = engine_for(chosen["engine"], settings), chosen["count"]
-    batch = Batch(inputs, assumed, as_json)
-    in_full = batch.single or find_all or (limit or 0) > 2
-    work = partial(_solved, engine, settings, count, batch.single, as_json, in_full, stats)
+    stream = Stream(inputs, assumed, as_json)
+    in_full = stream.single or find_all or (limit or 0) > 2
+    work = partial(_solved, engine, settings, count, stream.single, as_json, in_full, stats)
     quick = engine in ("auto", "search") and not (in_full or count)
-    for text, endings, log in batch.map_groups(work, "solving", chosen["jobs"], quick=quick):
+    for text, endings, log in stream.map_groups(work, "solving", chosen["jobs"], quick=quick):
         if log:
             say(log)
         emit(text)
         for (verdict, status), puzzles in endings.items():
-            batch.count(verdict.value, status, puzzles)
-    batch.summarise()
-    raise Exit(batch.status)
+            stream.count(verdict.value, status, puzzles)
+    stream.summarise()
+    raise Exit(stream.status)
 
 
 def _solved(

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from typer import Exit
 
 from boxsolve.cli import options, verdicts
-from boxsolve.cli.batch import Batch
 from boxsolve.cli.console import emit, say, warn
 from boxsolve.cli.engines import Parameters, Stats, checked, tunes_engines
 from boxsolve.cli.flags import flags_of, reads_puzzles
+from boxsolve.cli.stream import Stream
 from boxsolve.core.engine import Settings
 from boxsolve.core.exporting import File
 from boxsolve.core.puzzle import Puzzle
@@ -53,16 +53,16 @@ def verify(
     """
     engines = chosen["engines"] or []
     settings = checked(settings, engines, parameters)
-    batch = Batch(inputs, assumed, as_json)
+    stream = Stream(inputs, assumed, as_json)
     seen: dict[str, _Seen] = {}
-    verifier = Verifier(engines, settings, chosen["certificate"], in_pack=not batch.single)
+    verifier = Verifier(engines, settings, chosen["certificate"], in_pack=not stream.single)
     work = partial(_verified, verifier)
-    for done, twin_id, place in batch.map_with_place(work, "verifying", chosen["jobs"]):
+    for done, twin_id, place in stream.map_with_place(work, "verifying", chosen["jobs"]):
         result = verifier.finish(done)
         uncertified = verifier.certificate and result.needs_refutation and not result.certificate
         status = (Verdict.UNKNOWN if uncertified else result.verdict).exit_status
-        batch.count(result.verdict.value, status)
-        this = _Seen(batch.tally.total(), result.puzzle.name, result.puzzle.id)
+        stream.count(result.verdict.value, status)
+        this = _Seen(stream.tally.total(), result.puzzle.name, result.puzzle.id)
         first = seen.setdefault(twin_id, this)
         if as_json:
             emit(
@@ -73,7 +73,7 @@ def verify(
         else:
             if settings.log:
                 say(verdicts.logs(result))
-            in_full = batch.single or not result.verdict.fit
+            in_full = stream.single or not result.verdict.fit
             emit(verdicts.written(result, place, as_json=False, in_full=in_full, stats=stats))
         if first is not this:
             relation = "the same as" if first.id == this.id else "a symmetric twin of"
@@ -82,8 +82,8 @@ def verify(
         names = ", ".join(map(str, unread[:_MOST_NAMED]))
         more = f" and {len(unread) - _MOST_NAMED:,} more" if len(unread) > _MOST_NAMED else ""
         warn(f"passed over {counted(len(unread), 'file')} not named like puzzles: {names}{more}")
-    batch.summarise()
-    raise Exit(batch.status)
+    stream.summarise()
+    raise Exit(stream.status)
 
 
 def _verified(

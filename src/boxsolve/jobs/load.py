@@ -6,24 +6,24 @@ imported when it is first needed, so a pack of one game runs nothing of the othe
 
 import io
 import os
-import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO, cast
 
+from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.errors import InputWarning, InvalidInput, quoted
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.games import GAMES, game_named
+from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.reading.assumed import NOTHING_ASSUMED, REMARK, Assumed, Warn, unheeded
 from boxsolve.reading.grammar import Sheet
 from boxsolve.reading.json_text import has_json_comment, parse_json
-from boxsolve.reading.lines import Line, tokenise
+from boxsolve.reading.lines import tokenise
 from boxsolve.reading.sources import (
-    GAME_LINE,
     Beside,
     Forms,
     Source,
@@ -125,19 +125,23 @@ class RawPuzzle(NamedTuple):
         """The puzzle, with no place put to its faults and warnings."""
         _, line, text, form, _, beside, title = self
         puzzle: Puzzle
+        if form == "fault":
+            raise InvalidInput(text)
         if form == "json":
-            quick = '"particles"' in text and _json_form("nucleus").from_clean_line(text, assumed)
+            quick = '"particles"' in text and _clean_chamber_reader()(text, assumed)
             puzzle = quick or from_json(parse_json(text, line or 1), assumed, warn)
         elif form == "id":
-            puzzle = _from_id(text, assumed, warn)
-        elif form == "fault":
-            raise InvalidInput(text)
+            from boxsolve.blackbox.formats.tatham import from_id
+
+            puzzle = from_id(text, assumed, warn)
         else:
-            puzzle = _from_text(tokenise(text, line or 1), form == "texts", assumed, warn)
-        if title:
-            _unapplied(puzzle.game, _described_by(puzzle), title)
-        for note in _unapplied(puzzle.game, _described_by(puzzle), beside) if beside else ():
-            warn(note)
+            from boxsolve.jobs.texts import from_text
+
+            puzzle = from_text(tokenise(text, line or 1), form == "texts", assumed, warn)
+        if title or beside:
+            _notes_on(puzzle, title)
+            for note in _notes_on(puzzle, beside):
+                warn(note)
         return puzzle
 
 
@@ -194,45 +198,31 @@ def from_json(data: object, assumed: Assumed = NOTHING_ASSUMED, warn: Warn = unh
                 raise InvalidInput(f"{key!r} is given twice, in the puzzle and beside it")
         data = outer | inner
     game = data["game"] if data.get("game") in GAMES else _game_of(data)
-    puzzle: Puzzle = _json_form(game).from_json(data, assumed, warn)
-    return puzzle
+    if game == "blackbox":
+        from boxsolve.blackbox.formats.json_form import from_json as box_from_json
+
+        return box_from_json(data, assumed, warn)
+    from boxsolve.nucleus.formats.json_form import from_json as chamber_from_json
+
+    return chamber_from_json(data, assumed, warn)
 
 
 def to_json(puzzle: Puzzle) -> dict[str, object]:
     """The whole puzzle as a JSON object, with its name, claims and extra fields."""
-    return dict(_json_form(puzzle.game).to_json(puzzle))
+    if isinstance(puzzle, Box):
+        from boxsolve.blackbox.formats.json_form import to_json as box_to_json
 
+        return box_to_json(puzzle)
+    from boxsolve.nucleus.formats.json_form import to_json as chamber_to_json
 
-def to_text(puzzle: Puzzle) -> str:
-    """The whole puzzle as a text that reads back the same."""
-    return str(_text_form(puzzle.game).to_text(puzzle))
+    return chamber_to_json(cast(Chamber, puzzle))
 
 
 @cache
-def _json_form(game: str) -> Any:
-    if game == "blackbox":
-        from boxsolve.blackbox.formats import json_form as boxes
+def _clean_chamber_reader() -> Callable[[str, Assumed], Puzzle | None]:
+    from boxsolve.nucleus.formats.json_form import from_clean_line
 
-        return boxes
-    from boxsolve.nucleus.formats import json_form as chambers
-
-    return chambers
-
-
-def _text_form(game: str) -> Any:
-    if game == "blackbox":
-        from boxsolve.blackbox.formats import text as boxes
-
-        return boxes
-    from boxsolve.nucleus.formats import text as chambers
-
-    return chambers
-
-
-def _from_id(text: str, assumed: Assumed, warn: Warn) -> Puzzle:
-    from boxsolve.blackbox.formats.tatham import from_id
-
-    return from_id(text, assumed, warn)
+    return from_clean_line
 
 
 def _is_id(line: str) -> bool:
@@ -241,12 +231,10 @@ def _is_id(line: str) -> bool:
     return is_id(line)
 
 
-def _is_body(text: str) -> bool:
-    for line in tokenise(text[:500]):
-        worded = re.search(r"[^\W\d_]{3}|[^\W\d_\x00-\x7f]|[:=]|\bNo\b", line.words)
-        if line.filled and (not worded or _text_form("blackbox").is_clue(line)):
-            return not re.fullmatch(r"-{3,}|//.*", line.words)
-    return False
+def _is_body(line: str) -> bool:
+    from boxsolve.jobs.texts import is_body
+
+    return is_body(line)
 
 
 _FORMS = Forms(_is_id, _is_body)
@@ -265,79 +253,22 @@ def _game_of(data: dict[str, Any]) -> str:
     return games[0]
 
 
-def _from_text(lines: list[Line], several: bool, assumed: Assumed, warn: Warn) -> Puzzle:
-    """The puzzle of a text. A game ID in it must be one that the text could be drawn from."""
-    if not any(line.filled for line in lines):
-        raise InvalidInput("there is no puzzle: it is empty")
-    cited = [line for line in lines if _is_id(line.raw)]
-    lines = [line for line in lines if line not in cited]
-    games = list(GAMES)
-    for line in lines:
-        if named := GAME_LINE.fullmatch(line.raw[:200].rstrip()):
-            with line.blamed():
-                games = [game_named(named[1]).name]
-    puzzle = _read_as(games, lines, assumed, warn)
-    if several:
-        _require_attached(Sheet(lines, _text_form(puzzle.game).GRAMMAR, unheeded))
-    for line in cited:
-        with line.blamed():
-            other = _from_id(line.raw, assumed, warn)
-        if (other.game, other.rows, other.cols) != (puzzle.game, puzzle.rows, puzzle.cols):
-            raise line.fault("this game ID is another puzzle; give IDs a file of their own")
-        warn(REMARK if other.id == puzzle.id else f"the game ID on line {line.number} was not read")
-    return puzzle
-
-
-def _read_as(games: list[str], lines: list[Line], assumed: Assumed, warn: Warn) -> Puzzle:
-    """The reading of the one game that accounts for every line."""
-    readings: list[tuple[Puzzle, list[str]]] = []
-    faults = {}
-    for game in games:
-        notes: list[str] = []
-        try:
-            readings.append((_text_form(game).from_text(lines, assumed, notes.append), notes))
-        except InvalidInput as fault:
-            faults[game] = fault
-    if len(readings) > 1:
-        raise InvalidInput("this could be a puzzle of either game; add a `game:` line")
-    if not readings:
-        text = "\n".join(line.words for line in lines)
-        signs = {game: len(_text_form(game).SIGNS.findall(text)) for game in games}
-        if games[1:] and not any(signs.values()) and not any(_is_body(e.raw) for e in lines):
-            cause = f"{lines[0].quoted} starts no JSON, grid, ray or Tatham ID"
-            raise InvalidInput(f"there is no puzzle: {cause}")
-        raise faults[max(signs, key=signs.__getitem__)]
-    for note in readings[0][1]:
-        warn(note)
-    return readings[0][0]
-
-
-def _require_attached(sheet: Sheet) -> None:
-    """Among several puzzles, settings that stand by themselves could be meant for any of them."""
-    starts = [at for at, line in enumerate(sheet.whole) if at and line.gap]
-    for paragraph in (sheet.whole[: starts[0]], sheet.whole[starts[-1] :]) if starts else ():
-        if any(GAME_LINE.fullmatch(each.raw.rstrip()) or _is_body(each.raw) for each in paragraph):
-            continue
-        alone = Sheet(paragraph, sheet.grammar, unheeded)
-        if alone.values.keys() - {"name", "key", "solution", "answer", "plan"}:
-            raise alone.settings[0].fault(
-                f"{alone.settings[0].quoted} touches no puzzle, so it could be meant for "
-                "any; put it under the `game:` line of each"
-            )
-
-
-def _described_by(puzzle: Puzzle) -> tuple[str, object]:
-    """The one setting that a heading may repeat without changing the puzzle's verdict."""
+def _notes_on(puzzle: Puzzle, beside: Beside) -> list[str]:
+    """The warnings for the lines round JSON or an ID. They may repeat its count or its par."""
     key = "atom_count" if puzzle.game == "blackbox" else "par"
-    return key, getattr(puzzle, key)
+    return _unapplied(puzzle.game, (key, getattr(puzzle, key)), beside)
 
 
 @lru_cache(maxsize=16)
 def _unapplied(game: str, repeated: tuple[str, object], beside: Beside) -> list[str]:
-    """The warnings for the lines round JSON or an ID, which can set nothing."""
+    if game == "blackbox":
+        from boxsolve.blackbox.formats.text import GRAMMAR
+    else:
+        from boxsolve.nucleus.formats.text import GRAMMAR
+
     notes: list[str] = []
     for number, text in beside:
-        sheet = Sheet(tokenise(text, number), _text_form(game).GRAMMAR, notes.append)
+        sheet = Sheet(tokenise(text, number), GRAMMAR, notes.append)
         sheet.finish()
         if any(
             each != repeated and each[0] not in ("game", "name") for each in sheet.values.items()

@@ -19,8 +19,8 @@ from boxsolve.core.puzzle import Puzzle, one_or_many, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 from boxsolve.core.workers import parallel_map
-from boxsolve.jobs.engines import require_engines
 from boxsolve.jobs.keywords import Options, settings_from
+from boxsolve.jobs.register import require_engines
 from boxsolve.nucleus import judge as chambers
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.nucleus.results import ChamberResult

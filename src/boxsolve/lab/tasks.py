@@ -19,8 +19,8 @@ from boxsolve.core.puzzle import Puzzle, require_puzzle
 from boxsolve.core.results import Result
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import game_named, shape_of
-from boxsolve.jobs.engines import load_engine
 from boxsolve.jobs.grade import measure
+from boxsolve.jobs.register import load_engine
 from boxsolve.jobs.solve import conclude, solve_with
 from boxsolve.jobs.verify import verify_with
 from boxsolve.lab.configurations import defaults

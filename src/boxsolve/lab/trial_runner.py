@@ -20,8 +20,8 @@ from boxsolve.core.plugins import Plugin, run_plugin
 from boxsolve.core.puzzle import Puzzle
 from boxsolve.core.verdict import Verdict
 from boxsolve.games import GAMES
-from boxsolve.jobs.engines import load_engine, register_solver
 from boxsolve.jobs.load import RawPuzzle
+from boxsolve.jobs.register import load_engine, register_solver
 from boxsolve.jobs.save import dumps
 from boxsolve.lab.boards import first_fit, random_boards, stored_puzzle, traits, varied
 from boxsolve.lab.configurations import VARIATIONS, Configuration, settings_of

@@ -12,8 +12,8 @@ from boxsolve.core.engines import BUILT_IN
 from boxsolve.core.errors import InvalidInput, not_one_of, quoted
 from boxsolve.core.shapes import not_for_game
 from boxsolve.games import GAMES, game_named
-from boxsolve.jobs.engines import engine_names
 from boxsolve.jobs.models import require_encoding
+from boxsolve.jobs.register import engine_names
 from boxsolve.lab.configurations import (
     STANDARD,
     VARIATIONS,

@@ -274,6 +274,7 @@ def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
     for help_taken in ("", "", "", "", "t", "Du"):
         tab.page.clock.run_for(2000)
         tab.keys(help_taken + "DDDCBn")
+    tab.page.clock.run_for(3000)
     tab.show_solution()
     tab.keys("sDDDCBn")
     tab.page.clock.run_for(2000)
@@ -285,11 +286,13 @@ def test_the_downloads_are_what_grade_reads(play, cli, tmp_path):
     ran = cli("grade", pack, "--times", times, "--json", "--jobs", 1)
     report = ran.objects[-1]
     assert ran.status == 0
-    assert (report["rows_used"], report["unmatched"]) == (5, [])
+    assert (report["rows_used"], report["unmatched"]) == (6, [])
+    # Asking for the solution gives up, so the time until then is a lower bound.
+    unsolved = report["puzzles"][0]
+    assert [unsolved[key] for key in ("id", "seconds", "at_least")] == [chambers[6].id, 3, True]
     assert "not used" not in ran.err
     assert [(row["line"], row["reason"]) for row in report["left_out"]] == [
         (6, "took a hint"),
         (7, "undid a pulse"),
-        (8, "saw the solution"),
         (9, "saw the solution"),
     ]

@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from boxsolve.blackbox.formats import minizinc
 from boxsolve.blackbox.formats.tatham import to_id
 from boxsolve.blackbox.judge import fits, solve_or_raise
 from boxsolve.blackbox.models.table import ENCODINGS
-from boxsolve.blackbox.ports import Layout
+from boxsolve.blackbox.ports import HIT, REFLECTION, Layout, Outcome, port_cells
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.cells import cell_name, cell_names
 from boxsolve.core.errors import InvalidInput, quoted
@@ -32,7 +31,7 @@ def answered(box: Box, job: Conversion) -> Box:
 def minizinc_data(box: Box, job: Conversion) -> tuple[list[str], dict[str, object]]:
     """Comments, and the parameters of `minizinc.mzn`."""
     meaning, excluded = _asked(box, job)
-    return [meaning, *_naming(excluded)], minizinc.data(box, excluded)
+    return [meaning, *_naming(excluded)], _parameters(box, excluded)
 
 
 def question(box: Box, job: Conversion) -> Question:
@@ -90,3 +89,20 @@ def _a_solution(box: Box, job: Conversion, purpose: str) -> Layout:
     if not solutions:
         raise InvalidInput(f"the box is impossible, so there is no solution {purpose}")
     return solutions[0]
+
+
+def _parameters(box: Box, excluded: list[Layout]) -> dict[str, object]:
+    """The model's parameters."""
+    ports = list(port_cells(box.rows, box.cols))
+    code: dict[Outcome | None, object] = {None: "UNFIRED", HIT: "HIT"}
+    code |= {port: number for number, port in enumerate(ports, 1)}
+    outcomes = {port: box.table.get(port) for port in ports}
+    return {
+        "rows": box.rows,
+        "cols": box.cols,
+        "least_atoms": box.least_atoms,
+        "most_atoms": box.most_atoms,
+        "reflection_first": box.rules.reflection_first,
+        "result": [code[port if seen == REFLECTION else seen] for port, seen in outcomes.items()],
+        "excluded": [{(row - 1) * box.cols + col for row, col in each} for each in excluded],
+    }

@@ -12,7 +12,6 @@ from boxsolve.core.exporting import Conversion, File, streamed, write_files
 from boxsolve.core.files import Destination, in_its_folder
 from boxsolve.core.public_fields import for_players
 from boxsolve.core.puzzle import Puzzle
-from boxsolve.jobs.load import to_text
 from boxsolve.jobs.save import dumps, write_pack
 from boxsolve.nucleus.puzzle import Chamber
 from boxsolve.reading.assumed import Assumed
@@ -74,7 +73,11 @@ def files_of(puzzle: Puzzle, to: str, job: Conversion) -> list[File]:
     """A puzzle's files in any format but the site's."""
     if to in ("json", "text"):
         shown = _answered(puzzle, job) if job.solution else for_players(puzzle, job.fields)
-        return [File((dumps(shown) if to == "json" else to_text(shown)) + "\n")]
+        if to == "json":
+            return [File(dumps(shown) + "\n")]
+        from boxsolve.jobs.texts import to_text  # which loads both games' readers
+
+        return [File(to_text(shown) + "\n")]
     # These load the models, which a pack for players can do without.
     from boxsolve.blackbox.formats import exports as boxes
     from boxsolve.nucleus.formats import exports as chambers

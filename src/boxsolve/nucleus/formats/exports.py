@@ -1,14 +1,15 @@
 """A chamber for other programs: with its answer, as a formula, or as a planning task."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from boxsolve.core.cells import cell_name
+from boxsolve.core.cells import Cell, all_cells, cell_name
 from boxsolve.core.errors import InvalidInput
 from boxsolve.core.exporting import Conversion, File
 from boxsolve.core.terminal import counted
 from boxsolve.core.validation import whole_number
-from boxsolve.nucleus.formats import minizinc, pddl
+from boxsolve.nucleus.formats import pddl
 from boxsolve.nucleus.formats.certificate import certificate
 from boxsolve.nucleus.judge import solve_or_raise, wins
 from boxsolve.nucleus.models.encoded import LONGEST_PAR_TO_REFUTE, MAX_HORIZON
@@ -45,7 +46,7 @@ def answered(chamber: Chamber, job: Conversion) -> Chamber:
 def minizinc_data(chamber: Chamber, job: Conversion) -> tuple[list[str], dict[str, object]]:
     """Comments, and the parameters of `minizinc.mzn`."""
     comments, horizon = _asked(_result_if_needed(chamber, job), job)
-    return comments, minizinc.data(chamber, horizon)
+    return comments, _parameters(chamber, horizon)
 
 
 def question(chamber: Chamber, job: Conversion) -> Question:
@@ -115,3 +116,29 @@ def _domain_beside(problem: Path) -> Path:
     """These are the names under which planners look for a problem's domain."""
     prefix = "" if problem.stem == "problem" else f"{problem.stem}-"
     return problem.with_name(f"{prefix}domain.pddl")
+
+
+def _parameters(chamber: Chamber, horizon: int) -> dict[str, object]:
+    """The model's parameters."""
+    number = {cell: n for n, cell in enumerate(all_cells(chamber.rows, chamber.cols), 1)}
+
+    def numbered(cells: Iterable[Cell]) -> list[int]:
+        return [number.get(cell, 0) for cell in cells]
+
+    aims = chamber.variant_aims
+    tried = (
+        [aims[at, q, e] for q in "-+" for e in chamber.emitters for at in number] if aims else []
+    )
+    return {
+        "rows": chamber.rows,
+        "cols": chamber.cols,
+        "horizon": horizon,
+        "emitters_block": chamber.rules.emitters_block,
+        "vacated_cells_free": chamber.rules.vacated_cells_free,
+        "walls": set(numbered(chamber.walls)),
+        "rings": set(numbered(chamber.rings)),
+        "emitter": numbered(chamber.emitters),
+        "start": numbered(chamber.start),
+        "charge": [-1 if particle.charge == "-" else 1 for particle in chamber.particles],
+        "variant": numbered(tried),
+    }

@@ -30,7 +30,7 @@ class _Fault(NamedTuple):
     identity: dict[str, object]
 
 
-class Batch:
+class Stream:
     """The puzzles of a command's input, and the exit status that they have earned so far."""
 
     def __init__(

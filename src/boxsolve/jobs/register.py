@@ -1,11 +1,16 @@
-"""`register_engine` and `engine_names`."""
+"""Registering the engines and variants of a user, and finding an engine by its name."""
 
+from collections.abc import Callable
+
+from boxsolve.core.cells import Cell
 from boxsolve.core.engine import Engine
 from boxsolve.core.engines import BUILT_IN
-from boxsolve.core.errors import not_one_of
+from boxsolve.core.errors import InvalidInput, not_one_of
 from boxsolve.core.plugins import carried
 from boxsolve.core.validation import as_truth
 from boxsolve.games import all_games, game_named
+from boxsolve.nucleus import variants
+from boxsolve.nucleus.puzzle import Chamber
 
 
 @carried
@@ -42,3 +47,15 @@ def require_engines(*names: str) -> None:
 def load_engine(game: str, name: str) -> Engine:
     """An engine, imported and compiled, so that timing it measures solving alone."""
     return game_named(game).engines.load(name)
+
+
+@carried
+def register_variant(game: str, name: str, aim: Callable[[Chamber, Cell, str, Cell], Cell]) -> None:
+    """Make `aim(chamber, cell, charge, emitter)` the rule of chambers that name this variant.
+
+    It returns the cell that a particle at `cell`, with the charge "-" or "+", tries to enter when
+    the emitter at the cell `emitter` is fired. Blocking and winning stay as they are.
+    """
+    if game_named(game).name != "nucleus":
+        raise InvalidInput("only Nucleus has variants; a box has the option reflection_first")
+    variants.register(name, aim)
