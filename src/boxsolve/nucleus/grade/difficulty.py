@@ -25,7 +25,7 @@ BOUNDARIES = (7.5, 13.0, 21.0)
 
 def rate(chamber: Chamber, allowance: Allowance) -> Rating:
     """The grade and score alone, of a chamber that is known to be fair."""
-    space = explore(_standard_twin(chamber), allowance)
+    space = explore(_standard_twin(chamber), allowance, whole=False)
     if space.par is None:
         raise InvalidInput("no plan wins this chamber, so it has no grade")
     return _rating(space.par, _leaning_chance(space))

@@ -130,16 +130,25 @@ class StateSpace:
         return ways.get(0, 0)
 
 
-def explore(chamber: Chamber, allowance: Allowance, progress: Progress = no_progress) -> StateSpace:
-    """Find every reachable state. Raises `LimitReached` where there are too many."""
+def explore(
+    chamber: Chamber, allowance: Allowance, progress: Progress = no_progress, *, whole: bool = True
+) -> StateSpace:
+    """Find every reachable state. Raises `LimitReached` where there are too many.
+
+    Unless it is `whole`, the graph ends at the depth of the budget, which no player passes.
+    """
     cells = all_cells(chamber.rows, chamber.cols)
     steps, is_ring = _steps(chamber, cells), ring_flags(chamber)
     particles, emitters = len(chamber.particles), len(chamber.emitters)
     as_key = np.dtype((np.void, 2 * particles))
     layer = np.array([[cells.index(cell) for cell in chamber.start]], np.int16)
     numbers = {layer.tobytes(): 0}
-    layers, afters = [], []
+    layers: list[Places] = []
+    afters, budget = [], None
     while len(layer):
+        if not whole and budget is None and is_ring[layer].all(axis=1).any():
+            budget = chamber.budget(len(layers))
+        spent = len(layers) == budget
         layers.append(layer)
         deeper = []
         for first in range(0, len(layer), _SLICE):
@@ -149,8 +158,8 @@ def explore(chamber: Chamber, allowance: Allowance, progress: Progress = no_prog
             progress(known, None)
             states = layer[first : first + _SLICE]
             moved = _pulses(states, steps, chamber.rules.vacated_cells_free)
-            won = is_ring[states].all(axis=1)
-            moved[won] = states[won, None]
+            over = is_ring[states].all(axis=1) | spent
+            moved[over] = states[over, None]
             moved = moved.reshape(-1, particles)
             keys: list[Any] = moved.view(as_key).ravel().tolist()
             after = np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
