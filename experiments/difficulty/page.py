@@ -59,7 +59,7 @@ def write_boxes(page, boxes):
     if lows := {key: low for key, (_, low, _) in rises.items() if low > 0}:
         name, player, step = weakest = min(lows, key=lows.get)
         gaps.append(
-            f"The rise that comes nearest to failing is the {player}'s from {' to '.join(step)} "
+            f"The least certain of the rises is the {player}'s from {' to '.join(step)} "
             f"with {name}, at {between(*rises[weakest], HUNDREDTHS)} guesses."
         )
     page.say(

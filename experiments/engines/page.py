@@ -65,9 +65,10 @@ def write_check(page, crosscheck, damaged, encodings):
         f"""A puzzle can be drawn twice, and {len(decided.drop_duplicates(["id", "damage"])):,} of
         those that CP-SAT decided are distinct.""",
     )
+    disputed = boards["disputed"].sum()
+    agreement = f"disagreed on {disputed}" if disputed else "never disagreed"
     return (
-        f"""In a cross-check of {len(boards):,} puzzles, the engine `cpsat` disagreed with another
-        on {boards["disputed"].sum() or "none"}.""",
+        f"In a cross-check of {len(boards):,} puzzles, the engines {agreement}.",
         f"""CP-SAT decided {len(decided) - len(chambers):,} boxes and {len(chambers):,} chambers.
         Any others needed no solver, or were only partly checked.""",
     )
