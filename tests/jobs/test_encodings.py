@@ -378,7 +378,8 @@ def test_a_spec_can_name_it(pack, plugin, tmp_path):
     with pytest.raises(boxsolve.Disagreement):  # its lost solutions are noticed
         boxsolve.run(tmp_path / "spec.toml", tmp_path / "run")
     rows = boxsolve.read_results(tmp_path / "run")
-    assert dict(zip(rows["encoding"], rows["verdict"], strict=True)) == {
-        "lean": "ambiguous",
-        "low": "unique",
-    }
+    # The second layout that lean finds is replayed, and proves the other encoding wrong.
+    assert rows[["encoding", "verdict", "unsound"]].to_numpy().tolist() == [
+        ["lean", "ambiguous", False],
+        ["low", "disagreement", True],
+    ]

@@ -14,7 +14,8 @@ from boxsolve.core.errors import InvalidInput, quoted
 
 Destination = str | os.PathLike[str]
 
-_OPENING = 4096
+_OPENING = 4 * 2**20
+"""How much of a file is read to tell whose it is. A PDF names its creator after its fonts."""
 _OF_WRITING = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 """The errors that a write to an open file raises, which do not say what file it was."""
 

@@ -9,6 +9,7 @@ import matplotlib
 import pytest
 from PIL import Image, ImageOps
 from pypdf import PdfReader
+from reportlab.pdfgen.canvas import Canvas
 
 import boxsolve
 from boxsolve import BoxAnswer, Disagreement, InputWarning, InvalidInput, LimitReached
@@ -156,6 +157,14 @@ def test_a_pattern_replaces_our_files_and_no_others(tmp_path, suffix):
     with pytest.raises(InvalidInput, match="boxsolve did not write it"):
         boxsolve.draw(BOX, pattern, check=False)
     assert file.read_bytes() == before
+
+
+def test_a_pattern_keeps_a_pdf_that_another_program_made_with_our_library(tmp_path):
+    theirs = Canvas(str(tmp_path / "1.pdf"))
+    theirs.showPage()
+    theirs.save()
+    with pytest.raises(InvalidInput, match="boxsolve did not write it"):
+        boxsolve.draw(BOX, tmp_path / "{number}.pdf")
 
 
 def test_a_puzzle_that_cannot_be_graded_is_printed_without_a_grade(monkeypatch):

@@ -30,9 +30,9 @@ if TYPE_CHECKING:
 
 _OURS = (
     r"""(?s)<svg xmlns[^>]* role="img" font-family="'DejaVu Sans',Verdana"""
-    r"|.PNG.*Software\0boxsolve|%PDF-.{0,20}ReportLab"
+    r"|.PNG.*Software\0boxsolve|%PDF-.*/Creator \(boxsolve\)"
 )
-"""How a picture or a book of ours begins."""
+"""What shows a picture or a book to be ours."""
 
 
 def draw(
