@@ -62,8 +62,7 @@ def count_solutions(result: BoxResult, settings: Settings) -> None:
     from boxsolve.blackbox.engines.search import count
 
     began = monotonic()
-    left = max((settings.time_limit or inf) - result.seconds, 1e-9)
-    total, answer = count(result.puzzle.without_key(), replace(settings, time_limit=left))
+    total, answer = count(result.puzzle.without_key(), settings.after(result.seconds))
     run = recorded("search", answer, monotonic() - began).run
     if answer.stopped:
         least = max(total, len(result.solutions))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Annotated, Any
 
 from boxsolve.core.errors import InvalidInput, quoted
@@ -57,6 +58,10 @@ class Settings:
     def within(self, allowance: Allowance) -> "Settings":
         """These settings, with the time that a running clock has left."""
         return replace(self, time_limit=max(allowance.seconds_left, 1e-9))
+
+    def after(self, seconds: float) -> "Settings":
+        """These settings, with the time that is left once `seconds` are spent."""
+        return replace(self, time_limit=max((self.time_limit or inf) - seconds, 1e-9))
 
 
 @dataclass(kw_only=True, slots=True)

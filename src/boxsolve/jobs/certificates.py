@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from math import inf
 from pathlib import Path
 from typing import cast
 
@@ -36,7 +35,7 @@ def certify(result: Result, settings: Settings) -> list[File]:
     """
     if not result.needs_refutation:
         return []
-    seconds = max((settings.time_limit or inf) - result.seconds, 1e-9)
+    seconds = settings.after(result.seconds).time_limit
     job = Conversion(Settings(time_limit=seconds, memory_limit=settings.memory_limit))
     allowance = job.allowance
     try:

@@ -17,6 +17,7 @@ from boxsolve.core.edits import Candidate, Edit, Mender
 from boxsolve.core.engine import Settings
 from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
 from boxsolve.core.grading import Rating, grade_named
+from boxsolve.core.judging import undisputed
 from boxsolve.core.limits import DEFAULT_GIGABYTES, DEFAULT_SECONDS, Allowance
 from boxsolve.core.options import Flag, MemoryLimit, TimeLimit
 from boxsolve.core.puzzle import Puzzle, identity, require_puzzle
@@ -254,10 +255,7 @@ class _Search:
         return rate(puzzle, self.share(_CANDIDATE_SHARE).allowance())
 
     def verified(self, puzzle: Puzzle, share: float) -> Result:
-        result = verify_with(puzzle, (), self.share(share))
-        if result.verdict is Verdict.DISAGREEMENT:
-            raise Disagreement("; ".join(result.notes))
-        return result
+        return undisputed(verify_with(puzzle, (), self.share(share)))
 
     def share(self, share: float) -> Settings:
         seconds = max(self.allowance.seconds_left * share, 1e-9)

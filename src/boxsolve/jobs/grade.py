@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from boxsolve.blackbox.puzzle import Box
 from boxsolve.core.engine import Settings
+from boxsolve.core.engines import why_stopped
 from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.grading import GRADES, Grading, Rating
 from boxsolve.core.limits import Allowance, Progress, no_progress
@@ -97,10 +98,8 @@ def model_of(game: str) -> int:
 def _measure_or_unknown(puzzle: Puzzle, settings: Settings) -> Grading:
     try:
         return measure(puzzle, settings)
-    except LimitReached as limit:
-        why = str(limit)
-    except MemoryError:
-        why = "the machine ran out of memory"
+    except (LimitReached, MemoryError) as limit:
+        why = why_stopped(limit)
     model, reasons = model_of(puzzle.game), (f"Not measured: {why}.",)
     return Grading(puzzle=puzzle, verdict=Verdict.UNKNOWN, model=model, reasons=reasons)
 

@@ -7,7 +7,7 @@ from math import isinf
 from typing import cast
 
 from boxsolve.core.engine import Settings
-from boxsolve.core.errors import Disagreement, InvalidInput, LimitReached
+from boxsolve.core.errors import InvalidInput, LimitReached
 from boxsolve.core.explaining import Explanation, Hint
 from boxsolve.core.limits import Allowance
 from boxsolve.core.terminal import counted
@@ -16,7 +16,7 @@ from boxsolve.nucleus.explain.idea import by_degrees, idea, resumed
 from boxsolve.nucleus.explain.steps import PulseStep, narrate, nudges
 from boxsolve.nucleus.fix.obstacles import why_no_plan
 from boxsolve.nucleus.formats.json_form import read_answer
-from boxsolve.nucleus.judge import solve
+from boxsolve.nucleus.judge import solve_or_raise
 from boxsolve.nucleus.puzzle import LEAST_FAIR_PAR, Chamber, State
 from boxsolve.nucleus.results import ChamberResult
 from boxsolve.nucleus.rules import is_won, replay
@@ -27,7 +27,7 @@ _NO_PLAN = "No plan wins: the particles can never all stand on rings at once."
 def explain(chamber: Chamber, settings: Settings) -> Explanation:
     """One shortest plan, with what each pulse does to each particle."""
     allowance = settings.allowance()
-    result = _solve(chamber, settings)
+    result = solve_or_raise(chamber, settings)
     steps = _narrated(chamber, result.plan or "")
     return Explanation(
         puzzle=chamber,
@@ -109,15 +109,8 @@ def hint(chamber: Chamber, so_far: str, settings: Settings) -> Hint:
     return Hint(puzzle=chamber, kind="step", text=text, nudges=told, step=step, findings=findings)
 
 
-def _solve(chamber: Chamber, settings: Settings) -> ChamberResult:
-    result = solve(chamber, settings)
-    if result.verdict is Verdict.DISAGREEMENT:
-        raise Disagreement(result.notes[0])
-    return result
-
-
 def _settled(chamber: Chamber, settings: Settings) -> ChamberResult:
-    result = _solve(chamber, settings)
+    result = solve_or_raise(chamber, settings)
     if result.verdict is Verdict.UNKNOWN:
         raise LimitReached(f"par is not known ({'; '.join(result.notes)})")
     return result
@@ -138,7 +131,7 @@ def _way_on(
     limits = replace(
         settings, time_limit=None if isinf(share) else share, max_pulses=min(left, 10**9)
     )
-    result = _solve(resumed(chamber, state), limits)
+    result = solve_or_raise(resumed(chamber, state), limits)
     ruled_out = result.no_plan_within is not None and result.no_plan_within >= left
     if result.verdict is Verdict.UNKNOWN and not ruled_out:
         reasons = "; ".join(result.notes)

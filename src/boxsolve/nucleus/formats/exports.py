@@ -35,9 +35,7 @@ def answered(chamber: Chamber, job: Conversion) -> Chamber:
             job.warn(f"{claim} is written as it was given, {given}, but {truth}")
     if chamber.par is None and result.par is None:
         job.warn("the chamber is impossible, so it is written without a par")
-    if (plan := chamber.plan) and not (
-        len(plan) == result.par and set(plan) <= set(chamber.letters) and wins(chamber, plan)
-    ):
+    if (plan := chamber.plan) and not (len(plan) == result.par and wins(chamber, plan)):
         job.warn("the plan is written as it was given, but it is not a shortest one that wins")
     par = result.par if chamber.par is None else chamber.par
     return replace(chamber, par=par, plan=plan or result.plan or None)

@@ -9,12 +9,11 @@ from numpy.typing import NDArray
 
 from boxsolve.core.cells import Cell, all_cells
 from boxsolve.core.engines import Attempt
-from boxsolve.core.errors import Disagreement
+from boxsolve.core.judging import undisputed
 from boxsolve.core.limits import Allowance, Progress, no_progress
 from boxsolve.core.players import DEAD as DEAD
 from boxsolve.core.players import Moves, within_budget
 from boxsolve.core.results import EngineRun
-from boxsolve.core.verdict import Verdict
 from boxsolve.nucleus.judge import conclude
 from boxsolve.nucleus.puzzle import Chamber, State
 from boxsolve.nucleus.results import ChamberAnswer, ChamberResult
@@ -116,10 +115,8 @@ class StateSpace:
         while best := self.best_pulses(number):
             plan, number = plan + best[0][0], best[0][1]
         answer = ChamberAnswer(None if self.par is None else plan, True, self._count_plans())
-        result = conclude(self.chamber, [Attempt(EngineRun("the state graph", 0.0, {}), answer)])
-        if result.verdict is Verdict.DISAGREEMENT:
-            raise Disagreement(result.notes[0])
-        return result
+        attempt = Attempt(EngineRun("the state graph", 0.0, {}), answer)
+        return undisputed(conclude(self.chamber, [attempt]))
 
     def _count_plans(self) -> int:
         # Python's integers, as the count can pass 2**64.
